@@ -1,0 +1,86 @@
+import { PincerError } from "../errors.ts";
+import type { Form, Message } from "./message.ts";
+
+export interface IncomingFile {
+  /** What `Channel.download` needs. It is stored, so it holds no token. */
+  id: string;
+  name: string;
+  size?: number;
+  image: boolean;
+}
+
+interface Origin {
+  /** The same for every delivery of one event. */
+  id: string;
+  /** The chat, topic or thread, in the channel's own spelling. The conversation is `channel:address`. */
+  address: string;
+  user: { id: string; name: string };
+}
+
+export type Incoming = Origin &
+  (
+    | {
+        kind: "message";
+        /** Without the mention of the bot. A command reads `/name arguments` on every platform. */
+        text: string;
+        files: IncomingFile[];
+        /** Nobody else can read this chat. */
+        direct: boolean;
+        /**
+         * `yes`: a direct message, mention, command or reply to the bot. `thread`: said in a thread, which counts
+         * if the bot already takes part there.
+         */
+        addressed: "yes" | "thread";
+      }
+    | { kind: "tap"; button: string }
+    | { kind: "form"; form: string; values: Record<string, string> }
+  );
+
+/** What a channel shows at once, to the sender alone. */
+export interface Receipt {
+  notice?: string;
+  /** Only for a channel that has `forms`. */
+  form?: Form;
+}
+
+export interface Inbox {
+  /** Returns once the event is on disk, and never waits for a turn. If it throws, the event must not be acknowledged. */
+  receive(channel: string, event: Incoming): Receipt;
+  /** Whether this user may speak, so that a channel can tell before it opens a thread for them. */
+  admits(channel: string, user: string): boolean;
+  readonly commands: readonly { name: string; description: string; opensThread: boolean }[];
+}
+
+export type ChannelStatus = { ok: true; detail: string } | { ok: false; problem: string };
+
+/** Translates between one platform and the chat layer. It holds no rule, queue or retry of its own. */
+export interface Channel<Part = unknown> {
+  readonly name: string;
+  /** Whether Edit can open a form. Otherwise the person types the new values. */
+  readonly forms: boolean;
+  /** Returns at once. A platform that is down or refuses the token shows in `status`, and is tried again. */
+  start(inbox: Inbox): void;
+  stop(): Promise<void>;
+  status(): ChannelStatus;
+  /** Renders a message as one or more platform messages, as JSON. Pure; buttons go on the last part. */
+  render(message: Message): Part[];
+  /** Returns the platform's id of the message. Fails with a `DeliveryError`. */
+  send(address: string, part: Part): Promise<string>;
+  edit(address: string, id: string, part: Part): Promise<void>;
+  /** Every rate that a send or edit counts against: calls with the same `key` stay `gapMs` apart. */
+  pace(address: string, call: "send" | "edit"): { key: string; gapMs: number }[];
+  /** The address where only this user reads. */
+  directAddress(user: string): Promise<string>;
+  download(file: IncomingFile, signal: AbortSignal): Promise<Uint8Array>;
+}
+
+export class DeliveryError extends PincerError {
+  constructor(
+    message: string,
+    /** `later`: the platform is down, throttling or refusing the token. `never`: it refused this very message. */
+    readonly retry: "later" | "never",
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}

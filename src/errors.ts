@@ -1,0 +1,32 @@
+import type { z } from "zod";
+
+/** A failure whose message is written for a person: what failed, why, and what to do. */
+export class PincerError extends Error {}
+
+/** A wrong argument, file or setting. Nothing was changed; the CLI exits with 2. */
+export class InputError extends PincerError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const MOST_PROBLEMS_SHOWN = 5;
+
+/** Parses a value at an edge. The error names `where` it came from, each wrong field, and the reason. */
+export function parseInput<T>(schema: z.ZodType<T>, value: unknown, where: string): T {
+  const result = schema.safeParse(value, { error: (issue) => (issue.input === undefined ? "is required" : undefined) });
+  if (result.success) return result.data;
+  const { issues } = result.error;
+  const problems = issues
+    .slice(0, MOST_PROBLEMS_SHOWN)
+    .map(({ path, message }) => (path.length > 0 ? `${fieldName(path)}: ${message}` : message));
+  if (issues.length > problems.length) problems.push(`and ${issues.length - problems.length} more`);
+  throw new InputError(`${where}: ${problems.join("; ")}`);
+}
+
+function fieldName(path: readonly PropertyKey[]): string {
+  return path
+    .map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`))
+    .join("")
+    .replace(/^\./, "");
+}
