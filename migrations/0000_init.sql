@@ -9,4 +9,17 @@ CREATE TABLE `events` (
 	`event` text NOT NULL
 );
 --> statement-breakpoint
-CREATE INDEX `events_at` ON `events` (`at`);
+CREATE INDEX `events_at` ON `events` (`at`);--> statement-breakpoint
+CREATE TABLE `history` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`conversation` text NOT NULL,
+	`exchange` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `history_conversation` ON `history` (`conversation`,`id`);--> statement-breakpoint
+CREATE TABLE `model_usage` (
+	`conversation` text PRIMARY KEY NOT NULL,
+	`input` integer NOT NULL,
+	`output` integer NOT NULL,
+	`calls` integer NOT NULL
+);
