@@ -1,0 +1,84 @@
+import jsonata, { type Expression, type ExprNode, type JsonataOptions } from "jsonata";
+import { InputError } from "../errors.ts";
+import { cached } from "./cache.ts";
+import { type FieldReader, fieldReader } from "./fields.ts";
+import { boundFunctions } from "./functions.ts";
+import { checkLength, excerpt, MAX_ITEMS, MAX_MILLISECONDS, tooLarge, tooSlow } from "./limits.ts";
+import { LinearRegExp } from "./patterns.ts";
+import { checkSize, isRecord, toPlain } from "./values.ts";
+
+interface Compiled {
+  expression: Expression;
+  readField: FieldReader | undefined;
+  /** The names of the variables that it mentions. */
+  variables: Set<string>;
+}
+
+const OPTIONS: JsonataOptions = {
+  timeout: MAX_MILLISECONDS,
+  sequence: MAX_ITEMS,
+  stack: 100_000,
+  RegexEngine: LinearRegExp as unknown as RegExpConstructor,
+};
+
+// JSONata looks its hook up under a symbol, which its types do not allow for.
+const AFTER_EACH_STEP = Symbol.for("jsonata.__evaluate_exit") as unknown as string;
+
+function checkStep(node: ExprNode, _input: unknown, _environment: unknown, result: unknown): void {
+  if (typeof result === "string" || node.type === "unary") checkSize(result);
+}
+
+function nodesOf(tree: unknown, found = new Set<Record<string, unknown>>()): Set<Record<string, unknown>> {
+  if (Array.isArray(tree)) for (const branch of tree) nodesOf(branch, found);
+  else if (isRecord(tree) && !found.has(tree)) nodesOf(Object.values(tree), found.add(tree));
+  return found;
+}
+
+export const compile = cached((source): Compiled => {
+  checkLength(source);
+  const expression = jsonata(source, OPTIONS);
+  boundFunctions(expression);
+  expression.assign(AFTER_EACH_STEP, checkStep);
+  const variables = new Set<string>();
+  for (const { type, value } of nodesOf(expression.ast())) {
+    if (type === "variable") variables.add(String(value));
+    // Compiled now, so that a pattern that cannot run is refused with the recipe and not at some row.
+    if (value instanceof RegExp) new LinearRegExp(value);
+  }
+  return { expression, readField: fieldReader(source), variables };
+});
+
+/** JSONata throws plain objects with a code. */
+export function reasonOf(error: unknown): string {
+  if (!isRecord(error)) return String(error);
+  if (error.code === "D1012") return tooSlow().message;
+  if (error.code === "D2014" || error.code === "D2015") return tooLarge().message;
+  if (error.code === "T1006" && error.token) return `there is no function $${error.token}`;
+  return String(error.message);
+}
+
+// Evaluations that ran together would interleave, and a slow one would use up the time of all the others.
+let lastInLine: Promise<unknown> = Promise.resolve();
+
+function inTurn(run: () => Promise<unknown>): Promise<unknown> {
+  const result = lastInLine.then(run);
+  lastInLine = result.then(
+    () => {},
+    () => {},
+  );
+  return result;
+}
+
+/** Runs JSONata under the time and size limits. Gives plain JSON, or undefined where the expression yields nothing. */
+export async function evaluate(source: string, context: unknown, variables: Record<string, unknown>): Promise<unknown> {
+  try {
+    const { expression, readField } = compile(source);
+    const field = readField?.(context, variables);
+    if (field !== undefined) return field;
+    const result = await inTurn(() => expression.evaluate(context, variables));
+    checkSize(result);
+    return toPlain(result);
+  } catch (error) {
+    throw new InputError(`{% ${excerpt(source)} %} failed: ${reasonOf(error)}`);
+  }
+}
