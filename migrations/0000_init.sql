@@ -1,3 +1,27 @@
+CREATE TABLE `opened_tabs` (
+	`profile` text NOT NULL,
+	`target` text NOT NULL,
+	PRIMARY KEY(`profile`, `target`)
+);
+--> statement-breakpoint
+CREATE TABLE `profiles` (
+	`name` text PRIMARY KEY NOT NULL,
+	`cdpUrl` text
+);
+--> statement-breakpoint
+CREATE TABLE `relay_codes` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`expiresAt` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `relay_pairings` (
+	`id` text PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`name` text NOT NULL,
+	`pairedAt` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `relay_pairings_hash_unique` ON `relay_pairings` (`hash`);--> statement-breakpoint
 CREATE TABLE `event_cursors` (
 	`follower` text PRIMARY KEY NOT NULL,
 	`event` integer NOT NULL

@@ -1,0 +1,140 @@
+import type { Browser, Page } from "puppeteer-core";
+import { type Clock, SECOND } from "../../clock.ts";
+import type { Home } from "../../config/home.ts";
+import type { Log } from "../../config/log.ts";
+import type { Settings } from "../../config/settings.ts";
+import type { Db } from "../../db/index.ts";
+import { Connection } from "./connection.ts";
+import { BrowserLostError, type Link } from "./link.ts";
+import { startLocal } from "./local.ts";
+import { OpenedTabs } from "./opened-tabs.ts";
+import { type Profile, Profiles } from "./profiles.ts";
+import { connectRemote } from "./remote.ts";
+
+interface Parts {
+  db: Db;
+  home: Home;
+  settings: Settings;
+  clock: Clock;
+  log: Log;
+}
+
+export interface BrowserStatus extends Profile {
+  connected: boolean;
+  version?: string;
+  tabs: number;
+  /** Of a Chrome that Pincer started. */
+  pid?: number;
+}
+
+/** Every profile's browser. Nothing above this knows which mode a profile has. */
+export class Browsers {
+  readonly profiles: Profiles;
+  readonly #connections = new Map<string, Connection>();
+  readonly #listeners = new Set<(profile: string) => void>();
+  #closed = false;
+
+  constructor(private readonly parts: Parts) {
+    this.profiles = new Profiles(parts, (profile) => this.stop(profile));
+  }
+
+  /** Starts or reconnects as needed. */
+  async get(profile: string): Promise<Browser> {
+    return (await this.#connection(profile).get()).browser;
+  }
+
+  /** Never starts one. */
+  current(profile: string): Browser | undefined {
+    return this.#connections.get(profile)?.current?.browser;
+  }
+
+  /** A tab of Pincer's own: if a crash leaves it behind, the next connection closes it. */
+  async newPage(profile: string, { background = false } = {}): Promise<Page> {
+    using _ = this.hold(profile);
+    const browser = await this.get(profile);
+    try {
+      const page = await browser.newPage({ background });
+      await this.adopt(profile, page);
+      return page;
+    } catch (error) {
+      if (browser.connected) throw error;
+      throw new BrowserLostError("The browser went away while a tab was opening. Try again.");
+    }
+  }
+
+  /** Makes a pop-up one of Pincer's own tabs. */
+  async adopt(profile: string, page: Page): Promise<void> {
+    // Chrome stops drawing a tab that is behind another, and in time freezes it, unless the tab believes it has focus.
+    await Promise.all([this.#connection(profile).tabs.record(page), page.emulateFocusedPage(true)]);
+  }
+
+  /** The tabs that a person has shared through the extension. They are never Pincer's to close. */
+  async lent(profile: string): Promise<Page[]> {
+    return (await this.#connection(profile).get()).lent();
+  }
+
+  /** While it is held, a browser is not closed for being idle. */
+  hold(profile: string): Disposable {
+    return this.#connection(profile).hold();
+  }
+
+  async status(profile: string): Promise<BrowserStatus> {
+    const browser = this.current(profile);
+    return {
+      ...this.profiles.get(profile),
+      connected: browser !== undefined,
+      version: await browser?.version().catch(() => undefined),
+      tabs: browser?.targets().filter((target) => target.type() === "page").length ?? 0,
+      pid: browser?.process()?.pid,
+    };
+  }
+
+  /** Closes a Chrome that Pincer started. In any other, closes Pincer's own tabs and disconnects. */
+  async stop(profile: string): Promise<void> {
+    await this.#connection(profile).stop();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all([...this.#connections.values()].map((connection) => connection.stop()));
+  }
+
+  onConnected(listener: (profile: string) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #announce(profile: string): void {
+    for (const listener of this.#listeners) listener(profile);
+  }
+
+  #connection(profile: string): Connection {
+    const known = this.#connections.get(profile);
+    if (known) return known;
+    const { db, settings, clock, log } = this.parts;
+    const connection = new Connection({
+      profile: this.profiles.get(profile).id,
+      open: () => this.#open(profile),
+      onConnected: () => this.#announce(profile),
+      tabs: new OpenedTabs(db, profile),
+      idleMs: settings.browser.idleSeconds * SECOND,
+      clock,
+      log,
+    });
+    this.#connections.set(profile, connection);
+    return connection;
+  }
+
+  async #open(profile: string): Promise<Link> {
+    if (this.#closed) throw new BrowserLostError("The gateway is stopping. Try again once it is back.");
+    const place = this.profiles.placeOf(profile);
+    switch (place.mode) {
+      case "lazy_local":
+        return startLocal(place.folder, this.parts.settings.browser);
+      case "direct_cdp":
+        return connectRemote(place.cdpUrl);
+      case "extension_relay":
+        throw new BrowserLostError("The extension is not connected. Run pincer extension to load and pair it.");
+    }
+  }
+}

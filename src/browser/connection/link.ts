@@ -1,0 +1,23 @@
+import type { Browser, ConnectOptions, Page } from "puppeteer-core";
+import { PincerError } from "../../errors.ts";
+
+/** There is no browser just now. The next call tries again. */
+export class BrowserLostError extends PincerError {}
+
+/** What each mode ends in. */
+export interface Link {
+  browser: Browser;
+  /** Pincer started this browser, so it also closes it when it is long unused. */
+  owned: boolean;
+  /** The tabs that a person has shared. */
+  lent(): Promise<Page[]>;
+  /** Closes an owned browser, and lets go of any other. */
+  end(): Promise<void>;
+}
+
+/** No window is resized, and no event is sent that nobody asked for: network events slow a job by a third. */
+export const PUPPETEER_OPTIONS = {
+  defaultViewport: null,
+  networkEnabled: false,
+  issuesEnabled: false,
+} as const satisfies ConnectOptions;

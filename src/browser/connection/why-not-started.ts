@@ -1,0 +1,32 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { SECOND } from "../../clock.ts";
+import { messageOf } from "../../errors.ts";
+import { chromeFlags } from "./chrome-flags.ts";
+
+/** One line with the cause and the remedy. */
+export async function whyNotStarted(program: string, headless: boolean, error: unknown): Promise<string> {
+  const output = await complaintsOf(program, headless).catch(() => "");
+  if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/i.test(output)) {
+    return `${program} cannot start its sandbox. Install your system's chromium-sandbox package or allow user namespaces (in Docker, with a seccomp profile), or set PINCER_CDP_URL to a Chrome that runs elsewhere.`;
+  }
+  if (/Missing X server|\$DISPLAY/.test(output)) return `${program} found no display. Set PINCER_HEADLESS=true.`;
+  const library = /error while loading shared libraries: ([^:]+)/.exec(output)?.[1];
+  if (library) return `${program} needs ${library}. Install it, or your system's chromium package.`;
+  return `${program} did not start (${messageOf(error).split("\n")[0]}). Set PINCER_CHROME_PATH to a Chrome, Chromium, Brave or Edge that does.`;
+}
+
+/** Over a pipe, puppeteer drops what a failing Chrome printed. So it is run once more, to listen. */
+async function complaintsOf(program: string, headless: boolean): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), "pincer-chrome-"));
+  const errors = Bun.file(join(folder, "stderr"));
+  const flags = [...chromeFlags(headless), ...(headless ? ["--headless"] : []), `--user-data-dir=${folder}`];
+  try {
+    await Bun.spawn([program, ...flags, "about:blank"], { stdout: "ignore", stderr: errors, timeout: 3 * SECOND })
+      .exited;
+    return await errors.text();
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
