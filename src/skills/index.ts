@@ -1,0 +1,12 @@
+export { bindingMatches, hostsOf, siteOf } from "./binding.ts";
+export { parametersSchema, skillFileSchema } from "./format/json-schema.ts";
+export type { Parameter } from "./format/parameter.ts";
+export { parseSkills, type SkillFile, type Toolkit } from "./format/parse.ts";
+export { type Skill, type SkillInput, skillSchema } from "./format/skill.ts";
+export { readPages } from "./paging.ts";
+export { readOk } from "./read.ts";
+export { extract, recordsOf } from "./reply/records.ts";
+export { checkArguments } from "./request/arguments.ts";
+export { buildRequest, type SkillRequest } from "./request/build.ts";
+export { isWrite, needsApproval, type Risk, riskOf, usesIdempotencyKey, withoutWaivers } from "./risk.ts";
+export { type CallOptions, type Failure, type Ok, type Outcome, SiteError, type Sites } from "./sites.ts";

@@ -1,0 +1,79 @@
+import { InputError } from "../../errors.ts";
+import { render } from "../../expressions/index.ts";
+import { boundUrl } from "../binding.ts";
+import { PLACEHOLDER } from "../format/api.ts";
+import type { Parameter } from "../format/parameter.ts";
+import type { Skill } from "../format/skill.ts";
+import { isRecord, textOf } from "../json.ts";
+import { type Arguments, checkArguments, checkHeader } from "./arguments.ts";
+import { encodeBody } from "./body.ts";
+
+export interface SkillRequest {
+  method: Skill["api"]["method"];
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** Exactly what is sent, less the tokens that the page adds. */
+export async function buildRequest(
+  skill: Skill,
+  given: Arguments,
+  { site, idempotencyKey }: { site: string; idempotencyKey?: string },
+): Promise<SkillRequest> {
+  const args = checkArguments(skill, given);
+  // An absent parameter is bound too, or $count and $filter would name JSONata's functions.
+  const variables = { idempotencyKey, ...Object.fromEntries(skill.parameters.map(({ name }) => [name, args[name]])) };
+  const fill = (template: unknown): Promise<unknown> => render(template, args, variables);
+
+  const { method } = skill.api;
+  const url = urlOf(skill, args, site);
+  const headers = headersOf(skill, args, await fill(skill.api.headers));
+  const value = skill.api.body === undefined ? bodyOf(skill, args) : await fill(skill.api.body);
+  if (value === undefined) return { method, url, headers };
+  const body = encodeBody(skill, value, headers["content-type"]);
+  return { method, url, headers: { ...headers, "content-type": body.contentType }, body: body.text };
+}
+
+function urlOf(skill: Skill, args: Arguments, site: string): string {
+  const base = skill.api.baseUrl ?? site;
+  const path = skill.api.path.replace(PLACEHOLDER, (_, name: string) => encode(args[name] ?? ""));
+  const joined = /^(\?|$)/.test(path) ? base + path : `${base.replace(/\/+$/, "")}/${path.replace(/^\//, "")}`;
+  if (/\/\.\.?(\/|$)/.test(joined.replace(/\?.*/, ""))) throw new InputError(`${skill.id}: the path holds . or ..`);
+  const url = boundUrl(skill, joined);
+  const query = sentIn("query", skill, args).flatMap(({ name, value, repeat }) =>
+    (repeat && Array.isArray(value) ? value : [value]).map((item) => `${encode(name)}=${encode(item)}`),
+  );
+  url.search = [url.search.slice(1), ...query].filter(Boolean).join("&");
+  return url.href;
+}
+
+function encode(value: unknown): string {
+  return Array.isArray(value) ? value.map(encode).join(",") : encodeURIComponent(textOf(value).toWellFormed());
+}
+
+function headersOf(skill: Skill, args: Arguments, fixed: unknown): Record<string, string> {
+  const headers = [
+    ...(skill.response.type === "json" ? [{ name: "accept", value: "application/json, */*;q=0.8" }] : []),
+    ...Object.entries(isRecord(fixed) ? fixed : {}).map(([name, value]) => ({ name, value })),
+    ...sentIn("header", skill, args),
+  ];
+  return Object.fromEntries(
+    headers.map(({ name, value }) => [name.toLowerCase(), checkHeader(textOf(value), `${skill.id}: ${name}`)]),
+  );
+}
+
+function bodyOf(skill: Skill, args: Arguments): Arguments | undefined {
+  if (!skill.parameters.some(({ location }) => location === "body")) return undefined;
+  return Object.fromEntries(sentIn("body", skill, args).map(({ name, value }) => [name, value]));
+}
+
+function sentIn(
+  location: Parameter["location"],
+  { parameters }: Skill,
+  args: Arguments,
+): { name: string; value: unknown; repeat?: boolean }[] {
+  return parameters
+    .filter((parameter) => parameter.location === location && Object.hasOwn(args, parameter.name))
+    .map(({ name, sentAs, repeat }) => ({ name: sentAs ?? name, value: args[name], repeat }));
+}

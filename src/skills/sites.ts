@@ -1,0 +1,54 @@
+import type { Attachment } from "../config/files.ts";
+import { PincerError } from "../errors.ts";
+import type { Skill } from "./format/skill.ts";
+import type { Arguments } from "./request/arguments.ts";
+
+export interface Ok {
+  kind: "ok";
+  status: number;
+  data: unknown;
+  headers: Record<string, string>;
+  /** The address that answered. */
+  url?: string;
+}
+
+export type Failure =
+  | { kind: "throttled"; retryAfterMs?: number; message: string }
+  | { kind: "logged_out"; message: string }
+  | { kind: "conflict"; message: string }
+  /** The message holds the site's own words. */
+  | { kind: "refused"; status: number; message: string }
+  /** A time-out, a 5xx or a dropped connection: the site may have acted. */
+  | { kind: "unclear"; message: string }
+  /** The request certainly never left: there is no browser, or the site cannot be reached. */
+  | { kind: "unsent"; message: string; browser: boolean }
+  /** The browser went away with the request in flight. */
+  | { kind: "lost"; message: string };
+
+export type Outcome = Ok | Failure;
+
+export interface SiteOptions {
+  profile: string;
+  site: string;
+  signal: AbortSignal;
+}
+
+export interface CallOptions extends SiteOptions {
+  idempotencyKey?: string;
+  /** Reads past the cache. */
+  fresh?: boolean;
+}
+
+/** The way to every site. */
+export interface Sites {
+  /** Waits for the skill's rate limit, and never repeats a write that may have been carried out. */
+  call(skill: Skill, args: Arguments, options: CallOptions): Promise<Outcome>;
+  /** The skill's page, freshly loaded. */
+  screenshot(skill: Skill, options: SiteOptions): Promise<Attachment>;
+}
+
+export class SiteError extends PincerError {
+  constructor(readonly outcome: Failure) {
+    super(outcome.message);
+  }
+}
