@@ -5,7 +5,7 @@ import { type Paging, pagingParameter } from "./format/api.ts";
 import type { Skill } from "./format/skill.ts";
 import { recordsOf } from "./reply/records.ts";
 import type { Arguments } from "./request/arguments.ts";
-import type { Ok } from "./sites.ts";
+import { type Ok, SiteError } from "./sites.ts";
 
 interface PageCall {
   skill: Skill;
@@ -26,7 +26,13 @@ export async function* readPages(
   let counted = 0;
   let total: number | undefined;
   while (page) {
-    const reply = await call(page.skill, page.args);
+    // Some sites answer a page past the last with a refusal, or with the last page again.
+    const complete = counted === total;
+    const reply: Ok | undefined = await call(page.skill, page.args).catch((error: unknown) => {
+      if (complete && error instanceof SiteError && error.outcome.kind === "refused") return undefined;
+      throw error;
+    });
+    if (!reply) return;
     const records = recordsOf(skill, reply.data, path);
     const items = paging?.items ? recordsOf(skill, reply.data, paging.items) : records;
     if (seen.size === 0 && items.length === 0) checkRecordsPath(skill, reply.data, paging?.items ?? path);
@@ -35,6 +41,7 @@ export async function* readPages(
 
     const fingerprint = Bun.hash(JSON.stringify(items));
     if (seen.has(fingerprint)) {
+      if (complete) return;
       throw new PincerError(`${skill.id}: page ${seen.size + 1} repeats an earlier page. Check its api.paging.`);
     }
     seen.add(fingerprint);
@@ -42,8 +49,7 @@ export async function* readPages(
     yield records.slice(0, left);
     left -= records.length;
     if (left <= 0) return;
-    // Some sites answer a page past the last with an error, or with the last page again.
-    page = paging && counted !== total ? nextPage(page, paging, reply, items.length) : undefined;
+    page = paging && nextPage(page, paging, reply, items.length);
   }
   if (total !== undefined && counted !== total && !startsMidway(skill, args)) {
     throw new PincerError(

@@ -1,6 +1,5 @@
-import { isExpression, usesVariable } from "../expressions/index.ts";
+import { isExpression, isRecord, usesVariable } from "../expressions/index.ts";
 import type { Skill } from "./format/skill.ts";
-import { isRecord } from "./json.ts";
 
 export type Risk = NonNullable<Skill["meta"]["riskLevel"]>;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError, parseInput } from "../../errors.ts";
+import { isRecord } from "../../expressions/index.ts";
 import { bindingMatches } from "../binding.ts";
-import { isRecord } from "../json.ts";
 import { checkSkill } from "./check.ts";
 import { normalPattern } from "./host-pattern.ts";
 import { idSchema, type Skill, skillSchema } from "./skill.ts";

@@ -1,8 +1,8 @@
 import { InputError } from "../../errors.ts";
-import { matchesPattern } from "../../expressions/index.ts";
+import { isRecord, matchesPattern } from "../../expressions/index.ts";
 import type { Property, Shape } from "../format/parameter.ts";
 import type { Skill } from "../format/skill.ts";
-import { isLongInteger, isRecord, readJson, textOf } from "../json.ts";
+import { isLongInteger, readJson, textOf } from "../json.ts";
 
 export type Arguments = Record<string, unknown>;
 

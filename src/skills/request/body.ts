@@ -1,6 +1,7 @@
 import { InputError } from "../../errors.ts";
+import { isRecord } from "../../expressions/index.ts";
 import type { Skill } from "../format/skill.ts";
-import { isRecord, textOf } from "../json.ts";
+import { textOf } from "../json.ts";
 
 interface Body {
   text: string;

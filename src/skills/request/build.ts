@@ -1,10 +1,10 @@
 import { InputError } from "../../errors.ts";
-import { render } from "../../expressions/index.ts";
+import { isRecord, render } from "../../expressions/index.ts";
 import { boundUrl } from "../binding.ts";
 import { PLACEHOLDER } from "../format/api.ts";
 import type { Parameter } from "../format/parameter.ts";
 import type { Skill } from "../format/skill.ts";
-import { isRecord, textOf } from "../json.ts";
+import { textOf } from "../json.ts";
 import { type Arguments, checkArguments, checkHeader } from "./arguments.ts";
 import { encodeBody } from "./body.ts";
 
