@@ -1,0 +1,139 @@
+import type { Attachment } from "../config/files.ts";
+import type { Bundle } from "./recipe/bundle.ts";
+
+export const MOST_ROWS = 100_000;
+
+export type JobState = "queued" | "planned" | "running" | "paused" | "done" | "cancelled" | "failed";
+export type RowState = "pending" | "sending" | "done" | "failed" | "skipped" | "unknown";
+export type PauseCause = "person" | "login" | "browser" | "unknown" | "failures" | "disk" | "site";
+
+/** By field name, argument name or variable name. */
+export type Values = Record<string, unknown>;
+
+export interface Counts {
+  total: number;
+  /** Includes rows that are being sent. */
+  pending: number;
+  done: number;
+  failed: number;
+  skipped: number;
+  unknown: number;
+}
+
+/** How much an unattended job may do without asking. */
+export interface Limits {
+  maxRows: number;
+  maxChange?: number;
+}
+
+export interface Trigger {
+  kind: "schedule" | "hook";
+  id: string;
+  late?: boolean;
+  quiet?: boolean;
+}
+
+/** The small part of a job: all but its counts, rows, recipe and inputs. */
+export interface Header {
+  kind: "recipe" | "call" | "undo" | "retry";
+  /** Where its rows' values come from. A retry has its parent's. */
+  origin: "recipe" | "call" | "journal";
+  state: JobState;
+  title: string;
+  /** An origin. */
+  site: string;
+  profile: string;
+  conversation: string;
+  asker: string;
+  approver?: string;
+  concurrency: number;
+  /** A UUID, from which each row's idempotency key is made. */
+  nonce: string;
+  createdAt: number;
+  plannedAt?: number;
+  approvedAt?: number;
+  endedAt?: number;
+  /** The end of the site's latest `Retry-After`. */
+  notBefore?: number;
+  /** Why it is paused, cancelled or failed, or why an unattended job asks. */
+  reason?: string;
+  pausedFor?: PauseCause;
+  /** The state that it takes once its rows in flight have ended. */
+  halting?: "paused" | "cancelled";
+  trigger?: Trigger;
+  auto?: { approver: string; limits: Limits };
+  /** The job that this one undoes or retries. */
+  parent?: string;
+  dryRun?: boolean;
+  screenshot?: Attachment;
+}
+
+export interface Job extends Header {
+  id: string;
+  counts: Counts;
+  /** Read from the database at first use, and not copied by a spread. */
+  readonly inputs: Values;
+  /** Likewise. */
+  readonly bundle: Bundle;
+}
+
+export interface Row {
+  key: string;
+  label: string;
+  state: RowState;
+  before: Values;
+  after: Values;
+  /** What is sent, where the recipe has no `set` or `add` to show. */
+  args?: Values;
+  reason?: string;
+  /** What the site held, when that was not the new value. */
+  found?: Values;
+  sentAt?: number;
+  settledBy?: string;
+}
+
+export interface FieldSummary {
+  name: string;
+  kind: "set" | "add";
+  /** How many rows it changes in. */
+  rows: number;
+  /** The new value or the difference, where every row has the same. */
+  same?: unknown;
+}
+
+export interface LargestChange {
+  key: string;
+  label: string;
+  field: string;
+  before: unknown;
+  after: unknown;
+  size: number;
+}
+
+/** A table's line that no row matched. */
+export interface Unmatched {
+  row: number;
+  key: string;
+}
+
+/** All that a plan's card needs. */
+export interface Preview {
+  /** The first rows that will be written. */
+  rows: Row[];
+  /** The first rows that will not, with their reasons. */
+  skipped: Row[];
+  fields: FieldSummary[];
+  largest?: LargestChange;
+  /** Absent where the recipe only reads. */
+  endpoint?: { skill: string; method: string; path: string };
+  risk: "safe" | "moderate" | "dangerous";
+  undoable: boolean;
+  warnings: string[];
+  unmatched: { count: number; first: Unmatched[] };
+  /** For a single call. */
+  call?: { args: Values; request: { method: string; url: string; headers: Record<string, string>; body?: unknown } };
+}
+
+export function hasEnded({ state }: Pick<Job, "state">): boolean {
+  return state === "done" || state === "cancelled" || state === "failed";
+}

@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { InputError, parseInput } from "../../errors.ts";
+import type { Values } from "../job.ts";
+import { type Recipe, type RecipeInput, tableOptions } from "./schema.ts";
+
+const NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)\s*$/;
+
+/**
+ * Fills in defaults, and reads text as the input's type, since a command line has only text.
+ * `NAME.decimal` and `NAME.dates` say how to read a table whose numbers or dates could be read two ways.
+ */
+export function checkInputs(recipe: Recipe, given: Values): Values {
+  const shape: Record<string, z.ZodType> = {};
+  const values = { ...given };
+  for (const input of recipe.inputs) {
+    const joined = input.name === recipe.join?.table;
+    const needed = (input.required || joined) && !input.from;
+    shape[input.name] = needed ? schemaOf(input) : schemaOf(input).optional();
+    values[input.name] = given[input.name] ?? input.default ?? undefined;
+    if (input.type !== "table") continue;
+    for (const [option, schema] of Object.entries(tableOptions)) shape[`${input.name}.${option}`] = schema;
+  }
+  const extra = Object.keys(given).find((name) => !Object.hasOwn(shape, name));
+  if (extra !== undefined) {
+    const names = recipe.inputs.map(({ name }) => name).join(", ");
+    throw new InputError(`Recipe ${recipe.id} has no input "${extra.slice(0, 80)}". It takes: ${names || "none"}.`);
+  }
+  const checked = parseInput(z.object(shape), values, `Inputs of ${recipe.id}`);
+  return Object.fromEntries(Object.entries(checked).filter(([, value]) => value !== undefined));
+}
+
+function schemaOf(input: RecipeInput): z.ZodType {
+  const choices = input.enum;
+  if (!choices) return typeOf(input);
+  return typeOf(input).refine((value) => choices.includes(value), `must be one of ${choices.join(", ")}`);
+}
+
+function typeOf({ type, validation }: RecipeInput): z.ZodType {
+  switch (type) {
+    case "string":
+      return z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
+    case "number": {
+      const { min = -Number.MAX_VALUE, max = Number.MAX_VALUE } = validation ?? {};
+      return fromText((text) => (NUMBER.test(text) ? Number(text) : text), z.number().min(min).max(max));
+    }
+    case "boolean":
+      return z.union([z.boolean(), z.stringbool()], "must be true or false");
+    case "date":
+      return z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], "must be a date like 2027-02-17");
+    case "array":
+      return fromText(listFrom, z.array(z.unknown()));
+    case "object":
+      return fromText(jsonFrom, z.record(z.string(), z.unknown()));
+    case "table":
+      return z.unknown().refine((value) => value !== undefined, "is required: a spreadsheet, or a list of lines");
+  }
+}
+
+function fromText(read: (text: string) => unknown, schema: z.ZodType): z.ZodType {
+  return z.preprocess((value) => (typeof value === "string" ? read(value) : value), schema);
+}
+
+function listFrom(text: string): unknown {
+  if (text.trimStart().startsWith("[")) return jsonFrom(text);
+  return text.split(",").flatMap((item) => item.trim() || []);
+}
+
+function jsonFrom(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

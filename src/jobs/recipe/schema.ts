@@ -1,0 +1,145 @@
+import { z } from "zod";
+import { InputError, messageOf, parseInput } from "../../errors.ts";
+import { checkPath, checkTemplate, isExpression, isReservedName } from "../../expressions/index.ts";
+import { type Field, overlap, parseField } from "./fields.ts";
+
+export const MOST_CONCURRENCY = 32;
+
+const variableName = z
+  .string()
+  .regex(/^[\p{L}_][\p{L}\d_]*$/u, "must be letters, digits and _, so that it can be a $variable");
+const expression = z.string().refine(isExpression, "must be an expression, like {% id %}");
+const templates = z.record(z.string(), z.unknown());
+
+const call = z.strictObject({ skill: z.string().min(1), args: templates.default({}), path: z.string().optional() });
+
+export const tableOptions = { decimal: z.enum([".", ","]).optional(), dates: z.enum(["dmy", "mdy"]).optional() };
+
+const input = z.strictObject({
+  name: variableName,
+  type: z.enum(["string", "number", "boolean", "date", "array", "object", "table"]).default("string"),
+  description: z.string().optional(),
+  required: z.boolean().optional(),
+  default: z.unknown().optional(),
+  example: z.unknown().optional(),
+  enum: z.array(z.unknown()).min(1).optional(),
+  validation: z.strictObject({ min: z.number().optional(), max: z.number().optional() }).optional(),
+  columns: z.record(z.string(), z.enum(["string", "number", "date", "boolean"])).optional(),
+  from: call.optional(),
+  ...tableOptions,
+});
+
+const source = z.strictObject({
+  ...call.shape,
+  skill: call.shape.skill.optional(),
+  rows: z.unknown().optional(),
+  /** The rows are data from elsewhere, so no text in them is an expression. */
+  verbatim: z.boolean().optional(),
+  limit: z.union([z.int().positive(), expression]).optional(),
+});
+
+export const recipeSchema = z.strictObject({
+  $schema: z.string().optional(),
+  id: z.string().regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -"),
+  description: z.string().optional(),
+  inputs: z.array(input).default([]),
+  source,
+  join: z
+    .strictObject({
+      table: z.string(),
+      column: z.string(),
+      on: expression,
+      missing: z.enum(["skip", "include"]).optional(),
+    })
+    .optional(),
+  lookups: z.record(variableName, call).optional(),
+  where: expression.optional(),
+  key: expression.optional(),
+  label: z.string().optional(),
+  add: z.record(z.string(), z.union([z.number(), expression], "must be a number or an expression")).optional(),
+  set: templates.optional(),
+  read: call.optional(),
+  action: call.optional(),
+  concurrency: z.int().min(1).max(MOST_CONCURRENCY).optional(),
+});
+
+export type Recipe = z.output<typeof recipeSchema>;
+export type RecipeInput = z.output<typeof input>;
+export type Call = z.output<typeof call>;
+
+/** `where` names the file or tool that the recipe came from. */
+export function parseRecipe(value: unknown, where: string): Recipe {
+  const recipe = parseInput(recipeSchema, value, where);
+  const [problem] = [...sourceProblems(recipe), ...nameProblems(recipe), ...fieldProblems(recipe)];
+  if (problem) throw new InputError(`${where}: ${problem}`);
+  const { join, key, label, add, set } = recipe;
+  const rows = recipe.source.verbatim ? undefined : recipe.source.rows;
+  const parts = { "source.rows": rows, "join.on": join?.on, where: recipe.where, key, label, add, set };
+  for (const [name, template] of Object.entries(parts)) checkTemplate(template, `${where}: ${name}`);
+  for (const [name, { args, path }] of callsOf(recipe)) {
+    checkTemplate(args, `${where}: ${name}.args`);
+    if (path !== undefined) checkPath(path, `${where}: ${name}.path`);
+  }
+  return recipe;
+}
+
+/** The source, where it is a skill. */
+export function listingOf({ source: { skill, args, path } }: Recipe): Call | undefined {
+  return skill === undefined ? undefined : { skill, args, path };
+}
+
+/** Every use of a skill, by its place in the recipe. */
+export function callsOf(recipe: Recipe): [string, Call][] {
+  const places: [string, Call | undefined][] = [
+    ["source", listingOf(recipe)],
+    ...recipe.inputs.map(({ name, from }): [string, Call | undefined] => [`inputs.${name}.from`, from]),
+    ...Object.entries(recipe.lookups ?? {}).map(([name, lookup]): [string, Call] => [`lookups.${name}`, lookup]),
+    ["read", recipe.read],
+    ["action", recipe.action],
+  ];
+  return places.filter((place): place is [string, Call] => place[1] !== undefined);
+}
+
+function* sourceProblems({ source, key, action, read, inputs, join }: Recipe): Generator<string> {
+  if ((source.skill === undefined) === (source.rows === undefined)) yield "source: give either skill or rows";
+  const rowsMayMove = source.skill !== undefined || read !== undefined || inputs.some(({ from }) => from);
+  if (action && !key && rowsMayMove) yield "key: is required, to tell the rows apart. For example {% id %}";
+  if (!join) return;
+  const table = inputs.find(({ name, type }) => name === join.table && type === "table");
+  if (!table) yield `join.table: no input of type table is named "${join.table}"`;
+  else if (table.columns && !Object.hasOwn(table.columns, join.column)) {
+    yield `join.column: "${join.column}" is not among the columns of ${table.name}`;
+  }
+}
+
+function* nameProblems({ inputs, lookups = {} }: Recipe): Generator<string> {
+  const names = [...inputs.map(({ name }) => name), ...Object.keys(lookups)];
+  for (const [index, name] of names.entries()) {
+    const place = index < inputs.length ? `inputs[${index}].name` : `lookups.${name}`;
+    if (isReservedName(name) || name === "old" || name === "line") {
+      yield `${place}: "${name}" would shadow the built-in $${name}. Choose another name`;
+    }
+    if (names.indexOf(name) < index) yield `${place}: "${name}" is used twice`;
+  }
+  for (const [index, { type, columns, from, decimal, dates }] of inputs.entries()) {
+    if (type !== "table" && (columns || from || decimal || dates)) {
+      yield `inputs[${index}]: only a table has columns, from, decimal or dates`;
+    }
+  }
+}
+
+function* fieldProblems({ set = {}, add = {} }: Recipe): Generator<string> {
+  const seen: Field[] = [];
+  for (const [place, values] of Object.entries({ set, add })) {
+    for (const name of Object.keys(values)) {
+      try {
+        const field = parseField(name);
+        const other = seen.find((earlier) => overlap(earlier, field));
+        if (other) yield `${place}: ${name} overlaps ${other.name}. Change each field once`;
+        seen.push(field);
+      } catch (error) {
+        yield `${place}: ${messageOf(error)}`;
+      }
+    }
+  }
+}
