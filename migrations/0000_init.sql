@@ -47,3 +47,55 @@ CREATE TABLE `model_usage` (
 	`output` integer NOT NULL,
 	`calls` integer NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `job_counts` (
+	`job` integer NOT NULL,
+	`state` text NOT NULL,
+	`count` integer NOT NULL,
+	PRIMARY KEY(`job`, `state`),
+	FOREIGN KEY (`job`) REFERENCES `jobs`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `job_parts` (
+	`job` integer NOT NULL,
+	`name` text NOT NULL,
+	`value` text,
+	PRIMARY KEY(`job`, `name`),
+	FOREIGN KEY (`job`) REFERENCES `jobs`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `job_rows` (
+	`job` integer NOT NULL,
+	`position` integer NOT NULL,
+	`key` text NOT NULL,
+	`label` text NOT NULL,
+	`state` text NOT NULL,
+	`entry` text NOT NULL,
+	`basis` text NOT NULL,
+	`listed` text,
+	PRIMARY KEY(`job`, `position`),
+	FOREIGN KEY (`job`) REFERENCES `jobs`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `job_rows_key` ON `job_rows` (`job`,`key`);--> statement-breakpoint
+CREATE INDEX `job_rows_state` ON `job_rows` (`job`,`state`,`position`);--> statement-breakpoint
+CREATE TABLE `jobs` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`state` text NOT NULL,
+	`visible` integer NOT NULL,
+	`conversation` text NOT NULL,
+	`trigger` text,
+	`parent` integer,
+	`created_at` integer NOT NULL,
+	`header` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `jobs_state` ON `jobs` (`state`);--> statement-breakpoint
+CREATE INDEX `jobs_conversation` ON `jobs` (`conversation`);--> statement-breakpoint
+CREATE INDEX `jobs_trigger` ON `jobs` (`trigger`);--> statement-breakpoint
+CREATE INDEX `jobs_parent` ON `jobs` (`parent`);--> statement-breakpoint
+CREATE TABLE `recipes` (
+	`id` text PRIMARY KEY NOT NULL,
+	`toolkit` text,
+	`recipe` text NOT NULL
+);
