@@ -1,7 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { z } from "zod";
 import { SECOND } from "../../clock.ts";
-import { messageOf } from "../../errors.ts";
 import { BrowserLostError, type Link, PUPPETEER_OPTIONS } from "./link.ts";
 
 const TIME_TO_ANSWER = 15 * SECOND;
@@ -63,7 +62,8 @@ async function discover(address: URL, headers: Record<string, string>): Promise<
 }
 
 function reasonOf(error: unknown): string {
-  const message = error instanceof ErrorEvent ? error.message : messageOf(error);
+  // A WebSocket fails with an event, not an Error.
+  const { message } = z.object({ message: z.string() }).catch({ message: "it refused the connection" }).parse(error);
   if (/Unable to connect|Failed to connect|ECONNREFUSED/.test(message)) return "nothing listens";
   return message.replace(/\b(?:http|ws)s?:\/\/[^\s'"]+/g, "the address");
 }

@@ -1,0 +1,1 @@
+export { type Recorded, type Recording, startRecording } from "./recording.ts";

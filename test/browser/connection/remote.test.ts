@@ -1,0 +1,97 @@
+import { afterAll, expect, test } from "bun:test";
+import { BrowserLostError, Browsers } from "../../../src/browser/connection/index.ts";
+import { DAY } from "../../../src/clock.ts";
+import { until } from "../../support/basics.ts";
+import { startChromium, testBrowsers } from "../../support/browser.ts";
+import { TestClock } from "../../support/clock.ts";
+
+const site = Bun.serve({
+  hostname: "127.0.0.1",
+  port: 0,
+  fetch(request) {
+    const headers = request.url.endsWith("/login") ? { "set-cookie": "user=ann" } : undefined;
+    return new Response(request.headers.get("cookie") ?? "nobody", { headers });
+  },
+});
+const login = `${site.url}login`;
+let chromium = await startChromium();
+const clock = new TestClock();
+const setup = await testBrowsers({ mode: "direct_cdp", clock, env: { PINCER_CDP_URL: chromium.url } });
+const { browsers } = setup;
+afterAll(async () => {
+  await setup.close();
+  await chromium.stop();
+  await site.stop(true);
+});
+
+const hasTabs = (...tabs: string[]) => until(async () => Bun.deepEquals((await chromium.tabs()).sort(), tabs));
+
+test("Pincer uses the person's login, and on leaving closes only its own tabs", async () => {
+  await fetch(`${chromium.url}/json/new?${login}`, { method: "PUT" });
+  const page = await browsers.newPage("default");
+  await until(async () => {
+    await page.goto(site.url.href);
+    return (await page.content()).includes("user=ann");
+  });
+  expect(page.viewport()).toBeNull();
+  await clock.advance(DAY);
+  expect(browsers.current("default")).toBe(page.browser());
+  await browsers.stop("default");
+  await hasTabs("about:blank", login);
+});
+
+test("tabs left by a crash are closed at the next connection", async () => {
+  const crashed = new Browsers(setup);
+  const page = await crashed.newPage("default");
+  await page.goto(`${site.url}left`);
+  await page.browser().disconnect();
+  expect(await chromium.tabs()).toContain(`${site.url}left`);
+  await browsers.get("default");
+  await hasTabs("about:blank", login);
+});
+
+test("a grid that wants a token in the query works by http and by ws, and its errors keep the token out", async () => {
+  const grid = Bun.serve<{ upstream: WebSocket }>({
+    hostname: "127.0.0.1",
+    port: 0,
+    async fetch(request, server) {
+      const url = new URL(request.url);
+      if (url.searchParams.get("token") !== "s3cret") return new Response("no", { status: 401 });
+      if (url.pathname === "/json/version") return Response.json({ webSocketDebuggerUrl: "ws://127.0.0.1:1/cdp" });
+      const upstream = new WebSocket(chromium.socketUrl);
+      await new Promise((resolve) => upstream.addEventListener("open", resolve));
+      server.upgrade(request, { data: { upstream } });
+    },
+    websocket: {
+      open: (socket) => socket.data.upstream.addEventListener("message", ({ data }) => socket.send(data)),
+      message: (socket, message) => socket.data.upstream.send(message),
+      close: (socket) => socket.data.upstream.close(),
+    },
+  });
+  for (const scheme of ["http", "ws"]) {
+    browsers.profiles.create(scheme, `${scheme}://${grid.url.host}/?token=s3cret`);
+    expect(await (await browsers.get(scheme)).version()).toContain("Chrome");
+    await browsers.profiles.remove(scheme);
+    browsers.profiles.create(scheme, `${scheme}://${grid.url.host}/?token=wr0ng`);
+    const error = await browsers.get(scheme).catch((error) => error);
+    expect(error.message).toStartWith(`No browser answers at ${scheme}://${grid.url.host} (`);
+    expect(error.message).not.toMatch(/wr0ng|\[object/);
+  }
+  void grid.stop(true);
+});
+
+test("losing one remote Chrome leaves another running, and it is connected again when it is back", async () => {
+  const second = await startChromium();
+  browsers.profiles.create("second", second.url);
+  const other = await browsers.newPage("second");
+  await chromium.stop();
+  await until(() => !browsers.current("default"));
+  const error = await browsers.get("default").catch((error) => error);
+  expect(error).toBeInstanceOf(BrowserLostError);
+  expect(error.message).toContain("nothing listens");
+  expect(await other.evaluate(() => 1 + 1)).toBe(2);
+  await second.stop();
+
+  chromium = await startChromium({ port: chromium.port });
+  expect(await (await browsers.newPage("default")).evaluate(() => 1 + 1)).toBe(2);
+});
