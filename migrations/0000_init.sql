@@ -99,3 +99,14 @@ CREATE TABLE `recipes` (
 	`toolkit` text,
 	`recipe` text NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `pointers` (
+	`name` text PRIMARY KEY NOT NULL,
+	`conversation` text NOT NULL,
+	`number` integer NOT NULL,
+	`used_at` integer NOT NULL,
+	`recency` integer NOT NULL,
+	`json` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `pointers_conversation` ON `pointers` (`conversation`,`recency`);

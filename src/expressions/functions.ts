@@ -31,7 +31,7 @@ function join(texts: string[] | undefined, separator = ""): string | undefined {
 
 function distinct(items: unknown): unknown {
   if (!Array.isArray(items) || items.length < 2) return items;
-  const unique = [...new Map(items.map((item) => [JSON.stringify(item, sortKeys), item])).values()];
+  const unique = Array.from(Map.groupBy(items, (item) => JSON.stringify(item, sortKeys)).values(), ([first]) => first);
   return "sequence" in items ? Object.assign(unique, { sequence: true }) : unique;
 }
 

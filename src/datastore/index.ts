@@ -1,0 +1,6 @@
+export { csvHeader, csvLine } from "./csv.ts";
+export { queryInput } from "./query.ts";
+export { MAX_FILE_BYTES, readSheet } from "./sheets/read.ts";
+export { isSheet, type Sheet } from "./sheets/sheet.ts";
+export { type ColumnType, type Line, typeTable } from "./sheets/table.ts";
+export { DataStore } from "./store.ts";

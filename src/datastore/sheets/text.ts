@@ -1,0 +1,61 @@
+import Papa from "papaparse";
+import { InputError, messageOf } from "../../errors.ts";
+import { isBlank, type Sheet } from "./sheet.ts";
+
+const MAX_ROWS = 1_000_000;
+const ROWS_SAMPLED = 60;
+/** In a tie the comma comes last: it also appears in numbers and names. */
+const SEPARATORS = ["\t", ";", "|", ","];
+
+export function sheetOfText(whole: string, name: string): Sheet {
+  const text = whole.replace(/^\uFEFF+/, "");
+  if (/^\s*(<[!?a-z]|%PDF)/i.test(text) || text.includes("\0")) {
+    throw new InputError(`${name} is not a table. Use a CSV, TSV, XLSX or JSON file.`);
+  }
+  if (/^\s*(\{\s*["}]|\[\s*[[{\]])/.test(text)) return { kind: "sheet", name, json: parseJson(text, name) };
+  // Old DOS programs end a file with Ctrl-Z.
+  return { kind: "sheet", name, tabs: [{ name, rows: parseRows(text.replace(/\cZ$/, ""), name) }] };
+}
+
+function parseJson(text: string, name: string): object {
+  try {
+    return JSON.parse(text, keepLongIntegers);
+  } catch (error) {
+    throw new InputError(`${name} is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+/** An id of more than 15 digits would be rounded to another id. */
+function keepLongIntegers(_key: string, value: unknown, context?: { source?: string }): unknown {
+  return Number.isInteger(value) && !Number.isSafeInteger(value) ? context?.source : value;
+}
+
+function parseRows(text: string, name: string): string[][] {
+  // Cells are trimmed later, so "\n" serves for Windows line ends too, and for a mixture.
+  const newline = /^[^\n]*\r[^\r\n]/.test(text) || !text.includes("\n") ? "\r" : "\n";
+  const declared = /^"?sep=(.)"?(?=[\r\n])/i.exec(text);
+  const body = text.slice(declared?.[0].length);
+  const delimiter = declared?.[1] ?? separatorOf(body, newline);
+  const { data, errors } = Papa.parse<string[]>(body, { delimiter, newline, preview: MAX_ROWS + 1 });
+  if (data.length > MAX_ROWS) throw new InputError(`${name} has more than a million rows. Split it.`);
+  const [error] = errors;
+  if (error) {
+    const remedy = 'Close it, and write a quote inside a cell as "". Was the file cut short?';
+    throw new InputError(`${name}, row ${(error.row ?? 0) + 1}: a quoted cell does not end properly. ${remedy}`);
+  }
+  return data;
+}
+
+/** The separator that gives the most rows one width. The parser's own guess is misled by titles and decimal commas. */
+function separatorOf(text: string, newline: "\r" | "\n"): string {
+  const sample = text.slice(0, 500_000);
+  const spaced = SEPARATORS.map((mark) => `${mark} `).filter((mark) => sample.includes(`${mark}"`));
+  const scores = [...spaced, ...SEPARATORS].map((delimiter) => {
+    const { data } = Papa.parse<string[]>(sample, { delimiter, newline, preview: ROWS_SAMPLED });
+    const split = data.filter((row) => row.length > 1 && !row.every(isBlank));
+    const widths = Map.groupBy(split, (row) => row.length);
+    return { delimiter, agreeing: Math.max(0, ...Array.from(widths.values(), (rows) => rows.length)) };
+  });
+  const [best] = scores.sort((a, b) => b.agreeing - a.agreeing);
+  return best?.agreeing ? best.delimiter : ",";
+}

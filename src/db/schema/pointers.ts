@@ -1,0 +1,16 @@
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+export const pointers = sqliteTable(
+  "pointers",
+  {
+    name: text().primaryKey(),
+    conversation: text().notNull(),
+    number: integer().notNull(),
+    usedAt: integer("used_at").notNull(),
+    /** Rises with each use in a conversation: two uses may share a millisecond. */
+    recency: integer().notNull(),
+    /** Last, so that SQLite reads the other columns without paging through it. */
+    json: text().notNull(),
+  },
+  (table) => [index("pointers_conversation").on(table.conversation, table.recency)],
+);
