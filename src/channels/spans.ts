@@ -1,0 +1,45 @@
+import { type Card, type Message, stepsText } from "../chat/message.ts";
+import { markdownSpans } from "./markdown.ts";
+
+/** A run of text in one style. Styles travel beside the text, so no text is ever read as markup. */
+export interface Span {
+  text: string;
+  bold?: boolean;
+  italic?: boolean;
+  strike?: boolean;
+  code?: "inline" | "block";
+  language?: string;
+  link?: string;
+}
+
+export function spansOf(message: Message): Span[] {
+  switch (message.kind) {
+    case "text":
+      return [{ text: message.text }];
+    case "markdown":
+      return markdownSpans(message.text);
+    case "card":
+      return cardSpans(message.card);
+    case "steps":
+      return [{ text: stepsText(message.steps) }];
+    case "file":
+      return [{ text: message.file.caption ?? "" }];
+  }
+}
+
+export function textOf(spans: readonly Span[]): string {
+  return spans.map(({ text }) => text).join("");
+}
+
+function cardSpans(card: Card): Span[] {
+  const plain = (text: string): Span[] => [{ text }];
+  const labelled = (label: string, text: string): Span[] => [{ text: label, bold: true }, { text }];
+  const lines = [
+    labelled(`${card.danger ? "⚠️ " : ""}${card.title}`, ""),
+    ...(card.lines ?? []).map(plain),
+    ...(card.fields ?? []).map(({ name, value }) => labelled(`${name}:`, ` ${value}`)),
+    ...(card.table ?? []).map(([label = "", ...cells]) => labelled(label, ["", ...cells].join("  "))),
+    ...(card.footer ?? []).map(plain),
+  ];
+  return lines.flatMap((line, index) => (index === 0 ? line : [{ text: "\n" }, ...line]));
+}

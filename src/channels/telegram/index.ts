@@ -1,0 +1,2 @@
+export { TelegramChannel } from "./channel.ts";
+export { checkTelegram } from "./check.ts";
