@@ -1,0 +1,147 @@
+import { z } from "zod";
+import type { Inbox, Incoming, IncomingFile } from "../../chat/channel.ts";
+import { addressOf, isDirect } from "./address.ts";
+import { asTyped } from "./text.ts";
+
+const optional = z.string().optional();
+const user = z
+  .object({ id: z.string(), name: optional, username: optional })
+  .transform(({ id, name, username }) => ({ id, name: name ?? username ?? id }));
+const file = z.object({
+  id: z.string(),
+  name: z.string().nullish(),
+  size: z.number().optional(),
+  mimetype: optional,
+  url_private: optional,
+  url_private_download: optional,
+});
+const message = z.object({
+  type: z.enum(["message", "app_mention"]),
+  // The other subtypes are edits, joins and the like.
+  subtype: z.enum(["file_share", "thread_broadcast"]).optional(),
+  bot_id: z.null().optional(),
+  user: z.string(),
+  channel: z.string(),
+  channel_type: optional,
+  ts: z.string(),
+  thread_ts: optional,
+  text: z.string().default(""),
+  files: z.array(file).default([]),
+});
+const tap = z.object({
+  type: z.literal("block_actions"),
+  user,
+  trigger_id: z.string().default(""),
+  channel: z.object({ id: z.string() }),
+  message: z.object({ ts: optional, thread_ts: optional }).optional(),
+  container: z.object({ thread_ts: optional }).optional(),
+  actions: z.tuple([z.object({ action_id: z.string(), action_ts: optional })], z.unknown()),
+});
+const submission = z.object({
+  type: z.literal("view_submission"),
+  user,
+  trigger_id: optional,
+  view: z.object({
+    id: optional,
+    callback_id: z.string(),
+    private_metadata: z.string(),
+    state: z.object({ values: z.record(z.string(), z.object({ value: z.object({ value: z.string().nullish() }) })) }),
+  }),
+});
+const slash = z
+  .object({
+    command: z.string(),
+    text: z.string().default(""),
+    user_id: z.string(),
+    user_name: optional,
+    channel_id: z.string(),
+    trigger_id: optional,
+  })
+  .transform((command) => ({ ...command, type: "slash" as const }));
+
+/** What Pincer listens to, whether it came by socket or by HTTP. */
+export const payload = z.union([
+  z.object({ type: z.literal("event_callback"), event: message }),
+  tap,
+  submission,
+  slash,
+]);
+
+export type Slash = z.output<typeof slash>;
+
+/** Nothing for a message that cannot be meant for the bot. */
+export function messageEvent(said: z.output<typeof message>, bot: string): Incoming | undefined {
+  const { channel, ts, thread_ts: thread } = said;
+  const rest = said.text.replace(new RegExp(`<@${bot}(\\|[^>]*)?>[,:]? ?`, "g"), "");
+  const direct = said.channel_type === "im" || isDirect(channel);
+  const addressed = direct || said.type === "app_mention" || rest !== said.text;
+  if (said.user === bot || !(addressed || thread)) return undefined;
+  const files = said.files.map(fileOf);
+  // Slack runs no slash command in a thread, so there one arrives as text.
+  const text = asTyped(rest)
+    .trim()
+    .replace(/^\/pincer\s+/, "/");
+  if (!text && files.length === 0 && !addressed) return undefined;
+  return {
+    // A mention arrives both as `app_mention` and as `message`, under two event ids.
+    id: `${channel}:${ts}`,
+    address: addressOf(channel, direct ? thread : (thread ?? ts)),
+    user: { id: said.user, name: said.user },
+    kind: "message",
+    text: text || (files.length > 0 ? "" : "/help"),
+    files,
+    direct,
+    addressed: addressed ? "yes" : "thread",
+  };
+}
+
+export function tapEvent({ user, trigger_id, channel, message, container, actions }: z.output<typeof tap>): Incoming {
+  const [{ action_id: button, action_ts: time }] = actions;
+  const thread = message?.thread_ts ?? container?.thread_ts;
+  return {
+    id: ["tap", user.id, button, time, trigger_id].join(":"),
+    // A message that has replies names itself as its thread, but is not in it.
+    address: addressOf(channel.id, thread === message?.ts ? undefined : thread),
+    user,
+    kind: "tap",
+    button,
+  };
+}
+
+export function formEvent({ user, trigger_id, view }: z.output<typeof submission>): Incoming {
+  const values = Object.entries(view.state.values).map(([name, input]) => [name, input.value.value ?? ""]);
+  return {
+    id: ["form", view.callback_id, view.id, trigger_id].join(":"),
+    address: view.private_metadata,
+    user,
+    kind: "form",
+    form: view.callback_id,
+    values: Object.fromEntries(values),
+  };
+}
+
+/** Words that begin with no command's name are a request to the model. */
+export function slashEvent(slash: Slash, commands: Inbox["commands"]): { event: Incoming; opensThread: boolean } {
+  const words = asTyped(slash.text).trim() || "help";
+  const [, name = "", rest = ""] = /^\/?(\S*)(.*)$/s.exec(words) ?? [];
+  const command = commands.find((command) => command.name === name.toLowerCase());
+  const direct = isDirect(slash.channel_id);
+  return {
+    event: {
+      id: ["slash", slash.trigger_id ?? crypto.randomUUID(), Bun.hash(slash.user_id + words)].join(":"),
+      address: slash.channel_id,
+      user: { id: slash.user_id, name: slash.user_name ?? slash.user_id },
+      kind: "message",
+      text: command ? `/${command.name}${rest}` : words,
+      files: [],
+      direct,
+      addressed: "yes",
+    },
+    opensThread: !direct && (command?.opensThread ?? true),
+  };
+}
+
+function fileOf({ id, name, size, mimetype, url_private, url_private_download }: z.output<typeof file>): IncomingFile {
+  const image = /^image\/(png|jpeg|webp|gif)$/.test(mimetype ?? "");
+  return { id: url_private_download ?? url_private ?? id, name: name ?? "file", size, image };
+}

@@ -1,0 +1,2 @@
+export { SlackChannel } from "./channel.ts";
+export { checkSlack } from "./check.ts";

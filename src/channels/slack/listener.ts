@@ -1,0 +1,146 @@
+import type { Inbox, Incoming } from "../../chat/channel.ts";
+import { SECOND } from "../../clock.ts";
+import type { Log } from "../../config/log.ts";
+import { messageOf } from "../../errors.ts";
+import { shortened } from "../split.ts";
+import { addressOf, isDirect, placeOf } from "./address.ts";
+import { Refusal, type SlackClient } from "./client.ts";
+import { formEvent, messageEvent, payload, type Slash, slashEvent, tapEvent } from "./events.ts";
+import { modalOf } from "./modal.ts";
+import { render } from "./render.ts";
+import { send } from "./send.ts";
+import { asTyped, escaped } from "./text.ts";
+
+/** The body of an acknowledgement. Slack shows a slash command's to its sender alone. */
+export type Answer = { text: string } | undefined;
+
+// Slack waits 3 s for an acknowledgement.
+const PATIENCE = SECOND;
+const MOST_REMEMBERED = 1000;
+const INVITE = "I cannot write here. Add me with /invite, or send me a direct message.";
+
+/**
+ * Hands Slack's payloads to the inbox. It stands in for Bolt's `App`, which acknowledges an event before any listener
+ * has seen it.
+ */
+export class Listener {
+  #bot?: Promise<string>;
+  readonly #names = new Map<string, Promise<string | undefined>>();
+  readonly #threads = new Map<string, Promise<string>>();
+
+  constructor(
+    private readonly client: SlackClient,
+    private readonly inbox: Inbox,
+    private readonly log: Log,
+  ) {}
+
+  /** Returns once the payload is stored. If it throws, the payload must not be acknowledged. */
+  async hear(body: unknown): Promise<Answer> {
+    const { data } = payload.safeParse(body);
+    switch (data?.type) {
+      case undefined:
+        return undefined;
+      case "slash":
+        return this.#command(data);
+      case "event_callback": {
+        const event = messageEvent(data.event, await this.#botUser());
+        if (event) this.#receive({ ...event, user: await this.#named(event.user) });
+        return undefined;
+      }
+      case "block_actions":
+        this.#receive(tapEvent(data), data.trigger_id);
+        return undefined;
+      case "view_submission":
+        this.#receive(formEvent(data));
+        return undefined;
+    }
+  }
+
+  #receive(event: Incoming, trigger?: string): void {
+    const { notice, form } = this.inbox.receive("slack", event);
+    if (form && trigger) {
+      this.client
+        .call((web) => web.views.open({ trigger_id: trigger, view: modalOf(form, event.address) }))
+        .catch((error) => this.#tell(event, `The form did not open. ${messageOf(error)}`));
+    }
+    if (notice) this.#tell(event, notice);
+  }
+
+  #tell({ kind, address, user }: Incoming, notice: string): void {
+    const place = placeOf(address);
+    // An ephemeral message is gone after a reload, so the answer to a direct message is an ordinary one.
+    const lasting = kind === "message" && isDirect(place.channel);
+    for (const part of render({ kind: "text", text: notice })) {
+      if ("file" in part) continue;
+      const sent: Promise<unknown> = lasting
+        ? send(this.client, address, part)
+        : this.client.call((web) => web.chat.postEphemeral({ ...place, ...part, user: user.id }));
+      sent.catch((error) => this.log.warn(`A notice did not reach Slack: ${messageOf(error)}`));
+    }
+  }
+
+  async #command(slash: Slash): Promise<Answer> {
+    const { event, opensThread } = slashEvent(slash, this.inbox.commands);
+    const admitted = this.inbox.admits("slack", event.user.id);
+    // A slash command can be typed anywhere, also where the bot could never answer.
+    if (admitted && (await this.#shutOutOf(slash.channel_id))) return { text: INVITE };
+    if (admitted && opensThread) {
+      try {
+        event.address = await remembered(this.#threads, event.id, () => this.#openThread(slash, event.user.name));
+      } catch (error) {
+        return { text: escaped(`Nothing was started. ${messageOf(error)}`) };
+      }
+    }
+    const { notice } = this.inbox.receive("slack", event);
+    return notice ? { text: escaped(notice) } : undefined;
+  }
+
+  async #openThread({ channel_id: channel, command, text }: Slash, name: string): Promise<string> {
+    const [part] = render({ kind: "text", text: shortened(`${name}: ${command} ${asTyped(text)}`, 300) });
+    return addressOf(channel, part && (await send(this.client, channel, part)));
+  }
+
+  async #shutOutOf(channel: string): Promise<boolean> {
+    const reading = this.client.call((web) => web.conversations.history({ channel, limit: 1 }));
+    const refused = reading.then(
+      () => false,
+      (error) => error instanceof Refusal && ["not_in_channel", "channel_not_found"].includes(error.code),
+    );
+    return (await patiently(refused)) ?? false;
+  }
+
+  #botUser(): Promise<string> {
+    this.#bot ??= this.client
+      .call(async (web) => (await web.auth.test()).user_id ?? "")
+      .catch((error) => {
+        this.#bot = undefined;
+        throw error;
+      });
+    return this.#bot;
+  }
+
+  /** A message holds only its writer's id. */
+  async #named({ id }: Incoming["user"]): Promise<Incoming["user"]> {
+    const lookUp = async (): Promise<string | undefined> => {
+      const { user } = await this.client.call((web) => web.users.info({ user: id }));
+      return user?.real_name || user?.name;
+    };
+    return { id, name: (await remembered(this.#names, id, () => patiently(lookUp()))) ?? id };
+  }
+}
+
+function remembered<T>(known: Map<string, T>, key: string, find: () => T): T {
+  const value = known.get(key) ?? find();
+  known.set(key, value);
+  const [oldest] = known.keys();
+  if (oldest !== undefined && known.size > MOST_REMEMBERED) known.delete(oldest);
+  return value;
+}
+
+/** For what is good to know: nothing if it fails, or would hold up the acknowledgement. */
+function patiently<T>(answer: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, PATIENCE);
+    answer.then(resolve, () => resolve(undefined)).finally(() => clearTimeout(timer));
+  });
+}
