@@ -48,6 +48,26 @@ CREATE TABLE `model_usage` (
 	`calls` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `hook_deliveries` (
+	`hook` integer NOT NULL,
+	`key` text NOT NULL,
+	`job` text,
+	`at` integer NOT NULL,
+	PRIMARY KEY(`hook`, `key`),
+	FOREIGN KEY (`hook`) REFERENCES `hooks`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE INDEX `hook_deliveries_at` ON `hook_deliveries` (`at`);--> statement-breakpoint
+CREATE TABLE `hooks` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`secret` text NOT NULL,
+	`map` text,
+	`last_at` integer,
+	`last_job` text,
+	`created_at` integer NOT NULL,
+	`unattended` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `job_counts` (
 	`job` integer NOT NULL,
 	`state` text NOT NULL,
@@ -109,4 +129,17 @@ CREATE TABLE `pointers` (
 	`json` text NOT NULL
 );
 --> statement-breakpoint
-CREATE INDEX `pointers_conversation` ON `pointers` (`conversation`,`recency`);
+CREATE INDEX `pointers_conversation` ON `pointers` (`conversation`,`recency`);--> statement-breakpoint
+CREATE TABLE `schedules` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`cron` text NOT NULL,
+	`timezone` text NOT NULL,
+	`paused` integer DEFAULT false NOT NULL,
+	`next_at` integer,
+	`last_at` integer,
+	`last_job` text,
+	`problem` text,
+	`told_at` integer,
+	`created_at` integer NOT NULL,
+	`unattended` text NOT NULL
+);

@@ -17,7 +17,7 @@ export function sheetOfText(whole: string, name: string): Sheet {
   return { kind: "sheet", name, tabs: [{ name, rows: parseRows(text.replace(/\cZ$/, ""), name) }] };
 }
 
-function parseJson(text: string, name: string): object {
+export function parseJson(text: string, name: string): object {
   try {
     return JSON.parse(text, keepLongIntegers);
   } catch (error) {

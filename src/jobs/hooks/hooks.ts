@@ -1,0 +1,149 @@
+import { and, eq, inArray, lt } from "drizzle-orm";
+import { DAY } from "../../clock.ts";
+import { durably } from "../../db/index.ts";
+import { hookDeliveries, hooks } from "../../db/schema/hooks.ts";
+import { InputError } from "../../errors.ts";
+import { checkTemplate, dateVariables, isExpression } from "../../expressions/index.ts";
+import {
+  checkInputsAndTables,
+  type Listed,
+  listed,
+  numberOf,
+  type Parts,
+  startRun,
+  type Unattended,
+  unattendedOf,
+} from "../schedules/unattended.ts";
+import { workFor } from "./payload.ts";
+import { MOST_A_MINUTE, Rates } from "./rate.ts";
+import { type Delivery, deliveryKeys, isSigned, newSecret } from "./signatures.ts";
+
+/** The inputs in `work` are fixed: a delivery gives the others, and cannot change these. */
+export interface HookSpec extends Unattended {
+  /** The sender's own secret, where it picks one. */
+  secret?: string | undefined;
+  /** JSONata, with or without `{% %}`, from the sender's payload to the inputs. */
+  map?: string | undefined;
+}
+
+export interface Hook extends Listed {
+  /** On the gateway. */
+  path: string;
+  map?: string | undefined;
+}
+
+export type Receipt =
+  /** A hook that holds a prompt makes no job. */
+  | { kind: "accepted"; job: string | null }
+  | { kind: "unsigned" }
+  | { kind: "invalid"; message: string }
+  | { kind: "throttled"; message: string; retryAfterMs: number };
+
+type Stored = typeof hooks.$inferSelect;
+
+const SHORTEST_SECRET = 12;
+const REPEATS_KNOWN_FOR = 30 * DAY;
+
+export class Hooks {
+  readonly #parts: Parts & { timezone: string };
+  readonly #rates = new Rates();
+
+  constructor(parts: Parts & { timezone: string }) {
+    this.#parts = parts;
+  }
+
+  /** Checks all that `add` does, and saves nothing. */
+  check(spec: HookSpec): void {
+    const { work } = unattendedOf(spec);
+    if (spec.secret !== undefined && spec.secret.trim().length < SHORTEST_SECRET) {
+      throw new InputError(`A hook's secret needs at least ${SHORTEST_SECRET} characters. Give none to have one made.`);
+    }
+    checkTemplate(templateOf(spec.map), "The hook's mapping");
+    if (!("bundle" in work)) return;
+    // The inputs that are missing here will come with each delivery.
+    const { recipe } = work.bundle;
+    const inputs = recipe.inputs.map((input) => ({ ...input, required: false }));
+    checkInputsAndTables({ ...recipe, inputs, join: undefined }, work.inputs);
+  }
+
+  /** Only this gives the secret. */
+  add(spec: HookSpec): Hook & { secret: string } {
+    this.check(spec);
+    const { db, clock } = this.#parts;
+    const secret = spec.secret ?? newSecret();
+    const values = { secret, map: templateOf(spec.map), createdAt: clock.now(), unattended: unattendedOf(spec) };
+    return { ...this.#view(durably(db, () => db.insert(hooks).values(values).returning().get())), secret };
+  }
+
+  list(): Hook[] {
+    const stored = this.#parts.db.select().from(hooks).all();
+    return stored.map((hook) => this.#view(hook));
+  }
+
+  remove(id: string): void {
+    const { db } = this.#parts;
+    const hook = this.#find(id);
+    if (!hook) throw new InputError(`There is no hook "${id}". List the hooks to see their ids.`);
+    durably(db, () => db.delete(hooks).where(eq(hooks.id, hook.id)).run());
+  }
+
+  /** An accepted delivery is on disk when this returns. Only those count towards the rate, and each only once. */
+  async receive(id: string, delivery: Delivery): Promise<Receipt> {
+    const { db, clock, timezone } = this.#parts;
+    const hook = this.#find(id);
+    if (!hook || !isSigned(delivery, hook.secret, clock.now())) return { kind: "unsigned" };
+    const keys = deliveryKeys(delivery);
+    const repeat = this.#repeat(hook, keys);
+    if (repeat) return repeat;
+    try {
+      const unattended = unattendedIn(hook);
+      const work = await workFor(unattended.work, hook.map, delivery.body, dateVariables(clock.now(), timezone));
+      // While the body was mapped, the hook may have been removed, or a twin of this delivery accepted.
+      if (!this.#find(id)) return { kind: "unsigned" };
+      return durably(db, () => this.#repeat(hook, keys) ?? this.#accept(hook, keys, { ...unattended, work }));
+    } catch (error) {
+      if (error instanceof InputError) return { kind: "invalid", message: error.message };
+      throw error;
+    }
+  }
+
+  #repeat(hook: Stored, keys: string[]): Receipt | undefined {
+    const known = and(eq(hookDeliveries.hook, hook.id), inArray(hookDeliveries.key, keys));
+    const earlier = this.#parts.db.select().from(hookDeliveries).where(known).get();
+    return earlier && { kind: "accepted", job: earlier.job };
+  }
+
+  #accept(hook: Stored, keys: string[], unattended: Unattended): Receipt {
+    const { db, clock } = this.#parts;
+    const at = clock.now();
+    const retryAfterMs = this.#rates.take(hook.id, at);
+    if (retryAfterMs > 0) {
+      return { kind: "throttled", retryAfterMs, message: `A hook takes ${MOST_A_MINUTE} deliveries a minute.` };
+    }
+    const job = startRun(this.#parts, unattended, { kind: "hook", id: `h${hook.id}` });
+    db.delete(hookDeliveries)
+      .where(lt(hookDeliveries.at, at - REPEATS_KNOWN_FOR))
+      .run();
+    for (const key of keys) db.insert(hookDeliveries).values({ hook: hook.id, key, job, at }).run();
+    db.update(hooks).set({ lastAt: at, lastJob: job }).where(eq(hooks.id, hook.id)).run();
+    return { kind: "accepted", job };
+  }
+
+  #find(id: string): Stored | undefined {
+    const number = numberOf(id, "h");
+    return this.#parts.db.select().from(hooks).where(eq(hooks.id, number)).get();
+  }
+
+  #view(hook: Stored): Hook {
+    const id = `h${hook.id}`;
+    return { ...listed(this.#parts, id, unattendedIn(hook), hook), path: `/hooks/${id}`, map: hook.map ?? undefined };
+  }
+}
+
+function unattendedIn(hook: Stored): Unattended {
+  return hook.unattended as Unattended;
+}
+
+function templateOf(map: string | undefined): string | undefined {
+  return map === undefined || isExpression(map) ? map : `{% ${map} %}`;
+}

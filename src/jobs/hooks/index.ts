@@ -1,0 +1,1 @@
+export { type Hook, type HookSpec, Hooks, type Receipt } from "./hooks.ts";

@@ -1,0 +1,58 @@
+import { eq } from "drizzle-orm";
+import { DAY } from "../../clock.ts";
+import { atomically } from "../../db/index.ts";
+import { schedules } from "../../db/schema/schedules.ts";
+import { messageOf } from "../../errors.ts";
+import { hasEnded } from "../job.ts";
+import { isDiskError } from "../journal/disk.ts";
+import { timesAfter } from "./timing.ts";
+import { type Parts, startRun, type Unattended } from "./unattended.ts";
+
+export type Stored = typeof schedules.$inferSelect;
+
+type Outcome = { job: string | null } | { problem: string };
+
+export function unattendedIn(schedule: Stored): Unattended {
+  return schedule.unattended as Unattended;
+}
+
+/**
+ * Starts a run and moves the schedule on, in one transaction: a crash leaves both or neither.
+ * The next time is counted from now, so any number of missed times make one run.
+ */
+export function fire(parts: Parts, schedule: Stored, late: boolean): void {
+  const { db, clock, events } = parts;
+  const now = clock.now();
+  const update = (change: Partial<Stored>): void => {
+    db.update(schedules).set(change).where(eq(schedules.id, schedule.id)).run();
+  };
+  atomically(db, () => {
+    update({ lastAt: now, nextAt: timesAfter(schedule, now, 1)[0] ?? null });
+    const outcome = tryRun(parts, schedule, late);
+    if ("job" in outcome) return update({ lastJob: outcome.job, problem: null, toldAt: null });
+    const { problem } = outcome;
+    if (problem === schedule.problem && now - (schedule.toldAt ?? 0) < DAY) return;
+    update({ problem, toldAt: now });
+    const { conversation } = unattendedIn(schedule);
+    events.append({ type: "notice", conversation, text: `Schedule s${schedule.id} did not run: ${problem}` });
+  });
+}
+
+function tryRun(parts: Parts, schedule: Stored, late: boolean): Outcome {
+  try {
+    return atomically(parts.db, () => run(parts, schedule, late));
+  } catch (error) {
+    // The time stays due until the disk has room again.
+    if (isDiskError(error)) throw error;
+    return { problem: messageOf(error) };
+  }
+}
+
+function run(parts: Parts, schedule: Stored, late: boolean): Outcome {
+  const id = `s${schedule.id}`;
+  const last = schedule.lastJob ? parts.jobs.get(schedule.lastJob) : undefined;
+  if (last?.state === "planned") parts.jobs.cancel(last.id, `Nobody answered before schedule ${id} ran again.`);
+  else if (last?.state === "paused") return { problem: `its last job, ${last.id}, is paused. Resume or cancel that.` };
+  else if (last && !hasEnded(last)) return { problem: `its last job, ${last.id}, has not ended yet.` };
+  return { job: startRun(parts, unattendedIn(schedule), { kind: "schedule", id, late }) };
+}

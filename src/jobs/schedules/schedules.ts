@@ -1,0 +1,155 @@
+import { eq, lte, min } from "drizzle-orm";
+import { MINUTE, SECOND } from "../../clock.ts";
+import type { Log } from "../../config/log.ts";
+import { durably } from "../../db/index.ts";
+import { schedules } from "../../db/schema/schedules.ts";
+import { InputError, messageOf } from "../../errors.ts";
+import { fire, type Stored, unattendedIn } from "./firing.ts";
+import { checkedTimes, type Timing, timesAfter, timingOf, type When } from "./timing.ts";
+import {
+  checkInputsAndTables,
+  type Listed,
+  listed,
+  numberOf,
+  type Parts,
+  type Unattended,
+  unattendedOf,
+} from "./unattended.ts";
+
+export interface ScheduleSpec extends Unattended {
+  /** A cron expression, or an ISO time for one run. */
+  cron: string;
+  timezone?: string | undefined;
+}
+
+export interface Schedule extends Listed, Timing {
+  state: "active" | "paused" | "ended";
+}
+
+const LATE_AFTER = MINUTE;
+/** A timer stands still while the machine sleeps, and does not notice a clock being set. */
+const LONGEST_WAIT = 30 * SECOND;
+
+/** The database holds each schedule's next time. No timer belongs to a schedule, so none can outlive it. */
+export class Schedules {
+  readonly #parts: Parts & { timezone: string; log: Log };
+  #startedAt: number | undefined;
+  #wait = new AbortController();
+
+  constructor(parts: Parts & { timezone: string; log: Log }) {
+    this.#parts = parts;
+  }
+
+  /** Checks all that `add` does, and saves nothing. */
+  describe(spec: ScheduleSpec): Timing {
+    const { work } = unattendedOf(spec);
+    if ("bundle" in work) checkInputsAndTables(work.bundle.recipe, work.inputs);
+    const when: When = { cron: spec.cron.trim(), timezone: spec.timezone ?? this.#parts.timezone };
+    return timingOf(when, checkedTimes(when, this.#parts.clock.now()));
+  }
+
+  add(spec: ScheduleSpec): Schedule {
+    const { db, clock } = this.#parts;
+    const { cron, timezone, next } = this.describe(spec);
+    const nextAt = Math.min(...next.map(Date.parse));
+    const values = { cron, timezone, nextAt, createdAt: clock.now(), unattended: unattendedOf(spec) };
+    return this.#change(() => db.insert(schedules).values(values).returning().get());
+  }
+
+  list(): Schedule[] {
+    return this.#parts.db
+      .select()
+      .from(schedules)
+      .all()
+      .map((stored) => this.#view(stored));
+  }
+
+  pause(id: string): Schedule {
+    return this.#update(this.#find(id), { paused: true, nextAt: null });
+  }
+
+  /** Times that passed during the pause are not made up. */
+  resume(id: string): Schedule {
+    const stored = this.#find(id);
+    if (stored.nextAt !== null) return this.#view(stored);
+    return this.#update(stored, { paused: false, nextAt: checkedTimes(stored, this.#parts.clock.now())[0] });
+  }
+
+  remove(id: string): void {
+    const { db } = this.#parts;
+    const stored = this.#find(id);
+    durably(db, () => db.delete(schedules).where(eq(schedules.id, stored.id)).run());
+  }
+
+  /** Makes up what was missed, and then keeps time until `stop`. */
+  start(): void {
+    this.#startedAt = this.#parts.clock.now();
+    this.#keepTime();
+  }
+
+  stop(): void {
+    this.#startedAt = undefined;
+    this.#wait.abort();
+  }
+
+  #keepTime(): void {
+    this.#wait.abort();
+    if (this.#startedAt === undefined) return;
+    const { clock, log } = this.#parts;
+    let wait = LONGEST_WAIT;
+    try {
+      wait = Math.min(wait, this.#fireDue(this.#startedAt) - clock.now());
+    } catch (error) {
+      log.error({ error: messageOf(error) }, "A schedule could not be started, and will be tried again");
+    }
+    this.#wait = new AbortController();
+    clock.sleep(wait, this.#wait.signal).then(
+      () => this.#keepTime(),
+      () => {},
+    );
+  }
+
+  /** Gives the next time at which one is due. */
+  #fireDue(startedAt: number): number {
+    const { db, clock } = this.#parts;
+    const now = clock.now();
+    const onTimeFrom = Math.max(startedAt, now - LATE_AFTER);
+    for (const due of db.select().from(schedules).where(lte(schedules.nextAt, now)).orderBy(schedules.nextAt).all()) {
+      fire(this.#parts, due, (due.nextAt ?? now) < onTimeFrom);
+    }
+    const earliest = db.select({ at: min(schedules.nextAt) }).from(schedules);
+    return earliest.get()?.at ?? Number.POSITIVE_INFINITY;
+  }
+
+  #find(id: string): Stored {
+    const stored = this.#parts.db
+      .select()
+      .from(schedules)
+      .where(eq(schedules.id, numberOf(id, "s")))
+      .get();
+    if (!stored) throw new InputError(`There is no schedule "${id}". List the schedules to see their ids.`);
+    return stored;
+  }
+
+  #update(stored: Stored, change: Partial<Stored>): Schedule {
+    return this.#change(() => {
+      this.#parts.db.update(schedules).set(change).where(eq(schedules.id, stored.id)).run();
+      return { ...stored, ...change };
+    });
+  }
+
+  #change(write: () => Stored): Schedule {
+    const stored = durably(this.#parts.db, write);
+    // Not at once: the caller may be inside a transaction of its own.
+    queueMicrotask(() => this.#keepTime());
+    return this.#view(stored);
+  }
+
+  #view(stored: Stored): Schedule {
+    const { nextAt, paused } = stored;
+    const times = nextAt === null ? [] : [nextAt, ...timesAfter(stored, Math.max(nextAt, this.#parts.clock.now()), 2)];
+    const idle = paused ? "paused" : "ended";
+    const about = listed(this.#parts, `s${stored.id}`, unattendedIn(stored), stored);
+    return { ...about, state: nextAt === null ? idle : "active", ...timingOf(stored, times) };
+  }
+}

@@ -1,0 +1,74 @@
+import { Cron } from "croner";
+import cronstrue from "cronstrue";
+import { InputError, messageOf } from "../../errors.ts";
+
+export interface When {
+  /** A cron expression, or an ISO time for one run. */
+  cron: string;
+  timezone: string;
+}
+
+export interface Timing extends When {
+  /** Such as "At 08:00, only on Monday". */
+  words: string;
+  /** Up to three, in ISO 8601. */
+  next: string[];
+  /** The same times as a person in the zone reads them. */
+  nextInWords: string[];
+}
+
+const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
+const HAS_OFFSET = /(Z|[+-]\d\d(:?\d\d)?)$/i;
+
+function onlyTime({ cron, timezone }: When): number {
+  const time = HAS_OFFSET.test(cron)
+    ? Temporal.Instant.from(cron)
+    : Temporal.PlainDateTime.from(cron).toZonedDateTime(timezone);
+  return time.epochMilliseconds;
+}
+
+export function timesAfter(when: When, now: number, count: number): number[] {
+  if (ISO_TIME.test(when.cron)) return [onlyTime(when)].filter((time) => time > now);
+  // With this rule "30 2,14 * * *" is a time of day too, and runs once in an hour that is skipped or repeated.
+  const cron = new Cron(when.cron, { timezone: when.timezone, fixedTimeRule: "no-wildcard" });
+  return cron.nextRuns(count, new Date(now)).map((time) => time.getTime());
+}
+
+function timeInWords(time: number, timeZone: string): string {
+  const day = { weekday: "short", day: "numeric", month: "short", year: "numeric" } as const;
+  return new Date(time).toLocaleString("en-GB", { ...day, hour: "2-digit", minute: "2-digit", timeZone });
+}
+
+function inWords(when: When): string {
+  if (ISO_TIME.test(when.cron)) return `Once, on ${timeInWords(onlyTime(when), when.timezone)}`;
+  try {
+    return cronstrue.toString(when.cron, { use24HourTimeFormat: true });
+  } catch {
+    // It knows fewer forms than the scheduler does.
+    return `On the pattern ${when.cron}`;
+  }
+}
+
+export function timingOf(when: When, times: number[]): Timing {
+  const { cron, timezone } = when;
+  const next = times.map((time) => new Date(time).toISOString());
+  return { cron, timezone, words: inWords(when), next, nextInWords: times.map((time) => timeInWords(time, timezone)) };
+}
+
+/** The next three times, of which there must be one. */
+export function checkedTimes(when: When, now: number): number[] {
+  try {
+    timeInWords(now, when.timezone);
+  } catch {
+    throw new InputError(`"${when.timezone}" is not a time zone. Use a name such as Europe/Berlin.`);
+  }
+  let times: number[];
+  try {
+    times = timesAfter(when, now, 3);
+  } catch (error) {
+    const forms = 'a cron expression such as "0 8 * * MON", nor a time such as 2027-02-17T08:00';
+    throw new InputError(`"${when.cron}" is neither ${forms} (${messageOf(error)}).`);
+  }
+  if (times.length === 0) throw new InputError(`"${when.cron}" has passed, or never comes. Give a time in the future.`);
+  return times;
+}

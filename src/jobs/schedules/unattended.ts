@@ -1,0 +1,116 @@
+import { z } from "zod";
+import type { Clock } from "../../clock.ts";
+import { typeTable } from "../../datastore/index.ts";
+import type { Db } from "../../db/index.ts";
+import { InputError, parseInput } from "../../errors.ts";
+import { riskOf } from "../../skills/index.ts";
+import type { Events } from "../events.ts";
+import type { Counts, Job, JobState, Limits, Trigger, Values } from "../job.ts";
+import { type Bundle, skillOf } from "../recipe/bundle.ts";
+import { checkInputs } from "../recipe/inputs.ts";
+import { type Recipe, tableOptions } from "../recipe/schema.ts";
+
+/** What a schedule or a hook starts, for whom, and how far it may go without asking. */
+export interface Unattended {
+  work: { bundle: Bundle; inputs: Values } | { prompt: string };
+  conversation: string;
+  asker: string;
+  profile: string;
+  auto?: { approver: string; limits: Limits } | undefined;
+  quiet?: boolean | undefined;
+}
+
+export interface Parts {
+  db: Db;
+  jobs: {
+    enqueue(order: Omit<Unattended, "work" | "quiet"> & { bundle: Bundle; inputs: Values; trigger: Trigger }): Job;
+    get(id: string): Job;
+    cancel(id: string, reason?: string): unknown;
+  };
+  events: Events;
+  clock: Clock;
+}
+
+/** What a list shows of it. */
+export interface Listed extends Omit<Unattended, "work"> {
+  id: string;
+  /** The recipe's id, or the prompt. */
+  title: string;
+  recipe?: string;
+  last?: LastRun;
+}
+
+interface LastRun {
+  at: string;
+  job?: string;
+  state?: JobState;
+  counts?: Counts;
+  /** Why it did not start, or did not end with every row done. */
+  problem?: string;
+}
+
+const limitsSchema = z.object({ maxRows: z.int().positive(), maxChange: z.number().nonnegative().optional() });
+
+/** The spec's own part, checked. */
+export function unattendedOf({ work, conversation, asker, profile, auto, quiet }: Unattended): Unattended {
+  if ("prompt" in work) {
+    if (!work.prompt.trim()) throw new InputError("The prompt is empty. Say what should be done.");
+    if (auto) throw new InputError("A prompt runs under the usual approvals. To run by itself, it must be a recipe.");
+  } else if (auto) {
+    parseInput(limitsSchema, auto.limits, "The limits of a run that does not ask");
+    const { action } = work.bundle.recipe;
+    if (action && riskOf(skillOf(work.bundle, action)) === "dangerous") {
+      throw new InputError(
+        `${action.skill} is dangerous, so it never runs by itself. Without auto, each run will ask.`,
+      );
+    }
+  }
+  return { work, conversation, asker, profile, auto, quiet };
+}
+
+/** Reads tables too, so that a bad one is refused while whoever sent it is still there. */
+export function checkInputsAndTables(recipe: Recipe, given: Values): Values {
+  const inputs = checkInputs(recipe, given);
+  for (const { name, type, columns, decimal, dates } of recipe.inputs) {
+    if (type !== "table" || inputs[name] === undefined) continue;
+    typeTable(inputs[name], columns, {
+      name,
+      decimal: tableOptions.decimal.parse(inputs[`${name}.decimal`]) ?? decimal,
+      dates: tableOptions.dates.parse(inputs[`${name}.dates`]) ?? dates,
+    });
+  }
+  return inputs;
+}
+
+/** Joins the caller's transaction. Gives the job's id, or null for a prompt, which makes none. */
+export function startRun({ jobs, events }: Parts, unattended: Unattended, trigger: Trigger): string | null {
+  const { work, conversation, asker, profile, auto, quiet } = unattended;
+  if ("bundle" in work) {
+    return jobs.enqueue({ ...work, conversation, asker, profile, auto, trigger: { ...trigger, quiet } }).id;
+  }
+  if (trigger.late) events.append({ type: "notice", conversation, text: `Schedule ${trigger.id} is running late.` });
+  events.append({ type: "prompt", conversation, person: asker, profile, text: work.prompt });
+  return null;
+}
+
+export function listed(
+  { jobs }: Parts,
+  id: string,
+  { work, ...rest }: Unattended,
+  { lastAt, lastJob, problem }: { lastAt: number | null; lastJob: string | null; problem?: string | null },
+): Listed {
+  const what =
+    "bundle" in work ? { title: work.bundle.recipe.id, recipe: work.bundle.recipe.id } : { title: work.prompt };
+  if (lastAt === null) return { id, ...what, ...rest };
+  const job = lastJob ? jobs.get(lastJob) : undefined;
+  const undone = job ? job.counts.failed + job.counts.unknown + job.counts.skipped : 0;
+  const trouble =
+    problem ?? job?.reason ?? (undone > 0 ? `${undone} of ${job?.counts.total} rows not done` : undefined);
+  const last = { at: new Date(lastAt).toISOString(), job: job?.id, state: job?.state, counts: job?.counts };
+  return { id, ...what, ...rest, last: { ...last, problem: trouble } };
+}
+
+/** The number in an id such as `s7`. No row has 0. */
+export function numberOf(id: string, letter: "s" | "h"): number {
+  return id.startsWith(letter) && /^.[1-9]\d{0,14}$/.test(id) ? Number(id.slice(1)) : 0;
+}
