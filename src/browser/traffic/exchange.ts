@@ -1,0 +1,19 @@
+type Store = "localStorage" | "sessionStorage" | "cookie" | "meta" | "input" | "global" | "url";
+
+/** Where a page keeps a token, in the words of a skill's `api.auth`. */
+export type TokenSource = Partial<Record<Store, string>> & { path?: string; prefix?: string };
+
+/** One request and its reply. It may hold secrets, so it lives in memory only. Header names are in lower case. */
+export interface Exchange {
+  method: string;
+  url: string;
+  requestHeaders: Record<string, string>;
+  requestBody?: string;
+  status: number;
+  responseHeaders: Record<string, string>;
+  responseBody?: string;
+  /** The address of the page that made the request. */
+  page?: string;
+  /** For each request header whose value the page was seen to hold: where. */
+  tokens?: Record<string, TokenSource>;
+}

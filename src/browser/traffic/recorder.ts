@@ -1,0 +1,122 @@
+import type { CDPSession, Page, Protocol } from "puppeteer-core";
+import type { Exchange, TokenSource } from "./exchange.ts";
+import { readPageValues } from "./page-values.ts";
+import { findToken, isScriptHeader } from "./tokens.ts";
+
+const MOST_EXCHANGES = 1000;
+const LARGEST_BODY = 4_000_000;
+const MOST_CHARACTERS = 50_000_000;
+
+export interface TrafficRecording {
+  /** The exchanges that have ended, in the order that they began. Works after the tab has closed, too. */
+  stop(): Promise<Exchange[]>;
+}
+
+/** Records the calls that a page's scripts make, and the forms that it posts. */
+export async function recordTraffic(page: Page): Promise<TrafficRecording> {
+  const recorder = new Recorder(page, await page.createCDPSession());
+  await recorder.start();
+  return recorder;
+}
+
+function lowerCased(headers: Protocol.Network.Headers): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+class Recorder implements TrafficRecording {
+  readonly #page: Page;
+  readonly #session: CDPSession;
+  readonly #exchanges = new Map<string, Exchange>();
+  readonly #sources = new Map<string, Promise<TokenSource | undefined>>();
+  readonly #work = new Set<Promise<unknown>>();
+  #characters = 0;
+
+  constructor(page: Page, session: CDPSession) {
+    this.#page = page;
+    this.#session = session;
+  }
+
+  async start(): Promise<void> {
+    this.#session.on("Network.requestWillBeSent", (event) => this.#track(this.#began(event)));
+    this.#session.on("Network.responseReceived", ({ requestId, response }) => this.#answered(requestId, response));
+    this.#session.on("Network.loadingFinished", ({ requestId }) => this.#track(this.#finished(requestId)));
+    // Durable, because many pages navigate the moment that a save is answered.
+    await this.#session.send("Network.enable", {
+      maxPostDataSize: LARGEST_BODY,
+      maxResourceBufferSize: LARGEST_BODY,
+      maxTotalBufferSize: MOST_CHARACTERS,
+      enableDurableMessages: true,
+    });
+  }
+
+  async stop(): Promise<Exchange[]> {
+    this.#session.removeAllListeners("Network.requestWillBeSent");
+    while (this.#work.size > 0) await Promise.all(this.#work);
+    await this.#session.detach().catch(() => {});
+    return [...this.#exchanges.values()].filter(({ status }) => status > 0);
+  }
+
+  /** A page that has gone takes a body or a token with it; the rest of the recording is still good. */
+  #track(work: Promise<void>): void {
+    const tracked = work.catch(() => {}).finally(() => this.#work.delete(tracked));
+    this.#work.add(tracked);
+  }
+
+  async #began({ requestId, request, type, redirectResponse }: Protocol.Network.RequestWillBeSentEvent): Promise<void> {
+    if (redirectResponse) return this.#answered(requestId, redirectResponse);
+    const isForm = type === "Document" && request.method === "POST";
+    if (type !== "XHR" && type !== "Fetch" && !isForm) return;
+    const exchange: Exchange = {
+      method: request.method,
+      url: request.url,
+      requestHeaders: lowerCased(request.headers),
+      requestBody: isForm ? undefined : request.postData,
+      status: 0,
+      responseHeaders: {},
+      page: this.#page.url(),
+    };
+    this.#exchanges.set(requestId, exchange);
+    this.#makeRoom(exchange.requestBody);
+    if (isForm) return;
+    const headers = Object.entries(exchange.requestHeaders).filter(([name]) => isScriptHeader(name));
+    for (const [name, value] of headers) {
+      const source = await this.#sourceOf(value);
+      if (source) exchange.tokens = { ...exchange.tokens, [name]: source };
+    }
+  }
+
+  #answered(requestId: string, { status, headers }: Protocol.Network.Response): void {
+    const exchange = this.#exchanges.get(requestId);
+    if (exchange) Object.assign(exchange, { status, responseHeaders: lowerCased(headers) });
+  }
+
+  async #finished(requestId: string): Promise<void> {
+    const exchange = this.#exchanges.get(requestId);
+    if (!exchange) return;
+    const { body, base64Encoded } = await this.#session.send("Network.getResponseBody", { requestId });
+    exchange.responseBody = base64Encoded ? Buffer.from(body, "base64").toString() : body;
+    this.#makeRoom(exchange.responseBody);
+  }
+
+  /** Asked as the request leaves, since tokens rotate. Values come out of the page; none is handed into it. */
+  #sourceOf(header: string): Promise<TokenSource | undefined> {
+    const source =
+      this.#sources.get(header) ??
+      this.#page.evaluate(readPageValues).then(
+        (places) => findToken(header, places),
+        () => void this.#sources.delete(header),
+      );
+    this.#sources.set(header, source);
+    return source;
+  }
+
+  /** A recording that nobody stops forgets its oldest exchanges. */
+  #makeRoom(added = ""): void {
+    this.#characters += added.length;
+    for (const [id, { requestBody = "", responseBody = "" }] of this.#exchanges) {
+      if (this.#exchanges.size <= MOST_EXCHANGES && this.#characters <= MOST_CHARACTERS) return;
+      this.#characters -= requestBody.length + responseBody.length;
+      this.#exchanges.delete(id);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1 $2")
+    .toLowerCase()
+    .split(/[^\p{L}\d]+/u)
+    .filter(Boolean);
+}
+
+/** One spelling for `starts_at`, `startsAt` and `StartsAt`. */
+export function plain(...names: string[]): string {
+  return names.flatMap(wordsOf).join("");
+}
+
+/** A name that can be a `$variable`. */
+export function variableName(...names: string[]): string {
+  const joined = names
+    .flatMap(wordsOf)
+    .reduce((all, word) => all + word.replace(/^./, (a) => (all ? a.toUpperCase() : a)), "");
+  const [only = ""] = names;
+  if (names.length === 1 && /^[A-Za-z_]\w*$/.test(only)) return only;
+  return /^\p{L}/u.test(joined) ? joined : `value${joined}`;
+}
+
+/** An id for a skill or recipe, with room left for a number. */
+export function idOf(...names: string[]): string {
+  return names.flatMap(wordsOf).join("_").replace(/\W/g, "").slice(0, 60);
+}
+
+export function singular(word: string): string {
+  return word
+    .replace(/ies$/, "y")
+    .replace(/(ss|x|ch|sh)es$/, "$1")
+    .replace(/([^su])s$/, "$1");
+}
+
+/** Takes the first free candidate, or else numbers the last. */
+export function claim(taken: Set<string>, ...candidates: string[]): string {
+  let name = candidates.find((candidate) => !taken.has(candidate));
+  for (let number = 2; name === undefined || taken.has(name); number++) name = `${candidates.at(-1)}${number}`;
+  taken.add(name);
+  return name;
+}
+
+/** `shop` for admin.shop.example.com; `local` where the host has no name. */
+export function siteName(hostname: string): string {
+  const labels = /^[\d.]+$|:/.test(hostname) ? [] : hostname.split(".").slice(0, -1);
+  return idOf(labels.find((label) => !/^(www|admin|api|app|my)$/.test(label)) ?? "local");
+}
+
+export function isSecretName(name: string): boolean {
+  return /pass(word|wd|phrase)|^(pwd|pass|otp|sig|auth|sid)$|secret|token|nonce|csrf|xsrf|apikey|session|signature/.test(
+    plain(name),
+  );
+}

@@ -1,0 +1,70 @@
+import { isRecord } from "../../../expressions/index.ts";
+import { plain, singular } from "../names.ts";
+import {
+  type Fields,
+  isRecordList,
+  isScalar,
+  lastName,
+  namesIn,
+  type Path,
+  placesIn,
+  same,
+  valueAt,
+} from "../values.ts";
+
+/** The field of a row that a request's value stands for. With `pluck`, it is that field of each item of a list. */
+export interface Match {
+  path: string[];
+  pluck?: string;
+}
+
+export function matchedValue(row: Fields, { path, pluck }: Match): unknown {
+  const value = valueAt(row, path);
+  return pluck && Array.isArray(value) ? value.map((item) => valueAt(item, [pluck])) : value;
+}
+
+/** By name if possible; else, where the request calls a field something else, by what the row held before or after. */
+export function matchField(at: Path, value: unknown, row: Fields, after?: Fields): Match | undefined {
+  return matchByName(at, value, row) ?? matchByValue(value, row, after);
+}
+
+export function matchByName(at: Path, value: unknown, row: Fields): Match | undefined {
+  const places = placesIn(row, 3).slice(1);
+  const fitting = places.filter(([, held]) => !isRecord(held) && (held === null || isScalar(held) === isScalar(value)));
+  const names = namesIn(at);
+  const name = plain(lastName(at));
+  // `input.taxCategoryId` is `taxCategory.id`, and `title` may be `title.raw`.
+  for (const start of names.keys()) {
+    const wanted = plain(...names.slice(start));
+    const [path] =
+      fitting.find(([path]) => ["", "raw", "value", "id"].some((end) => plain(...path) === wanted + end)) ?? [];
+    if (path) return { path, pluck: pluckOf(value, valueAt(row, path)) };
+  }
+  // `tagIds` is the ids of `tags`.
+  const [list] = places.find(([path, held]) => Array.isArray(held) && `${singular(plain(...path))}ids` === name) ?? [];
+  if (list) return { path: list, pluck: "id" };
+  // `startsAt` is `sale.startsAt`, unless `sale` is another record.
+  const nested = fitting.filter(([path]) => plain(lastName(path)) === name && isOwn(path, row));
+  return nested.length === 1 && nested[0] ? { path: nested[0][0] } : undefined;
+}
+
+/** A list of plain values, sent for a list of records, holds one field of each. */
+function pluckOf(sent: unknown, held: unknown): string | undefined {
+  if (!Array.isArray(sent) || !sent.every(isScalar) || !isRecordList(held)) return undefined;
+  const names = Object.keys(held[0] ?? {});
+  return names.find((name) => held.some((item) => sent.some((one) => same(one, item[name])))) ?? "id";
+}
+
+function isOwn(path: string[], row: Fields): boolean {
+  return path.every((_, depth) => depth === 0 || valueAt(row, [...path.slice(0, depth), "id"]) === undefined);
+}
+
+function matchByValue(value: unknown, row: Fields, after?: Fields): Match | undefined {
+  if (!isScalar(value) || value === null || value === "") return undefined;
+  const fields = placesIn(row, 3).filter(([path, held]) => isScalar(held) && isOwn(path, row));
+  const became = fields.filter(([path, held]) => after && !same(held, value) && same(valueAt(after, path), value));
+  // A short value, such as 1 or true, could equal any field by chance.
+  const stayed = String(value).length > 4 && value !== false ? fields.filter(([, held]) => same(held, value)) : [];
+  const found = became.length > 0 ? became : stayed;
+  return found.length === 1 && found[0] ? { path: found[0][0] } : undefined;
+}
