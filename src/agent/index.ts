@@ -1,0 +1,87 @@
+import type { Clock } from "../clock.ts";
+import type { Log } from "../config/log.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Db } from "../db/index.ts";
+import type { Browse, Caller, Toolbox } from "../tools/call.ts";
+import { Browsing } from "./browse.ts";
+import { checkModel, type Finding } from "./check.ts";
+import { History, type Usage } from "./history.ts";
+import { type Ask, Model } from "./model/index.ts";
+import { systemPrompt, today } from "./prompt.ts";
+import { Turn, type TurnEnd, type TurnInput, type TurnOptions } from "./turn.ts";
+
+export type { Finding } from "./check.ts";
+export type { AgentEvent } from "./turn.ts";
+
+interface Parts {
+  db: Db;
+  settings: Settings;
+  toolbox: Toolbox;
+  clock: Clock;
+  log: Log;
+}
+
+/** The model loop. It emits events and knows no platform. A conversation's turns must not overlap. */
+export class Agent {
+  /** Whether a model is configured. Without one, no request is ever made. */
+  readonly available: boolean;
+  readonly #model: Model;
+
+  constructor(private readonly parts: Parts) {
+    this.#model = new Model(parts.settings.model, parts.clock, parts.log);
+    this.available = this.#model.available;
+  }
+
+  async turn(caller: Caller, input: TurnInput, options: TurnOptions): Promise<{ end: TurnEnd }> {
+    const { settings, toolbox, clock } = this.parts;
+    this.#model.require();
+    const { timezone } = settings;
+    const turn = new Turn({
+      ...options,
+      caller,
+      toolbox,
+      history: this.#history(caller.conversation),
+      ask: this.#askFor(caller),
+      model: this.#model.name,
+      prompt: () => systemPrompt({ ...toolbox.surroundings(caller), now: clock.now(), timezone, role: caller.role }),
+      maxSteps: settings.model.maxSteps,
+    });
+    return { end: await turn.run(input) };
+  }
+
+  readonly browse: Browse = async (caller, { goal, log }, toolbox, signal) => {
+    this.#model.require();
+    const date = today(this.parts.clock.now(), this.parts.settings.timezone);
+    return new Browsing({ caller, toolbox, ask: this.#askFor(caller), today: date, signal }, goal, log).run();
+  };
+
+  /** Tells the model something at its next request, also in the middle of a turn. */
+  note(conversation: string, text: string): void {
+    if (text.trim()) this.#history(conversation).append({ kind: "said", text });
+  }
+
+  /** Forgets the history. The count of tokens stays. */
+  reset(conversation: string): void {
+    this.#history(conversation).clear();
+  }
+
+  usage(conversation: string): Usage {
+    return this.#history(conversation).usage();
+  }
+
+  check(signal: AbortSignal): Promise<Finding[]> {
+    return checkModel(this.#model, signal);
+  }
+
+  #history(conversation: string): History {
+    return new History(this.parts.db, conversation);
+  }
+
+  #askFor({ conversation }: Caller): Ask {
+    return async (...request) => {
+      const reply = await this.#model.ask(...request);
+      this.#history(conversation).count(reply.usage);
+      return reply;
+    };
+  }
+}

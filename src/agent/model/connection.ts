@@ -1,0 +1,99 @@
+import type OpenAI from "openai";
+import { type Clock, SECOND } from "../../clock.ts";
+import { redact } from "../../config/log.ts";
+import { messageOf } from "../../errors.ts";
+import { Draft } from "./draft.ts";
+import { type Failure, retryAfterOf } from "./failure.ts";
+import { isObject, type JsonObject } from "./json.ts";
+
+export interface StreamOptions {
+  signal: AbortSignal;
+  /** Gets the whole text so far. It starts over when the request is sent again. */
+  onText?: (text: string) => void;
+}
+
+interface Server {
+  url: string;
+  apiKey?: string;
+  /** How long a stream may be silent. */
+  patienceMs: number;
+}
+
+const BROKEN_FINISHES = ["error", "insufficient_system_resource"];
+
+/** Makes single streamed requests. Only a reply that the server finished comes out. */
+export class Connection {
+  #client: OpenAI | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly clock: Clock,
+  ) {}
+
+  async send(body: JsonObject, { signal, onText }: StreamOptions): Promise<Draft | Failure> {
+    const { url, apiKey, patienceMs } = this.server;
+    const { OpenAI, APIError } = await import("openai");
+    this.#client ??= new OpenAI({
+      baseURL: url,
+      // The client insists on a key; a null header keeps this one from being sent.
+      apiKey: apiKey ?? "none",
+      defaultHeaders: apiKey ? undefined : { Authorization: null },
+      maxRetries: 0,
+      logLevel: "off",
+    });
+    const draft = new Draft();
+    let failure: Failure = { words: "the reply was cut off" };
+    using silence = watchSilence(this.clock, patienceMs);
+    try {
+      const options = { body, stream: true, signal: AbortSignal.any([signal, silence.signal]) };
+      for await (const chunk of await this.#client.post<AsyncIterable<unknown>>("/chat/completions", options)) {
+        silence.break();
+        const before = draft.text;
+        draft.add(chunk);
+        if (draft.text !== before) onText?.(draft.text);
+      }
+    } catch (error) {
+      failure = { words: messageOf(error) };
+      if (error instanceof APIError) {
+        const words = [wordsOf(error.error) ?? error.message, error.code === "insufficient_quota" ? error.code : ""];
+        failure = {
+          status: error.status,
+          words: words.join(" "),
+          retryAfterMs: retryAfterOf(error.headers, this.clock.now()),
+        };
+      }
+    }
+    signal.throwIfAborted();
+    if (draft.finish && !BROKEN_FINISHES.includes(draft.finish)) return draft;
+    if (silence.signal.aborted) return { words: `silent for ${patienceMs / SECOND} s` };
+    return { ...failure, words: redact(failure.words, apiKey ? [apiKey] : []) };
+  }
+}
+
+/** Gemini wraps its error in a list, and OpenRouter keeps the upstream's words in `metadata`. */
+function wordsOf(error: unknown): string | undefined {
+  if (typeof error === "string") return error;
+  if (Array.isArray(error)) return wordsOf(error[0]);
+  if (!isObject(error)) return undefined;
+  const upstream = isObject(error.metadata) ? error.metadata.raw : undefined;
+  return wordsOf(upstream ?? error.message ?? error.error);
+}
+
+/** A signal that aborts once `break` has not been called for `ms`. */
+function watchSilence(clock: Clock, ms: number): Disposable & { signal: AbortSignal; break(): void } {
+  const silent = new AbortController();
+  const over = new AbortController();
+  let deadline = clock.now() + ms;
+  const watch = async (): Promise<void> => {
+    while (clock.now() < deadline) await clock.sleep(deadline - clock.now(), over.signal);
+    silent.abort();
+  };
+  watch().catch(() => {});
+  return {
+    signal: silent.signal,
+    break: () => {
+      deadline = clock.now() + ms;
+    },
+    [Symbol.dispose]: () => over.abort(),
+  };
+}

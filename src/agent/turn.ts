@@ -1,0 +1,139 @@
+import type { Attachment } from "../config/files.ts";
+import { PincerError } from "../errors.ts";
+import type { Caller, Toolbox, ToolResult } from "../tools/call.ts";
+import { type Answered, messagesOf } from "./exchange.ts";
+import type { History } from "./history.ts";
+import { type Ask, type Call, OverflowError, type Reply } from "./model/index.ts";
+import { type Context, SHRINKS } from "./shrink.ts";
+
+export type AgentEvent =
+  /** `text` is the whole of this step's so far, and starts over if its stream was cut. */
+  | { type: "text"; step: number; text: string }
+  | { type: "call"; id: string; name: string; args: unknown }
+  | { type: "result"; id: string; name: string; result: ToolResult };
+
+export interface TurnInput {
+  text: string;
+  /** The person's photos. */
+  images?: Attachment[];
+  /** The page after an approved action. The next screenshot takes its place. */
+  screenshot?: Attachment;
+}
+
+export interface TurnOptions {
+  signal: AbortSignal;
+  onEvent: (event: AgentEvent) => void;
+}
+
+export type TurnEnd = "reply" | "waiting" | "steps" | "stopped";
+
+interface Parts extends TurnOptions {
+  caller: Caller;
+  toolbox: Toolbox;
+  history: History;
+  ask: Ask;
+  model: string;
+  prompt: () => string;
+  maxSteps: number;
+}
+
+const NOT_RUN = "Not run: the turn ended before this call. Make it again if it is still needed.";
+const INTERRUPTED = "Interrupted: this call may or may not have taken effect. Check before you repeat it.";
+
+/** One message, and the model's steps until it replies or has to wait. */
+export class Turn {
+  #lastEarlier = 0;
+  #shrinks = 0;
+
+  constructor(private readonly parts: Parts) {}
+
+  async run({ text, images = [], screenshot }: TurnInput): Promise<TurnEnd> {
+    const { history, signal } = this.parts;
+    this.#lastEarlier = history.trim();
+    const photos = images.map(({ path }) => path);
+    history.append({ kind: "said", text: text || "(no text)", photos, screenshot: screenshot?.path });
+    try {
+      return await this.#steps();
+    } catch (error) {
+      if (signal.aborted) return "stopped";
+      throw error;
+    }
+  }
+
+  async #steps(): Promise<TurnEnd> {
+    const { history, model, maxSteps, signal, onEvent } = this.parts;
+    for (let step = 1; step <= maxSteps; step++) {
+      signal.throwIfAborted();
+      const { text, calls, message, truncated } = await this.#ask(step);
+      const exchange: Answered = { kind: "answered", model, message, results: calls.map(() => NOT_RUN) };
+      if (calls.length === 0) {
+        if (!text.trim()) throw new PincerError("The model sent an empty reply. Ask again, perhaps in other words.");
+        history.append(exchange);
+        if (truncated) onEvent({ type: "text", step, text: `${text}\n\n(The model's reply was cut off here.)` });
+        return "reply";
+      }
+      if ((await this.#runCalls(calls, exchange)) === "waiting") return "waiting";
+    }
+    return signal.aborted ? "stopped" : "steps";
+  }
+
+  async #ask(step: number): Promise<Reply> {
+    const { caller, toolbox, ask, model, prompt, signal, onEvent } = this.parts;
+    const onText = (text: string): void => onEvent({ type: "text", step, text });
+    for (;;) {
+      const { earlier, current } = this.#context();
+      const messages = [{ role: "system" as const, content: prompt() }, ...messagesOf(earlier, current, model)];
+      try {
+        return await ask(messages, toolbox.specs(caller), { signal, onText });
+      } catch (error) {
+        if (!(error instanceof OverflowError) || !this.#shrink()) throw error;
+      }
+    }
+  }
+
+  /** Read afresh for each request, so that a note made meanwhile is in it. */
+  #context(): Context {
+    const all = this.parts.history.read();
+    const whole: Context = {
+      earlier: all.filter(({ id }) => id <= this.#lastEarlier),
+      current: all.filter(({ id }) => id > this.#lastEarlier),
+    };
+    return SHRINKS.slice(0, this.#shrinks).reduce((context, shrink) => shrink(context), whole);
+  }
+
+  /** Whether the context could be made any smaller. */
+  #shrink(): boolean {
+    const before = this.#context();
+    while (this.#shrinks < SHRINKS.length) {
+      this.#shrinks++;
+      if (!Bun.deepEquals(before, this.#context())) return true;
+    }
+    return false;
+  }
+
+  /** The stored exchange has a true result for every call at every moment, should the turn end there. */
+  async #runCalls(calls: Call[], exchange: Answered): Promise<"done" | "waiting"> {
+    const { caller, toolbox, history, signal, onEvent } = this.parts;
+    const row = history.append(exchange);
+    for (const [at, { id, name, args, problem }] of calls.entries()) {
+      signal.throwIfAborted();
+      exchange.results[at] = INTERRUPTED;
+      history.replace(row, exchange);
+      onEvent({ type: "call", id, name, args: args ?? {} });
+      const result: ToolResult = problem
+        ? { status: "error", text: problem }
+        : await toolbox.call(caller, name, args, { signal });
+      exchange.results[at] = resultText(result);
+      exchange.screenshot = result.image?.path ?? exchange.screenshot;
+      history.replace(row, exchange);
+      onEvent({ type: "result", id, name, result });
+      if (result.status === "waiting") return "waiting";
+    }
+    return "done";
+  }
+}
+
+/** A tool message has no status, so the text has to show a failure. */
+export function resultText({ status, text }: ToolResult): string {
+  return status === "error" && !/^error\b/i.test(text) ? `Error: ${text}` : text;
+}
