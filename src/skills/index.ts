@@ -10,3 +10,5 @@ export { checkArguments } from "./request/arguments.ts";
 export { buildRequest, type SkillRequest } from "./request/build.ts";
 export { isWrite, needsApproval, type Risk, riskOf, usesIdempotencyKey, withoutWaivers } from "./risk.ts";
 export { type CallOptions, type Failure, type Ok, type Outcome, SiteError, type Sites } from "./sites.ts";
+export { SkillCaller } from "./call/caller.ts";
+export { SkillStore } from "./store/skill-store.ts";

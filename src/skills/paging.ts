@@ -34,7 +34,7 @@ export async function* readPages(
     });
     if (!reply) return;
     const records = recordsOf(skill, reply.data, path);
-    const items = paging?.items ? recordsOf(skill, reply.data, paging.items) : records;
+    const items: unknown[] = paging?.items ? recordsOf(skill, reply.data, paging.items) : records;
     if (seen.size === 0 && items.length === 0) checkRecordsPath(skill, reply.data, paging?.items ?? path);
     if (items.length > 0 || total === undefined) total = totalOf(paging, reply.data);
     if (items.length === 0) break;

@@ -35,7 +35,7 @@ export interface SiteOptions {
 
 export interface CallOptions extends SiteOptions {
   idempotencyKey?: string;
-  /** Reads past the cache. */
+  /** Reads past the cache. In the browser, every request does. */
   fresh?: boolean;
 }
 

@@ -1,0 +1,101 @@
+import type { TokenReader } from "./in-page-tokens.ts";
+import type { PageRequest, PageResult, Reply } from "./request.ts";
+
+export interface InPage {
+  send(request: PageRequest): Promise<PageResult>;
+  missing: TokenReader["missing"];
+}
+
+/** Runs in the page's isolated world, from its source text: it can use nothing outside itself. */
+export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
+  const credentialsByOrigin = new Map<string, Promise<RequestCredentials>>();
+  let inFlight = 0;
+
+  // A page that reloads itself would cut off the requests that are on their way.
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (inFlight > 0 && !event.destination.sameDocument) event.preventDefault();
+  });
+
+  /** An API that is open to every origin refuses cookies. Only a harmless request can find that out. */
+  async function probeCredentials(url: string): Promise<RequestCredentials> {
+    const works = (credentials: RequestCredentials): Promise<boolean> =>
+      fetch(url, { method: "HEAD", credentials, signal: AbortSignal.timeout(5000) }).then(Boolean, () => false);
+    return !(await works("include")) && (await works("omit")) ? "omit" : "include";
+  }
+
+  function credentialsFor(url: string): Promise<RequestCredentials> | RequestCredentials {
+    const { origin } = new URL(url);
+    if (origin === location.origin) return "include";
+    const known = credentialsByOrigin.get(origin) ?? probeCredentials(url);
+    credentialsByOrigin.set(origin, known);
+    return known;
+  }
+
+  async function bytesOf(response: Response): Promise<Uint8Array | undefined> {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    const reader = response.body?.getReader();
+    for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
+      chunks.push(next.value);
+      size += next.value.length;
+      if (size > maxBytes) return void reader?.cancel();
+    }
+    const bytes = new Uint8Array(size);
+    for (const chunk of chunks.reverse()) {
+      size -= chunk.length;
+      bytes.set(chunk, size);
+    }
+    return bytes;
+  }
+
+  function textOf(bytes: Uint8Array, contentType: string): string {
+    try {
+      return new TextDecoder(/charset="?([\w-]+)/i.exec(contentType)?.[1]).decode(bytes);
+    } catch {
+      return new TextDecoder().decode(bytes);
+    }
+  }
+
+  function byteText(bytes: Uint8Array): string {
+    let text = "";
+    for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
+    return text;
+  }
+
+  async function replyOf(response: Response, request: PageRequest, secrets: string[]): Promise<Omit<Reply, "tokenMark">> {
+    const spellings = secrets.flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")]);
+    const scrub = (text: string): string => spellings.reduce((rest, one) => rest.replaceAll(one, "[secret]"), text);
+    const { status, redirected, url } = response;
+    const contentType = response.headers.get("content-type") ?? "";
+    const binary = request.read !== "text" && response.ok && !contentType.includes("html");
+    const bytes = await bytesOf(response);
+    const body = bytes && (binary ? btoa(scrub(byteText(bytes))) : scrub(textOf(bytes, contentType)));
+    const shown = [...response.headers].filter(([name]) => !/auth|token|[cx]srf|nonce|session/.test(name));
+    const headers = Object.fromEntries(shown.map(([name, value]) => [name, scrub(value)]));
+    return { kind: "reply", status, redirected, url: scrub(url), headers, body, binary };
+  }
+
+  async function exchange(request: PageRequest): Promise<PageResult> {
+    const { url, method, body } = request;
+    const found = await tokens.headersFor(request);
+    if ("kind" in found) return found;
+    if (found.mark === request.unlessTokenMark) return { kind: "same_tokens" };
+    const headers = { ...found.headers, ...request.headers };
+    const credentials = await credentialsFor(url);
+    const signal = AbortSignal.timeout(request.timeoutMs);
+    try {
+      const response = await fetch(url, { method, headers, body, credentials, signal, cache: "no-store" });
+      return { ...(await replyOf(response, request, [...found.secrets, ...request.secrets])), tokenMark: found.mark };
+    } catch {
+      return { kind: signal.aborted ? "timeout" : "dropped" };
+    }
+  }
+
+  return {
+    missing: tokens.missing,
+    send(request) {
+      inFlight++;
+      return exchange(request).finally(() => inFlight--);
+    },
+  };
+}

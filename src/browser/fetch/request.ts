@@ -1,0 +1,61 @@
+import type { Attachment } from "../../config/files.ts";
+
+/** A header whose value the page knows. */
+export interface PageToken {
+  header: string;
+  place: "localStorage" | "sessionStorage" | "cookie" | "meta" | "input" | "global" | "url";
+  name: string;
+  /** The keys that lead to the token, where the value is JSON. */
+  steps: string[];
+  prefix: string;
+}
+
+/** Where a request is made from. */
+export interface SitePage {
+  profile: string;
+  url: string;
+  /** Content-Security-Policy sources: all that a request, or a redirect of it, may reach. */
+  reach: string[];
+}
+
+export interface PageRequest {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body?: string;
+  tokens: PageToken[];
+  /** Values to take out of the reply, besides the tokens. */
+  secrets: string[];
+  timeoutMs: number;
+  read: "text" | "bytes" | "file";
+  /** A reply's `tokenMark`: the request is sent only if the tokens have changed since. */
+  unlessTokenMark?: string;
+}
+
+export interface Reply {
+  kind: "reply";
+  status: number;
+  url: string;
+  redirected: boolean;
+  headers: Record<string, string>;
+  /** Base64 where `binary` is set. Absent where the reply passed the size limit. */
+  body?: string;
+  binary: boolean;
+  file?: Attachment;
+  /** A short digest of the tokens that were sent, or "" for none. */
+  tokenMark: string;
+}
+
+export type PageResult =
+  | Reply
+  /** A redirect out of reach, which was not followed. `alone`: no other request can have caused it. */
+  | { kind: "diverted"; to: string; alone: boolean }
+  | { kind: "timeout" }
+  | { kind: "dropped" }
+  | { kind: "lost" }
+  // With these three, the request was not sent.
+  | { kind: "same_tokens" }
+  | { kind: "token_refused" }
+  | { kind: "unsent"; reason: string; browser: boolean };
+
+export const MAX_REPLY_BYTES = 20 * 1024 * 1024;

@@ -1,0 +1,137 @@
+import type { Page } from "puppeteer-core";
+import { type Clock, MINUTE, SECOND } from "../../clock.ts";
+import { type Attachment, saveFile } from "../../config/files.ts";
+import type { Home } from "../../config/home.ts";
+import type { Log } from "../../config/log.ts";
+import { messageOf, PincerError } from "../../errors.ts";
+import type { Browsers } from "../connection/index.ts";
+import type { PageRequest, PageResult, Reply, SitePage } from "./request.ts";
+import { SiteTab } from "./site-tab.ts";
+import { untilAborted } from "./until-aborted.ts";
+
+const IDLE = MINUTE;
+const RENDER_TIMEOUT = 6 * SECOND;
+
+interface Slot {
+  key: string;
+  page: Promise<Page>;
+  tab: Promise<SiteTab>;
+  users: number;
+  lastUsed: number;
+  retired: AbortController;
+}
+
+export interface Fetched {
+  result: PageResult;
+  /** Where loading the page ended, such as at a login. */
+  landedAt?: string;
+  /** The next request gets a newly loaded page. Those in flight finish on the old one. */
+  retire(): void;
+}
+
+/** Pincer's own background tabs, from which skills call their sites. Never a conversation's, or a person's. */
+export class SiteTabs {
+  readonly #slots = new Map<string, Slot>();
+
+  constructor(private readonly parts: { browsers: Browsers; home: Home; clock: Clock; log: Log }) {}
+
+  /** The signal counts only until the request leaves. */
+  async fetch(site: SitePage, request: PageRequest, signal: AbortSignal): Promise<Fetched> {
+    using _ = this.parts.browsers.hold(site.profile);
+    const slot = this.#slotFor(site);
+    const retire = (): void => this.#retire(slot);
+    slot.users++;
+    try {
+      const tab = await untilAborted(slot.tab.catch(messageOf), signal);
+      if (typeof tab === "string") {
+        const browser = !(await slot.page.catch(() => undefined))?.browser().connected;
+        return { result: { kind: "unsent", reason: tab, browser }, retire };
+      }
+      const result = await tab.fetch(request, signal);
+      // A new tab finds out whether the site is there at all, before anything more is sent.
+      if (!["reply", "same_tokens", "timeout"].includes(result.kind)) retire();
+      if (result.kind === "reply" && request.read === "file") result.file = this.#save(result);
+      return { result, landedAt: tab.landedAt, retire };
+    } finally {
+      slot.users--;
+      slot.lastUsed = this.parts.clock.now();
+      if (slot.retired.signal.aborted) retire();
+    }
+  }
+
+  /** In a tab of its own, so that no request in flight is disturbed. */
+  async screenshot(profile: string, url: string, signal: AbortSignal): Promise<Attachment> {
+    using _ = this.parts.browsers.hold(profile);
+    const page = await this.#newPage(profile);
+    const take = async (): Promise<Uint8Array> => {
+      await page.setViewport({ width: 1280, height: 800 });
+      // Many pages fill themselves after loading. One that never goes quiet is taken as it is.
+      await page.goto(url, { waitUntil: ["load", "networkidle0"], timeout: RENDER_TIMEOUT }).catch((error: Error) => {
+        if (error.name !== "TimeoutError") throw error;
+      });
+      if (!page.url().startsWith("http")) throw new Error("there is no such page");
+      return page.screenshot();
+    };
+    try {
+      const image = await untilAborted(take(), AbortSignal.any([signal, AbortSignal.timeout(3 * RENDER_TIMEOUT)]));
+      return saveFile(this.parts.home, "photo", "screenshot.png", image);
+    } catch (error) {
+      signal.throwIfAborted();
+      throw new PincerError(`No screenshot of ${url}: ${messageOf(error)}. Check the skill's api.page.`);
+    } finally {
+      await page.close().catch(() => {});
+    }
+  }
+
+  close(): void {
+    for (const slot of this.#slots.values()) this.#retire(slot);
+  }
+
+  #slotFor(site: SitePage): Slot {
+    const key = `${site.profile} ${site.url} ${site.reach}`;
+    const known = this.#slots.get(key);
+    if (known) return known;
+    const page = this.#newPage(site.profile);
+    const tab = page.then((opened) => {
+      const retire = (): void => this.#retire(slot);
+      const browser = opened.browser().once("disconnected", retire);
+      slot.retired.signal.addEventListener("abort", () => browser.off("disconnected", retire));
+      return SiteTab.load(opened.once("close", retire), site);
+    });
+    const slot = { key, page, tab, users: 0, lastUsed: this.parts.clock.now(), retired: new AbortController() };
+    this.#slots.set(key, slot);
+    tab
+      .then(() => this.#untilUnused(slot))
+      .catch(() => {})
+      .finally(() => this.#retire(slot));
+    return slot;
+  }
+
+  async #newPage(profile: string): Promise<Page> {
+    const page = await this.parts.browsers.newPage(profile, { background: true });
+    page.on("dialog", (dialog) => void dialog.dismiss().catch(() => {}));
+    page.once("error", () => {
+      this.parts.log.warn({ profile }, "A site tab crashed");
+      page.close().catch(() => {});
+    });
+    return page;
+  }
+
+  async #untilUnused(slot: Slot): Promise<void> {
+    const { clock } = this.parts;
+    while (slot.users > 0 || clock.now() < slot.lastUsed + IDLE) await clock.sleep(IDLE / 2, slot.retired.signal);
+  }
+
+  #retire(slot: Slot): void {
+    if (this.#slots.get(slot.key) === slot) this.#slots.delete(slot.key);
+    slot.retired.abort();
+    if (slot.users === 0) slot.page.then((page) => page.close()).catch(() => {});
+  }
+
+  #save({ body, binary, headers, url, status }: Reply): Attachment | undefined {
+    if (body === undefined || status >= 300) return undefined;
+    const offered = /filename="?([^";]+)/.exec(headers["content-disposition"] ?? "")?.[1];
+    const name = offered ?? (URL.parse(url)?.pathname.split("/").at(-1) || "download");
+    return saveFile(this.parts.home, "document", name, binary ? Buffer.from(body, "base64") : body);
+  }
+}

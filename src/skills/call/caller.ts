@@ -1,0 +1,123 @@
+import { type Fetched, type PageRequest, type Reply, type SiteTabs, untilAborted } from "../../browser/fetch/index.ts";
+import type { Clock } from "../../clock.ts";
+import type { Attachment } from "../../config/files.ts";
+import type { Environment } from "../../config/home.ts";
+import type { Skill } from "../format/skill.ts";
+import { withFileData } from "../reply/files.ts";
+import { loggedOut, outcomeOf } from "../reply/outcome.ts";
+import { isLoginAddress } from "../reply/words.ts";
+import type { Arguments } from "../request/arguments.ts";
+import { buildRequest, type SkillRequest } from "../request/build.ts";
+import { isWrite } from "../risk.ts";
+import { type CallOptions, type Outcome, SiteError, type SiteOptions, type Sites } from "../sites.ts";
+import { pageTokensOf, pageUrlOf, sitePageOf, usesSecrets } from "./page.ts";
+import { RateLimits } from "./rate-limits.ts";
+import { Secrets } from "./secrets.ts";
+
+const READ_AS = { json: "text", text: "text", csv: "bytes", blob: "file" } as const;
+
+interface Attempt extends Fetched {
+  outcome: Outcome;
+  secrets: string[];
+  /** The skill's page has sent the browser to a login. */
+  atLogin: boolean;
+}
+
+/** Calls skills from inside the browser, with its logins. */
+export class SkillCaller implements Sites {
+  readonly #limits: RateLimits;
+  readonly #secrets: Secrets;
+
+  constructor(private readonly parts: { siteTabs: SiteTabs; clock: Clock; env: Environment }) {
+    this.#limits = new RateLimits(parts.clock);
+    this.#secrets = new Secrets(parts.env, parts.clock);
+  }
+
+  async call(skill: Skill, args: Arguments, options: CallOptions): Promise<Outcome> {
+    const { site, signal, idempotencyKey = crypto.randomUUID() } = options;
+    const request = await buildRequest(skill, args, { site, idempotencyKey });
+    try {
+      const calling = this.#call(skill, request, options);
+      // Once a write has left, its answer is worth waiting for.
+      return await (isWrite(skill) ? calling : untilAborted(calling, signal));
+    } catch (error) {
+      if (error instanceof SiteError) return error.outcome;
+      throw error;
+    }
+  }
+
+  screenshot(skill: Skill, { profile, site, signal }: SiteOptions): Promise<Attachment> {
+    return this.parts.siteTabs.screenshot(profile, pageUrlOf(skill, site), signal);
+  }
+
+  async #call(skill: Skill, request: SkillRequest, options: CallOptions): Promise<Outcome> {
+    let attempt = await this.#attempt(skill, request, options);
+    if (mayBeStaleToken(skill, attempt)) {
+      attempt.retire();
+      const second = await this.#attempt(skill, request, options, attempt);
+      attempt = second.result.kind === "same_tokens" ? { ...second, outcome: attempt.outcome } : second;
+    }
+    const outcome = finalOutcome(skill, attempt, new URL(request.url).host);
+    // After the next login, the page must be loaded anew.
+    if (outcome.kind === "logged_out") attempt.retire();
+    return outcome.kind === "ok" && attempt.result.kind === "reply" ? withFileData(skill, outcome, attempt.result) : outcome;
+  }
+
+  /** After a `refused` attempt, sends the request only if a token has changed. */
+  async #attempt(skill: Skill, request: SkillRequest, options: CallOptions, refused?: Attempt): Promise<Attempt> {
+    const { profile, site, signal } = options;
+    const url = new URL(request.url);
+    const page = sitePageOf(skill, profile, site, url);
+    const { headers, secrets } = await this.#secretHeaders(skill, url, refused?.secrets ?? []);
+    const sameSecrets = secrets.every((secret) => refused?.secrets.includes(secret));
+    const pageRequest: PageRequest = {
+      ...request,
+      headers: { ...request.headers, ...headers },
+      tokens: pageTokensOf(skill, page.url),
+      secrets,
+      timeoutMs: skill.api.timeout,
+      read: READ_AS[skill.response.type],
+      unlessTokenMark: sameSecrets && refused?.result.kind === "reply" ? refused.result.tokenMark : undefined,
+    };
+    const { rateLimit } = skill.meta;
+    using _ = rateLimit && (await this.#limits.enter(`${profile} ${url.origin} ${skill.id}`, rateLimit, signal));
+    const fetched = await this.parts.siteTabs.fetch(page, pageRequest, signal);
+    const outcome = outcomeOf(fetched.result, { skill, host: url.host, now: this.parts.clock.now() });
+    const atLogin = isLoginAddress(fetched.landedAt ?? "") && !isLoginAddress(page.url);
+    return { ...fetched, outcome, secrets, atLogin };
+  }
+
+  async #secretHeaders(skill: Skill, url: URL, refused: string[]): Promise<Pick<PageRequest, "headers" | "secrets">> {
+    const headers: Record<string, string> = {};
+    const secrets: string[] = [];
+    for (const [header, { secret, oauth, prefix = oauth ? "Bearer " : "" }] of Object.entries(skill.api.auth)) {
+      if (secret === undefined) continue;
+      const value = await this.#secrets.valueFor(secret, oauth, url, refused);
+      headers[header.toLowerCase()] = prefix + value;
+      secrets.push(value);
+    }
+    return { headers, secrets };
+  }
+}
+
+/** A refusal that a stale token could have caused. For a write, only one that shows that nothing was changed. */
+function mayBeStaleToken(skill: Skill, { result, outcome }: Attempt): boolean {
+  if (result.kind !== "reply") return false;
+  if (outcome.kind === "logged_out") return !isWrite(skill) || (result.status === 401 && !result.redirected);
+  return outcome.kind === "refused" && blamesToken(result, outcome.message);
+}
+
+function blamesToken({ status, tokenMark }: Reply, message: string): boolean {
+  if (status === 400) return /[cx]srf|nonce|forgery/i.test(message);
+  return status === 403 || status === 419 || (status === 422 && tokenMark !== "");
+}
+
+function finalOutcome(skill: Skill, { outcome, atLogin }: Attempt, host: string): Outcome {
+  if (usesSecrets(skill)) {
+    if (outcome.kind !== "logged_out") return outcome;
+    const names = Object.values(skill.api.auth).flatMap(({ secret }) => (secret ? `PINCER_SECRET_${secret}` : []));
+    return { kind: "logged_out", message: `${host} does not accept the key. Check ${names.join(" and ")}.` };
+  }
+  // Many sites check the token before the login, and so answer a browser that is logged out with a plain refusal.
+  return atLogin && outcome.kind === "refused" && [403, 419].includes(outcome.status) ? loggedOut(host) : outcome;
+}

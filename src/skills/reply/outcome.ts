@@ -1,0 +1,110 @@
+import { MAX_REPLY_BYTES, type PageResult, type Reply } from "../../browser/fetch/index.ts";
+import { SECOND } from "../../clock.ts";
+import type { Skill } from "../format/skill.ts";
+import { readJson } from "../json.ts";
+import { isWrite } from "../risk.ts";
+import type { Failure, Outcome } from "../sites.ts";
+import { isLoginAddress, isLoginPage, matchesOf, wordsOf } from "./words.ts";
+
+export interface Exchange {
+  skill: Skill;
+  host: string;
+  now: number;
+}
+
+/** What the end of a request means. In doubt a write is `unclear`, since all else lets it be sent again. */
+export function outcomeOf(result: PageResult, exchange: Exchange): Outcome {
+  const { skill, host } = exchange;
+  switch (result.kind) {
+    case "reply":
+      return detourOf(result, exchange) ?? outcomeOfReply(result, exchange);
+    case "diverted": {
+      const message = `${host} redirected to ${URL.parse(result.to)?.host}, which ${skill.id} is not bound to.`;
+      const login = isLoginAddress(result.to);
+      if (isWrite(skill)) return login && result.alone ? loggedOut(host) : { kind: "unclear", message };
+      if (login) return loggedOut(host);
+      return skill.response.type === "json" ? loggedOut(host, message) : { kind: "refused", status: 302, message };
+    }
+    case "timeout":
+      return { kind: "unclear", message: `${host} did not answer within ${skill.api.timeout / SECOND} s.` };
+    case "dropped":
+      return { kind: "unclear", message: `The connection to ${host} ended with no answer.` };
+    case "lost":
+      return { kind: "lost", message: `The browser went away while ${host} was being called.` };
+    case "same_tokens":
+    case "token_refused":
+      return loggedOut(host);
+    case "unsent": {
+      const message = result.browser ? result.reason : `${host} cannot be reached: ${result.reason}.`;
+      return { kind: "unsent", browser: result.browser, message };
+    }
+  }
+}
+
+export function loggedOut(host: string, detail = ""): Failure {
+  return { kind: "logged_out", message: `${host} has logged the browser out. ${detail}`.trim() };
+}
+
+/** A reply that came from somewhere else than the endpoint, or is a page where data was expected. */
+function detourOf(reply: Reply, { skill, host }: Exchange): Failure | undefined {
+  const { status, redirected, body = "" } = reply;
+  const { type } = skill.response;
+  const html = reply.headers["content-type"]?.includes("html") || /^\s*<(!doctype html|html)/i.test(body);
+  const page = !reply.binary && html && body !== "" && readJson(body) === undefined;
+  if (redirected && (isLoginAddress(reply.url) || (page && isLoginPage(body)))) return loggedOut(host);
+  const expectsData = type === "json" || type === "csv";
+  if (page && expectsData && status < 300 && isLoginPage(body)) return loggedOut(host);
+  const astray = page && expectsData && status < 300;
+  if (isWrite(skill)) {
+    // Sites also answer a write that worked with a redirect, and then the status is that of the next page.
+    const unclear = astray || (redirected && status >= 300);
+    return unclear ? { kind: "unclear", message: `${host} answered with a page, not with a result.` } : undefined;
+  }
+  if (!astray) return undefined;
+  if (redirected) return loggedOut(host);
+  return { kind: "refused", status, message: `${host} sent a page where ${skill.id} expects ${type}.` };
+}
+
+function outcomeOfReply(reply: Reply, exchange: Exchange): Outcome {
+  const { skill, host } = exchange;
+  const { status, headers, url, body } = reply;
+  const json = reply.binary || body === undefined ? undefined : readJson(body);
+  const failure = failureOf(reply, json, exchange);
+  if (failure) return failure;
+  if (body === undefined) {
+    const message = `The reply of ${host} is larger than ${MAX_REPLY_BYTES / 2 ** 20} MB. Ask for less at a time.`;
+    return isWrite(skill) ? { kind: "unclear", message } : { kind: "refused", status, message };
+  }
+  if (skill.response.type !== "json") return { kind: "ok", status, headers, url, data: body };
+  if (json === undefined && /^\s*[[{]/.test(body)) return { kind: "unclear", message: `${host} sent broken JSON.` };
+  return { kind: "ok", status, headers, url, data: json === undefined ? body || null : json };
+}
+
+function failureOf(reply: Reply, json: unknown, { skill, host, now }: Exchange): Failure | undefined {
+  const { status } = reply;
+  const { response } = skill;
+  const marked = (path?: string): boolean => status < 500 && matchesOf(json, path).length > 0;
+  const words = (path = response.error): string => wordsOf(matchesOf(json, path)) || wordsOf(json ?? reply.body);
+  const answer = (): string => [`HTTP ${status}`, words()].filter(Boolean).join(": ");
+  const retryAfterMs = retryAfterOf(reply.headers, now);
+  const askedToWait = retryAfterMs !== undefined && (status === 403 || (status === 503 && !isWrite(skill)));
+
+  if (status === 401 || marked(response.loggedOut)) return loggedOut(host);
+  if (status === 429 || askedToWait || marked(response.throttled)) {
+    return { kind: "throttled", retryAfterMs, message: `${host} asked to slow down.` };
+  }
+  if (status === 412 || marked(response.conflict)) {
+    return { kind: "conflict", message: words(response.conflict) || "It was changed by someone else." };
+  }
+  if (status >= 500 || status === 408) return { kind: "unclear", message: `${host} answered ${answer()}` };
+  if (status >= 300) return { kind: "refused", status, message: answer() };
+  return marked(response.error) ? { kind: "refused", status, message: words() } : undefined;
+}
+
+/** Seconds, or a date. A date counts from the site's own clock, which need not agree with ours. */
+function retryAfterOf(headers: Record<string, string>, now: number): number | undefined {
+  const value = headers["retry-after"]?.trim() ?? "";
+  if (/^\d+(\.\d+)?$/.test(value)) return Math.ceil(Number(value) * SECOND);
+  const wait = Date.parse(value) - (Date.parse(headers.date ?? "") || now);
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
