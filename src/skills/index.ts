@@ -1,4 +1,5 @@
 export { bindingMatches, hostsOf, siteOf } from "./binding.ts";
+export { SkillCaller } from "./call/caller.ts";
 export { parametersSchema, skillFileSchema } from "./format/json-schema.ts";
 export type { Parameter } from "./format/parameter.ts";
 export { parseSkills, type SkillFile, type Toolkit } from "./format/parse.ts";
@@ -10,5 +11,4 @@ export { checkArguments } from "./request/arguments.ts";
 export { buildRequest, type SkillRequest } from "./request/build.ts";
 export { isWrite, needsApproval, type Risk, riskOf, usesIdempotencyKey, withoutWaivers } from "./risk.ts";
 export { type CallOptions, type Failure, type Ok, type Outcome, SiteError, type Sites } from "./sites.ts";
-export { SkillCaller } from "./call/caller.ts";
 export { SkillStore } from "./store/skill-store.ts";

@@ -7,7 +7,9 @@ export async function showBlankPage(page: Page, session: CDPSession, origin: str
   const url = `${origin}/pincer-blank-page`;
   const answer = ({ requestId }: Protocol.Fetch.RequestPausedEvent): void => {
     const responseHeaders = [{ name: "content-type", value: "text/html" }];
-    session.send("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body: BLANK }).catch(() => {});
+    session
+      .send("Fetch.fulfillRequest", { requestId, responseCode: 200, responseHeaders, body: BLANK })
+      .catch(() => {});
   };
   session.on("Fetch.requestPaused", answer);
   await session.send("Fetch.enable", { patterns: [{ urlPattern: url }] });

@@ -58,7 +58,10 @@ export function installTokens(channel: string): TokenReader {
   function inside(text: string | null | undefined, steps: string[]): unknown {
     if (!text || (steps.length === 0 && !text.startsWith('"'))) return text;
     try {
-      return steps.reduce((value, key) => (typeof value === "string" ? JSON.parse(value) : value)[key], JSON.parse(text));
+      return steps.reduce(
+        (value, key) => (typeof value === "string" ? JSON.parse(value) : value)[key],
+        JSON.parse(text),
+      );
     } catch {
       return undefined;
     }

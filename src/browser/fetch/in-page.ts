@@ -62,7 +62,11 @@ export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
     return text;
   }
 
-  async function replyOf(response: Response, request: PageRequest, secrets: string[]): Promise<Omit<Reply, "tokenMark">> {
+  async function replyOf(
+    response: Response,
+    request: PageRequest,
+    secrets: string[],
+  ): Promise<Omit<Reply, "tokenMark">> {
     const spellings = secrets.flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")]);
     const scrub = (text: string): string => spellings.reduce((rest, one) => rest.replaceAll(one, "[secret]"), text);
     const { status, redirected, url } = response;

@@ -1,3 +1,10 @@
-export { MAX_REPLY_BYTES, type PageRequest, type PageResult, type PageToken, type Reply, type SitePage } from "./request.ts";
+export {
+  MAX_REPLY_BYTES,
+  type PageRequest,
+  type PageResult,
+  type PageToken,
+  type Reply,
+  type SitePage,
+} from "./request.ts";
 export { type Fetched, SiteTabs } from "./site-tabs.ts";
 export { untilAborted } from "./until-aborted.ts";

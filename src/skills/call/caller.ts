@@ -60,7 +60,9 @@ export class SkillCaller implements Sites {
     const outcome = finalOutcome(skill, attempt, new URL(request.url).host);
     // After the next login, the page must be loaded anew.
     if (outcome.kind === "logged_out") attempt.retire();
-    return outcome.kind === "ok" && attempt.result.kind === "reply" ? withFileData(skill, outcome, attempt.result) : outcome;
+    return outcome.kind === "ok" && attempt.result.kind === "reply"
+      ? withFileData(skill, outcome, attempt.result)
+      : outcome;
   }
 
   /** After a `refused` attempt, sends the request only if a token has changed. */

@@ -7,7 +7,10 @@ import { SiteError } from "../sites.ts";
 
 const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 const TOKEN_TIMEOUT = 20 * SECOND;
-const tokenReply = z.object({ access_token: z.string().regex(/^[\x20-\x7e]+$/), expires_in: z.coerce.number().optional() });
+const tokenReply = z.object({
+  access_token: z.string().regex(/^[\x20-\x7e]+$/),
+  expires_in: z.coerce.number().optional(),
+});
 
 interface Token {
   value: string;

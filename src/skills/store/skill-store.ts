@@ -25,7 +25,8 @@ export class SkillStore {
   /** All or nothing. An id that exists is replaced. */
   save(saved: readonly Skill[], { toolkit, source }: { toolkit?: Toolkit; source: Source }): void {
     this.#change(() => {
-      if (toolkit) this.db.insert(toolkits).values(toolkit).onConflictDoUpdate({ target: toolkits.id, set: toolkit }).run();
+      if (toolkit)
+        this.db.insert(toolkits).values(toolkit).onConflictDoUpdate({ target: toolkits.id, set: toolkit }).run();
       for (const skill of saved) {
         const definition = JSON.stringify(source === "model" ? withoutWaivers(skill) : skill);
         // Without a toolkit, a skill that is replaced stays in the one it had.
@@ -43,7 +44,8 @@ export class SkillStore {
     const skill = this.find(id);
     if (skill) return skill;
     const toolkit = this.db.select().from(skills).where(eq(skills.id, id)).get()?.toolkit;
-    if (toolkit) throw new InputError(`The skill ${id} is in the toolkit ${toolkit}, which is disabled. Enable it first.`);
+    if (toolkit)
+      throw new InputError(`The skill ${id} is in the toolkit ${toolkit}, which is disabled. Enable it first.`);
     throw this.#unknown(id);
   }
 
@@ -71,7 +73,12 @@ export class SkillStore {
 
   toolkits(): (Toolkit & { enabled: boolean; skills: number })[] {
     return this.db
-      .select({ id: toolkits.id, description: toolkits.description, enabled: toolkits.enabled, skills: count(skills.id) })
+      .select({
+        id: toolkits.id,
+        description: toolkits.description,
+        enabled: toolkits.enabled,
+        skills: count(skills.id),
+      })
       .from(toolkits)
       .leftJoin(skills, eq(skills.toolkit, toolkits.id))
       .groupBy(toolkits.id)
@@ -117,7 +124,8 @@ export class SkillStore {
 
   #unknown(id: string): InputError {
     const near = this.search(id, 3).map((skill) => skill.id);
-    const remedy = near.length > 0 ? `The nearest are ${near.join(", ")}.` : "Import one with pincer skills import FILE.";
+    const remedy =
+      near.length > 0 ? `The nearest are ${near.join(", ")}.` : "Import one with pincer skills import FILE.";
     return new InputError(`There is no skill ${id}. ${remedy}`);
   }
 }

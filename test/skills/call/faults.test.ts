@@ -1,0 +1,137 @@
+import { expect, test } from "bun:test";
+import sharp from "sharp";
+import { SiteTabs } from "../../../src/browser/fetch/index.ts";
+import { MINUTE, systemClock } from "../../../src/clock.ts";
+import { extract, readOk, SkillCaller } from "../../../src/skills/index.ts";
+import { until } from "../../support/basics.ts";
+import { TestClock } from "../../support/clock.ts";
+import { html, useSkillSites } from "../../support/skill-site.ts";
+
+const { world, site } = useSkillSites();
+const POST = { method: "POST" };
+const ok = () => Response.json({ ok: true });
+const tabsOn = async (url: string) =>
+  (await (await world.parts.browsers.get("default")).pages()).filter((page) => page.url().startsWith(url));
+
+/** A site whose /api answers only when the test says so. */
+function slowSite(routes = {}) {
+  const gate = Promise.withResolvers<void>();
+  const shop = site({ "/api": () => gate.promise.then(ok), "/quick": ok, ...routes });
+  return { ...shop, answer: gate.resolve, arrived: () => until(() => shop.to("/api").length) };
+}
+
+test("a write that gets no answer in time is unclear, and is not sent again", async () => {
+  const shop = slowSite();
+  expect((await shop.call(shop.skill({ ...POST, timeout: 300 }))).message).toContain("did not answer within 0.3 s");
+  expect(shop.to("/api")).toHaveLength(1);
+});
+
+test("a site that goes down is unclear in flight, and unsent from then on", async () => {
+  const shop = slowSite();
+  const writing = shop.call(shop.skill(POST));
+  await shop.arrived();
+  shop.server.stop(true);
+  expect((await writing).kind).toBe("unclear");
+  expect(await shop.call(shop.skill(POST))).toMatchObject({ kind: "unsent", browser: false });
+});
+
+test("a write that is answered by a redirect to an ordinary page is unclear, never logged out", async () => {
+  const shop = site({ "/api": () => Response.redirect("/", 303) });
+  expect((await shop.call(shop.skill(POST))).kind).toBe("unclear");
+  expect(shop.to("/api")).toHaveLength(1);
+});
+
+test("an abort ends a read at once, but a write that has left is still answered", async () => {
+  const shop = slowSite();
+  const stop = new AbortController();
+  const writing = shop.call(shop.skill(POST), {}, { signal: stop.signal });
+  const reading = shop.call(shop.skill(), {}, { signal: stop.signal }).catch(String);
+  await until(() => shop.to("/api").length === 2);
+  stop.abort("stopped");
+  expect(await reading).toBe("stopped");
+  shop.answer();
+  expect((await writing).kind).toBe("ok");
+});
+
+test("a page that reloads itself cuts off no write, and the next call works", async () => {
+  const shop = slowSite();
+  const writing = shop.call(shop.skill(POST));
+  await shop.arrived();
+  const [page] = await tabsOn(shop.url);
+  await page!.evaluate("location.reload()");
+  await shop.call(shop.skill({ path: "/quick" }));
+  shop.answer();
+  expect((await writing).kind).toBe("ok");
+  await page!.reload();
+  expect((await shop.call(shop.skill(POST))).kind).toBe("ok");
+  expect(shop.to("/api")).toHaveLength(2);
+});
+
+test("a page that opens a dialog and leaves for another origin by script does not stop calls", async () => {
+  const other = site({});
+  const shop = site({ "/": () => html(`<script>alert(1); location = "${other.url}"</script>`), "/api": ok });
+  expect((await shop.call(shop.skill(POST))).kind).toBe("ok");
+  expect(shop.to("/api")).toHaveLength(1);
+});
+
+test("the screenshot waits for the page to fill itself, and disturbs no request", async () => {
+  const shop = slowSite({
+    "/": () => html(`<body><script>fetch("/late").then(() => { document.body.style.background = "#00f" })</script>`),
+    "/late": () => Bun.sleep(200).then(ok),
+  });
+  const writing = shop.call(shop.skill(POST));
+  await shop.arrived();
+  const { path } = await world.caller.screenshot(shop.skill(), shop.options);
+  expect([...(await sharp(path).raw().toBuffer()).subarray(0, 3)]).toEqual([0, 0, 255]);
+  shop.answer();
+  expect((await writing).kind).toBe("ok");
+});
+
+test("csv is read in its own encoding, a blob becomes a file, and a huge reply is refused", async () => {
+  const bytes = Uint8Array.from({ length: 256 }, (_, at) => at);
+  const shop = site({
+    "/feed": () => new Response(Buffer.from("\ufeffSKU;Name\n007;Café\n", "utf16le")),
+    "/label.pdf": () => new Response(bytes),
+    "/huge": () => new Response(new Uint8Array(21 * 2 ** 20)),
+  });
+  const feed = shop.skill({ path: "/feed" }, { response: { type: "csv" } });
+  expect(extract(feed, (await shop.call(feed)).data)).toEqual([{ SKU: "007", Name: "Café" }]);
+  const { data } = await shop.call(shop.skill({ path: "/label.pdf" }, { response: { type: "blob" } }));
+  expect(await Bun.file(data.file.path).bytes()).toEqual(bytes);
+  expect((await shop.call(shop.skill({ path: "/huge" }))).message).toContain("larger than 20 MB");
+});
+
+test("a read waits out throttling and a server error", async () => {
+  const replies = [
+    new Response("", { status: 429, headers: { "retry-after": "0" } }),
+    new Response("", { status: 502 }),
+  ];
+  const shop = site({ "/api": () => replies.shift() ?? ok() });
+  expect((await readOk(world.caller, systemClock, shop.skill(), {}, shop.options)).data).toEqual({ ok: true });
+});
+
+test("calls wait for the rate limit, and a tab that nobody uses is closed", async () => {
+  const clock = new TestClock();
+  const caller = new SkillCaller({ siteTabs: new SiteTabs({ ...world.parts, clock }), clock, env: {} });
+  const shop = site({ "/api": ok });
+  const skill = shop.skill({}, { meta: { rateLimit: { maxCalls: 2, windowMs: 1000 } } });
+  const calls = [1, 2, 3].map(() => caller.call(skill, {}, shop.options));
+  await Promise.all(calls.slice(0, 2));
+  await clock.advance(999);
+  expect(shop.to("/api")).toHaveLength(2);
+  await clock.advance(1);
+  expect((await calls[2])!.kind).toBe("ok");
+  await clock.advance(2 * MINUTE);
+  await until(async () => (await tabsOn(shop.url)).length === 0);
+});
+
+test("a browser that is killed loses the write in flight, and the next call works", async () => {
+  const shop = slowSite();
+  const writing = shop.call(shop.skill(POST));
+  await shop.arrived();
+  const browser = await world.parts.browsers.get("default");
+  if (!browser.process()?.kill("SIGKILL")) await browser.disconnect();
+  expect((await writing).kind).toBe("lost");
+  shop.answer();
+  expect((await shop.call(shop.skill())).kind).toBe("ok");
+});
