@@ -143,3 +143,18 @@ CREATE TABLE `schedules` (
 	`created_at` integer NOT NULL,
 	`unattended` text NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `skills` (
+	`id` text PRIMARY KEY NOT NULL,
+	`toolkit` text,
+	`source` text NOT NULL,
+	`definition` text NOT NULL,
+	`saved_at` integer NOT NULL,
+	FOREIGN KEY (`toolkit`) REFERENCES `toolkits`(`id`) ON UPDATE no action ON DELETE cascade
+);
+--> statement-breakpoint
+CREATE TABLE `toolkits` (
+	`id` text PRIMARY KEY NOT NULL,
+	`description` text NOT NULL,
+	`enabled` integer DEFAULT true NOT NULL
+);
