@@ -17,7 +17,7 @@ export async function readSheet(bytes: Uint8Array, name: string): Promise<Sheet>
   if (signature === OLD_OFFICE) {
     throw new InputError(`${name} is an old .xls workbook, or has a password. Save it as .xlsx or CSV, without one.`);
   }
-  if (signature !== ZIP) return sheetOfText(await decode(bytes), name);
+  if (signature !== ZIP) return sheetOfText(decode(bytes), name);
   const { readWorkbook } = await import("./xlsx.ts");
   return { kind: "sheet", name, tabs: await readWorkbook(bytes, name) };
 }

@@ -53,9 +53,15 @@ function separatorOf(text: string, newline: "\r" | "\n"): string {
   const scores = [...spaced, ...SEPARATORS].map((delimiter) => {
     const { data } = Papa.parse<string[]>(sample, { delimiter, newline, preview: ROWS_SAMPLED });
     const split = data.filter((row) => row.length > 1 && !row.every(isBlank));
-    const widths = Map.groupBy(split, (row) => row.length);
-    return { delimiter, agreeing: Math.max(0, ...Array.from(widths.values(), (rows) => rows.length)) };
+    // The wrong separator leaves quotes in the cells.
+    const clean = split.filter((row) => !row.some((cell) => cell.includes('"')));
+    return { delimiter, clean: agreeing(clean), all: agreeing(split) };
   });
-  const [best] = scores.sort((a, b) => b.agreeing - a.agreeing);
-  return best?.agreeing ? best.delimiter : ",";
+  const [best] = scores.sort((a, b) => b.all + b.clean - (a.all + a.clean));
+  return best?.all ? best.delimiter : ",";
+}
+
+function agreeing(rows: string[][]): number {
+  const byWidth = Map.groupBy(rows, (row) => row.length);
+  return Math.max(0, ...Array.from(byWidth.values(), (alike) => alike.length));
 }
