@@ -3,7 +3,7 @@ import { InputError } from "../errors.ts";
 import { cached } from "./cache.ts";
 import { type FieldReader, fieldReader } from "./fields.ts";
 import { boundFunctions } from "./functions.ts";
-import { checkLength, excerpt, MAX_ITEMS, MAX_MILLISECONDS, tooLarge, tooSlow } from "./limits.ts";
+import { checkLength, excerpt, LimitError, MAX_ITEMS, MAX_MILLISECONDS, tooLarge, tooSlow } from "./limits.ts";
 import { LinearRegExp } from "./patterns.ts";
 import { checkSize, isRecord, toPlain } from "./values.ts";
 
@@ -24,8 +24,10 @@ const OPTIONS: JsonataOptions = {
 // JSONata looks its hook up under a symbol, which its types do not allow for.
 const AFTER_EACH_STEP = Symbol.for("jsonata.__evaluate_exit") as unknown as string;
 
-function checkStep(node: ExprNode, _input: unknown, _environment: unknown, result: unknown): void {
-  if (typeof result === "string" || node.type === "unary") checkSize(result);
+/** The nodes whose values this one turns into text, all in one step. */
+function printedBy(node: Record<string, unknown>): unknown[] {
+  if (node.type === "binary" && node.value === "&") return [node.lhs, node.rhs];
+  return isRecord(node.procedure) && node.procedure.value === "string" ? [node.arguments].flat() : [];
 }
 
 function nodesOf(tree: unknown, found = new Set<Record<string, unknown>>()): Set<Record<string, unknown>> {
@@ -38,9 +40,13 @@ export const compile = cached((source): Compiled => {
   checkLength(source);
   const expression = jsonata(source, OPTIONS);
   boundFunctions(expression);
-  expression.assign(AFTER_EACH_STEP, checkStep);
+  const nodes = [...nodesOf(expression.ast())];
+  const printed = new Set(nodes.flatMap(printedBy));
+  expression.assign(AFTER_EACH_STEP, (node: ExprNode, _input: unknown, _environment: unknown, result: unknown) => {
+    if (typeof result === "string" || node.type === "unary" || printed.has(node)) checkSize(result);
+  });
   const variables = new Set<string>();
-  for (const { type, value } of nodesOf(expression.ast())) {
+  for (const { type, value } of nodes) {
     if (type === "variable") variables.add(String(value));
     // Compiled now, so that a pattern that cannot run is refused with the recipe and not at some row.
     if (value instanceof RegExp) new LinearRegExp(value);
@@ -48,11 +54,17 @@ export const compile = cached((source): Compiled => {
   return { expression, readField: fieldReader(source), variables };
 });
 
+function limitIn(error: unknown): LimitError | undefined {
+  if (error instanceof LimitError) return error;
+  const code = isRecord(error) ? error.code : undefined;
+  if (code === "D1011") return new LimitError("it nests too deeply. Does a function call itself without end?");
+  if (code === "D1012") return tooSlow();
+  return code === "D2014" || code === "D2015" ? tooLarge() : undefined;
+}
+
 /** JSONata throws plain objects with a code. */
 export function reasonOf(error: unknown): string {
   if (!isRecord(error)) return String(error);
-  if (error.code === "D1012") return tooSlow().message;
-  if (error.code === "D2014" || error.code === "D2015") return tooLarge().message;
   if (error.code === "T1006" && error.token) return `there is no function $${error.token}`;
   return String(error.message);
 }
@@ -79,6 +91,8 @@ export async function evaluate(source: string, context: unknown, variables: Reco
     checkSize(result);
     return toPlain(result);
   } catch (error) {
-    throw new InputError(`{% ${excerpt(source)} %} failed: ${reasonOf(error)}`);
+    const limit = limitIn(error);
+    const message = `{% ${excerpt(source)} %} failed: ${reasonOf(limit ?? error)}`;
+    throw limit ? new LimitError(message) : new InputError(message);
   }
 }

@@ -1,6 +1,7 @@
 export { dateVariables, isoDate } from "./dates.ts";
 export { evaluate } from "./evaluate.ts";
 export { isReservedName } from "./functions.ts";
+export { LimitError } from "./limits.ts";
 export { checkPath, queryPath, selectPath } from "./paths.ts";
 export { checkPattern, matchesPattern } from "./patterns.ts";
 export { checkTemplate, isExpression, render, usesVariable } from "./templates.ts";

@@ -7,12 +7,15 @@ export const MAX_MILLISECONDS = 2000;
 export const MAX_SIZE = 20_000_000;
 export const MAX_ITEMS = 1_000_000;
 
-export function tooSlow(): InputError {
-  return new InputError(`it ran for more than ${MAX_MILLISECONDS / 1000} seconds. Simplify it, or give it less data`);
+/** A time or size limit was passed. Trying the next row would most likely cost as much again. */
+export class LimitError extends InputError {}
+
+export function tooSlow(): LimitError {
+  return new LimitError(`it ran for more than ${MAX_MILLISECONDS / 1000} seconds. Simplify it, or give it less data`);
 }
 
-export function tooLarge(): InputError {
-  return new InputError("its result is too large (the limit is 20 MB, or a million items). Ask for less");
+export function tooLarge(): LimitError {
+  return new LimitError("its result is too large (the limit is 20 MB, or a million items). Ask for less");
 }
 
 export function checkLength(source: string, most = MAX_SOURCE): void {

@@ -8,6 +8,7 @@ import {
   dateVariables,
   evaluate,
   isReservedName,
+  LimitError,
   matchesPattern,
   render,
   usesVariable,
@@ -59,6 +60,7 @@ test.each([
 test.each([
   `$pad("", 2000000000)`,
   "[1..9000000]",
+  `($big := $pad("", 1000000); $string([1..1500].$big))`,
   `$reduce([1..40], function($s, $i) { $s & $s }, "x")`,
   `$reduce([1..60], function($o, $i) { {"a": $o, "b": $o} }, 1)`,
   `$join([1..9000].$string(), $pad("", 1000000))`,
@@ -72,7 +74,7 @@ test("an endless expression is stopped, and those started with it keep their own
 });
 
 test("endless recursion is an error, not a crash", async () => {
-  await expect(run("($f := function($n) { 1 + $f($n) }; $f(1))")).rejects.toBeInstanceOf(InputError);
+  await expect(run("($f := function($n) { 1 + $f($n) }; $f(1))")).rejects.toBeInstanceOf(LimitError);
 });
 
 test("patterns cannot backtrack", async () => {
