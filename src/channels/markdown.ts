@@ -1,4 +1,4 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
 import type { Span } from "./spans.ts";
 
 type Style = Omit<Span, "text">;
@@ -8,9 +8,28 @@ const WIDEST_GRID = 60;
 // A platform refuses the whole message for a link that it cannot use.
 const USABLE_LINK = /^https?:\/\/(?:[a-z\d-]+\.)+[a-z]{2,}(?:[/?#][!-~]{0,1000})?$/i;
 
+const MOST_EMPHASIS_MARKS = 500;
+
+/** Pairing stars takes quadratic time, so a paragraph with very many stays as it is, and stalls nobody. */
+class BoundedLexer extends Lexer {
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    if (source.replace(/[^*_~]/g, "").length <= MOST_EMPHASIS_MARKS) return super.inlineTokens(source, tokens);
+    tokens.push({ type: "text", raw: source, text: source });
+    return tokens;
+  }
+}
+
+/** Link definitions stay text: the parser would drop one that repeats a name. */
+class TokenizerWithoutDefinitions extends Tokenizer {
+  override def(): undefined {
+    return undefined;
+  }
+}
+
 export function markdownSpans(markdown: string): Span[] {
   try {
-    return blocks(Lexer.lex(markdown), "\n\n");
+    const lexer = new BoundedLexer({ gfm: true, tokenizer: new TokenizerWithoutDefinitions() });
+    return blocks(lexer.lex(markdown), "\n\n");
   } catch {
     // Nested too deeply for the parser.
     return [{ text: markdown }];

@@ -71,13 +71,14 @@ export class TelegramApi {
 
   async #serve(request: Request): Promise<Response> {
     const [, download, token, method = ""] = /^(\/file)?\/bot([^/]*)\/(.*)$/.exec(new URL(request.url).pathname) ?? [];
+    // An answer before the end of an upload would break the connection.
+    const parameters = await parametersOf(request);
     const fault = this.#faults.take(download ? "download" : method);
     if (fault === "down") return new Response("<h1>Bad Gateway</h1>", { status: 502 });
     try {
       if (token !== this.token) throw new Refusal("Unauthorized", 401);
       if (fault) throw new Refusal(FAULTS[fault], fault, fault === 429 ? 1 : undefined);
       if (download) return new Response(this.files.get(method) as BodyInit);
-      const parameters = await parametersOf(request);
       this.calls.push({ method, parameters });
       return Response.json({ ok: true, result: await this.#call(method, parameters, request.signal) });
     } catch (error) {
@@ -85,8 +86,8 @@ export class TelegramApi {
       const { code, message, retryAfter } = error;
       if (!fault && ![401, 409].includes(code) && !/not modified/.test(message))
         this.refused.push(`${method}: ${message}`);
-      const parameters = retryAfter && { retry_after: retryAfter };
-      return Response.json({ ok: false, error_code: code, description: message, parameters }, { status: code });
+      const hints = retryAfter && { retry_after: retryAfter };
+      return Response.json({ ok: false, error_code: code, description: message, parameters: hints }, { status: code });
     }
   }
 

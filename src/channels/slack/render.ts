@@ -41,7 +41,8 @@ function sectionsOf(spans: Span[]): types.RichTextBlockElement[] {
   for (const span of spans) {
     const last = sections.at(-1);
     if (span.code === "block") {
-      sections.push({ type: "rich_text_preformatted", elements: [{ type: "text", text: span.text }] });
+      const { text, language } = span;
+      sections.push({ type: "rich_text_preformatted", elements: [{ type: "text", text }], language });
     } else if (last?.type === "rich_text_section") last.elements.push(...elementsOf(span));
     else sections.push({ type: "rich_text_section", elements: elementsOf(span) });
   }

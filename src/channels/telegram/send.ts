@@ -23,7 +23,7 @@ export async function edit(client: TelegramClient, address: string, id: number, 
   try {
     await client.call((api) => api.editMessageText(placeOf(address).chat, id, part.text, optionsOf(part)));
   } catch (error) {
-    if (!refusedFor(error, /message is not modified/)) throw error;
+    if (!(isRefusal(error) && error.message.includes("message is not modified"))) throw error;
   }
 }
 
@@ -54,7 +54,7 @@ async function sendFile(
     if (file.kind === "animation") return await sendAs("sendAnimation");
     if (file.kind === "photo" && (await fitsPhoto(bytes))) return await sendAs("sendPhoto");
   } catch (error) {
-    if (!refusedFor(error, /photo|image|animation/i)) throw error;
+    if (!isRefusal(error)) throw error;
   }
   return sendAs("sendDocument");
 }
@@ -69,6 +69,6 @@ async function fitsPhoto(bytes: Buffer): Promise<boolean> {
   }
 }
 
-function refusedFor(error: unknown, reason: RegExp): boolean {
-  return error instanceof DeliveryError && error.retry === "never" && reason.test(error.message);
+function isRefusal(error: unknown): error is DeliveryError {
+  return error instanceof DeliveryError && error.retry === "never";
 }

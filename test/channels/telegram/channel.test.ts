@@ -132,7 +132,15 @@ test("a screenshot that is too tall for a photo, or that Telegram will not take 
     await t.post("101", { kind: "file", file: saveFile(t.home, "photo", "page.png", await png(width, height)) });
   }
   await t.post("101", { kind: "file", file: saveFile(t.home, "animation", 'a";\n.gif', "GIF89a") });
-  expect(t.platform.sent.map(({ file }) => file?.kind)).toEqual(["photo", "document", "document", "animation"]);
+  t.platform.fail("sendPhoto", 400);
+  await t.post("101", { kind: "file", file: saveFile(t.home, "photo", "page.png", await png(80, 60)) });
+  expect(t.platform.sent.map(({ file }) => file?.kind)).toEqual([
+    "photo",
+    "document",
+    "document",
+    "animation",
+    "document",
+  ]);
   expect(t.platform.refused).toEqual([]);
 });
 
