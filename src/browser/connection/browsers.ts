@@ -4,11 +4,12 @@ import type { Home } from "../../config/home.ts";
 import type { Log } from "../../config/log.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Db } from "../../db/index.ts";
+import { Relay } from "../relay/relay.ts";
 import { Connection } from "./connection.ts";
 import { BrowserLostError, type Link } from "./link.ts";
 import { startLocal } from "./local.ts";
 import { OpenedTabs } from "./opened-tabs.ts";
-import { type Profile, Profiles } from "./profiles.ts";
+import { DEFAULT_PROFILE, type Profile, Profiles } from "./profiles.ts";
 import { connectRemote } from "./remote.ts";
 
 interface Parts {
@@ -30,12 +31,16 @@ export interface BrowserStatus extends Profile {
 /** Every profile's browser. Nothing above this knows which mode a profile has. */
 export class Browsers {
   readonly profiles: Profiles;
+  readonly relay: Relay;
   readonly #connections = new Map<string, Connection>();
   readonly #listeners = new Set<(profile: string) => void>();
   #closed = false;
 
   constructor(private readonly parts: Parts) {
     this.profiles = new Profiles(parts, (profile) => this.stop(profile));
+    this.relay = new Relay(parts, () => {
+      if (parts.settings.browser.mode === "extension_relay") this.#announce(DEFAULT_PROFILE);
+    });
   }
 
   /** Starts or reconnects as needed. */
@@ -97,6 +102,7 @@ export class Browsers {
   async close(): Promise<void> {
     this.#closed = true;
     await Promise.all([...this.#connections.values()].map((connection) => connection.stop()));
+    this.relay.close();
   }
 
   onConnected(listener: (profile: string) => void): () => void {
@@ -134,7 +140,7 @@ export class Browsers {
       case "direct_cdp":
         return connectRemote(place.cdpUrl);
       case "extension_relay":
-        throw new BrowserLostError("The extension is not connected. Run pincer extension to load and pair it.");
+        return this.relay.link();
     }
   }
 }

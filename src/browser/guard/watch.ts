@@ -9,7 +9,7 @@ interface Guarded {
   report(message: string): void;
   /** A pop-up that has shown nothing yet: if it is refused, it is closed. */
   empty: boolean;
-  /** A pop-up that was under way before it could be held, as through the extension. */
+  /** A pop-up that was under way before it could be held, as through the extension: where it lands is checked too. */
   late: boolean;
 }
 
@@ -106,7 +106,7 @@ export class Watch {
 
   async #onAddress({ targetId, url }: Protocol.Target.TargetInfo): Promise<void> {
     const tab = this.#guarded.get(targetId);
-    if (!tab?.empty || !url.startsWith("http")) return;
+    if (!tab || !url.startsWith("http")) return;
     const refusal = tab.late ? await this.refusalOf(url) : undefined;
     if (!refusal) {
       tab.empty = false;

@@ -19,10 +19,8 @@ export const relayCodes = sqliteTable("relay_codes", {
   expiresAt: integer().notNull(),
 });
 
-/** Paired extensions, each with the hash of its token. */
+/** The paired extension, by the hash of its token. There is one at most. */
 export const relayPairings = sqliteTable("relay_pairings", {
-  id: text().primaryKey(),
-  hash: text().notNull().unique(),
-  name: text().notNull(),
+  hash: text().primaryKey(),
   pairedAt: integer().notNull(),
 });

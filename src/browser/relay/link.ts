@@ -1,0 +1,29 @@
+import type { Page, Target } from "puppeteer-core";
+import { type Link, PUPPETEER_OPTIONS } from "../connection/link.ts";
+import type { Extension } from "./extension.ts";
+import { RelayedBrowser } from "./relayed-browser.ts";
+
+/** Puts puppeteer on top of a connected extension. Ending the link closes the socket, and the extension makes a new one. */
+export async function linkThrough(extension: Extension): Promise<Link> {
+  const { connect } = await import("puppeteer-core");
+  const relayed = new RelayedBrowser(extension);
+  const browser = await connect({ ...PUPPETEER_OPTIONS, transport: relayed.board });
+
+  /** None while the tab shows something that an extension may not touch. */
+  async function pageIfShared(target: Target): Promise<Page | null> {
+    const session = await target.createCDPSession();
+    const { targetId } = (await session.send("Target.getTargetInfo")).targetInfo;
+    await session.detach();
+    if (!extension.tabs.get(targetId)?.shared) return null;
+    await relayed.tabs.get(targetId)?.attach();
+    return target.page();
+  }
+
+  async function lent(): Promise<Page[]> {
+    const targets = browser.targets().filter((target) => target.type() === "page");
+    const pages = await Promise.all(targets.map((target) => pageIfShared(target).catch(() => null)));
+    return pages.filter((page) => page !== null);
+  }
+
+  return { browser, owned: false, lent, end: () => browser.disconnect() };
+}

@@ -1,0 +1,106 @@
+import type { Protocol } from "puppeteer-core";
+import { Debuggee } from "./debuggee.ts";
+import type { Extension } from "./extension.ts";
+import type { Params, TabInfo } from "./protocol.ts";
+import type { Endpoint, Session, Switchboard } from "./switchboard.ts";
+
+/** Commands whose effect lasts as long as the debugger stays attached. A later one replaces the earlier. */
+const SETTING =
+  /\.enable$|^Emulation\.set|^Target\.setAutoAttach|^Page\.set(Lifecycle|Intercept|BypassCSP)|^Network\.(setExtra|setUserAgent|setCache|emulate)/;
+const ADDITION = /^(Page\.addScriptToEvaluateOnNewDocument|Runtime\.addBinding)$/;
+
+/**
+ * One of the extension's tabs, as the "tab" target that puppeteer expects above each page. Chrome detaches the debugger
+ * while a tab shows something that an extension may not touch; this attaches it again, as it was.
+ */
+export class RelayedTab implements Endpoint {
+  readonly sessions = new Set<Session>();
+  readonly page: Debuggee;
+  info: Protocol.Target.TargetInfo;
+  readonly #id: string;
+  readonly #settings = new Map<string, { method: string; params: Params }>();
+  #attached: Promise<void> | undefined;
+  #lostTrack = false;
+
+  constructor(
+    tab: TabInfo,
+    private readonly board: Switchboard,
+    private readonly extension: Extension,
+  ) {
+    this.#id = tab.id;
+    this.info = targetInfo("tab", tab);
+    this.page = new Debuggee(targetInfo("page", tab), board, (...command) => this.#send(...command));
+  }
+
+  run(session: Session, method: string, params: Params): Params {
+    if (method === "Target.setAutoAttach") this.board.autoAttach(session, params, [this.page]);
+    return {};
+  }
+
+  update(tab: TabInfo): void {
+    this.info = targetInfo("tab", tab);
+    this.page.info = targetInfo("page", tab);
+    if (this.#lostTrack) this.attach().catch(() => {});
+  }
+
+  /** Rejects with the cause where Chrome does not allow it. */
+  attach(): Promise<void> {
+    this.#attached ??= this.#attach().catch((error) => {
+      this.#attached = undefined;
+      this.#lostTrack = true;
+      throw error;
+    });
+    return this.#attached;
+  }
+
+  onDebuggerDetached(): void {
+    this.#attached = undefined;
+    this.#lostTrack = true;
+    this.page.dropChildren();
+  }
+
+  end(): void {
+    this.page.end();
+    for (const session of this.sessions) this.board.detach(session);
+  }
+
+  async #send(method: string, params: Params, session?: string): Promise<Params> {
+    if (session === undefined) this.#remember(method, params);
+    await this.attach();
+    return this.#ask(method, params, session);
+  }
+
+  #ask(method: string, params: Params, session?: string): Promise<Params> {
+    return this.extension.ask({ type: "send", tab: this.#id, session, method, params });
+  }
+
+  #remember(method: string, params: Params): void {
+    if (method.endsWith(".disable")) this.#settings.delete(method.replace(/disable$/, "enable"));
+    else if (SETTING.test(method)) this.#settings.set(method, { method, params });
+    else if (ADDITION.test(method)) {
+      this.#settings.set(JSON.stringify(params), { method, params: { ...params, runImmediately: true } });
+    }
+  }
+
+  async #attach(): Promise<void> {
+    await this.extension.ask({ type: "attach", tab: this.#id });
+    if (!this.#lostTrack) return;
+    this.#lostTrack = false;
+    const { frameTree } = await this.#ask("Page.getFrameTree", {});
+    this.page.onEvent("Runtime.executionContextsCleared", {});
+    this.#announce(frameTree as Protocol.Page.FrameTree);
+    await Promise.allSettled([...this.#settings.values()].map(({ method, params }) => this.#ask(method, params)));
+  }
+
+  /** Tells puppeteer where the frames went meanwhile. */
+  #announce({ frame, childFrames = [] }: Protocol.Page.FrameTree): void {
+    if (frame.parentId) this.page.onEvent("Page.frameAttached", { frameId: frame.id, parentFrameId: frame.parentId });
+    this.page.onEvent("Page.frameNavigated", { frame, type: "Navigation" });
+    for (const child of childFrames) this.#announce(child);
+  }
+}
+
+function targetInfo(type: "tab" | "page", { id, url, title, opener }: TabInfo): Protocol.Target.TargetInfo {
+  const targetId = type === "page" ? id : `tab-${id}`;
+  return { targetId, type, url, title, openerId: opener, attached: true, canAccessOpener: false };
+}
