@@ -19,7 +19,8 @@ export class Lender {
 
   async obey(order: Order): Promise<Params> {
     if (order.type === "version") return version();
-    if (order.type === "open") return { targetId: (await this.#lend(await openTab(order.background), { shared: false })).id };
+    if (order.type === "open")
+      return { targetId: (await this.#lend(await openTab(order.background), { shared: false })).id };
     const tab = this.tabs.get(order.tab);
     const { tabId } = tab;
     switch (order.type) {

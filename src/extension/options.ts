@@ -31,7 +31,9 @@ async function pair(): Promise<void> {
   }).catch(() => undefined);
   const { token, error } = (await response?.json().catch(() => undefined)) ?? {};
   if (typeof token !== "string") {
-    throw new Error(error ?? `No Pincer gateway answers at ${gateway}. Start it with pincer serve, or correct the address.`);
+    throw new Error(
+      error ?? `No Pincer gateway answers at ${gateway}. Start it with pincer serve, or correct the address.`,
+    );
   }
   await chrome.storage.local.set({ pairing: { address: gateway, token }, paused: false });
   code.value = "";

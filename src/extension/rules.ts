@@ -2,7 +2,9 @@ import type { Params } from "../browser/relay/protocol.ts";
 
 /** Domains that reach no further than their tab, but for the commands below. */
 const TAB_DOMAINS = new Set(
-  "Accessibility Audits CSS DOM DOMDebugger DOMSnapshot Emulation Fetch Input Inspector IO Log Network Overlay Page Performance Runtime Tracing WebMCP".split(" "),
+  "Accessibility Audits CSS DOM DOMDebugger DOMSnapshot Emulation Fetch Input Inspector IO Log Network Overlay Page Performance Runtime Tracing WebMCP".split(
+    " ",
+  ),
 );
 
 const BEYOND_THE_TAB = new Set([

@@ -46,4 +46,3 @@ export async function startChromium({ port = 0, args = [] as string[], folder = 
     },
   };
 }
-

@@ -16,8 +16,14 @@ export async function buildExtension(home: Home): Promise<string> {
   const { default: sharp } = await import("sharp");
   await Promise.all([
     Bun.build({ entrypoints: ["worker.ts", "options.ts"].map(source), outdir: folder, target: "browser" }),
-    ...["manifest.json", "options.html", "options.css"].map((name) => Bun.write(join(folder, name), Bun.file(source(name)))),
-    ...ICON_SIZES.map((size) => sharp(source("icon.svg")).resize(size).toFile(join(folder, `icon-${size}.png`))),
+    ...["manifest.json", "options.html", "options.css"].map((name) =>
+      Bun.write(join(folder, name), Bun.file(source(name))),
+    ),
+    ...ICON_SIZES.map((size) =>
+      sharp(source("icon.svg"))
+        .resize(size)
+        .toFile(join(folder, `icon-${size}.png`)),
+    ),
   ]);
   return folder;
 }

@@ -66,7 +66,8 @@ export class Debuggee implements Endpoint {
   /** An event from Chrome. */
   onEvent(method: string, params: object): void {
     if (method === "Target.attachedToTarget") this.#addChild(params as Protocol.Target.AttachedToTargetEvent);
-    else if (method === "Target.detachedFromTarget") this.#dropChild((params as Protocol.Target.DetachedFromTargetEvent).sessionId);
+    else if (method === "Target.detachedFromTarget")
+      this.#dropChild((params as Protocol.Target.DetachedFromTargetEvent).sessionId);
     else {
       const hearing = [...this.sessions].filter((session) => this.#hears.get(session)?.has(domainOf(method)));
       for (const session of hearing) this.board.emit(session, method, params);

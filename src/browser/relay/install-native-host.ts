@@ -12,7 +12,8 @@ const MAC_FOLDERS = ["Google/Chrome", "Chromium", "BraveSoftware/Brave-Browser",
 
 /** Where Chrome, Chromium, Brave and Edge keep this user's data. */
 function browserFolders(): string[] {
-  if (process.platform === "darwin") return MAC_FOLDERS.map((name) => join(homedir(), "Library/Application Support", name));
+  if (process.platform === "darwin")
+    return MAC_FOLDERS.map((name) => join(homedir(), "Library/Application Support", name));
   return LINUX_FOLDERS.map((name) => join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), name));
 }
 
@@ -20,7 +21,9 @@ function browserFolders(): string[] {
 export function installNativeHost(home: Home, folders = browserFolders()): string[] {
   const used = folders.filter((folder) => existsSync(folder));
   if (used.length === 0) {
-    throw new PincerError("No Chrome, Chromium, Brave or Edge has been run by this user here. Start one, then try again.");
+    throw new PincerError(
+      "No Chrome, Chromium, Brave or Edge has been run by this user here. Start one, then try again.",
+    );
   }
   const launcher = join(home.root, "native-host");
   const command = quote([process.execPath, join(EXTENSION_SOURCE, "native-host.ts"), home.address]);

@@ -27,7 +27,10 @@ export class Pairing {
     const half = (): string => Array.from({ length: 4 }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
     const code = `${half()}-${half()}`;
     const expiresAt = this.clock.now() + CODE_LIFE;
-    this.db.insert(relayCodes).values({ hash: hashOfCode(code), expiresAt }).run();
+    this.db
+      .insert(relayCodes)
+      .values({ hash: hashOfCode(code), expiresAt })
+      .run();
     return { code, expiresAt };
   }
 
@@ -38,19 +41,34 @@ export class Pairing {
     if (this.#wrongGuesses.length >= GUESSES_A_MINUTE) return { kind: "throttled" };
     return atomically(this.db, (): Trade => {
       this.db.delete(relayCodes).where(lte(relayCodes.expiresAt, now)).run();
-      if (!this.db.delete(relayCodes).where(eq(relayCodes.hash, hashOfCode(code))).returning().get()) {
+      if (
+        !this.db
+          .delete(relayCodes)
+          .where(eq(relayCodes.hash, hashOfCode(code)))
+          .returning()
+          .get()
+      ) {
         this.#wrongGuesses.push(now);
         return { kind: "wrong" };
       }
       const token = randomBytes(32).toString("base64url");
       this.revoke();
-      this.db.insert(relayPairings).values({ hash: hashOf(token), pairedAt: now }).run();
+      this.db
+        .insert(relayPairings)
+        .values({ hash: hashOf(token), pairedAt: now })
+        .run();
       return { kind: "paired", token };
     });
   }
 
   accepts(token: string): boolean {
-    return this.db.select().from(relayPairings).where(eq(relayPairings.hash, hashOf(token))).get() !== undefined;
+    return (
+      this.db
+        .select()
+        .from(relayPairings)
+        .where(eq(relayPairings.hash, hashOf(token)))
+        .get() !== undefined
+    );
   }
 
   pairedAt(): number | undefined {

@@ -73,7 +73,10 @@ export class Relay {
         try {
           extension.receive(text);
         } catch (error) {
-          this.parts.log.warn({ err: error }, "the extension is of another version: run pincer extension and reload it");
+          this.parts.log.warn(
+            { err: error },
+            "the extension is of another version: run pincer extension and reload it",
+          );
           extension.close();
         }
       },

@@ -64,7 +64,11 @@ export class Switchboard implements ConnectionTransport {
     const session = { id: `relay-${++this.#lastId}`, endpoint, parent };
     this.#sessions.set(session.id, session);
     endpoint.sessions.add(session);
-    this.emit(parent, "Target.attachedToTarget", { sessionId: session.id, targetInfo: endpoint.info, waitingForDebugger });
+    this.emit(parent, "Target.attachedToTarget", {
+      sessionId: session.id,
+      targetInfo: endpoint.info,
+      waitingForDebugger,
+    });
     return session;
   }
 

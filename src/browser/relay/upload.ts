@@ -15,7 +15,10 @@ interface Upload {
  * `DOM.setFileInputFiles` names files on the browser's disk, which may be another machine's and is not Pincer's to
  * read. So the files' contents are sent instead.
  */
-export async function setFiles(params: Params, send: (method: string, params: Params) => Promise<Params>): Promise<Params> {
+export async function setFiles(
+  params: Params,
+  send: (method: string, params: Params) => Promise<Params>,
+): Promise<Params> {
   const { files, objectId, ...node } = request.parse(params);
   const uploads = await Promise.all(files.map(read));
   const { exceptionDetails } = await send("Runtime.callFunctionOn", {
