@@ -15,13 +15,10 @@ CREATE TABLE `relay_codes` (
 );
 --> statement-breakpoint
 CREATE TABLE `relay_pairings` (
-	`id` text PRIMARY KEY NOT NULL,
-	`hash` text NOT NULL,
-	`name` text NOT NULL,
+	`hash` text PRIMARY KEY NOT NULL,
 	`pairedAt` integer NOT NULL
 );
 --> statement-breakpoint
-CREATE UNIQUE INDEX `relay_pairings_hash_unique` ON `relay_pairings` (`hash`);--> statement-breakpoint
 CREATE TABLE `event_cursors` (
 	`follower` text PRIMARY KEY NOT NULL,
 	`event` integer NOT NULL
