@@ -52,3 +52,8 @@ export function isSecretName(name: string): boolean {
     plain(name),
   );
 }
+
+/** Some objects have ids or addresses as keys, and those are data. */
+export function isFieldName(name: string): boolean {
+  return /^[\p{L}_$][\p{L}\d_$.[\]-]{0,60}$/u.test(name) && !/\d{4}|^__/.test(name);
+}

@@ -1,4 +1,5 @@
 import { isRecord } from "../../expressions/index.ts";
+import { isFieldName } from "./names.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -18,12 +19,14 @@ export function withValueAt(holder: unknown, [step, ...rest]: Path, value: unkno
   return typeof step === "number" ? [inner] : { ...(isRecord(holder) && holder), [step]: inner };
 }
 
-/** Every place that object keys lead to, the shallowest first. Lists are not entered. */
+/** Every place that field names lead to, the shallowest first. Lists are not entered. */
 export function placesIn(value: unknown, deepest = 4): [path: string[], value: unknown][] {
   const places: [string[], unknown][] = [[[], value]];
   for (const [path, holder] of places) {
     if (!isRecord(holder) || path.length === deepest) continue;
-    for (const [key, inner] of Object.entries(holder)) places.push([[...path, key], inner]);
+    for (const [key, inner] of Object.entries(holder)) {
+      if (isFieldName(key)) places.push([[...path, key], inner]);
+    }
   }
   return places;
 }
@@ -34,6 +37,11 @@ export function namesIn(path: Path): string[] {
 
 export function lastName(path: Path): string {
   return namesIn(path).at(-1) ?? "";
+}
+
+/** A form spells a nested field `item[name]`. */
+export function nestedNames(path: Path): string[] {
+  return namesIn(path).flatMap((name) => name.split(/[[\]]/).filter(Boolean));
 }
 
 export function jsonPath(path: string[]): string {

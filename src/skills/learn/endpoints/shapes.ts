@@ -1,5 +1,6 @@
 import { isRecord } from "../../../expressions/index.ts";
 import type { Shape } from "../../format/parameter.ts";
+import { isFieldName } from "../names.ts";
 
 /** The type of the first value that has one. No value itself is kept. */
 export function shapeOf(values: unknown[]): Shape {
@@ -16,9 +17,4 @@ export function outlineOf(value: unknown): unknown {
   if (!isRecord(value)) return `<${value === null ? "value" : typeof value}>`;
   const fields = Object.entries(value).filter(([name]) => isFieldName(name));
   return Object.fromEntries(fields.map(([name, inner]) => [name, outlineOf(inner)]));
-}
-
-/** Some objects have ids or addresses as keys, and those are data. */
-export function isFieldName(name: string): boolean {
-  return /^[\p{L}_$][\p{L}\d_]{0,40}$/u.test(name) && name !== "__typename";
 }

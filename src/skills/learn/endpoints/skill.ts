@@ -4,13 +4,13 @@ import { type Skill, skillSchema } from "../../format/skill.ts";
 import type { Call } from "../calls/call.ts";
 import { pageOf } from "../calls/noise.ts";
 import { generalPath } from "../calls/route.ts";
-import { wordsOf } from "../names.ts";
+import { isFieldName, wordsOf } from "../names.ts";
 import { isScalar, withValueAt } from "../values.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { failuresOf } from "./failures.ts";
 import { headersOf } from "./headers.ts";
 import { pagingOf } from "./paging.ts";
-import { isFieldName, outlineOf, shapeOf } from "./shapes.ts";
+import { outlineOf, shapeOf } from "./shapes.ts";
 import { type Slot, sentIn } from "./slots.ts";
 
 const MOST_FIELDS_NAMED = 25;

@@ -1,6 +1,6 @@
 import { isRecord } from "../../../expressions/index.ts";
 import type { Call } from "../calls/call.ts";
-import { claim, variableName } from "../names.ts";
+import { claim, isFieldName, variableName } from "../names.ts";
 import { isRecordList, lastName, namesIn, type Path, placesIn, valueAt } from "../values.ts";
 import { type Role, roleOf } from "./roles.ts";
 
@@ -64,16 +64,16 @@ function askedPlaces(value: unknown, at: Path): Path[] {
     ["page", "offset", "cursor", "size"].includes(roleOf(lastName(path), inner, { isRead: true, inQuery: false })),
   );
   if (at.length > 0 && !pages) return [at];
-  return Object.entries(value).flatMap(([key, inner]) => askedPlaces(inner, [...at, key]));
+  return Object.keys(value)
+    .filter(isFieldName)
+    .flatMap((name) => askedPlaces(value[name], [...at, name]));
 }
 
 /** A write is opened down to its fields. A list of one that stands above the row's id is a batch, and is opened too. */
 function writtenPlaces(value: unknown, at: Path, belowId: boolean): Path[] {
-  if (isRecord(value)) {
-    return Object.entries(value).flatMap(([key, inner]) =>
-      writtenPlaces(inner, [...at, key], belowId || "id" in value),
-    );
-  }
   if (!belowId && isRecordList(value) && value.length === 1) return writtenPlaces(value[0], [...at, 0], false);
-  return value === undefined || lastName(at) === "__typename" ? [] : [at];
+  if (!isRecord(value)) return value === undefined ? [] : [at];
+  const names = Object.keys(value).filter((name) => name !== "__typename");
+  if (!names.every(isFieldName)) return [at];
+  return names.flatMap((name) => writtenPlaces(value[name], [...at, name], belowId || "id" in value));
 }

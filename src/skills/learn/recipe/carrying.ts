@@ -1,6 +1,16 @@
 import { isRecord } from "../../../expressions/index.ts";
 import { plain } from "../names.ts";
-import { type Fields, isRecordList, isScalar, lastName, type Path, placesIn, same, valueAt } from "../values.ts";
+import {
+  type Fields,
+  isRecordList,
+  isScalar,
+  lastName,
+  nestedNames,
+  type Path,
+  placesIn,
+  same,
+  valueAt,
+} from "../values.ts";
 import { type Match, matchByName, matchedValue, matchField } from "./matching.ts";
 
 /** A field that the person changed, as a recipe spells it. */
@@ -32,7 +42,7 @@ export function carry(at: Path, sent: unknown, row: Fields, after?: Fields): Car
   const held = matchedValue(row, match);
   if (isRecordList(sent))
     return Array.isArray(held) ? carryList(spelling(match.path), sent, held.filter(isRecord)) : undefined;
-  const name = lastName(at);
+  const name = lastName(nestedNames(at));
   const changed = !same(sent, held) && !STAMP.test(plain(name)) && !match.pluck && !isRecordList(held);
   return {
     expression: expressionOf(match),
@@ -48,7 +58,7 @@ function expressionOf({ path, pluck }: Match): string {
 function carryList(list: string, sent: Fields[], held: Fields[]): Carried | undefined {
   const fields = placesIn(sent[0]).flatMap(([at, value]) => {
     const match = !isRecord(value) && held[0] && matchByName(at, value, held[0]);
-    return match && lastName(at) !== "__typename" ? [{ at, match }] : [];
+    return match ? [{ at, match }] : [];
   });
   if (fields.length === 0) return undefined;
   const changes = sent.flatMap((item) => {

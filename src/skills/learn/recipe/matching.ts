@@ -1,11 +1,11 @@
 import { isRecord } from "../../../expressions/index.ts";
-import { plain, singular } from "../names.ts";
+import { isFieldName, plain, singular } from "../names.ts";
 import {
   type Fields,
   isRecordList,
   isScalar,
   lastName,
-  namesIn,
+  nestedNames,
   type Path,
   placesIn,
   same,
@@ -30,9 +30,9 @@ export function matchField(at: Path, value: unknown, row: Fields, after?: Fields
 
 export function matchByName(at: Path, value: unknown, row: Fields): Match | undefined {
   const places = placesIn(row, 3).slice(1);
-  const fitting = places.filter(([, held]) => !isRecord(held) && (held === null || isScalar(held) === isScalar(value)));
-  const names = namesIn(at);
-  const name = plain(lastName(at));
+  const fitting = places.filter(([, held]) => held === null || kindOf(held) === kindOf(value));
+  const names = nestedNames(at);
+  const name = plain(...names.slice(-1));
   // `input.taxCategoryId` is `taxCategory.id`, and `title` may be `title.raw`.
   for (const start of names.keys()) {
     const wanted = plain(...names.slice(start));
@@ -48,10 +48,15 @@ export function matchByName(at: Path, value: unknown, row: Fields): Match | unde
   return nested.length === 1 && nested[0] ? { path: nested[0][0] } : undefined;
 }
 
+function kindOf(value: unknown): "list" | "object" | "scalar" {
+  if (Array.isArray(value)) return "list";
+  return isRecord(value) ? "object" : "scalar";
+}
+
 /** A list of plain values, sent for a list of records, holds one field of each. */
 function pluckOf(sent: unknown, held: unknown): string | undefined {
   if (!Array.isArray(sent) || !sent.every(isScalar) || !isRecordList(held)) return undefined;
-  const names = Object.keys(held[0] ?? {});
+  const names = Object.keys(held[0] ?? {}).filter(isFieldName);
   return names.find((name) => held.some((item) => sent.some((one) => same(one, item[name])))) ?? "id";
 }
 
