@@ -13,12 +13,15 @@ export function plain(...names: string[]): string {
 
 /** A name that can be a `$variable`. */
 export function variableName(...names: string[]): string {
-  const joined = names
-    .flatMap(wordsOf)
-    .reduce((all, word) => all + word.replace(/^./, (a) => (all ? a.toUpperCase() : a)), "");
-  const [only = ""] = names;
-  if (names.length === 1 && /^[A-Za-z_]\w*$/.test(only)) return only;
+  const [only = "", another] = names;
+  if (another === undefined && /^[A-Za-z_]\w*$/.test(only)) return only;
+  const [first = "", ...rest] = names.flatMap(wordsOf);
+  const joined = first + rest.map(capitalised).join("");
   return /^\p{L}/u.test(joined) ? joined : `value${joined}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** An id for a skill or recipe, with room left for a number. */
@@ -47,10 +50,10 @@ export function siteName(hostname: string): string {
   return idOf(labels.find((label) => !/^(www|admin|api|app|my)$/.test(label)) ?? "local");
 }
 
+const SECRET = /pass(word|wd|phrase)|^(pwd|pass|otp|sig|auth|sid)$|secret|token|nonce|[cx]srf|apikey|session|signature/;
+
 export function isSecretName(name: string): boolean {
-  return /pass(word|wd|phrase)|^(pwd|pass|otp|sig|auth|sid)$|secret|token|nonce|csrf|xsrf|apikey|session|signature/.test(
-    plain(name),
-  );
+  return SECRET.test(plain(name));
 }
 
 /** Some objects have ids or addresses as keys, and those are data. */

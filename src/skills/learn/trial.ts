@@ -1,6 +1,6 @@
 import { messageOf } from "../../errors.ts";
 import type { Skill } from "../format/skill.ts";
-import { recordsOf } from "../reply/records.ts";
+import { readPages } from "../paging.ts";
 import type { Ok } from "../sites.ts";
 import type { Endpoint } from "./endpoints/endpoint.ts";
 import { type Slot, sentIn } from "./endpoints/slots.ts";
@@ -20,30 +20,28 @@ export async function tryRead(skill: Skill, { slots, sample }: Endpoint, read: R
   const problemWith = async (given: Slot[], extra: Fields = {}): Promise<string | undefined> => {
     const args = { ...Object.fromEntries(given.map((slot) => [slot.name, sentIn(slot, sample)])), ...extra };
     try {
-      const { data } = await read(skill, args);
-      const lostRows = sample.records?.rows.length && recordsOf(skill, data).length === 0;
+      const rows = await readPages(skill, args, read, { limit: 1 }).next();
+      const lostRows = rows.done && sample.records?.rows.length;
       return lostRows ? `the reply has no rows at ${skill.response.records}` : undefined;
     } catch (error) {
       return messageOf(error);
     }
   };
 
-  const optional = sent.filter(({ role, required }) => role === "value" && !required);
-  let given = sent.filter(
-    ({ role, required }) => role !== "secret" && (required || role === "page" || role === "offset"),
-  );
+  const required = sent.filter((slot) => slot.required && slot.role !== "secret");
+  const filters = sent.filter((slot) => !slot.required && slot.role === "value");
   let needs: Slot[] = [];
-  if (await problemWith(given)) {
-    const reason = await problemWith([...given, ...optional]);
+  if (await problemWith(required)) {
+    const reason = await problemWith([...required, ...filters]);
     if (reason) return { kind: "fails", reason };
-    needs = optional;
-    for (const slot of optional) {
-      const rest = needs.filter((other) => other !== slot);
-      if (!(await problemWith([...given, ...rest]))) needs = rest;
+    needs = filters;
+    for (const filter of filters) {
+      const rest = needs.filter((other) => other !== filter);
+      if (!(await problemWith([...required, ...rest]))) needs = rest;
     }
   }
-  given = [...given.filter(({ required }) => required), ...needs];
   const size = sent.find((slot) => slot.role === "size" && Number(sentIn(slot, sample)) < LARGE_PAGE);
-  const takesLargePages = size && skill.api.paging && !(await problemWith(given, { [size.name]: LARGE_PAGE }));
-  return { kind: "works", needs, pageSize: takesLargePages ? LARGE_PAGE : undefined };
+  if (!size || !skill.api.paging) return { kind: "works", needs };
+  const isRefused = await problemWith([...required, ...needs], { [size.name]: LARGE_PAGE });
+  return { kind: "works", needs, pageSize: isRefused ? undefined : LARGE_PAGE };
 }

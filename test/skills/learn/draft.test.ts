@@ -156,6 +156,22 @@ describe("recipes", () => {
     expect(recipe.action.args).toEqual({ id: "{% id %}", cost: "{% price %}" });
   });
 
+  test("a write that takes a difference is sent one", async () => {
+    const drafts = learn(listing, reading, seen("POST /api/items/7/adjust", { ...item, stock: 13 }, { delta: 10 }));
+    expect(drafts.recipe.add).toEqual({ stock: "{% $amount %}" });
+    expect((await sentFor({ id: 8, stock: 25 }, drafts, { old: { stock: 21 } })).body).toBe('{"delta":4}');
+  });
+
+  test("a field that the page converts is left out, changed or not", () => {
+    const write = (price: number) =>
+      seen("PUT /api/items/7", { ...item, stock: 4, price }, { stock: 4, price: price * 100 });
+    for (const price of [item.price, 25]) {
+      const { recipe, notes } = learn(listing, reading, write(price));
+      expect(Object.keys(recipe.action.args)).toEqual(["id", "stock"]);
+      expect(notes.join()).toContain("leaves out price");
+    }
+  });
+
   test("a form post with an account in its path asks for that account once", async () => {
     const requestHeaders = { "content-type": "application/x-www-form-urlencoded" };
     const drafts = learn(
@@ -225,7 +241,7 @@ test("no recorded value, cookie or token reaches a draft, wherever it stood", ()
         seen(`GET /users/${value}/items?q=${value}&access_token=${value}t`, [row], undefined, more),
         seen(`POST /items/search`, { hits: [row] }, { filter: { owner: [{ eq: value }] } }, more),
         seen(`GET /users/${value}/items/7`, row, undefined, more),
-        seen(`PUT /users/${value}/items/7`, row, { ...row, stock: 2, memo: value, _token: value }, more),
+        seen(`PUT /users/${value}/items/7`, "", { ...row, stock: 2, memo: value, _token: value }, more),
         seen(`GET /files/${value}`, "", undefined, { ...more, status: 404 }),
       );
       expect(drafts.recipes).toHaveLength(1);

@@ -69,5 +69,11 @@ export async function vendureAt(url: string) {
       await page.locator("button[type=submit]").click();
       await page.waitForSelector("vdr-user-menu");
     },
+    async logOut(page: Page) {
+      await page.goto(`${url}/admin/catalog/products`);
+      await page.locator("vdr-user-menu button").click();
+      await page.locator("button::-p-text(Log out)").click();
+      await page.waitForSelector("#login_username");
+    },
   };
 }

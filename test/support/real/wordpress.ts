@@ -86,6 +86,11 @@ export async function startWordPress() {
       await Promise.all([page.waitForNavigation(), page.click("#wp-submit")]);
       await page.waitForSelector("#wpadminbar");
     },
+    async logOut(page: Page) {
+      await page.goto(`${url}/wp-admin/edit.php`);
+      await page.goto(await page.$eval("#wp-admin-bar-logout a", (link) => link.href));
+      await page.waitForSelector("#loginform");
+    },
     stop: () => servers.stop(),
   };
 }

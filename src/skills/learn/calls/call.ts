@@ -24,8 +24,10 @@ export interface Call {
   effect: "read" | "search" | "write";
 }
 
-const WRITING_WORD =
-  /^(add|approve|archive|cancel|clear|create|delete|destroy|disable|edit|enable|publish|refund|remove|reset|save|send|set|toggle|trash|update)$/;
+const WRITING_WORDS = new Set(
+  `activate add approve archive cancel clear clone confirm copy create deactivate delete destroy disable duplicate edit
+  enable mark publish refund remove reset restore save send set toggle trash unpublish update`.split(/\s+/),
+);
 const PASSWORD = /pass(word|wd|phrase)$|^(pwd|pass|otp)$/;
 const SEARCHING_WORD = /^(filter|find|list|query|search)$/;
 
@@ -62,7 +64,7 @@ function callOf(parts: Omit<Call, "route" | "effect">): Call | string {
 function effectOf(method: Call["method"], { path }: Route, records?: Records): Call["effect"] {
   const [address = "", query = ""] = path.split("?");
   const words = wordsOf(query || (address.split("/").findLast((segment) => /^\w/.test(segment)) ?? ""));
-  if (words.some((word) => WRITING_WORD.test(word))) return "write";
+  if (words.some((word) => WRITING_WORDS.has(word))) return "write";
   if (method === "GET") return "read";
   return method === "POST" && records?.many && words.some((word) => SEARCHING_WORD.test(word)) ? "search" : "write";
 }

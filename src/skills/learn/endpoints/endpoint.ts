@@ -1,5 +1,5 @@
 import type { Call } from "../calls/call.ts";
-import { claim, idOf, singular, siteName, wordsOf } from "../names.ts";
+import { capitalised, claim, idOf, singular, siteName, wordsOf } from "../names.ts";
 import { type Slot, slotsOf } from "./slots.ts";
 
 /** The calls that one skill stands for. */
@@ -14,7 +14,7 @@ export interface Endpoint {
   pageSize?: number;
 }
 
-const VERBS = { GET: "get", POST: "create", PUT: "update", PATCH: "update", DELETE: "delete" } as const;
+const WRITE_VERBS = { GET: "do", POST: "create", PUT: "update", PATCH: "update", DELETE: "delete" } as const;
 
 export function endpointsOf(calls: Call[], tokens: string[], name?: string): Endpoint[] {
   const taken = new Set<string>();
@@ -27,7 +27,7 @@ export function endpointsOf(calls: Call[], tokens: string[], name?: string): End
     if (!sample) return [];
     const words = titleWords(sample);
     const id = claim(taken, idOf(name ?? siteName(new URL(sample.route.origin).hostname), ...words));
-    const title = words.join(" ").replace(/^./, (first) => first.toUpperCase());
+    const title = capitalised(words.join(" "));
     return [{ id, title, calls: group, sample, slots: slotsOf(group, tokens) }];
   });
 }
@@ -37,10 +37,7 @@ function titleWords({ method, route, operation, records, effect }: Call): string
   const segments = route.path.replace(/\.(json|php)\b/g, "").split(/[/?=&]/);
   const noun = segments.findLast((segment) => /^\w/.test(segment)) ?? "root";
   if (effect === "search") return wordsOf(segments.slice(-2).reverse().join(" "));
-  if (effect === "read" && records?.many) return ["list", ...wordsOf(noun)];
-  const changesOne = method === "POST" && Object.keys(route.values).length > 0 && "id" in route.values;
-  return [
-    changesOne ? "update" : effect === "write" && method === "GET" ? "do" : VERBS[method],
-    ...wordsOf(singular(noun)),
-  ];
+  if (effect === "read") return records?.many ? ["list", ...wordsOf(noun)] : ["get", ...wordsOf(singular(noun))];
+  const verb = method === "POST" && "id" in route.values ? "update" : WRITE_VERBS[method];
+  return [verb, ...wordsOf(singular(noun))];
 }

@@ -11,7 +11,7 @@ import {
   same,
   valueAt,
 } from "../values.ts";
-import { type Match, matchByName, matchedValue, matchField } from "./matching.ts";
+import { isDifference, type Match, matchByName, matchedValue, matchField } from "./matching.ts";
 
 /** A field that the person changed, as a recipe spells it. */
 export interface Change {
@@ -27,6 +27,12 @@ interface Carried {
   changes: Change[];
 }
 
+/** A field of a list's items: its place in the request, and in the row. */
+interface ItemField {
+  at: string[];
+  match: Match;
+}
+
 const STAMP = /^(updated|modified|last(updated|modified))|^(version|revision|etag)$/;
 const SELECTOR = /^.+id$|(code|type|key|kind|lang|language|locale|currency|location|warehouse)$/;
 
@@ -36,18 +42,23 @@ export function spelling(path: string[]): string {
     .join(".");
 }
 
+/** Undefined where no row could give the value: it is not in the row, or the page converts it on the way. */
 export function carry(at: Path, sent: unknown, row: Fields, after?: Fields): Carried | undefined {
   const match = matchField(at, sent, row, after);
   if (!match) return undefined;
+  const field = expressionOf(match);
   const held = matchedValue(row, match);
-  if (isRecordList(sent))
-    return Array.isArray(held) ? carryList(spelling(match.path), sent, held.filter(isRecord)) : undefined;
+  if (isRecordList(sent)) return isRecordList(held) ? carryList(field, sent, held, row) : undefined;
+
   const name = lastName(nestedNames(at));
-  const changed = !same(sent, held) && !STAMP.test(plain(name)) && !match.pluck && !isRecordList(held);
-  return {
-    expression: expressionOf(match),
-    changes: changed ? [{ field: spelling(match.path), name, before: held, after: sent }] : [],
-  };
+  const became = after && matchedValue(after, match);
+  const changes = [{ field, name, before: held, after: sent }];
+  if (isDifference(sent, held, became)) return { expression: `${field} - $old.${field}`, changes };
+  if (same(sent, held) || STAMP.test(plain(name)) || match.pluck || isRecordList(held)) {
+    return { expression: field, changes: [] };
+  }
+  const isConverted = became !== undefined && !same(became, sent) && (typeof became === "number" || same(became, held));
+  return isConverted ? undefined : { expression: field, changes };
 }
 
 function expressionOf({ path, pluck }: Match): string {
@@ -55,32 +66,42 @@ function expressionOf({ path, pluck }: Match): string {
 }
 
 /** Each item of the row's list is sent again, with the fields that the page sends. */
-function carryList(list: string, sent: Fields[], held: Fields[]): Carried | undefined {
+function carryList(list: string, sent: Fields[], held: Fields[], row: Fields): Carried | undefined {
   const fields = placesIn(sent[0]).flatMap(([at, value]) => {
     const match = !isRecord(value) && held[0] && matchByName(at, value, held[0]);
     return match ? [{ at, match }] : [];
   });
   if (fields.length === 0) return undefined;
   const changes = sent.flatMap((item) => {
-    // An item's own id differs from row to row, so only a field such as its location can pick it in all of them.
-    const selector = fields.find(
-      ({ at, match }) =>
-        SELECTOR.test(plain(...match.path)) &&
-        /^[\w:/-]+$/.test(String(valueAt(item, at))) &&
-        held.filter((one) => same(matchedValue(one, match), valueAt(item, at))).length === 1,
-    );
-    const old = selector && held.find((one) => same(matchedValue(one, selector.match), valueAt(item, selector.at)));
-    if (!selector || !old) return [];
-    const picked = JSON.stringify(matchedValue(old, selector.match)).replaceAll('"', "'");
-    const entry = `${list}[${expressionOf(selector.match)}=${picked}]`;
+    const entry = entryOf(item, fields, held, row);
+    if (!entry) return [];
     return fields
-      .flatMap(({ at }) => (isScalar(valueAt(item, at)) ? (carry(at, valueAt(item, at), old)?.changes ?? []) : []))
-      .map((change) => ({ ...change, field: `${entry}.${change.field}` }));
+      .flatMap(({ at }) =>
+        isScalar(valueAt(item, at)) ? (carry(at, valueAt(item, at), entry.old)?.changes ?? []) : [],
+      )
+      .map((change) => ({ ...change, field: `${list}[${entry.test}].${change.field}` }));
   });
   return { expression: `${list}.${objectOf(fields)}`, changes };
 }
 
-function objectOf(fields: { at: string[]; match: Match }[]): string {
+/** An item's own id, and its row's, differ from row to row. Only a field such as its location picks it in all. */
+function entryOf(
+  item: Fields,
+  fields: ItemField[],
+  held: Fields[],
+  row: Fields,
+): { old: Fields; test: string } | undefined {
+  const entries = fields.flatMap(({ at, match }) => {
+    const value = valueAt(item, at);
+    const [old, another] = held.filter((one) => same(matchedValue(one, match), value));
+    if (!old || another || !SELECTOR.test(plain(...match.path)) || !/^[\w:/-]+$/.test(String(value))) return [];
+    const literal = JSON.stringify(matchedValue(old, match)).replaceAll('"', "'");
+    return [{ old, test: `${expressionOf(match)}=${literal}`, mayNameRow: same(value, row.id) }];
+  });
+  return entries.find(({ mayNameRow }) => !mayNameRow) ?? entries[0];
+}
+
+function objectOf(fields: ItemField[]): string {
   const parts = [...Map.groupBy(fields, ({ at }) => at[0])].map(([name, group]) => {
     const [leaf] = group.filter(({ at }) => at.length === 1);
     const inner = group.map(({ at, match }) => ({ at: at.slice(1), match }));

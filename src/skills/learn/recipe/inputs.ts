@@ -25,9 +25,10 @@ export class Inputs {
   }
 
   /** An account's id, say, is asked for once and goes to every step. */
-  forSlot({ name, required }: Slot, value: unknown, description: string): string {
+  forSlot({ name, required }: Slot, value: unknown, skill: string): string {
     const id = JSON.stringify([name, value]);
-    const source = this.#forSlot.get(id) ?? this.add(name, { type: shapeOf([value]).type, required, description });
+    const input = { type: shapeOf([value]).type, required, description: `The ${name} of ${skill}` };
+    const source = this.#forSlot.get(id) ?? this.add(name, input);
     this.#forSlot.set(id, source);
     return source;
   }

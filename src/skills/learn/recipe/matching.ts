@@ -64,12 +64,21 @@ function isOwn(path: string[], row: Fields): boolean {
   return path.every((_, depth) => depth === 0 || valueAt(row, [...path.slice(0, depth), "id"]) === undefined);
 }
 
+/** The request said by how much a number moves, and not where to. From 0, the two cannot be told apart. */
+export function isDifference(sent: unknown, before: unknown, after: unknown): boolean {
+  if (typeof before !== "number" || typeof after !== "number" || before === after || !isScalar(sent)) return false;
+  return !same(sent, after) && Math.abs(before + Number(sent) - after) < 1e-9;
+}
+
 function matchByValue(value: unknown, row: Fields, after?: Fields): Match | undefined {
   if (!isScalar(value) || value === null || value === "") return undefined;
   const fields = placesIn(row, 3).filter(([path, held]) => isScalar(held) && isOwn(path, row));
-  const became = fields.filter(([path, held]) => after && !same(held, value) && same(valueAt(after, path), value));
+  const moved = fields.filter(([path, held]) => {
+    const became = valueAt(after, path);
+    return isDifference(value, held, became) || (!same(held, value) && same(became, value));
+  });
   // A short value, such as 1 or true, could equal any field by chance.
   const stayed = String(value).length > 4 && value !== false ? fields.filter(([, held]) => same(held, value)) : [];
-  const found = became.length > 0 ? became : stayed;
-  return found.length === 1 && found[0] ? { path: found[0][0] } : undefined;
+  const [only, another] = moved.length > 0 ? moved : stayed;
+  return only && !another ? { path: only[0] } : undefined;
 }

@@ -59,8 +59,8 @@ export function editOf(write: Edit["write"], endpoints: Endpoint[], calls: Call[
 export function keyOf({ endpoint, call }: Edit["write"], row: Fields): Edit["key"] | undefined {
   const namesRow = (slot: Slot, field: string): boolean =>
     same(sentIn(slot, call), row[field]) &&
-    (slot.location === "path" || plain(lastName(slot.at)).endsWith(plain(field)) || /^ids?$/.test(slot.name));
-  const slots = endpoint.slots.toSorted((a, b) => Number(b.name === "id") - Number(a.name === "id"));
+    (slot.location === "path" || plain(lastName(slot.at)).endsWith(plain(field)) || slot.name === "id");
+  const { slots } = endpoint;
   const ownId = slots.find(({ name }) => name === "id");
   for (const field of keyNames(row)) {
     const slot = (ownId ? [ownId] : slots).find((one) => namesRow(one, field));
@@ -82,13 +82,11 @@ function isSameRow(a: Fields, b: Fields, key: string): boolean {
   if (a.__typename && b.__typename) return a.__typename === b.__typename;
   const shared = Object.keys(a).filter((name) => name !== key && name in b && isScalar(a[name]));
   const agreeing = shared.filter((name) => same(a[name], b[name]));
+  // Records of any two kinds may agree on a date or a status.
   const isTelling = (name: string): boolean =>
-    typeof a[name] === "string" && !/^\d{4}-|status|state|type/i.test(`${a[name]}${name}`);
-  return (
-    a === b ||
-    (agreeing.length * 2 >= shared.length &&
-      (agreeing.some(isTelling) || Bun.deepEquals(Object.keys(a), Object.keys(b))))
-  );
+    /^\D/.test(String(a[name])) && typeof a[name] === "string" && !/status|state|type/i.test(name);
+  const haveOneShape = Bun.deepEquals(Object.keys(a), Object.keys(b));
+  return haveOneShape || (agreeing.length * 2 >= shared.length && agreeing.some(isTelling));
 }
 
 function fullestFirst(a: Sighting, b: Sighting): number {

@@ -56,24 +56,26 @@ export function draftRecipe(edit: Edit): { recipe?: DraftRecipe; notes: string[]
     read: read && stepOf(read, keyOf(read, read.row)?.slot, edit, inputs).step,
     action: action.step,
   };
-  const unlisted = changes.filter(({ field }) => !(field.replace(/[.[].*|`/g, "") in list.row));
-  const notes = [
-    ...unlisted.map(({ field }) => `needs ${field}, which ${list.endpoint.id} does not give`),
-    ...(read ? [] : ["has no read of one row, so it checks rows against the list"]),
-    ...(action.unsent.length > 0
-      ? [
-          `leaves out ${action.unsent.join(", ")}, which the page sent but the row does not hold. Try it on one row, and see that the site keeps what is left out`,
-        ]
-      : []),
-  ];
-  return { recipe, notes: notes.map((note) => `${recipe.id} ${note}.`) };
+  return { recipe, notes: [...cautionsOf(edit, changes, action.unsent)].map((note) => `${recipe.id} ${note}.`) };
+}
+
+function* cautionsOf({ list, read }: Edit, changes: Change[], unsent: string[]): Generator<string> {
+  for (const { field } of changes) {
+    const topName = field.replace(/[.[].*|`/g, "");
+    if (!(topName in list.row)) yield `needs ${field}, which ${list.endpoint.id} does not give`;
+  }
+  if (!read) yield "has no read of one row, so it checks rows against the list";
+  if (unsent.length > 0) {
+    yield `leaves out ${unsent.join(", ")}, which the page sent but no row gives. ` +
+      "Try it on one row, and see that the site keeps what is left out";
+  }
 }
 
 function sourceOf({ list: { endpoint, call } }: Edit, inputs: Inputs): Step {
   const filters = endpoint.slots.filter(({ role }) => role === "value");
   const args = filters.map((slot) => {
     const value = [call, ...endpoint.calls].map((one) => sentIn(slot, one)).find((one) => one !== undefined);
-    return [slot.name, inputs.forSlot(slot, value, `The ${slot.name} of ${endpoint.id}`)];
+    return [slot.name, inputs.forSlot(slot, value, endpoint.id)];
   });
   return { skill: endpoint.id, args: Object.fromEntries(args) };
 }
@@ -92,32 +94,34 @@ function stepOf(
     const value = sentIn(slot, call);
     if (slot.role !== "value" || value === undefined) continue;
     const carried = carry(slot.at, value, before, after);
-    const isMisfit = slot.location === "path" && carried?.changes.length;
+    // Nobody edits a path: where it disagrees with the row, the names match by chance.
+    const isFromRow = carried && (slot.location !== "path" || carried.changes.length === 0);
     if (slot === keySlot) {
       args[slot.name] = expression(spelling([key.field]));
-    } else if (carried && !isMisfit) {
+    } else if (isFromRow) {
       args[slot.name] = expression(carried.expression);
       changes.push(...carried.changes);
-    } else if (slot.required) args[slot.name] = inputs.forSlot(slot, value, `The ${slot.name} of ${endpoint.id}`);
-    else unsent.push(slot.name);
+    } else if (slot.required) {
+      args[slot.name] = inputs.forSlot(slot, value, endpoint.id);
+    } else {
+      unsent.push(slot.name);
+    }
   }
   return { step: { skill: endpoint.id, args }, changes, unsent };
 }
 
-function isCounted({ name, field, before }: Change): boolean {
-  return (
-    typeof before === "number" &&
-    [name, field.replace(/.*\./, "")].some((one) => COUNTED.test(plain(one)) && !/threshold|discount/i.test(one))
-  );
+function isCounted({ field, before }: Change): boolean {
+  const name = plain(field.replace(/.*\./, ""));
+  return typeof before === "number" && COUNTED.test(name) && !/threshold|discount|account/.test(name);
 }
 
 function inputFor(change: Change, inputs: Inputs): string {
   const { name, before, after } = change;
-  if (isCounted(change))
-    return inputs.add("amount", { type: "number", required: true, description: `What to add to ${name}` });
-  return inputs.add(variableName(name), {
-    type: shapeOf([before, after]).type,
-    required: true,
-    description: `The new ${name}`,
-  });
+  return isCounted(change)
+    ? inputs.add("amount", { type: "number", required: true, description: `What to add to ${name}` })
+    : inputs.add(variableName(name), {
+        type: shapeOf([before, after]).type,
+        required: true,
+        description: `The new ${name}`,
+      });
 }
