@@ -1,0 +1,129 @@
+import type { CDPSession } from "puppeteer-core";
+import { InputError } from "../../errors.ts";
+import type { Frames } from "./frames.ts";
+import type { Facts } from "./inside/index.ts";
+import type { Aim, Point } from "./inside/pointer.ts";
+import { typeText } from "./keyboard.ts";
+import { quote } from "./lines.ts";
+import { clickAt, dragMouse, moveMouse, type Press } from "./mouse.ts";
+import { DocumentGoneError, type Handle } from "./world.ts";
+
+const RECHECK_MS = 50;
+const PRESS_WATCH_MS = 5000;
+const TRUE = /^(true|yes|on|checked|1)$/i;
+const FALSE = /^(false|no|off|unchecked|0)$/i;
+
+interface Surroundings {
+  frames: Frames;
+  patienceMs: number;
+  signal: AbortSignal;
+}
+
+type Blocked = { obstacle: string };
+const isBlocked = (outcome: object): outcome is Blocked => "obstacle" in outcome;
+
+/** One element for the length of one action, and the input that it can be given. */
+export class PageElement {
+  constructor(
+    readonly handle: Handle,
+    readonly facts: Facts & { site?: string },
+    private readonly surroundings: Surroundings,
+  ) {}
+
+  get description(): string {
+    const { label, row } = this.facts;
+    return row ? `${label} in ${quote(row)}` : label;
+  }
+
+  async click(press: Press = {}, onAimed?: (point: Point) => void): Promise<void> {
+    const { world, id } = this.handle;
+    await this.#whenReady(async (inTime) => {
+      const aim = await this.#aim({ enabled: true, still: inTime });
+      if (isBlocked(aim)) return aim;
+      await world.call("watchPress", id, PRESS_WATCH_MS);
+      this.surroundings.signal.throwIfAborted();
+      onAimed?.(aim.point);
+      const missed = await clickAt(this.#input, aim.point, press)
+        .then(() => world.call("endWatch"))
+        .catch((error) => this.#unlessLeft(error));
+      return missed ? { obstacle: "moves away or gets covered as the pointer comes near" } : aim;
+    });
+  }
+
+  async hover(): Promise<void> {
+    await moveMouse(this.#input, await this.#point());
+  }
+
+  async dragTo(destination: PageElement): Promise<void> {
+    await destination.#point();
+    await dragMouse(this.#input, await this.#point(), () => destination.#point());
+  }
+
+  async focus(): Promise<void> {
+    const { world, id } = this.handle;
+    await this.#whenReady(async () => ((await world.call("focus", id)) ? {} : { obstacle: "does not take the focus" }));
+  }
+
+  /** Gives any kind of field a value: text, an option's label, or true or false. */
+  async fill(text: string, { slowly = false } = {}): Promise<void> {
+    const { world, id } = this.handle;
+    const { frames, signal } = this.surroundings;
+    const kind = await world.call("kindOf", id);
+    if (kind === "select") return void (await this.select([text]));
+    if (kind === "toggle") return this.#toggle(text);
+    const { typed } = await this.#whenReady(() => world.call("prepareTyping", id, text));
+    signal.throwIfAborted();
+    if (!typed) await typeText(frames.page, text, slowly, signal);
+  }
+
+  async select(values: string[]): Promise<string[]> {
+    const { world, id } = this.handle;
+    return (await this.#whenReady(() => world.call("select", id, values))).labels;
+  }
+
+  async #toggle(text: string): Promise<void> {
+    const { world, id } = this.handle;
+    const { label } = this.facts;
+    if (!TRUE.test(text) && !FALSE.test(text)) throw new InputError(`${label} takes true or false, not ${quote(text)}.`);
+    if ((await world.call("isChecked", id)) !== TRUE.test(text)) await this.click();
+  }
+
+  get #input(): CDPSession {
+    return this.surroundings.frames.page.mainFrame().client;
+  }
+
+  /** A click may well end its document, or close its tab. */
+  #unlessLeft(error: unknown): false {
+    if (error instanceof DocumentGoneError || this.#input.detached) return false;
+    throw error;
+  }
+
+  async #point(): Promise<Point> {
+    return (await this.#whenReady((inTime) => this.#aim({ enabled: false, still: inTime }))).point;
+  }
+
+  async #aim(needs: { enabled: boolean; still: boolean }): Promise<Aim> {
+    const { world, id } = this.handle;
+    let aim = await world.call("aim", id, needs);
+    const owners = await this.surroundings.frames.owners(world);
+    for (const owner of owners) if (!isBlocked(aim)) aim = await owner.world.call("aimThrough", owner.id, aim.point);
+    if (isBlocked(aim) || owners.length === 0) return aim;
+    // Chrome routes the mouse between frames by what it last drew, which lags behind a scroll.
+    await moveMouse(this.#input, aim.point);
+    return (await world.call("isHovered", id)) ? aim : { obstacle: "cannot be reached by the pointer" };
+  }
+
+  /** `inTime` turns false halfway, so that an element that pulses for ever is taken as it is. */
+  async #whenReady<T extends object>(attempt: (inTime: boolean) => Promise<T | Blocked>): Promise<T> {
+    const { frames, patienceMs, signal } = this.surroundings;
+    const start = frames.clock.now();
+    for (;;) {
+      signal.throwIfAborted();
+      const waited = frames.clock.now() - start;
+      const outcome = await attempt(waited < patienceMs / 2);
+      if (!isBlocked(outcome)) return outcome;
+      if (waited >= patienceMs) throw new InputError(`${this.facts.label} ${outcome.obstacle}, so it was left alone.`);
+      await this.handle.world.call("nextChange", RECHECK_MS);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+export { type ContentOptions, contentText, readContent } from "./content.ts";
+export type { PageElement } from "./element.ts";
+export { Frames, siteOf } from "./frames.ts";
+export { MODIFIERS, pressKey } from "./keyboard.ts";
+export { quote } from "./lines.ts";
+export { acrossDocuments, within } from "./patience.ts";
+export { annotate, capture, markText, type Shot } from "./pictures.ts";
+export { refNumber } from "./refs.ts";
+export { evaluate } from "./script.ts";
+export { heading } from "./snapshot.ts";
+export { readTable } from "./tables.ts";
+export { View } from "./view.ts";
+export { bundleInside, DocumentGoneError, frameIdOf, StaleError } from "./world.ts";

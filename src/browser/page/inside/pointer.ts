@@ -1,0 +1,194 @@
+import { elementOf, lastBoxOf } from "./registry.ts";
+import { CONTROLS, isDisabled, labelOf, labelsOf, roleOf } from "./roles.ts";
+import { closest, elementAt, holds, isVisible } from "./tree.ts";
+import { nextFrame } from "./waiting.ts";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+/** Where to press, or what stands in the way for now. */
+export type Aim = { point: Point } | { obstacle: string };
+
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+  [0.05, 0.1],
+  [0.95, 0.9],
+] as const;
+// Each alignment clears a different sticky bar.
+const ALIGNMENTS = ["center", "end", "start"] as const;
+const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+
+/** A styled checkbox is often hidden behind its label, which takes the click for it. */
+function surfacesOf(element: Element): Element[] {
+  const own = getComputedStyle(element).display === "contents" ? [...element.children] : [element];
+  return [...own, ...labelsOf(element)].filter(isVisible);
+}
+
+/** Whether a press on `hit` goes to `element`, and not to another control that lies within it. */
+function reaches(element: Element, hit: Element | null, strictly = true): boolean {
+  const isTarget = (other: Element): boolean => other === element || labelsOf(element).includes(other);
+  const first = closest(hit, (other) => isTarget(other) || (strictly && CONTROLS.has(roleOf(other) ?? "")));
+  return first !== undefined && isTarget(first);
+}
+
+/** Points in the viewport on each line that the element takes up. */
+function* pointsOn(element: Element): Generator<Point> {
+  for (const rect of surfacesOf(element).flatMap((surface) => [...surface.getClientRects()])) {
+    const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
+    const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
+    if (width < 1 || height < 1) continue;
+    for (const [across, down] of SPOTS) yield { x: left + width * across, y: top + height * down };
+  }
+}
+
+export function freePoint(element: Element): Point | undefined {
+  const find = (strictly: boolean): Point | undefined =>
+    pointsOn(element).find(({ x, y }) => reaches(element, elementAt(x, y), strictly));
+  return find(true) ?? find(false);
+}
+
+function coverAt(point: Point | undefined): Aim {
+  const hit = point && elementAt(point.x, point.y);
+  if (!hit) return { obstacle: "is outside the part of the page that can be scrolled to" };
+  const modal = hit === document.documentElement ? document.querySelector(":modal") : undefined;
+  const layer = closest(hit, (other) => /dialog/.test(roleOf(other) ?? "") || getComputedStyle(other).position === "fixed");
+  return { obstacle: `is covered by ${labelOf(modal ?? layer ?? hit)}` };
+}
+
+function sameBox(a: DOMRect | undefined, b: DOMRect): boolean {
+  return a?.x === b.x && a.y === b.y && a.width === b.width && a.height === b.height;
+}
+
+/** An element that is where the last snapshot saw it, with no animation on it, needs no frame of watching. */
+async function isStill(element: Element): Promise<boolean> {
+  const animated = document
+    .getAnimations()
+    .some(({ effect, playState }) => playState === "running" && effect instanceof KeyframeEffect && effect.target && holds(effect.target, element));
+  if (!animated && sameBox(lastBoxOf(element), element.getBoundingClientRect())) return true;
+  await nextFrame();
+  const box = element.getBoundingClientRect();
+  await nextFrame();
+  return sameBox(box, element.getBoundingClientRect());
+}
+
+export async function aim(id: number, needs: { enabled: boolean; still: boolean }): Promise<Aim> {
+  const element = elementOf(id);
+  const [surface] = surfacesOf(element);
+  if (!surface) return { obstacle: "is not visible" };
+  if (needs.enabled && isDisabled(element)) return { obstacle: "is disabled" };
+  if (needs.still && !(await isStill(surface))) return { obstacle: "keeps moving" };
+  let point = freePoint(element);
+  for (const block of ALIGNMENTS) {
+    if (point) break;
+    surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    point = freePoint(element);
+  }
+  return point ? { point } : coverAt(pointsOn(element).next().value);
+}
+
+/** Where a frame's document lies in this one, and how much it is scaled. */
+export function frameOrigin(frame: Element): Point & { scale: number } {
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const scale = frame instanceof HTMLElement && frame.offsetWidth > 0 ? box.width / frame.offsetWidth : 1;
+  return {
+    x: box.x + (frame.clientLeft + Number.parseFloat(style.paddingLeft)) * scale,
+    y: box.y + (frame.clientTop + Number.parseFloat(style.paddingTop)) * scale,
+    scale,
+  };
+}
+
+/** Carries a point of a frame's document out into this one. */
+export function aimThrough(id: number, inner: Point): Aim {
+  const frame = elementOf(id);
+  const locate = (): Point => {
+    const { x, y, scale } = frameOrigin(frame);
+    return { x: x + inner.x * scale, y: y + inner.y * scale };
+  };
+  let point = locate();
+  for (const block of ALIGNMENTS) {
+    if (elementAt(point.x, point.y) === frame) break;
+    frame.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    point = locate();
+  }
+  return elementAt(point.x, point.y) === frame ? { point } : coverAt(point);
+}
+
+export function isHovered(id: number): boolean {
+  const element = elementOf(id);
+  return [element, ...labelsOf(element)].some((surface) => surface.matches(":hover"));
+}
+
+let watch: { stop: AbortController; missed?: boolean } | undefined;
+
+/** The page can change between aiming and pressing. A press that would land on anything else is swallowed. */
+export function watchPress(id: number, mostMs: number): void {
+  endWatch();
+  const current: NonNullable<typeof watch> = { stop: new AbortController() };
+  watch = current;
+  const lands = ({ clientX, clientY }: MouseEvent): boolean => {
+    try {
+      return reaches(elementOf(id), elementAt(clientX, clientY), false);
+    } catch {
+      return false;
+    }
+  };
+  const check = (event: Event): void => {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    current.missed ??= !lands(event);
+    if (!current.missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  const signal = AbortSignal.any([current.stop.signal, AbortSignal.timeout(mostMs)]);
+  for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal });
+}
+
+/** Whether the watched press was swallowed. */
+export function endWatch(): boolean {
+  const missed = watch?.missed === true;
+  watch?.stop.abort();
+  watch = undefined;
+  return missed;
+}
+
+const SCROLL_SHARE = 0.8;
+
+/** Apps often keep the document still and scroll a pane in it. */
+function scroller(from: Element | null, sideways: boolean): Element | null {
+  const scrolls = (element: Element): boolean => {
+    const { overflowX, overflowY } = getComputedStyle(element);
+    const slack = sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
+    return slack > 1 && /auto|scroll/.test(sideways ? overflowX : overflowY);
+  };
+  const pane = closest(from, scrolls);
+  const isPage = pane === document.body && getComputedStyle(document.documentElement).overflowY === "visible";
+  return pane && !isPage ? pane : document.scrollingElement;
+}
+
+export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
+
+/** Returns whether anything moved. */
+export function scroll(direction: Direction, pixels: number | null, id: number | null): boolean {
+  const sideways = direction === "left" || direction === "right";
+  const sign = direction === "down" || direction === "right" || direction === "bottom" ? 1 : -1;
+  const move = (pane: Element | null): boolean => {
+    if (!pane) return false;
+    const screen = (sideways ? pane.clientWidth : pane.clientHeight) * SCROLL_SHARE;
+    const distance = direction === "top" || direction === "bottom" ? pane.scrollHeight : (pixels ?? screen);
+    const before = pane.scrollTop + pane.scrollLeft;
+    pane.scrollBy({ [sideways ? "left" : "top"]: sign * distance, behavior: "instant" });
+    return pane.scrollTop + pane.scrollLeft !== before;
+  };
+  if (id !== null) return move(scroller(elementOf(id), sideways));
+  return move(document.scrollingElement) || move(scroller(elementAt(innerWidth / 2, innerHeight / 2), sideways));
+}

@@ -1,0 +1,178 @@
+import { idOf, type RowCache } from "./registry.ts";
+import { CONTROLS, FIELDS, isEditor, labelsOf, nameOf, optionsOf, REGIONS, roleOf, shownValue, statesOf } from "./roles.ts";
+import { childrenOf, flowsInline, isVisible, renderedStyle, rootOf, tidy } from "./tree.ts";
+
+/** One line of a snapshot. */
+export interface Line {
+  depth: number;
+  role: string;
+  name: string;
+  /** In pixels from the top of the viewport. */
+  top: number;
+  bottom: number;
+  id?: number;
+  states?: string[];
+  value?: string;
+  /** In a dialog or another layer that lies over the page. */
+  raised?: boolean;
+}
+
+export interface Outline {
+  title: string;
+  height: number;
+  lines: Line[];
+  /** An element has appeared that may hide a closed shadow root or a listener. */
+  grown: boolean;
+}
+
+interface Place {
+  depth: number;
+  raised: boolean;
+  /** The words here are already a name, or are hidden. */
+  mute: boolean;
+  pointer: boolean;
+}
+
+const TEXT_PIECES = /\S.{0,399}(?=\s|$)|\S{1,400}/gsu;
+const LONGEST_ROW = 600;
+const NATIVE_CONTROLS = "a[href], button, input, select, textarea, [role=button], [role=link]";
+const seen = new WeakSet<Element>();
+
+/** Elements that the debugger found listening to the pointer. */
+export const listening = new WeakSet<Element>();
+
+class Walk {
+  readonly lines: Line[] = [];
+  grown = false;
+  readonly #rows: RowCache = new Map();
+  readonly #range = document.createRange();
+  #text = "";
+  #first?: Text;
+  #last?: Text;
+
+  visit(element: Element, outer: Place): void {
+    const style = renderedStyle(element);
+    if (!style) return;
+    if (!seen.has(element)) {
+      seen.add(element);
+      this.grown = true;
+    }
+    const visible = style.visibility === "visible";
+    const pointer = style.cursor === "pointer";
+    const role = visible ? (roleOf(element) ?? impliedRole(element, style, pointer && !outer.pointer, outer)) : undefined;
+    const breaks = role !== undefined || !flowsInline(style) || element.localName === "br";
+    if (breaks) this.flush(outer);
+    const raised = outer.raised || style.position === "fixed" || role === "dialog" || role === "alertdialog";
+    const place = { depth: outer.depth, raised, pointer, mute: outer.mute || isShownAsName(element) };
+    if (role) this.#add(element, role, place);
+    else this.#children(element, place, visible);
+    if (breaks) this.flush(place);
+  }
+
+  flush({ depth, raised }: Place): void {
+    if (!this.#first || !this.#last) return;
+    this.#range.setStartBefore(this.#first);
+    this.#range.setEndAfter(this.#last);
+    const { top, height } = this.#range.getBoundingClientRect();
+    const pieces = tidy(this.#text).match(TEXT_PIECES) ?? [];
+    const at = (index: number): number => Math.round(top + (height * index) / pieces.length);
+    for (const [index, name] of pieces.entries()) {
+      this.lines.push({ depth, role: "text", name, top: at(index), bottom: at(index + 1), raised: raised || undefined });
+    }
+    this.#text = "";
+    this.#first = this.#last = undefined;
+  }
+
+  #children(element: Element, place: Place, visible = true): void {
+    for (const node of childrenOf(element)) {
+      if (node instanceof Element) this.visit(node, place);
+      else if (node instanceof Text && visible && !place.mute && (this.#first || /\S/.test(node.data))) {
+        this.#text += node.data;
+        this.#first ??= node;
+        this.#last = node;
+      }
+    }
+  }
+
+  #add(element: Element, role: string, place: Place): void {
+    const name = nameOf(element, role);
+    if (role === "img" && (!name || place.mute)) return;
+    const box = element.getBoundingClientRect();
+    if (role === "iframe" && (box.width < 2 || box.height < 2)) return;
+    const line: Line = { depth: place.depth, role, name, top: Math.round(box.top), bottom: Math.round(box.bottom) };
+    if (place.raised) line.raised = true;
+    const isControl = CONTROLS.has(role);
+    if (isControl || REGIONS.has(role) || role === "scrollable") line.id = idOf(element, role, name, this.#rows, box);
+    if (isControl || role === "heading" || role === "progressbar") {
+      const states = statesOf(element, role);
+      if (states.length > 0) line.states = states;
+      line.value = shownValue(element) || undefined;
+    }
+    const start = this.lines.push(line);
+    const inner = { ...place, depth: place.depth + 1 };
+    if (element instanceof HTMLSelectElement) {
+      this.lines.push({ depth: inner.depth, role: "options", name: optionsOf(element), top: line.top, bottom: line.bottom });
+    } else if (role === "row") this.#row(element, line, inner);
+    else if (role !== "iframe" && element.localName !== "textarea" && !isEditor(element)) {
+      const named = role === "heading" || (isControl && !FIELDS.has(role));
+      inner.mute = named ? !name.endsWith("…") : place.mute;
+      this.#children(element, inner);
+      this.flush(inner);
+    }
+    const empty = this.lines.length === start && !line.name && !line.value;
+    if (empty && !isControl && role !== "iframe") this.lines.pop();
+  }
+
+  /** A row's words go on one line, with its controls below. A row that lays out a page stays a tree. */
+  #row(row: Element, line: Line, place: Place): void {
+    const start = this.lines.length;
+    const cells: string[] = [];
+    for (const cell of childrenOf(row)) {
+      if (!(cell instanceof Element) || !renderedStyle(cell)) continue;
+      const from = this.lines.length;
+      this.visit(cell, place);
+      this.flush(place);
+      const own = this.lines.slice(from);
+      const words = own.filter(({ role }) => role === "text" || role === "link").map(({ name }) => name);
+      if (words.length > 0 || own.length === 0) cells.push(words.join(" "));
+    }
+    const name = cells.join(" | ");
+    const inner = this.lines.slice(start);
+    if (name.length > LONGEST_ROW || inner.some(({ role }) => role === "row" || role === "heading")) return;
+    line.name = name;
+    this.lines.splice(start, inner.length, ...inner.filter(({ role }) => role !== "text"));
+    if (line.id === undefined && isClickable(row, getComputedStyle(row).cursor === "pointer")) line.id = idOf(row);
+  }
+}
+
+/** A label's words are its control's name, and a caption's its table's. */
+function isShownAsName(element: Element): boolean {
+  if (element.localName === "legend" || element.localName === "caption") return true;
+  if (!(element instanceof HTMLLabelElement) || !element.control) return false;
+  return isVisible(element.control) && !element.control.hasAttribute("aria-label");
+}
+
+function isClickable(element: Element, pointer: boolean): boolean {
+  return pointer || listening.has(element) || element.matches("[onclick], [draggable=true], [tabindex='0']");
+}
+
+function impliedRole(element: Element, style: CSSStyleDeclaration, pointer: boolean, outer: Place): string | undefined {
+  if (element === document.body || element === document.documentElement || outer.mute) return undefined;
+  if (element instanceof HTMLLabelElement && element.control) {
+    const { control } = element;
+    return !isVisible(control) && labelsOf(control)[0] === element ? "clickable" : undefined;
+  }
+  if (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1) return "scrollable";
+  if (!isClickable(element, pointer)) return undefined;
+  // A container that listens on behalf of the controls in it is not one itself.
+  return pointer || !(rootOf(element) ?? element).querySelector(NATIVE_CONTROLS) ? "clickable" : undefined;
+}
+
+export function outline(scope?: Element): Outline {
+  const walk = new Walk();
+  const place = { depth: 0, raised: false, mute: false, pointer: false };
+  const root = scope ?? document.documentElement;
+  if (root) walk.visit(root, place);
+  walk.flush(place);
+  return { title: document.title, height: innerHeight, lines: walk.lines, grown: walk.grown };
+}

@@ -1,0 +1,94 @@
+import type { CDPSession } from "puppeteer-core";
+import { SECOND } from "../../clock.ts";
+import { acrossDocuments, type Frames, frameIdOf } from "../page/index.ts";
+import type { Pulse } from "./pulse.ts";
+
+/** A page that polls or animates never rests: past these it is taken as it is. */
+const LONGEST_FETCHING = 2 * SECOND;
+const LONGEST_CHANGING = 150;
+/** Chrome reports no end for a reply whose body the page never reads. */
+const LONGEST_BODY = 200;
+const AWAITED_TYPES = new Set(["Fetch", "XHR", "Script"]);
+
+/** What an action has set going in a tab, so that its result can wait for just that. */
+export class Activity {
+  /** Requests, loading frames and opening pop-ups. */
+  readonly #pending = new Set<string>();
+  readonly #bodies = new Set<string>();
+  #navigating = false;
+  #started = 0;
+
+  constructor(
+    private readonly frames: Frames,
+    private readonly pulse: Pulse,
+  ) {}
+
+  follow(client: CDPSession): void {
+    const isMain = (frameId: string): boolean => frameId === frameIdOf(this.frames.page.mainFrame());
+    client.on("Network.requestWillBeSent", ({ requestId, type = "" }) => {
+      if (AWAITED_TYPES.has(type)) this.start(requestId);
+    });
+    client.on("Network.responseReceived", ({ requestId }) => {
+      if (this.#pending.has(requestId)) this.#bodies.add(requestId);
+      this.#pending.delete(requestId);
+      this.pulse.beat();
+    });
+    client.on("Network.loadingFinished", ({ requestId }) => this.end(requestId));
+    client.on("Network.loadingFailed", ({ requestId }) => this.end(requestId));
+    client.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
+      if (disposition === "currentTab" && url.startsWith("http")) this.start(frameId);
+    });
+    client.on("Page.frameStartedLoading", ({ frameId }) => {
+      if (isMain(frameId)) this.#navigating = true;
+      this.start(frameId);
+    });
+    client.on("Page.lifecycleEvent", ({ frameId, name }) => {
+      if (isMain(frameId) && name === "DOMContentLoaded") this.#navigating = false;
+      this.pulse.beat();
+    });
+    client.on("Page.frameStoppedLoading", ({ frameId }) => {
+      if (isMain(frameId)) this.#navigating = false;
+      this.end(frameId);
+    });
+    client.on("Page.frameDetached", ({ frameId }) => this.end(frameId));
+    client.on("Page.downloadWillBegin", ({ frameId }) => this.end(frameId));
+  }
+
+  get navigating(): boolean {
+    return this.#navigating;
+  }
+
+  start(what: string): void {
+    this.#pending.add(what);
+    this.#started++;
+  }
+
+  end(what: string): void {
+    this.#pending.delete(what);
+    this.#bodies.delete(what);
+    this.pulse.beat();
+  }
+
+  /** What was under way before an action is not that action's to wait for. */
+  reset(): void {
+    this.#pending.clear();
+    this.#bodies.clear();
+    this.#navigating = false;
+  }
+
+  /** Returns false if the page was still busy when the time was up. */
+  async settle(loadMs: number, signal: AbortSignal): Promise<boolean> {
+    const { clock } = this.frames;
+    let end: number | undefined;
+    for (;;) {
+      if (!(await this.pulse.until(() => !this.#navigating, loadMs, signal))) return false;
+      end ??= clock.now() + LONGEST_FETCHING;
+      const isQuiet = await this.pulse.until(() => this.#pending.size === 0, end - clock.now(), signal);
+      await this.pulse.until(() => this.#bodies.size === 0, LONGEST_BODY, signal);
+      this.#bodies.clear();
+      const started = this.#started;
+      await acrossDocuments(async () => (await this.frames.main()).call("rest", LONGEST_CHANGING));
+      if (!isQuiet || this.#started === started) return isQuiet;
+    }
+  }
+}

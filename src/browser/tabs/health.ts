@@ -1,0 +1,113 @@
+import type { Dialog, Page } from "puppeteer-core";
+import { type Clock, SECOND } from "../../clock.ts";
+import { PincerError } from "../../errors.ts";
+import { quote, within } from "../page/index.ts";
+
+const PROBE = SECOND;
+const LONGEST_MESSAGE = 500;
+export const CLOSED = "The tab was closed";
+
+/** While a dialog is open, its page can neither be read nor acted on. */
+export class DialogOpenError extends PincerError {
+  constructor(dialog: Dialog) {
+    const message = dialog.type() === "beforeunload" ? "Leave this page?" : dialog.message().slice(0, LONGEST_MESSAGE);
+    super(`A dialog (${dialog.type()}) is open: ${quote(message)}. Accept or dismiss it with handle_dialog.`);
+  }
+}
+
+export class TabLostError extends PincerError {}
+
+/** All that can cut work on a tab short: a dialog, a crash, a lost browser, and a page that hangs. */
+export class Health {
+  /** Why the tab can no longer be used. */
+  lost?: string;
+  #dialog?: Dialog;
+  readonly #running = new Set<AbortController>();
+
+  constructor(
+    private readonly page: Page,
+    private readonly clock: Clock,
+  ) {
+    const browser = page.browser();
+    const onDisconnected = (): void => this.#lose("The browser went away");
+    browser.once("disconnected", onDisconnected);
+    page.once("error", () => this.#lose("The tab crashed"));
+    page.once("close", () => {
+      browser.off("disconnected", onDisconnected);
+      this.#lose(CLOSED);
+    });
+    page.on("dialog", (dialog) => {
+      this.#dialog = dialog;
+      this.#interrupt(new DialogOpenError(dialog));
+    });
+    // A person at the browser may answer it.
+    page.mainFrame().client.on("Page.javascriptDialogClosed", () => {
+      this.#dialog = undefined;
+    });
+  }
+
+  get dialog(): Dialog | undefined {
+    return this.#dialog;
+  }
+
+  /** Hands the open dialog to whoever will answer it. */
+  takeDialog(): Dialog | undefined {
+    const dialog = this.#dialog;
+    this.#dialog = undefined;
+    return dialog;
+  }
+
+  /** The signal that `work` gets aborts with whatever cut it short, so that it sends no further input. */
+  async run<T>(ms: number, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    signal.throwIfAborted();
+    if (this.lost) throw this.#lostError();
+    if (this.#dialog) throw new DialogOpenError(this.#dialog);
+    const own = new AbortController();
+    const either = AbortSignal.any([signal, own.signal]);
+    this.#running.add(own);
+    try {
+      const finished = await Promise.race([
+        work(either).then((value) => ({ value })),
+        this.clock.sleep(ms, either).catch(() => either.throwIfAborted()),
+      ]);
+      if (finished) return finished.value;
+      own.abort();
+      throw new PincerError(`The page took longer than ${ms / SECOND} s. ${await this.#recover()}`);
+    } catch (error) {
+      if (!this.page.browser().connected) this.#lose("The browser went away");
+      throw this.lost ? this.#lostError() : error;
+    } finally {
+      this.#running.delete(own);
+      own.abort();
+    }
+  }
+
+  async #recover(): Promise<string> {
+    await within(this.clock, PROBE, this.page.mainFrame().client.send("Page.stopLoading")).catch(() => undefined);
+    const clients = new Set(this.page.frames().map((frame) => frame.client));
+    const outcomes = await Promise.all(
+      [...clients].map(async (client) => {
+        const probe = (): Promise<unknown> => within(this.clock, PROBE, client.send("Runtime.evaluate", { expression: "0" }).catch(() => true));
+        if (await probe()) return "answers";
+        client.send("Runtime.terminateExecution").catch(() => undefined);
+        return (await probe()) ? "stopped" : "hangs";
+      }),
+    );
+    if (outcomes[0] === "hangs") this.#lose("The tab stopped answering");
+    const remedy = "Look at the page before you try again.";
+    return outcomes.includes("stopped") ? `A script that would not end was stopped. ${remedy}` : remedy;
+  }
+
+  #lostError(): TabLostError {
+    return new TabLostError(`${this.lost}. Navigate again to go on in a new tab.`);
+  }
+
+  #lose(reason: string): void {
+    this.lost ??= reason;
+    this.#interrupt(this.#lostError());
+  }
+
+  #interrupt(error: Error): void {
+    for (const run of this.#running) run.abort(error);
+  }
+}
