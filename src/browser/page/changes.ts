@@ -1,5 +1,5 @@
 import type { Line } from "./inside/walk.ts";
-import { distanceOf, indented, lineText, parentsOf, type RefOf, takeWithin } from "./lines.ts";
+import { ancestorsOf, distanceOf, indented, lineText, parentsOf, type RefOf, takeWithin } from "./lines.ts";
 
 const BUDGET = 380;
 const GONE_BUDGET = 70;
@@ -36,7 +36,11 @@ export function changesText<L extends Line>(
     (a, b) => Number(reworded.has(b)) - Number(reworded.has(a)) || distanceOf(a, height) - distanceOf(b, height),
   );
   const parents = parentsOf(after);
-  const shown = takeWithin(order, BUDGET, (line) => [parents.get(line) ?? []].flat().filter(({ role }) => role === "row"));
+  const shown = takeWithin(order, BUDGET, (line) =>
+    ancestorsOf(line, parents)
+      .slice(-1)
+      .filter(({ role }) => role === "row"),
+  );
   const depthOf = (line: L): number => {
     const parent = parents.get(line);
     return parent && shown.has(parent) ? depthOf(parent) + 1 : 0;

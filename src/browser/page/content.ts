@@ -32,7 +32,10 @@ async function readProse(frames: Frames, world: World): Promise<Content> {
       return `\n${inner?.text ?? ""}\n`;
     }),
   );
-  const lines = pieces.join("").split("\n").map((line) => line.replace(/ +/g, " ").trim());
+  const lines = pieces
+    .join("")
+    .split("\n")
+    .map((line) => line.replace(/ +/g, " ").trim());
   return { title, url: world.frame.url(), text: lines.filter(Boolean).join("\n"), headings, links };
 }
 
@@ -56,7 +59,12 @@ export function contentText(content: Content, options: ContentOptions): string {
     heading(content),
     text.slice(offset, end).toWellFormed() || (text ? `The text ends at ${text.length}.` : "The page shows no text."),
     ...(end < text.length ? [rest] : []),
-    ...(includeHeadings ? listed("Headings", headings.map((line) => `${"#".repeat(line.level)} ${line.text}`)) : []),
+    ...(includeHeadings
+      ? listed(
+          "Headings",
+          headings.map((line) => `${"#".repeat(line.level)} ${line.text}`),
+        )
+      : []),
     ...(includeLinks ? listed("Links", [...new Set(links.map((link) => `- ${quote(link.text)} ${link.url}`))]) : []),
   ].join("\n");
 }

@@ -19,7 +19,9 @@ async function closedRoots({ client, documentId: objectId }: World): Promise<num
 
 async function pointerListeners({ client, documentId: objectId }: World): Promise<number[]> {
   const { listeners } = await client.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
-  return listeners.flatMap(({ type, backendNodeId }) => (backendNodeId && POINTER_EVENTS.has(type) ? [backendNodeId] : []));
+  return listeners.flatMap(({ type, backendNodeId }) =>
+    backendNodeId && POINTER_EVENTS.has(type) ? [backendNodeId] : [],
+  );
 }
 
 /** Finds what no script can see from inside a page: closed shadow roots, and who listens to the pointer. */

@@ -6,6 +6,7 @@ import type { Aim, Point } from "./inside/pointer.ts";
 import { typeText } from "./keyboard.ts";
 import { quote } from "./lines.ts";
 import { clickAt, dragMouse, moveMouse, type Press } from "./mouse.ts";
+import { mainSession } from "./sessions.ts";
 import { DocumentGoneError, type Handle } from "./world.ts";
 
 const RECHECK_MS = 50;
@@ -84,12 +85,13 @@ export class PageElement {
   async #toggle(text: string): Promise<void> {
     const { world, id } = this.handle;
     const { label } = this.facts;
-    if (!TRUE.test(text) && !FALSE.test(text)) throw new InputError(`${label} takes true or false, not ${quote(text)}.`);
+    if (!TRUE.test(text) && !FALSE.test(text))
+      throw new InputError(`${label} takes true or false, not ${quote(text)}.`);
     if ((await world.call("isChecked", id)) !== TRUE.test(text)) await this.click();
   }
 
   get #input(): CDPSession {
-    return this.surroundings.frames.page.mainFrame().client;
+    return mainSession(this.surroundings.frames.page);
   }
 
   /** A click may well end its document, or close its tab. */

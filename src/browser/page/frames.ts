@@ -1,7 +1,8 @@
 import type { Frame, Page } from "puppeteer-core";
 import { type Clock, SECOND } from "../../clock.ts";
 import { within } from "./patience.ts";
-import { asDocumentGone, DocumentGoneError, frameIdOf, type Handle, World } from "./world.ts";
+import { frameIdOf } from "./sessions.ts";
+import { asDocumentGone, DocumentGoneError, type Handle, World } from "./world.ts";
 
 const FRAME_PATIENCE = 2 * SECOND;
 

@@ -26,7 +26,9 @@ export async function pressKey({ keyboard }: Page, chord: string): Promise<void>
   // Puppeteer refuses the names that it does not know.
   const keys = chord.split(/(?<=.)\+(?=.)/).map((key) => (SPELLINGS.get(key.toLowerCase()) ?? key) as KeyInput);
   const [key, held] = [keys.at(-1), keys.slice(0, -1)];
-  const unknown = new InputError(`There is no key ${JSON.stringify(chord)}. Write it like Enter, ArrowDown, a or Control+a.`);
+  const unknown = new InputError(
+    `There is no key ${JSON.stringify(chord)}. Write it like Enter, ArrowDown, a or Control+a.`,
+  );
   if (!key || held.some((name) => !(name in BITS))) throw unknown;
   if (held.length === 0 && [...key].length === 1) return keyboard.type(key);
   const commands = SHORTCUT_KEY === "Meta" && held.join() === "Meta" ? MAC_COMMANDS[key.toLowerCase()] : undefined;

@@ -53,7 +53,7 @@ export function takeWithin<L extends Line>(lines: Iterable<L>, budget: number, c
   const taken = new Set<L>();
   let spent = 0;
   for (const line of lines) {
-    const group = [...context(line), line].filter((other) => !taken.has(other));
+    const group = [...new Set([...context(line), line])].filter((other) => !taken.has(other));
     spent += group.reduce((sum, other) => sum + costOf(other), 0);
     if (spent > budget && taken.size > 0) break;
     for (const other of group) taken.add(other);

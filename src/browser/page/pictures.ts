@@ -4,6 +4,7 @@ import type { Mark } from "./inside/marks.ts";
 import type { Box } from "./inside/pointer.ts";
 import { lineText } from "./lines.ts";
 import type { Line } from "./reading.ts";
+import { mainSession } from "./sessions.ts";
 import type { View } from "./view.ts";
 import type { Handle, World } from "./world.ts";
 
@@ -36,7 +37,7 @@ async function projection(frames: Frames, world: World): Promise<(box: Box) => B
 async function areaOf(frames: Frames, { fullPage, element }: Shot): Promise<Protocol.Page.Viewport | undefined> {
   if (!fullPage && !element) return undefined;
   await element?.world.call("reveal", element.id);
-  const { cssContentSize, cssVisualViewport } = await frames.page.mainFrame().client.send("Page.getLayoutMetrics");
+  const { cssContentSize, cssVisualViewport } = await mainSession(frames.page).send("Page.getLayoutMetrics");
   let area: Box = cssContentSize;
   if (element) {
     const box = (await projection(frames, element.world))(await element.world.call("box", element.id));
@@ -48,7 +49,7 @@ async function areaOf(frames: Frames, { fullPage, element }: Shot): Promise<Prot
 
 export async function capture(frames: Frames, shot: Shot = {}): Promise<Buffer> {
   const clip = await areaOf(frames, shot);
-  const { data } = await frames.page.mainFrame().client.send("Page.captureScreenshot", {
+  const { data } = await mainSession(frames.page).send("Page.captureScreenshot", {
     format: shot.format ?? "png",
     clip,
     captureBeyondViewport: clip !== undefined,
@@ -58,7 +59,8 @@ export async function capture(frames: Frames, shot: Shot = {}): Promise<Buffer> 
 
 export type NamedMark = Mark & Pick<Line, "role" | "name">;
 
-const UNMARKED = /^(main|navigation|form|search|(alert)?dialog|table|(tree)?grid|menu(bar)?|tablist|tree|(radio)?group|iframe|scrollable)$/;
+const UNMARKED =
+  /^(main|navigation|form|search|(alert)?dialog|table|(tree)?grid|menu(bar)?|tablist|tree|(radio)?group|iframe|scrollable)$/;
 
 /** A screenshot with a numbered box on each control that can be seen. A mark's number is its ref's. */
 export async function annotate(view: View): Promise<{ picture: Buffer; marks: NamedMark[]; unmarked: number }> {
@@ -69,7 +71,10 @@ export async function annotate(view: View): Promise<{ picture: Buffer; marks: Na
   const found: (Line & Handle & { box: Box })[] = [];
   for (const [world, group] of Map.groupBy(controls, (line) => line.world)) {
     const project = await projection(view.frames, world);
-    const boxes = await world.call("reachableBoxes", group.map(({ id }) => id));
+    const boxes = await world.call(
+      "reachableBoxes",
+      group.map(({ id }) => id),
+    );
     for (const [index, line] of group.entries()) {
       const box = boxes[index];
       if (box) found.push({ ...line, box: project(box) });

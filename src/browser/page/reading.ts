@@ -37,7 +37,9 @@ async function outlineOf(discovery: Discovery, world: World, scope: number | nul
 
 async function linesInFrame(sources: Sources, owner: Line, id: number): Promise<Line[]> {
   const { frames } = sources;
-  const inner = await frames.optional(frames.inside({ world: owner.world, id }).then((world) => readFrom(sources, world)));
+  const inner = await frames.optional(
+    frames.inside({ world: owner.world, id }).then((world) => readFrom(sources, world)),
+  );
   if (!inner) return [{ ...owner, states: ["not answering"] }];
   const nested = inner.lines.map((line) => ({
     ...line,

@@ -1,5 +1,6 @@
 import type { CDPSession, Page, Protocol } from "puppeteer-core";
 import { PincerError } from "../../errors.ts";
+import { mainSession } from "./sessions.ts";
 import { asDocumentGone, type Handle } from "./world.ts";
 
 type Outcome = Protocol.Runtime.EvaluateResponse;
@@ -18,7 +19,9 @@ async function finish(result: unknown, element?: unknown): Promise<string | unde
 function checked({ result, exceptionDetails }: Outcome): Protocol.Runtime.RemoteObject {
   if (!exceptionDetails) return result;
   const { exception, text } = exceptionDetails;
-  throw new PincerError(`The script threw ${String(exception?.description ?? exception?.value ?? text).split("\n    at ")[0]}`);
+  throw new PincerError(
+    `The script threw ${String(exception?.description ?? exception?.value ?? text).split("\n    at ")[0]}`,
+  );
 }
 
 async function compiles(client: CDPSession, expression: string): Promise<boolean> {
@@ -38,14 +41,21 @@ async function run(client: CDPSession, script: string, element?: Handle): Promis
   const expression = (await expressionOf(client, script)) ?? (element && `async (element) => {${script}\n}`);
   const options = { awaitPromise: true, userGesture: true };
   const callOn = (objectId: string | undefined, body: string): Promise<Outcome> =>
-    client.send("Runtime.callFunctionOn", { ...options, objectId, functionDeclaration: `async function () { ${body} }` });
+    client.send("Runtime.callFunctionOn", {
+      ...options,
+      objectId,
+      functionDeclaration: `async function () { ${body} }`,
+    });
   let outcome: Outcome;
   if (element) {
     const { backendNodeId } = await element.world.node(element.id);
     const { object } = await client.send("DOM.resolveNode", { backendNodeId });
     outcome = await callOn(object.objectId, `const element = this; return (${finish})(${expression}, element)`);
   } else if (expression) {
-    outcome = await client.send("Runtime.evaluate", { ...options, expression: `(async () => (${finish})(${expression}))()` });
+    outcome = await client.send("Runtime.evaluate", {
+      ...options,
+      expression: `(async () => (${finish})(${expression}))()`,
+    });
   } else {
     const last = checked(await client.send("Runtime.evaluate", { ...options, expression: script, replMode: true }));
     if (!last.objectId) return last.value ?? last.unserializableValue;
@@ -57,7 +67,7 @@ async function run(client: CDPSession, script: string, element?: Handle): Promis
 
 /** Runs a script among the page's own, and never on this machine. */
 export function evaluate(page: Page, script: string, element?: Handle): Promise<unknown> {
-  return run(element?.world.client ?? page.mainFrame().client, script, element).catch((error) => {
+  return run(element?.world.client ?? mainSession(page), script, element).catch((error) => {
     if (error instanceof PincerError) throw error;
     return asDocumentGone(error);
   });

@@ -65,7 +65,7 @@ function nearViewport<L extends Line>(lines: readonly L[], parents: Map<L, L>, h
   }
   return takeWithin(order, BUDGET, (line) => {
     const ancestors = ancestorsOf(line, parents);
-    return ancestors.flatMap((outer) => [outer, columnNames.get(outer) ?? []].flat()).filter((other) => other !== line);
+    return ancestors.flatMap((outer) => [outer, columnNames.get(outer) ?? outer]).filter((other) => other !== line);
   });
 }
 
@@ -78,7 +78,12 @@ function render<L extends Line>(lines: readonly L[], shown: Set<L>, refOf: RefOf
 }
 
 /** A page's lines as text within the budget, and how to get those left out. */
-export function snapshotText<L extends Line>(lines: readonly L[], height: number, { search, page }: Selection, refOf: RefOf<L>): string {
+export function snapshotText<L extends Line>(
+  lines: readonly L[],
+  height: number,
+  { search, page }: Selection,
+  refOf: RefOf<L>,
+): string {
   const parents = parentsOf(lines);
   const pages = paginate(search ? matching(lines, parents, search) : lines, parents);
   if (pages.length === 0) return search ? `Nothing on the page holds ${quote(search)}.` : "The page shows nothing.";

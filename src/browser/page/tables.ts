@@ -49,13 +49,22 @@ export function tableOf(cells: Cell[][]): Table {
   const width = grid.reduce((widest, row) => Math.max(widest, row.length), 0);
   const columns = columnNames(grid.slice(0, headRows), width);
   // One cell across the whole table is a group's title or a note, not a row of data.
-  const isData = (row: Cell[]): boolean => !row.every((cell) => cell.heading) && (width === 1 || row[0] !== row[width - 1]);
-  const rows = grid.slice(headRows).filter(isData).map((row) =>
-    columns.flatMap((name, column): [string, string][] => {
-      const { text = "", link } = row[column] ?? {};
-      return link ? [[name, text], [`${name} link`, link]] : [[name, text]];
-    }),
-  );
+  const isData = (row: Cell[]): boolean =>
+    !row.every((cell) => cell.heading) && (width === 1 || row[0] !== row[width - 1]);
+  const rows = grid
+    .slice(headRows)
+    .filter(isData)
+    .map((row) =>
+      columns.flatMap((name, column): [string, string][] => {
+        const { text = "", link } = row[column] ?? {};
+        return link
+          ? [
+              [name, text],
+              [`${name} link`, link],
+            ]
+          : [[name, text]];
+      }),
+    );
   return { columns, rows: rows.map((entries) => Object.fromEntries(entries)) };
 }
 
@@ -66,7 +75,8 @@ export async function readTable(view: View, scope?: Handle): Promise<Table & { o
     ? (await scope.world.call("grids", scope.id)).map((grid) => ({ ...grid, world: scope.world }))
     : await view.frames.each(async (world) => (await world.call("grids", null)).map((grid) => ({ ...grid, world })));
   const [longest, ...others] = grids.sort((a, b) => b.rows.length - a.rows.length);
-  if (!longest) throw new InputError(`There is no table ${scope ? "at that element" : "on this page"}. Read its text instead.`);
+  if (!longest)
+    throw new InputError(`There is no table ${scope ? "at that element" : "on this page"}. Read its text instead.`);
   return {
     ...tableOf(longest.rows),
     others: others.map((grid) => `- table ${quote(grid.name)} [ref=e${view.refOf(grid)}]: ${grid.rows.length} rows`),

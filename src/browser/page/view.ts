@@ -47,7 +47,8 @@ export class View {
 
   /** Waits for a document that began to load unseen, as a pop-up's does. */
   async parsed(signal: AbortSignal): Promise<void> {
-    const probe = async (): Promise<true | undefined> => (await (await this.frames.main()).call("isParsed")) || undefined;
+    const probe = async (): Promise<true | undefined> =>
+      (await (await this.frames.main()).call("isParsed")) || undefined;
     await this.until(() => acrossDocuments(probe), this.patienceMs, signal);
   }
 
@@ -127,7 +128,9 @@ export class View {
     if (!second) return first;
     const named = await Promise.all(found.slice(0, MOST_MATCHES_NAMED).map((match) => this.at(match, signal)));
     const list = named.map((element) => `- ${element.description} [ref=e${this.refOf(element.handle)}]`).join("\n");
-    throw new InputError(`The selector ${quote(selector)} matches ${found.length} elements. Narrow it, or use a ref:\n${list}`);
+    throw new InputError(
+      `The selector ${quote(selector)} matches ${found.length} elements. Narrow it, or use a ref:\n${list}`,
+    );
   }
 
   #show(reading: Reading, selection: Selection): string {

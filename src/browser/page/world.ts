@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { CDPSession, Frame, Protocol } from "puppeteer-core";
 import { InputError, messageOf, PincerError } from "../../errors.ts";
 import type { Methods, Reply } from "./inside/index.ts";
+import { frameIdOf, sessionOf } from "./sessions.ts";
 
 /** An element is gone, or now stands for something else. */
 export class StaleError extends InputError {}
@@ -20,10 +21,6 @@ export async function bundleInside(): Promise<string> {
   const entrypoints = [join(import.meta.dir, "inside/index.ts")];
   const { outputs } = await Bun.build({ entrypoints, format: "iife", minify: true });
   return (await Promise.all(outputs.map((output) => output.text()))).join("");
-}
-
-export function frameIdOf(frame: Frame): string {
-  return String(Reflect.get(frame, "_id"));
 }
 
 export function asDocumentGone(error: unknown): never {
@@ -52,7 +49,7 @@ export class World {
   }
 
   static async open(frame: Frame, source: string): Promise<World> {
-    const { client } = frame;
+    const client = sessionOf(frame);
     // A name of its own: two conversations may share a tab, and a restored page brings its old worlds back.
     const worldName = `pincer-${crypto.randomUUID()}`;
     const { executionContextId: contextId } = await client
@@ -66,10 +63,13 @@ export class World {
   }
 
   get alive(): boolean {
-    return !this.#ended && !this.frame.detached && this.frame.client === this.client;
+    return !this.#ended && !this.frame.detached && sessionOf(this.frame) === this.client;
   }
 
-  async call<M extends keyof Methods>(method: M, ...args: Parameters<Methods[M]>): Promise<Awaited<ReturnType<Methods[M]>>> {
+  async call<M extends keyof Methods>(
+    method: M,
+    ...args: Parameters<Methods[M]>
+  ): Promise<Awaited<ReturnType<Methods[M]>>> {
     const { value } = await this.#invoke("call", [{ value: method }, { value: args }]);
     const reply: Reply = JSON.parse(value);
     if ("stale" in reply) throw new StaleError("The element is gone, or has changed since the snapshot.");

@@ -58,6 +58,7 @@ export class Chooser {
     if (!field) throw new InputError("No file chooser is open. Name the file field or its button.");
     if (files.length > 1 && !field.multiple) throw new InputError("That field takes one file only.");
     this.close();
-    if (files.length > 0) await field.client.send("DOM.setFileInputFiles", { files, backendNodeId: field.backendNodeId });
+    if (files.length > 0)
+      await field.client.send("DOM.setFileInputFiles", { files, backendNodeId: field.backendNodeId });
   }
 }

@@ -22,7 +22,8 @@ export async function answerChallenges(client: CDPSession, credentials: Credenti
     // A second challenge means that they were wrong.
     const response = authChallenge.origin === origin && !tried.has(requestId) ? "ProvideCredentials" : "CancelAuth";
     tried.add(requestId);
-    const authChallengeResponse = response === "CancelAuth" ? ({ response } as const) : ({ response, username, password } as const);
+    const authChallengeResponse =
+      response === "CancelAuth" ? ({ response } as const) : ({ response, username, password } as const);
     client.send("Fetch.continueWithAuth", { requestId, authChallengeResponse }).catch(() => undefined);
   });
   await client.send("Fetch.enable", { handleAuthRequests: true });

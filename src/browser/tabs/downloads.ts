@@ -92,7 +92,9 @@ export class DownloadFolder {
     session.on("Browser.downloadProgress", ({ guid, state }) => {
       if (state === "inProgress") return;
       for (const watcher of this.#watchers) watcher.end(guid, state === "completed");
-      this.#passOn(guid).catch((error) => this.parts.log.warn({ error }, "a download could not be moved to ~/Downloads"));
+      this.#passOn(guid).catch((error) =>
+        this.parts.log.warn({ error }, "a download could not be moved to ~/Downloads"),
+      );
     });
     await session.send("Target.setDiscoverTargets", { discover: true });
     return session;

@@ -1,7 +1,7 @@
 import type { Dialog, Page } from "puppeteer-core";
 import { type Clock, SECOND } from "../../clock.ts";
 import { PincerError } from "../../errors.ts";
-import { quote, within } from "../page/index.ts";
+import { allSessions, mainSession, quote, within } from "../page/index.ts";
 
 const PROBE = SECOND;
 const LONGEST_MESSAGE = 500;
@@ -41,7 +41,7 @@ export class Health {
       this.#interrupt(new DialogOpenError(dialog));
     });
     // A person at the browser may answer it.
-    page.mainFrame().client.on("Page.javascriptDialogClosed", () => {
+    mainSession(page).on("Page.javascriptDialogClosed", () => {
       this.#dialog = undefined;
     });
   }
@@ -83,11 +83,16 @@ export class Health {
   }
 
   async #recover(): Promise<string> {
-    await within(this.clock, PROBE, this.page.mainFrame().client.send("Page.stopLoading")).catch(() => undefined);
-    const clients = new Set(this.page.frames().map((frame) => frame.client));
+    await within(this.clock, PROBE, mainSession(this.page).send("Page.stopLoading")).catch(() => undefined);
+    const clients = allSessions(this.page);
     const outcomes = await Promise.all(
-      [...clients].map(async (client) => {
-        const probe = (): Promise<unknown> => within(this.clock, PROBE, client.send("Runtime.evaluate", { expression: "0" }).catch(() => true));
+      clients.map(async (client) => {
+        const probe = (): Promise<unknown> =>
+          within(
+            this.clock,
+            PROBE,
+            client.send("Runtime.evaluate", { expression: "0" }).catch(() => true),
+          );
         if (await probe()) return "answers";
         client.send("Runtime.terminateExecution").catch(() => undefined);
         return (await probe()) ? "stopped" : "hangs";

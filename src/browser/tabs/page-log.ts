@@ -21,7 +21,13 @@ export interface RequestEntry {
 
 const MOST_ENTRIES = 500;
 const LONGEST_TEXT = 2000;
-const LEVEL_OF: Record<string, Level> = { error: "error", assert: "error", warning: "warning", debug: "debug", verbose: "debug" };
+const LEVEL_OF: Record<string, Level> = {
+  error: "error",
+  assert: "error",
+  warning: "warning",
+  debug: "debug",
+  verbose: "debug",
+};
 
 function wordsOf({ value, description, preview, type }: Protocol.Runtime.RemoteObject): string {
   if (value !== undefined) return String(value);
@@ -66,15 +72,28 @@ export class PageLog {
     client.on("Runtime.exceptionThrown", ({ exceptionDetails: { exception, text } }) =>
       say("error", exception ? wordsOf(exception) : text, true),
     );
-    client.on("Network.requestWillBeSent", ({ requestId: id, loaderId: loader, request, type = "Other", redirectResponse }) => {
-      if (redirectResponse) this.#update(id, { status: redirectResponse.status });
-      if (request.url.startsWith("data:")) return;
-      const url = request.url.slice(0, LONGEST_TEXT);
-      const entry = { number: ++this.#count, method: request.method, url, type: type.toLowerCase(), id, loader, client };
-      this.#requests.add(entry);
-      this.#open.set(id, entry);
-    });
-    client.on("Network.responseReceived", ({ requestId, response }) => this.#update(requestId, { status: response.status }));
+    client.on(
+      "Network.requestWillBeSent",
+      ({ requestId: id, loaderId: loader, request, type = "Other", redirectResponse }) => {
+        if (redirectResponse) this.#update(id, { status: redirectResponse.status });
+        if (request.url.startsWith("data:")) return;
+        const url = request.url.slice(0, LONGEST_TEXT);
+        const entry = {
+          number: ++this.#count,
+          method: request.method,
+          url,
+          type: type.toLowerCase(),
+          id,
+          loader,
+          client,
+        };
+        this.#requests.add(entry);
+        this.#open.set(id, entry);
+      },
+    );
+    client.on("Network.responseReceived", ({ requestId, response }) =>
+      this.#update(requestId, { status: response.status }),
+    );
     client.on("Network.loadingFailed", ({ requestId, errorText }) => this.#update(requestId, { failure: errorText }));
   }
 

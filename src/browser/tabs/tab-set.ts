@@ -53,7 +53,8 @@ export class TabSet {
   /** The current tab, if there is one. Never starts a browser. */
   peek(): Tab | undefined {
     const current = this.#tabs.at(-1);
-    if (current?.health.lost) this.#notes.push(() => `Tab ${current.id} (${current.url()}) is gone. ${current.health.lost}.`);
+    if (current?.health.lost)
+      this.#notes.push(() => `Tab ${current.id} (${current.url()}) is gone. ${current.health.lost}.`);
     for (const tab of this.#tabs) if (tab.health.lost) void this.#discard(tab);
     return this.#tabs.at(-1);
   }
@@ -96,8 +97,15 @@ export class TabSet {
     return Promise.all(
       this.#all.map(async (tab) => {
         // The history is kept by the browser, so it answers even while the page hangs.
-        const history = await within(clock, TITLE_PATIENCE, tab.client.send("Page.getNavigationHistory")).catch(() => undefined);
-        return { id: tab.id, title: history?.entries[history.currentIndex]?.title ?? "", url: tab.url(), current: tab === current };
+        const history = await within(clock, TITLE_PATIENCE, tab.client.send("Page.getNavigationHistory")).catch(
+          () => undefined,
+        );
+        return {
+          id: tab.id,
+          title: history?.entries[history.currentIndex]?.title ?? "",
+          url: tab.url(),
+          current: tab === current,
+        };
       }),
     );
   }
@@ -166,7 +174,10 @@ export class TabSet {
 
   async #makeCurrent(tab: Tab): Promise<Tab> {
     const others = this.#tabs.filter((other) => other !== tab);
-    this.#offered = [...this.#offered.filter((other) => other !== tab), ...others.filter((other) => this.#lent.has(other))];
+    this.#offered = [
+      ...this.#offered.filter((other) => other !== tab),
+      ...others.filter((other) => this.#lent.has(other)),
+    ];
     this.#tabs = [...others.filter((other) => !this.#lent.has(other)), tab];
     await this.#recording?.follow(tab.page);
     return tab;
@@ -188,7 +199,9 @@ export class TabSet {
     if (this.#tabs.length >= MOST_TABS) return page.close();
     const tab = this.#add(page);
     this.#tabs.unshift(tab);
-    this.#notes.push(() => (tab.health.lost ? undefined : `A new tab opened: ${tab.id} at ${tab.url()}. Switch to it to use it.`));
+    this.#notes.push(() =>
+      tab.health.lost ? undefined : `A new tab opened: ${tab.id} at ${tab.url()}. Switch to it to use it.`,
+    );
     await Promise.all([this.parts.browsers.adopt(this.parts.profile, page), this.parts.guard?.protect(page)]);
   }
 

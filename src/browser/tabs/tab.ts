@@ -4,7 +4,19 @@ import { type Attachment, saveFile } from "../../config/files.ts";
 import type { Home } from "../../config/home.ts";
 import { InputError, PincerError } from "../../errors.ts";
 import type { AddressGuard } from "../guard/index.ts";
-import { type ContentOptions, capture, contentText, Frames, readContent, type Shot, StaleError, View } from "../page/index.ts";
+import {
+  allSessions,
+  type ContentOptions,
+  capture,
+  contentText,
+  Frames,
+  mainSession,
+  readContent,
+  type Shot,
+  StaleError,
+  sessionOf,
+  View,
+} from "../page/index.ts";
 import { Activity } from "./activity.ts";
 import { addressOf } from "./address.ts";
 import { Chooser } from "./chooser.ts";
@@ -60,8 +72,8 @@ export class Tab {
     this.activity = new Activity(frames, pulse);
     this.chooser = new Chooser(pulse);
     this.downloads = new TabDownloads(page, parts.folder, pulse);
-    for (const frame of page.frames()) this.#follow(frame.client);
-    page.on("framenavigated", (frame) => this.#follow(frame.client));
+    for (const client of allSessions(page)) this.#follow(client);
+    page.on("framenavigated", (frame) => this.#follow(sessionOf(frame)));
     this.client.on("Page.frameNavigated", ({ frame }) => {
       if (frame.parentId) return;
       this.document = crypto.randomUUID();
@@ -71,7 +83,7 @@ export class Tab {
   }
 
   get client(): CDPSession {
-    return this.page.mainFrame().client;
+    return mainSession(this.page);
   }
 
   get limits(): Limits {
@@ -87,7 +99,9 @@ export class Tab {
     return this.health.run(ms, signal, (inner) =>
       work(inner).catch(async (error) => {
         if (!(error instanceof StaleError)) throw error;
-        throw new StaleError(`Stale ref. ${error.message} Use a ref from this snapshot:\n${await this.view.snapshot()}`);
+        throw new StaleError(
+          `Stale ref. ${error.message} Use a ref from this snapshot:\n${await this.view.snapshot()}`,
+        );
       }),
     );
   }
@@ -104,7 +118,8 @@ export class Tab {
       return [done, await this.#aftermath(signal)].filter(Boolean).join("\n");
     } catch (error) {
       const isOutcome = error instanceof DialogOpenError || (error instanceof TabLostError && this.#closedItself);
-      if (isOutcome) return [done, error instanceof DialogOpenError ? error.message : "The tab closed."].filter(Boolean).join("\n");
+      if (isOutcome)
+        return [done, error instanceof DialogOpenError ? error.message : "The tab closed."].filter(Boolean).join("\n");
       // Whoever reads the error must not take it for "nothing happened" and do it again.
       throw done && error instanceof PincerError ? new PincerError(`${done} Then: ${error.message}`) : error;
     } finally {
@@ -120,7 +135,10 @@ export class Tab {
   async navigate(address: string, signal: AbortSignal): Promise<string> {
     const url = addressOf(address);
     if (url !== "about:blank") await this.parts.guard?.check(url);
-    await this.health.takeDialog()?.dismiss().catch(() => undefined);
+    await this.health
+      .takeDialog()
+      ?.dismiss()
+      .catch(() => undefined);
     const downloads = this.downloads.count;
     const go = async (): Promise<string> => {
       const { errorText, isDownload } = await this.client.send("Page.navigate", { url });
@@ -159,25 +177,27 @@ export class Tab {
       const settled = await this.activity.settle(action, inner);
       await this.downloads.finished(DOWNLOAD_PATIENCE, inner);
       const changes = await this.view.changes();
-      return [this.#refusedPage(changes), changes, settled ? "" : "The page is still loading."].filter(Boolean).join("\n");
+      return [this.#refusedPage(changes), changes, settled ? "" : "The page is still loading."]
+        .filter(Boolean)
+        .join("\n");
     };
     return this.run(signal, look, navigation);
   }
 
   /** Said once, with the snapshot that opens a page. */
   #refusedPage(shown: string): string {
-    const { status = 0 } = this.log.requests().findLast(({ type, url }) => type === "document" && url === this.url()) ?? {};
+    const { status = 0 } =
+      this.log.requests().findLast(({ type, url }) => type === "document" && url === this.url()) ?? {};
     return status >= 400 && shown.startsWith("Page ") ? `The site answered HTTP ${status}.` : "";
   }
 
   /** Only for the length of an action: a person at the browser needs the real chooser. */
   #interceptChooser(enabled: boolean): void {
-    for (const client of new Set(this.page.frames().map((frame) => frame.client))) {
+    for (const client of allSessions(this.page)) {
       client.send("Page.setInterceptFileChooserDialog", { enabled }).catch(() => undefined);
     }
   }
 
-  /** A frame of another site has a session of its own. */
   #follow(client: CDPSession): void {
     if (this.#followed.has(client)) return;
     this.#followed.add(client);

@@ -83,7 +83,9 @@ export interface ActionCall {
   input: Record<string, unknown>;
 }
 
-export function defineAction<Input extends z.ZodObject>(definition: Definition<Input, keyof z.output<Input> & string>): Action {
+export function defineAction<Input extends z.ZodObject>(
+  definition: Definition<Input, keyof z.output<Input> & string>,
+): Action {
   return definition;
 }
 

@@ -12,7 +12,20 @@ import * as state from "./actions/state.ts";
 import * as tabs from "./actions/tabs.ts";
 import * as waiting from "./actions/waiting.ts";
 
-const groups = [navigation, reading, pictures, pointer, forms, files, waiting, script, tabs, inspection, state, emulation];
+const groups = [
+  navigation,
+  reading,
+  pictures,
+  pointer,
+  forms,
+  files,
+  waiting,
+  script,
+  tabs,
+  inspection,
+  state,
+  emulation,
+];
 
 /** Whatever a file in `actions/` exports is an action. */
 export const actions: readonly Action[] = groups.flatMap((group): Action[] => Object.values(group));

@@ -26,7 +26,11 @@ async function elementsOf(tab: Tab, { targets = [], focus }: Reach, signal: Abor
 }
 
 /** Changes nothing. A wrong ref or selector fails here as it would in `runAction`. */
-export async function describeAction({ action, input }: ActionCall, tabs: TabSet, signal = new AbortController().signal): Promise<Description> {
+export async function describeAction(
+  { action, input }: ActionCall,
+  tabs: TabSet,
+  signal = new AbortController().signal,
+): Promise<Description> {
   const tab = tabs.peek();
   const reach = action.reach?.(input, tab) ?? {};
   if (!tab && reach.targets?.some(Boolean)) throw new InputError("No page is open. Navigate to one first.");

@@ -23,7 +23,8 @@ function jsonOr(text: string): unknown {
 /** A shell has only strings, and models mix up `12` and `"12"`. */
 function coerce(value: unknown, schema: z.core.$ZodType): unknown {
   const type = bare(schema);
-  if (type instanceof z.ZodString) return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
+  if (type instanceof z.ZodString)
+    return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
   if (type instanceof z.ZodArray) {
     const parsed = typeof value === "string" && value.startsWith("[") ? jsonOr(value) : value;
     return [parsed].flat().map((item) => coerce(item, type.element));
@@ -39,7 +40,9 @@ export function parseAction(args: unknown): ActionCall {
   const action = actions.find((known) => known.name === name);
   if (!action) {
     const names = actions.filter(({ offered }) => offered).map((known) => known.name);
-    throw new InputError(`browser: ${name ? `there is no action "${name}"` : "action is required"}. Use one of ${names.join(", ")}.`);
+    throw new InputError(
+      `browser: ${name ? `there is no action "${name}"` : "action is required"}. Use one of ${names.join(", ")}.`,
+    );
   }
   // Every action takes a ref and a selector alike, under either name.
   const target = given.ref || given.selector;

@@ -23,6 +23,11 @@ export function runAction(call: ActionCall, context: ActionContext): Promise<Act
     // The action has happened. A screenshot that fails, as under a dialog, must not make it look otherwise.
     const image = result.image ?? (await pictured?.screenshot({}, signal).catch(() => undefined));
     const allFiles = [...(result.files ?? []), ...files];
-    return { ...result, text: [result.text, ...notes].join("\n"), image, files: allFiles.length > 0 ? allFiles : undefined };
+    return {
+      ...result,
+      text: [result.text, ...notes].join("\n"),
+      image,
+      files: allFiles.length > 0 ? allFiles : undefined,
+    };
   });
 }

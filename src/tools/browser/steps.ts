@@ -25,15 +25,26 @@ export async function look<T>(context: ActionContext, work: (tab: Tab, signal: A
 }
 
 /** Acts on the current tab. `work` says what it did, and what has changed is added to that. */
-export async function act(context: ActionContext, work: (tab: Tab, signal: AbortSignal) => Promise<string>): Promise<string> {
+export async function act(
+  context: ActionContext,
+  work: (tab: Tab, signal: AbortSignal) => Promise<string>,
+): Promise<string> {
   const tab = await context.tabs.current();
   return tab.act(context.signal, (signal) => work(tab, signal));
 }
 
-export function actOn(context: ActionContext, target: string, work: (element: PageElement, tab: Tab) => Promise<string>): Promise<string> {
+export function actOn(
+  context: ActionContext,
+  target: string,
+  work: (element: PageElement, tab: Tab) => Promise<string>,
+): Promise<string> {
   return act(context, async (tab, signal) => work(await tab.view.element(target, signal), tab));
 }
 
-export async function optionalElement(tab: Tab, target: string | undefined, signal: AbortSignal): Promise<PageElement | undefined> {
+export async function optionalElement(
+  tab: Tab,
+  target: string | undefined,
+  signal: AbortSignal,
+): Promise<PageElement | undefined> {
   return target === undefined ? undefined : tab.view.element(target, signal);
 }

@@ -54,7 +54,9 @@ function pick(field: HTMLInputElement, text: string): void {
   field.value = text;
   if (field.value.toLowerCase() !== text.toLowerCase()) {
     field.value = before;
-    throw new Refusal(`${labelOf(field)} does not take ${JSON.stringify(text)}. Write it like ${PICKED_TYPES[field.type]}.`);
+    throw new Refusal(
+      `${labelOf(field)} does not take ${JSON.stringify(text)}. Write it like ${PICKED_TYPES[field.type]}.`,
+    );
   }
   announce(field);
 }
@@ -62,7 +64,8 @@ function pick(field: HTMLInputElement, text: string): void {
 /** Focuses a field and selects what it holds, so that typing replaces it. */
 export function prepareTyping(id: number, text: string): { obstacle: string } | { typed: boolean } {
   const field = fieldOf(id);
-  const isPlain = field instanceof HTMLTextAreaElement || (field instanceof HTMLInputElement && !NOT_TYPED.test(field.type));
+  const isPlain =
+    field instanceof HTMLTextAreaElement || (field instanceof HTMLInputElement && !NOT_TYPED.test(field.type));
   if (!isPlain && !(field instanceof HTMLElement && (field.isContentEditable || field.role === "textbox"))) {
     throw new Refusal(`${labelOf(field)} is not a text field. Click it, or pick a field from the snapshot.`);
   }

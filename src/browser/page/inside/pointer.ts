@@ -25,7 +25,16 @@ const SPOTS = [
 ] as const;
 // Each alignment clears a different sticky bar.
 const ALIGNMENTS = ["center", "end", "start"] as const;
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 
 /** A styled checkbox is often hidden behind its label, which takes the click for it. */
 function surfacesOf(element: Element): Element[] {
@@ -60,7 +69,10 @@ function coverAt(point: Point | undefined): Aim {
   const hit = point && elementAt(point.x, point.y);
   if (!hit) return { obstacle: "is outside the part of the page that can be scrolled to" };
   const modal = hit === document.documentElement ? document.querySelector(":modal") : undefined;
-  const layer = closest(hit, (other) => /dialog/.test(roleOf(other) ?? "") || getComputedStyle(other).position === "fixed");
+  const layer = closest(
+    hit,
+    (other) => /dialog/.test(roleOf(other) ?? "") || getComputedStyle(other).position === "fixed",
+  );
   return { obstacle: `is covered by ${labelOf(modal ?? layer ?? hit)}` };
 }
 
@@ -72,7 +84,10 @@ function sameBox(a: DOMRect | undefined, b: DOMRect): boolean {
 async function isStill(element: Element): Promise<boolean> {
   const animated = document
     .getAnimations()
-    .some(({ effect, playState }) => playState === "running" && effect instanceof KeyframeEffect && effect.target && holds(effect.target, element));
+    .some(
+      ({ effect, playState }) =>
+        playState === "running" && effect instanceof KeyframeEffect && effect.target && holds(effect.target, element),
+    );
   if (!animated && sameBox(lastBoxOf(element), element.getBoundingClientRect())) return true;
   await nextFrame();
   const box = element.getBoundingClientRect();

@@ -89,9 +89,10 @@ export function wordsIn(element: Element): string {
     if (node instanceof Text) text += node.data;
     if (!isElement(node) || node.matches("select, textarea, input, [aria-hidden=true]")) continue;
     const style = renderedStyle(node);
-    if (!style || style.visibility !== "visible") continue;
+    if (style?.visibility !== "visible") continue;
     const own = node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? svgTitle(node);
-    text += own === undefined && flowsInline(style) && node.localName !== "br" ? wordsIn(node) : ` ${own ?? wordsIn(node)} `;
+    text +=
+      own === undefined && flowsInline(style) && node.localName !== "br" ? wordsIn(node) : ` ${own ?? wordsIn(node)} `;
   }
   return text;
 }
@@ -104,7 +105,10 @@ function* nameCandidates(element: Element, role: string): Generator<string | nul
   const root = element.getRootNode();
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/);
   if (ids && (root instanceof Document || root instanceof ShadowRoot)) {
-    yield ids.map((id) => root.getElementById(id)).filter(isElement).map(wordsIn).join(" ");
+    yield ids
+      .map((id) => root.getElementById(id))
+      .map((label) => (label ? wordsIn(label) : ""))
+      .join(" ");
   }
   yield element.getAttribute("aria-label");
   if (element.localName !== "button") yield labelsOf(element).map(wordsIn).join(" ");
@@ -114,7 +118,7 @@ function* nameCandidates(element: Element, role: string): Generator<string | nul
   if (role === "table" || role === "group") yield element.querySelector(":scope > :is(caption, legend)")?.textContent;
   if (role === "heading" || (CONTROLS.has(role) && !FIELDS.has(role))) yield wordsIn(element);
   for (const attribute of ["alt", "placeholder", "aria-placeholder", "title"]) yield element.getAttribute(attribute);
-  if (CONTROLS.has(role)) yield element.getAttribute("name") || element.id || tidy(element.textContent).slice(0, 1);
+  if (CONTROLS.has(role)) yield element.getAttribute("name") || element.id;
 }
 
 export function nameOf(element: Element, role: string): string {
@@ -156,7 +160,7 @@ export function shownValue(element: Element): string {
     return FIELDS.has(INPUT_ROLES[element.type] ?? "textbox") ? shorten(element.value, LONGEST_VALUE) : "";
   }
   if (element instanceof HTMLTextAreaElement) return shorten(element.value, LONGEST_VALUE);
-  if (isEditor(element)) return shorten(element.innerText.trim(), LONGEST_VALUE);
+  if (isEditor(element)) return shorten(tidy(wordsIn(element)), LONGEST_VALUE);
   return element.ariaValueText ?? element.ariaValueNow ?? "";
 }
 

@@ -32,7 +32,13 @@ function collect(element: Element, prose: Prose): void {
       parts.push(keepsLines ? node.data : node.data.replace(/\s+/g, " "));
     }
   }
-  const words = (): string => tidy(parts.slice(start).filter((part) => typeof part === "string").join(""));
+  const words = (): string =>
+    tidy(
+      parts
+        .slice(start)
+        .filter((part) => typeof part === "string")
+        .join(""),
+    );
   if (/^h[1-6]$/.test(element.localName)) prose.headings.push({ level: Number(element.localName[1]), text: words() });
   if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel):/.test(element.href)) {
     prose.links.push({ text: words() || tidy(element.ariaLabel), url: element.href });
@@ -47,7 +53,11 @@ export function proseOf(element: Element | null): Prose {
 }
 
 export function textOf(element: Element | null): string {
-  return tidy(proseOf(element).parts.filter((part) => typeof part === "string").join(""));
+  return tidy(
+    proseOf(element)
+      .parts.filter((part) => typeof part === "string")
+      .join(""),
+  );
 }
 
 export interface Cell {
@@ -89,6 +99,8 @@ export function grids(scope?: Element): Grid[] {
     name: tidy(table.ariaLabel ?? table.querySelector("caption")?.textContent),
     rows: [...table.querySelectorAll(ROW)]
       .filter((row) => row.closest(TABLE) === table && !row.matches("tfoot > tr") && isVisible(row))
-      .map((row) => [...row.querySelectorAll(CELL)].filter((cell) => cell.closest(ROW) === row && isVisible(cell)).map(cellOf)),
+      .map((row) =>
+        [...row.querySelectorAll(CELL)].filter((cell) => cell.closest(ROW) === row && isVisible(cell)).map(cellOf),
+      ),
   }));
 }

@@ -20,7 +20,7 @@ function observe(listener: () => void): MutationObserver {
 
 /** Resolves at the next change of the document, or after `mostMs`, for changes that no observer sees. */
 export function nextChange(mostMs: number): Promise<void> {
-  return new Promise((resolve) => {
+  return new Promise<void>((resolve) => {
     const finish = (): void => {
       observer.disconnect();
       clearTimeout(timer);

@@ -1,5 +1,16 @@
 import { idOf, type RowCache } from "./registry.ts";
-import { CONTROLS, FIELDS, isEditor, labelsOf, nameOf, optionsOf, REGIONS, roleOf, shownValue, statesOf } from "./roles.ts";
+import {
+  CONTROLS,
+  FIELDS,
+  isEditor,
+  labelsOf,
+  nameOf,
+  optionsOf,
+  REGIONS,
+  roleOf,
+  shownValue,
+  statesOf,
+} from "./roles.ts";
 import { childrenOf, flowsInline, isVisible, renderedStyle, rootOf, tidy } from "./tree.ts";
 
 /** One line of a snapshot. */
@@ -59,7 +70,9 @@ class Walk {
     }
     const visible = style.visibility === "visible";
     const pointer = style.cursor === "pointer";
-    const role = visible ? (roleOf(element) ?? impliedRole(element, style, pointer && !outer.pointer, outer)) : undefined;
+    const role = visible
+      ? (roleOf(element) ?? impliedRole(element, style, pointer && !outer.pointer, outer))
+      : undefined;
     const breaks = role !== undefined || !flowsInline(style) || element.localName === "br";
     if (breaks) this.flush(outer);
     const raised = outer.raised || style.position === "fixed" || role === "dialog" || role === "alertdialog";
@@ -77,7 +90,14 @@ class Walk {
     const pieces = tidy(this.#text).match(TEXT_PIECES) ?? [];
     const at = (index: number): number => Math.round(top + (height * index) / pieces.length);
     for (const [index, name] of pieces.entries()) {
-      this.lines.push({ depth, role: "text", name, top: at(index), bottom: at(index + 1), raised: raised || undefined });
+      this.lines.push({
+        depth,
+        role: "text",
+        name,
+        top: at(index),
+        bottom: at(index + 1),
+        raised: raised || undefined,
+      });
     }
     this.#text = "";
     this.#first = this.#last = undefined;
@@ -111,7 +131,13 @@ class Walk {
     const start = this.lines.push(line);
     const inner = { ...place, depth: place.depth + 1 };
     if (element instanceof HTMLSelectElement) {
-      this.lines.push({ depth: inner.depth, role: "options", name: optionsOf(element), top: line.top, bottom: line.bottom });
+      this.lines.push({
+        depth: inner.depth,
+        role: "options",
+        name: optionsOf(element),
+        top: line.top,
+        bottom: line.bottom,
+      });
     } else if (role === "row") this.#row(element, line, inner);
     else if (role !== "iframe" && element.localName !== "textarea" && !isEditor(element)) {
       const named = role === "heading" || (isControl && !FIELDS.has(role));

@@ -28,7 +28,9 @@ export const resize = defineAction({
   mcp: { name: "browser_resize" },
   cli: { command: "resize", positionals: ["width", "height"] },
   run: ({ width, height }, context) =>
-    set(context, `a viewport of ${width}x${height}`, ({ page }) => page.setViewport({ ...page.viewport(), width, height })),
+    set(context, `a viewport of ${width}x${height}`, ({ page }) =>
+      page.setViewport({ ...page.viewport(), width, height }),
+    ),
 });
 
 export const setOffline = defineAction({
@@ -39,18 +41,27 @@ export const setOffline = defineAction({
   cli: { command: "set offline", positionals: ["offline"] },
   run: ({ offline }, context) =>
     set(context, offline ? "no network" : "its network", ({ client }) =>
-      client.send("Network.emulateNetworkConditions", { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 }),
+      client.send("Network.emulateNetworkConditions", {
+        offline,
+        latency: 0,
+        downloadThroughput: -1,
+        uploadThroughput: -1,
+      }),
     ),
 });
 
 export const setHeaders = defineAction({
   name: "set_headers",
   description: "Add headers to every request of the current tab, to whatever site.",
-  input: z.object({ headers: z.record(z.string(), z.string()).default({}).describe("A JSON object; none removes them") }),
+  input: z.object({
+    headers: z.record(z.string(), z.string()).default({}).describe("A JSON object; none removes them"),
+  }),
   ...SETTING,
   cli: { command: "set headers", positionals: ["headers"] },
   run: ({ headers }, context) =>
-    set(context, `${Object.keys(headers).length} extra headers`, ({ client }) => client.send("Network.setExtraHTTPHeaders", { headers })),
+    set(context, `${Object.keys(headers).length} extra headers`, ({ client }) =>
+      client.send("Network.setExtraHTTPHeaders", { headers }),
+    ),
 });
 
 export const setCredentials = defineAction({
@@ -68,7 +79,9 @@ export const setCredentials = defineAction({
     if (context.tabs.guarded) throw new InputError("Only the pincer browser commands can set credentials.");
     const origin = url && new URL(addressOf(url)).origin;
     const credentials = username === undefined ? undefined : { username, password, origin };
-    return set(context, credentials ? "credentials" : "no credentials", ({ client }) => answerChallenges(client, credentials));
+    return set(context, credentials ? "credentials" : "no credentials", ({ client }) =>
+      answerChallenges(client, credentials),
+    );
   },
 });
 
@@ -118,7 +131,9 @@ export const setTimezone = defineAction({
   ...SETTING,
   cli: { command: "set timezone", positionals: ["timezone"] },
   run: ({ timezone }, context) =>
-    set(context, `the time zone ${quote(timezone)}`, ({ client }) => client.send("Emulation.setTimezoneOverride", { timezoneId: timezone })),
+    set(context, `the time zone ${quote(timezone)}`, ({ client }) =>
+      client.send("Emulation.setTimezoneOverride", { timezoneId: timezone }),
+    ),
 });
 
 export const setLocale = defineAction({

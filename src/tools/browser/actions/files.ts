@@ -31,7 +31,8 @@ export const upload = defineAction({
     const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
     if (missing) throw new InputError(`There is no file ${missing}.`);
     return act(context, async ({ chooser, view, limits }, signal) => {
-      if (ref || !chooser.isOpen) await chooser.openAt(await view.element(ref ?? FILE_FIELD, signal), limits.element, signal);
+      if (ref || !chooser.isOpen)
+        await chooser.openAt(await view.element(ref ?? FILE_FIELD, signal), limits.element, signal);
       await chooser.choose(files);
       return `Chose ${files.map((file) => quote(basename(file))).join(", ") || "no file"}.`;
     });
@@ -41,7 +42,15 @@ export const upload = defineAction({
 export const download = defineAction({
   name: "download",
   description: "Click an element and wait for the file that it downloads.",
-  input: z.object({ ref, timeout: z.number().positive().max(600).default(MINUTE / SECOND).describe("In seconds") }),
+  input: z.object({
+    ref,
+    timeout: z
+      .number()
+      .positive()
+      .max(600)
+      .default(MINUTE / SECOND)
+      .describe("In seconds"),
+  }),
   risk: "interact",
   offered: false,
   cli: { command: "download", positionals: ["ref"], file: true },

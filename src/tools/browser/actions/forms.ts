@@ -10,7 +10,11 @@ const typing = z.object({
   slowly: z.boolean().optional().describe("Key by key, for pages that listen to each key"),
 });
 
-function enter(context: ActionContext, target: string, { text, submit, slowly }: z.output<typeof typing>): Promise<string> {
+function enter(
+  context: ActionContext,
+  target: string,
+  { text, submit, slowly }: z.output<typeof typing>,
+): Promise<string> {
   return actOn(context, target, async (element, tab) => {
     await element.fill(text, { slowly });
     if (submit) await pressKey(tab.page, "Enter");
@@ -55,7 +59,12 @@ const mcpField = z.object({
 export const fillForm = defineAction({
   name: "fill_form",
   description: "Fill several fields, in order.",
-  input: z.object({ fields: z.array(z.object({ ref, text: z.string() })).min(1).max(100) }),
+  input: z.object({
+    fields: z
+      .array(z.object({ ref, text: z.string() }))
+      .min(1)
+      .max(100),
+  }),
   risk: "interact",
   offered: false,
   ...CHANGES_PAGE,
@@ -68,10 +77,13 @@ export const fillForm = defineAction({
   run: ({ fields }, context) =>
     act(context, async ({ view }, signal) => {
       // Every field is found before any is touched.
-      const found = await Promise.all(fields.map(async ({ ref, text }) => ({ text, element: await view.element(ref, signal) })));
+      const found = await Promise.all(
+        fields.map(async ({ ref, text }) => ({ text, element: await view.element(ref, signal) })),
+      );
       for (const [index, { element, text }] of found.entries()) {
         await element.fill(text).catch((error) => {
-          if (error instanceof PincerError) error.message = `${index} of ${found.length} fields were filled. ${error.message}`;
+          if (error instanceof PincerError)
+            error.message = `${index} of ${found.length} fields were filled. ${error.message}`;
           throw error;
         });
       }
@@ -122,7 +134,9 @@ export const handleDialog = defineAction({
   name: "handle_dialog",
   description: "Accept or dismiss the open alert, confirm or prompt.",
   input: z.object({
-    accept: z.preprocess((word) => DIALOG_ANSWERS[String(word)] ?? word, z.boolean()).describe("true or accept; false or dismiss"),
+    accept: z
+      .preprocess((word) => DIALOG_ANSWERS[String(word)] ?? word, z.boolean())
+      .describe("true or accept; false or dismiss"),
     text: z.string().optional().describe("The answer to a prompt"),
   }),
   risk: "interact",

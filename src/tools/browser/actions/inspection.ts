@@ -16,7 +16,10 @@ function messageList(entries: ConsoleEntry[], none: string): ActionResult {
   return { text: data.map(({ level, text }) => `[${level}] ${quote(text)}`).join("\n") || none, data };
 }
 
-const consoleInput = z.object({ level: z.enum(LEVELS).default("info").describe("The least severe level to give"), all });
+const consoleInput = z.object({
+  level: z.enum(LEVELS).default("info").describe("The least severe level to give"),
+  all,
+});
 
 export const consoleMessages = defineAction({
   name: "console",
@@ -24,11 +27,18 @@ export const consoleMessages = defineAction({
   input: consoleInput,
   risk: "read",
   offered: false,
-  mcp: defineMcp({ name: "browser_console_messages", input: consoleInput.extend({ filename }), toArgs: (args) => args }),
+  mcp: defineMcp({
+    name: "browser_console_messages",
+    input: consoleInput.extend({ filename }),
+    toArgs: (args) => args,
+  }),
   cli: { command: "console" },
   async run({ level, all }, { tabs }) {
     const entries = tabs.peek()?.log.messages(all) ?? [];
-    return messageList(entries.filter((entry) => LEVELS.indexOf(entry.level) <= LEVELS.indexOf(level)), "Nothing was logged.");
+    return messageList(
+      entries.filter((entry) => LEVELS.indexOf(entry.level) <= LEVELS.indexOf(level)),
+      "Nothing was logged.",
+    );
   },
 });
 
@@ -39,7 +49,14 @@ export const errors = defineAction({
   risk: "read",
   offered: false,
   cli: { command: "errors" },
-  run: async ({ all }, { tabs }) => messageList(tabs.peek()?.log.messages(all).filter(({ uncaught }) => uncaught) ?? [], "No errors."),
+  run: async ({ all }, { tabs }) =>
+    messageList(
+      tabs
+        .peek()
+        ?.log.messages(all)
+        .filter(({ uncaught }) => uncaught) ?? [],
+      "No errors.",
+    ),
 });
 
 const requestsInput = z.object({
@@ -54,7 +71,11 @@ export const requests = defineAction({
   input: requestsInput,
   risk: "read",
   offered: false,
-  mcp: defineMcp({ name: "browser_network_requests", input: requestsInput.extend({ filename }), toArgs: (args) => args }),
+  mcp: defineMcp({
+    name: "browser_network_requests",
+    input: requestsInput.extend({ filename }),
+    toArgs: (args) => args,
+  }),
   cli: { command: "requests" },
   async run({ static: withStatic, filter, all }, { tabs }) {
     if (filter) checkPattern(filter, "filter");
@@ -62,7 +83,9 @@ export const requests = defineAction({
       .map((request) => ({ ...request, url: redact(request.url) }))
       .filter(({ type, status = 0, failure }) => withStatic || !STATIC_TYPES.has(type) || status >= 400 || failure)
       .filter(({ url }) => !filter || matchesPattern(filter, url));
-    const lines = data.map(({ number, method, url, status, failure }) => `${number}. ${method} ${url} => ${status ?? failure ?? "pending"}`);
+    const lines = data.map(
+      ({ number, method, url, status, failure }) => `${number}. ${method} ${url} => ${status ?? failure ?? "pending"}`,
+    );
     return { text: lines.join("\n") || "No requests.", data };
   },
 });
@@ -70,7 +93,9 @@ export const requests = defineAction({
 export const responseBody = defineAction({
   name: "response_body",
   description: "Give the body of a reply that the page got.",
-  input: z.object({ request: z.string().min(1).describe("A request's number, or part of its address for the latest such") }),
+  input: z.object({
+    request: z.string().min(1).describe("A request's number, or part of its address for the latest such"),
+  }),
   risk: "always",
   offered: false,
   cli: { command: "response-body", positionals: ["request"] },
@@ -78,7 +103,8 @@ export const responseBody = defineAction({
   run: ({ request }, context) =>
     look(context, async ({ log }) => {
       const made = log.requests(true);
-      const found = made.find(({ number }) => String(number) === request) ?? made.findLast(({ url }) => url.includes(request));
+      const found =
+        made.find(({ number }) => String(number) === request) ?? made.findLast(({ url }) => url.includes(request));
       if (!found) throw new InputError(`No request matches ${quote(request)}. List the requests first.`);
       const reply = await log.body(found.number);
       if (!reply) throw new PincerError(`The browser does not hold the reply to ${found.url}. Make the request again.`);

@@ -45,7 +45,11 @@ export const annotateSom = defineAction({
       const { picture, marks, unmarked } = await annotate(tab.view);
       const more = unmarked > 0 ? [`${unmarked} more controls have no mark; a snapshot has their refs.`] : [];
       return {
-        text: [`${marks.length} marks, each at x,y width x height. Mark 12 is ref e12.`, ...marks.map(markText), ...more].join("\n"),
+        text: [
+          `${marks.length} marks, each at x,y width x height. Mark 12 is ref e12.`,
+          ...marks.map(markText),
+          ...more,
+        ].join("\n"),
         data: marks,
         image: saveFile(context.home, "photo", "marks.png", picture),
       };

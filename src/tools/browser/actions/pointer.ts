@@ -9,7 +9,11 @@ const press = z.object({
   modifiers: z.array(z.enum(MODIFIERS)).optional().describe("Keys to hold"),
 });
 
-function clickOn(context: ActionContext, target: string, { doubleClick, ...how }: z.output<typeof press>): Promise<string> {
+function clickOn(
+  context: ActionContext,
+  target: string,
+  { doubleClick, ...how }: z.output<typeof press>,
+): Promise<string> {
   return actOn(context, target, async (element) => {
     await element.click({ ...how, double: doubleClick }, ({ x, y }) => context.tabs.markClick(x, y));
     return `Clicked ${element.description}.`;
@@ -50,7 +54,8 @@ export const hover = defineAction({
   mcp: defineMcp({ name: "browser_hover", input: z.object(mcpElement), toArgs: withRef }),
   cli: { command: "hover", positionals: ["ref"] },
   reach: ({ ref }) => ({ targets: [ref] }),
-  run: ({ ref }, context) => actOn(context, ref, (element) => element.hover().then(() => `Hovered over ${element.description}.`)),
+  run: ({ ref }, context) =>
+    actOn(context, ref, (element) => element.hover().then(() => `Hovered over ${element.description}.`)),
 });
 
 export const drag = defineAction({

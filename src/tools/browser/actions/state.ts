@@ -30,7 +30,12 @@ export const getCookies = defineAction({
   run: ({ url }, context) =>
     look(context, async (tab) => {
       const data = await cookiesOf(tab, url);
-      return { text: data.map(({ name, value, domain, path }) => `${name}=${value} (${domain}${path})`).join("\n") || "No cookies.", data };
+      return {
+        text:
+          data.map(({ name, value, domain, path }) => `${name}=${value} (${domain}${path})`).join("\n") ||
+          "No cookies.",
+        data,
+      };
     }),
 });
 
@@ -54,8 +59,11 @@ export const setCookie = defineAction({
   run: (cookie, context) =>
     look(context, async (tab) => {
       const url = cookie.domain && !cookie.url ? undefined : siteAddress(tab, cookie.url);
-      const { success } = await tab.client.send("Network.setCookie", { ...cookie, url }).catch(() => ({ success: false }));
-      if (!success) throw new InputError(`The browser refused the cookie ${quote(cookie.name)}. Check its name, value and flags.`);
+      const { success } = await tab.client
+        .send("Network.setCookie", { ...cookie, url })
+        .catch(() => ({ success: false }));
+      if (!success)
+        throw new InputError(`The browser refused the cookie ${quote(cookie.name)}. Check its name, value and flags.`);
       return `Set the cookie ${quote(cookie.name)}.`;
     }),
 });
@@ -77,7 +85,11 @@ export const clearCookies = defineAction({
     }),
 });
 
-function storage(context: ActionContext, session: boolean, change?: [string, string] | "clear"): Promise<[string, string][]> {
+function storage(
+  context: ActionContext,
+  session: boolean,
+  change?: [string, string] | "clear",
+): Promise<[string, string][]> {
   return look(context, async (tab) => {
     siteAddress(tab);
     return (await tab.view.frames.main()).call("storage", session, change ?? null);
@@ -105,7 +117,8 @@ export const setStorage = defineAction({
   ...SECRET,
   cli: { command: "storage set", positionals: ["key", "value"] },
   reach: ({ key, value }) => ({ fields: { Key: key, Value: value } }),
-  run: ({ key, value, session }, context) => storage(context, session, [key, value]).then(() => `Stored ${quote(key)}.`),
+  run: ({ key, value, session }, context) =>
+    storage(context, session, [key, value]).then(() => `Stored ${quote(key)}.`),
 });
 
 export const clearStorage = defineAction({

@@ -9,7 +9,9 @@ const TAB_ACTIONS = { list: "list_tabs", new: "create_tab", close: "close_tab", 
 
 async function listing(tabs: TabSet, ...lead: string[]): Promise<ActionResult> {
   const data = await tabs.list();
-  const lines = data.map(({ id, title, url, current }, index) => `- ${index}: ${id}${current ? " (current)" : ""} ${quote(title)} ${url}`);
+  const lines = data.map(
+    ({ id, title, url, current }, index) => `- ${index}: ${id}${current ? " (current)" : ""} ${quote(title)} ${url}`,
+  );
   return { text: [...lead, lines.join("\n") || "No tab is open."].join("\n"), data };
 }
 
@@ -24,7 +26,11 @@ export const listTabs = defineAction({
     description: "List, open, close or select a tab.",
     input: z.object({
       action: z.enum(["list", "new", "close", "select"]),
-      index: z.int().min(0).optional().describe("The tab's place in the list, from 0; close takes the current tab without it"),
+      index: z
+        .int()
+        .min(0)
+        .optional()
+        .describe("The tab's place in the list, from 0; close takes the current tab without it"),
       url: z.string().optional().describe("The address for a new tab"),
     }),
     toArgs: ({ action, index, url }) => ({ action: TAB_ACTIONS[action], target_id: index, url }),
@@ -82,7 +88,10 @@ export const closeTab = defineAction({
     const tab = target_id ? tabs.find(target_id) : tabs.peek();
     if (!tab) throw new InputError("No tab is open.");
     await tabs.close(tab);
-    return listing(tabs, tab.page.isClosed() ? `Closed tab ${tab.id}.` : `Let go of tab ${tab.id}, which is a person's own.`);
+    return listing(
+      tabs,
+      tab.page.isClosed() ? `Closed tab ${tab.id}.` : `Let go of tab ${tab.id}, which is a person's own.`,
+    );
   },
 });
 
