@@ -52,6 +52,7 @@ export class RelayedBrowser implements Endpoint {
     switch (news.type) {
       case "event":
         tab?.page.find(news.session)?.onEvent(news.method, news.params);
+        if (news.method.startsWith("Page.download")) this.#tellOfDownload(news.method, news.params);
         break;
       case "detached":
         tab?.onDebuggerDetached();
@@ -88,6 +89,11 @@ export class RelayedBrowser implements Endpoint {
   #tell(sessions: Iterable<Session>, event: string, target: Endpoint): void {
     const params = { targetInfo: target.info, targetId: target.info.targetId };
     for (const session of sessions) if (passes(session.discovers, target)) this.board.emit(session, event, params);
+  }
+
+  /** Downloads are listened for on the browser, and an extension hears of them only from the page. */
+  #tellOfDownload(method: string, params: Params): void {
+    for (const session of this.sessions) this.board.emit(session, method.replace("Page", "Browser"), params);
   }
 
   #targets(): Endpoint[] {

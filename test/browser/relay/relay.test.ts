@@ -155,11 +155,10 @@ test("one session leaving does not turn off what another still listens to", asyn
   await Promise.all([stays.send("Network.enable"), leaves.send("Network.enable")]);
   await leaves.send("Network.disable");
   await leaves.detach();
-  const request = new Promise((resolve) =>
-    stays.once("Network.requestWillBeSent", ({ request }) => resolve(request.url)),
-  );
+  const requests: string[] = [];
+  stays.on("Network.requestWillBeSent", ({ request }) => requests.push(request.url));
   await page.evaluate(() => void fetch("/later"));
-  expect(await request).toBe(`${site.url}later`);
+  await until(() => requests.includes(`${site.url}later`));
 });
 
 test("after a navigation detaches the debugger, the same page works again", async () => {
