@@ -6,6 +6,7 @@ import type { Settings } from "../../config/settings.ts";
 import type { Db } from "../../db/index.ts";
 import { Relay } from "../relay/relay.ts";
 import { Connection } from "./connection.ts";
+import { keepDrawing } from "./keep-drawing.ts";
 import { BrowserLostError, type Link } from "./link.ts";
 import { startLocal } from "./local.ts";
 import { OpenedTabs } from "./opened-tabs.ts";
@@ -34,6 +35,7 @@ export class Browsers {
   readonly relay: Relay;
   readonly #connections = new Map<string, Connection>();
   readonly #listeners = new Set<(profile: string) => void>();
+  readonly #drawing = new WeakSet<Page>();
   #closed = false;
 
   constructor(private readonly parts: Parts) {
@@ -69,13 +71,15 @@ export class Browsers {
 
   /** Makes a pop-up one of Pincer's own tabs. */
   async adopt(profile: string, page: Page): Promise<void> {
-    // Chrome stops drawing a tab that is behind another, and in time freezes it, unless the tab believes it has focus.
-    await Promise.all([this.#connection(profile).tabs.record(page), page.emulateFocusedPage(true)]);
+    await Promise.all([this.#connection(profile).tabs.record(page), this.#keepDrawing(page)]);
   }
 
   /** The tabs that a person has shared through the extension. They are never Pincer's to close. */
   async lent(profile: string): Promise<Page[]> {
-    return (await this.#connection(profile).get()).lent();
+    const pages = await (await this.#connection(profile).get()).lent();
+    // Not waited for: a tab that shows a dialog does not answer.
+    void Promise.allSettled(pages.map((page) => this.#keepDrawing(page)));
+    return pages;
   }
 
   /** While it is held, a browser is not closed for being idle. */
@@ -108,6 +112,12 @@ export class Browsers {
   onConnected(listener: (profile: string) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
+  }
+
+  async #keepDrawing(page: Page): Promise<void> {
+    if (this.#drawing.has(page)) return;
+    this.#drawing.add(page);
+    await keepDrawing(page);
   }
 
   #announce(profile: string): void {

@@ -1,5 +1,6 @@
 import type { Protocol } from "puppeteer-core";
 import type { Params } from "./protocol.ts";
+import { Screencasts } from "./screencasts.ts";
 import { type Endpoint, passes, type Session, type Switchboard } from "./switchboard.ts";
 import { setFiles } from "./upload.ts";
 
@@ -9,12 +10,6 @@ export type Send = (method: string, params: Params, child?: string) => Promise<P
 const HOLD_NEW_TARGETS = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
 
 const domainOf = (method: string): string => method.slice(0, method.indexOf("."));
-
-/** The command that undoes this one, if this one turns something on. */
-function undoOf(method: string): string | undefined {
-  if (method === "Page.startScreencast") return "Page.stopScreencast";
-  return method.endsWith(".enable") ? `${domainOf(method)}.disable` : undefined;
-}
 
 const gone = (): void => {};
 
@@ -29,6 +24,7 @@ export class Debuggee implements Endpoint {
   readonly #hears = new WeakMap<Session, Set<string>>();
   /** A new target runs once all of these have let it. */
   readonly #holders = new Set<Session>();
+  readonly #screencasts = new Screencasts((method, params) => this.#send(method, params));
 
   constructor(
     public info: Protocol.Target.TargetInfo,
@@ -46,11 +42,15 @@ export class Debuggee implements Endpoint {
       case "Runtime.runIfWaitingForDebugger":
         this.#release(session);
         return {};
+      case "Page.startScreencast":
+        return this.#screencasts.start(session, params);
+      case "Page.stopScreencast":
+        return this.#screencasts.stop(session);
       case "DOM.setFileInputFiles":
         return setFiles(params, (method, params) => this.#send(method, params));
     }
-    const undo = undoOf(method);
-    if (undo) this.#wanted.set(undo, (this.#wanted.get(undo) ?? new Set()).add(session));
+    const undo = method.replace(/\.enable$/, ".disable");
+    if (undo !== method) this.#wanted.set(undo, (this.#wanted.get(undo) ?? new Set()).add(session));
     const wanting = this.#wanted.get(method);
     wanting?.delete(session);
     return wanting?.size ? {} : this.#send(method, params);
@@ -60,17 +60,21 @@ export class Debuggee implements Endpoint {
     for (const [undo, wanting] of this.#wanted) {
       if (wanting.delete(session) && wanting.size === 0) this.#send(undo, {}).catch(gone);
     }
+    this.#screencasts.stop(session).catch(gone);
     this.#release(session);
   }
 
   /** An event from Chrome. */
   onEvent(method: string, params: object): void {
-    if (method === "Target.attachedToTarget") this.#addChild(params as Protocol.Target.AttachedToTargetEvent);
-    else if (method === "Target.detachedFromTarget")
-      this.#dropChild((params as Protocol.Target.DetachedFromTargetEvent).sessionId);
-    else {
-      const hearing = [...this.sessions].filter((session) => this.#hears.get(session)?.has(domainOf(method)));
-      for (const session of hearing) this.board.emit(session, method, params);
+    switch (method) {
+      case "Target.attachedToTarget":
+        this.#addChild(params as Protocol.Target.AttachedToTargetEvent);
+        break;
+      case "Target.detachedFromTarget":
+        this.#dropChild((params as Protocol.Target.DetachedFromTargetEvent).sessionId);
+        break;
+      default:
+        for (const session of this.#hearersOf(method)) this.board.emit(session, method, params);
     }
   }
 
@@ -90,8 +94,14 @@ export class Debuggee implements Endpoint {
   end(): void {
     this.#wanted.clear();
     this.#holders.clear();
+    this.#screencasts.forget();
     this.dropChildren();
     for (const session of this.sessions) this.board.detach(session);
+  }
+
+  #hearersOf(event: string): Session[] {
+    if (event === "Page.screencastFrame") return this.#screencasts.viewers();
+    return [...this.sessions].filter((session) => this.#hears.get(session)?.has(domainOf(event)));
   }
 
   #addChild({ sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {

@@ -6,7 +6,7 @@ import type { Endpoint, Session, Switchboard } from "./switchboard.ts";
 
 /** Commands whose effect lasts as long as the debugger stays attached. A later one replaces the earlier. */
 const SETTING =
-  /\.enable$|^Emulation\.set|^Target\.setAutoAttach|^Page\.set(Lifecycle|Intercept|BypassCSP)|^Network\.(setExtra|setUserAgent|setCache|emulate)/;
+  /\.enable$|^Emulation\.set|^Target\.setAutoAttach|^Page\.(set(Lifecycle|Intercept|BypassCSP)|startScreencast)|^Network\.(setExtra|setUserAgent|setCache|emulate)/;
 const ADDITION = /^(Page\.addScriptToEvaluateOnNewDocument|Runtime\.addBinding)$/;
 
 /**

@@ -41,12 +41,6 @@ test("one Chrome starts at first use, with a 1280 by 800 page and no signal hand
   expect(await page.evaluate(() => [innerWidth, innerHeight])).toEqual([1280, 800]);
 });
 
-test("a tab behind another is still drawn", async () => {
-  const page = await browsers.newPage("default", { background: true });
-  await browsers.newPage("default");
-  expect(await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => done("drawn"))))).toBe("drawn");
-});
-
 test("an unused Chrome closes unless it is held, and comes back with its session cookies and no old tabs", async () => {
   await visit("?login=ann");
   {

@@ -33,6 +33,16 @@ test("a GIF shows the page before, a marker where it was clicked, and the page a
   expect(await colourAt(file.path, frames - 1, 200, 100)).toEqual([0, 0, 255]);
 });
 
+test("a tab behind another is still drawn, before and after it is recorded", async () => {
+  const page = await browsers.newPage("default", { background: true });
+  await page.setContent(`<body style="background:#f00">`);
+  await browsers.newPage("default");
+  const { file } = await (await startRecording(page, home, clock)).stop();
+  expect(await colourAt(file.path, 0, 10, 10)).toEqual([255, 0, 0]);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  expect((await sharp(await page.screenshot()).stats()).dominant.r).toBeGreaterThan(240);
+});
+
 test("a page that never changes gives one frame", async () => {
   const recording = await startRecording(await pageIn("#0f0"), home, clock);
   expect((await recording.stop()).frames).toBe(1);
