@@ -1,0 +1,34 @@
+import type { Field } from "./protocol.ts";
+
+/** Runs in the page. A phone shows its keyboard only during a tap, so it has to know the fields beforehand. */
+export function findFields(): Field[] {
+  const view = window.visualViewport;
+  if (!view) return [];
+  const modes: Record<string, string> = { email: "email", tel: "tel", number: "decimal", url: "url" };
+  const takesText = (element: Element): element is HTMLElement =>
+    element instanceof HTMLInputElement
+      ? /^(text|password|search|email|tel|number|url)$/.test(element.type) && !element.disabled
+      : element.matches("textarea, [contenteditable]:not([contenteditable=false])");
+  const within = (root: Document | ShadowRoot): Element[] =>
+    [...root.querySelectorAll("*")].flatMap((element) => (element.shadowRoot ? within(element.shadowRoot) : element));
+  return within(document)
+    .filter(takesText)
+    .map((element) => {
+      const box = element.getBoundingClientRect();
+      const type = element.getAttribute("type") ?? "";
+      return {
+        x: (box.x - view.offsetLeft) / view.width,
+        y: (box.y - view.offsetTop) / view.height,
+        width: box.width / view.width,
+        height: box.height / view.height,
+        secret: type === "password",
+        inputMode: element.inputMode || (modes[type] ?? "text"),
+      };
+    })
+    .filter(({ y, width, height }) => width > 0 && y < 1 && y + height > 0);
+}
+
+/** Runs in the page, after the phone's keyboard has taken half of the screen. */
+export function revealFocus(): void {
+  document.activeElement?.closest("input, textarea")?.scrollIntoView({ block: "center" });
+}

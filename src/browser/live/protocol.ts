@@ -1,0 +1,86 @@
+import { z } from "zod";
+
+/** Places are fractions of the picture's width and height. */
+const place = { x: z.number().min(0).max(1), y: z.number().min(0).max(1) };
+const side = z.int().min(50).max(4000);
+
+const key = z.enum([
+  "Enter",
+  "Tab",
+  "Backspace",
+  "Delete",
+  "Escape",
+  "ArrowLeft",
+  "ArrowRight",
+  "ArrowUp",
+  "ArrowDown",
+  "Home",
+  "End",
+  "PageUp",
+  "PageDown",
+]);
+
+const input = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("touch"),
+    finger: z.int().min(0).max(1),
+    phase: z.enum(["start", "move", "end"]),
+    ...place,
+  }),
+  z.object({
+    type: z.literal("mouse"),
+    phase: z.enum(["start", "move", "end"]),
+    clicks: z.int().min(0).max(3),
+    ...place,
+  }),
+  z.object({ type: z.literal("wheel"), dx: z.number(), dy: z.number(), ...place }),
+  z.object({ type: z.literal("text"), text: z.string().max(10_000) }),
+  z.object({ type: z.literal("key"), key, shift: z.boolean().optional() }),
+  z.object({ type: z.literal("selectAll") }),
+]);
+
+const size = z.object({
+  type: z.literal("size"),
+  width: side,
+  height: side,
+  touch: z.boolean(),
+});
+
+const fromViewer = z.discriminatedUnion("type", [
+  input,
+  size,
+  z.object({ type: z.literal("answer"), accept: z.boolean(), text: z.string().max(10_000) }),
+  z.object({ type: z.enum(["seen", "back", "reload"]) }),
+  z.object({ type: z.literal("done") }),
+]);
+
+export type Key = z.output<typeof key>;
+export type Input = z.output<typeof input>;
+export type Size = z.output<typeof size>;
+export type FromViewer = z.output<typeof fromViewer>;
+
+/** Where a tap should bring up the phone's keyboard, and which one. Never what the field holds. */
+export interface Field {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  secret: boolean;
+  inputMode: string;
+}
+
+export type ToViewer =
+  | { type: "frame"; jpeg: string }
+  | { type: "page"; host: string; secure: boolean; popup: boolean; fields: Field[] }
+  | { type: "dialog"; kind: string; message: string }
+  | { type: "notice"; text: string }
+  | { type: "end"; done: boolean; text: string };
+
+/** A wrong message is dropped without a word, as an error about it could quote a password. */
+export function parseMessage(text: string): FromViewer | undefined {
+  try {
+    return fromViewer.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,76 @@
+import type { CDPSession, Page } from "puppeteer-core";
+import { findFields, revealFocus } from "./fields.ts";
+import { combine, perform } from "./input.ts";
+import type { Field, Input, Size } from "./protocol.ts";
+
+/** A tab can navigate or close at any moment. The error is never kept: it could quote what was typed. */
+export const ignore = (): void => {};
+
+/** One tab, as pictures out and input in. Closing it gives the tab its own size back. */
+export class Screen {
+  readonly #session: Promise<CDPSession>;
+  readonly #inputs: Input[] = [];
+  #performing: Promise<void> | undefined;
+  #extent = { width: 0, height: 0 };
+  #size: Size | undefined;
+
+  constructor(
+    readonly page: Page,
+    onFrame: (jpeg: string) => void,
+  ) {
+    this.#session = page.createCDPSession();
+    this.#session.then((session) => {
+      session.on("Page.screencastFrame", ({ data, metadata, sessionId }) => {
+        session.send("Page.screencastFrameAck", { sessionId }).catch(ignore);
+        const { deviceWidth, deviceHeight, pageScaleFactor } = metadata;
+        this.#extent = { width: deviceWidth / pageScaleFactor, height: deviceHeight / pageScaleFactor };
+        onFrame(data);
+      });
+    }, ignore);
+  }
+
+  /** Lays the page out for the viewer's screen, and starts the pictures afresh. */
+  async fit(size: Size): Promise<void> {
+    const { width, height, touch } = size;
+    const shrank = height < (this.#size?.height ?? 0);
+    this.#size = size;
+    const session = await this.#session;
+    await Promise.all([
+      session.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 0, mobile: touch }),
+      session.send("Emulation.setTouchEmulationEnabled", { enabled: touch }),
+      session.send("Page.stopScreencast"),
+      session.send("Page.startScreencast", { format: "jpeg", quality: 80 }),
+    ]);
+    if (shrank) await this.page.evaluate(revealFocus);
+  }
+
+  fields(): Promise<Field[]> {
+    return this.page.evaluate(findFields).catch(() => []);
+  }
+
+  /** Inputs are made one at a time, in order. */
+  push(input: Input): void {
+    const last = this.#inputs.at(-1);
+    const both = last && combine(last, input);
+    if (both) this.#inputs.pop();
+    this.#inputs.push(both ?? input);
+    this.#performing ??= this.#performAll();
+  }
+
+  async close(): Promise<void> {
+    const session = await this.#session;
+    await Promise.allSettled([
+      session.send("Page.stopScreencast"),
+      session.send("Emulation.clearDeviceMetricsOverride"),
+    ]);
+    await session.detach();
+  }
+
+  async #performAll(): Promise<void> {
+    const session = await this.#session.catch(ignore);
+    for (let input = this.#inputs.shift(); input && session; input = this.#inputs.shift()) {
+      await perform(input, { page: this.page, session, extent: this.#extent }).catch(ignore);
+    }
+    this.#performing = undefined;
+  }
+}
