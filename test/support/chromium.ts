@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromeFlags } from "../../src/browser/connection/chrome-flags.ts";
+import { chromeFlags, QUIET_PREFERENCES } from "../../src/browser/connection/chrome-flags.ts";
 import { findChrome } from "../../src/browser/connection/index.ts";
 import { until } from "./basics.ts";
 
@@ -11,7 +11,7 @@ export async function startChromium({ port = 0, args = [] as string[], folder = 
   const portFile = join(dataDir, "DevToolsActivePort");
   rmSync(portFile, { force: true });
   mkdirSync(join(dataDir, "Default"), { recursive: true });
-  const preferences = { download: { default_directory: join(dataDir, "Downloads") } };
+  const preferences = { ...QUIET_PREFERENCES, download: { default_directory: join(dataDir, "Downloads") } };
   writeFileSync(join(dataDir, "Default/Preferences"), JSON.stringify(preferences));
   const program = process.env.PINCER_CHROME_PATH || findChrome()!;
   const flags = [...chromeFlags(true), `--user-data-dir=${dataDir}`, `--remote-debugging-port=${port}`, ...args];

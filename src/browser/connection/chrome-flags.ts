@@ -11,7 +11,18 @@ const QUIET = [
   "--disable-domain-reliability",
   "--disable-sync",
   "--disable-features=AutofillServerCommunication,NetworkTimeServiceQuerying,OptimizationHints,Translate,MediaRouter",
+  // These two services have no off switch, so they get addresses that Chrome refuses to call.
+  "--component-updater=url-source=data:,",
+  "--gaia-url=http://127.0.0.1:0",
 ];
+
+/** Or Chrome fetches a dictionary at the first keystroke, and has passwords checked for leaks. */
+export const QUIET_PREFERENCES = {
+  browser: { enable_spellchecking: false },
+  spellcheck: { dictionaries: [], dictionary: "" },
+  credentials_enable_service: false,
+  profile: { password_manager_leak_detection: false },
+};
 
 export function chromeFlags(headless: boolean): string[] {
   return [

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Browser } from "puppeteer-core";
 import { SECOND } from "../../clock.ts";
 import type { Settings } from "../../config/settings.ts";
-import { chromeFlags, WINDOW } from "./chrome-flags.ts";
+import { chromeFlags, QUIET_PREFERENCES, WINDOW } from "./chrome-flags.ts";
 import { findChrome } from "./find-chrome.ts";
 import { forgetTabs, keepSavingCookies, LOGIN_FLAGS } from "./keep-logins.ts";
 import { BrowserLostError, type Link, PUPPETEER_OPTIONS } from "./link.ts";
@@ -16,7 +17,7 @@ const TIME_TO_CLOSE = 10 * SECOND;
 export async function startLocal(folder: string, settings: Settings["browser"]): Promise<Link> {
   const program = programOf(settings);
   const headless = settings.headless ?? !hasDisplay();
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (!existsSync(folder)) createProfile(folder);
   await freeProfile(folder);
   forgetTabs(folder);
   const { launch } = await import("puppeteer-core");
@@ -45,6 +46,11 @@ export async function startLocal(folder: string, settings: Settings["browser"]):
   }
   const started = browser;
   return { browser, owned: true, lent: async () => [], end: () => close(started) };
+}
+
+function createProfile(folder: string): void {
+  mkdirSync(join(folder, "Default"), { recursive: true, mode: 0o700 });
+  writeFileSync(join(folder, "Default", "Preferences"), JSON.stringify(QUIET_PREFERENCES));
 }
 
 function programOf({ chromePath }: Settings["browser"]): string {

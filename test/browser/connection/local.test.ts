@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BrowserLostError } from "../../../src/browser/connection/index.ts";
+import { BrowserLostError, findChrome } from "../../../src/browser/connection/index.ts";
 import { MINUTE } from "../../../src/clock.ts";
 import { ROOT, until } from "../../support/basics.ts";
 import { testBrowsers } from "../../support/browser.ts";
@@ -123,4 +123,21 @@ test.each([
   expect(error).toBeInstanceOf(BrowserLostError);
   expect(error.message).toContain(remedy);
   expect(error.message).not.toContain("\n");
+});
+
+test("Chrome asks for nothing but the page, from its start until after a sign-in", async () => {
+  const [program, netLog] = [join(home.root, "logging-chrome"), join(home.root, "net.json")];
+  const flags = `--log-net-log=${netLog} --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"`;
+  writeFileSync(program, `#!/bin/sh\nexec "${process.env.PINCER_CHROME_PATH || findChrome()}" ${flags} "$@"\n`, {
+    mode: 0o755,
+  });
+  const logging = await testBrowsers({ mode: "lazy_local", env: { PINCER_CHROME_PATH: program } });
+  const page = await logging.browsers.newPage("default");
+  await page.goto(site.url.href);
+  await page.setContent("<form method=post><textarea></textarea><input type=password name=p></form>");
+  await page.type("textarea", "helo wrld ");
+  await page.type("input", "a password\n");
+  await logging.close();
+  const hosts = [...readFileSync(netLog, "utf8").matchAll(/"url":"https?:\/\/([^/:"]+)/g)].map(([, host]) => host);
+  expect(new Set(hosts)).toEqual(new Set(["127.0.0.1"]));
 });
