@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
+import { browserToolDescription, browserToolSchema } from "../../src/tools/browser/index.ts";
 import { agentRigs, caller, marksOf } from "../support/agent.ts";
 import { never } from "../support/basics.ts";
 import { callTool } from "../support/model.ts";
+import { refIn, testPages } from "../support/pages.ts";
 
 const rigs = agentRigs();
 const click = (ref = "e1") => callTool("browser", { action: "click_ref", ref });
@@ -68,4 +70,27 @@ test("it calls no other tool, and never itself", async () => {
   model.script(callTool("write"), callTool("browser", { action: "ai_browse", goal: "x" }), finish("", false));
   await browse();
   expect(calls.map(({ name, args }) => `${name} ${args.action}`)).toEqual(Array(3).fill("browser observe"));
+});
+
+test("it fills in a real form through the real actions, with a schema that Gemini takes", async () => {
+  const pages = await testPages();
+  try {
+    await pages.open(
+      `<input aria-label="Name" id=who><button onclick="said.textContent='Hello '+who.value">Greet</button><p id=said>`,
+    );
+    const { agent, model, tools, toolbox } = rigs({ provider: "gemini" });
+    tools.specs = [{ name: "browser", description: browserToolDescription, parameters: browserToolSchema }];
+    tools.run = async (_name, { action, ...args }) => ({ status: "done", text: await pages.text(action, args) });
+    const ref = (last: string, words: string) => refIn(last.split("\nPage:\n")[1]!, words);
+    model.script(
+      ({ last }) => callTool("browser", { action: "fill_ref", ref: ref(last, "Name"), text: "Ada" }),
+      ({ last }) => click(ref(last, "Greet")),
+      finish("Hello Ada"),
+    );
+    expect((await agent.browse(caller, { goal: "Greet Ada", log: [] }, toolbox, never)).text).toStartWith(
+      "Goal reached",
+    );
+  } finally {
+    await pages.close();
+  }
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { countTokens } from "gpt-tokenizer";
 import { type Situation, systemPrompt } from "../../src/agent/prompt.ts";
+import { parseRecipe } from "../../src/jobs/recipe/schema.ts";
 
 const bare: Situation = {
   now: Date.parse("2027-02-10T23:30:00Z"),
@@ -37,4 +38,13 @@ test("all that changes comes after the instructions, with the date in the config
 
 test("the prompt stays within 900 tokens", () => {
   expect(countTokens(systemPrompt(furnished))).toBeLessThanOrEqual(900);
+});
+
+test("the prompt's examples are valid recipes", () => {
+  const prompt = systemPrompt(bare);
+  const { recipe } = JSON.parse(prompt.match(/^\{"recipe".*?\}\}\}\}$/ms)![0]);
+  const fragments = [/"inputs":\[.*?(?=; beside)/, /"lookups":.*?(?=, then)/].map((part) => prompt.match(part)![0]);
+  const extended = { ...recipe, add: undefined, ...JSON.parse(`{${fragments.join()}}`) };
+  expect(parseRecipe(recipe, "example").add).toEqual({ seats: 5 });
+  expect(parseRecipe(extended, "example")).toMatchObject({ join: { table: "sheet" }, lookups: { use: {} } });
 });
