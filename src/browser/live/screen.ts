@@ -25,19 +25,20 @@ export class Screen {
         const { deviceWidth, deviceHeight, pageScaleFactor } = metadata;
         this.#extent = { width: deviceWidth / pageScaleFactor, height: deviceHeight / pageScaleFactor };
         onFrame(data);
+        // A real window takes its own size back whenever it is laid out again, as when a bar appears in it.
+        if (deviceWidth !== this.#size?.width) this.#resize(session).catch(ignore);
       });
     }, ignore);
   }
 
   /** Lays the page out for the viewer's screen, and starts the pictures afresh. */
   async fit(size: Size): Promise<void> {
-    const { width, height, touch } = size;
-    const shrank = height < (this.#size?.height ?? 0);
+    const shrank = size.height < (this.#size?.height ?? 0);
     this.#size = size;
     const session = await this.#session;
     await Promise.all([
-      session.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 0, mobile: touch }),
-      session.send("Emulation.setTouchEmulationEnabled", { enabled: touch }),
+      this.#resize(session),
+      session.send("Emulation.setTouchEmulationEnabled", { enabled: size.touch }),
       session.send("Page.stopScreencast"),
       session.send("Page.startScreencast", { format: "jpeg", quality: 80 }),
     ]);
@@ -58,12 +59,19 @@ export class Screen {
   }
 
   async close(): Promise<void> {
+    this.#size = undefined;
     const session = await this.#session;
     await Promise.allSettled([
       session.send("Page.stopScreencast"),
       session.send("Emulation.clearDeviceMetricsOverride"),
     ]);
     await session.detach();
+  }
+
+  async #resize(session: CDPSession): Promise<void> {
+    if (!this.#size) return;
+    const { width, height, touch } = this.#size;
+    await session.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 0, mobile: touch });
   }
 
   async #performAll(): Promise<void> {
