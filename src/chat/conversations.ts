@@ -1,0 +1,38 @@
+import { eq } from "drizzle-orm";
+import type { Db } from "../db/index.ts";
+import { conversations } from "../db/schema/chat.ts";
+
+/** Splits a conversation or a person into its channel and the channel's own id. */
+export function splitId(id: string): [channel: string, local: string] {
+  const colon = id.indexOf(":");
+  return [id.slice(0, colon), id.slice(colon + 1)];
+}
+
+/** The conversations that the bot takes part in. */
+export class Conversations {
+  constructor(private readonly db: Db) {}
+
+  join(id: string): void {
+    this.db.insert(conversations).values({ id, profile: "default" }).onConflictDoNothing().run();
+  }
+
+  has(id: string): boolean {
+    return this.#find(id) !== undefined;
+  }
+
+  profileOf(id: string): string {
+    return this.#find(id)?.profile ?? "default";
+  }
+
+  useProfile(id: string, profile: string): void {
+    this.db
+      .insert(conversations)
+      .values({ id, profile })
+      .onConflictDoUpdate({ target: conversations.id, set: { profile } })
+      .run();
+  }
+
+  #find(id: string): typeof conversations.$inferSelect | undefined {
+    return this.db.select().from(conversations).where(eq(conversations.id, id)).get();
+  }
+}

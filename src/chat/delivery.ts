@@ -1,0 +1,136 @@
+import { type Clock, SECOND } from "../clock.ts";
+import type { Log } from "../config/log.ts";
+import { messageOf } from "../errors.ts";
+import { type Channel, DeliveryError } from "./channel.ts";
+import { splitId } from "./conversations.ts";
+import type { Outbox, Posted } from "./outbox.ts";
+
+/** One call to a platform. `id` names the message to edit. */
+interface Call {
+  posted: Posted;
+  index: number;
+  part: unknown;
+  hash: string;
+  id?: string;
+}
+
+const LONGEST_BACKOFF = 30 * SECOND;
+
+/** Carries the outbox to the platforms: in order, at each one's pace, with edits merged, and again until it is taken. */
+export class Delivery {
+  readonly #runs = new Map<string, Promise<void>>();
+  readonly #freeAt = new Map<string, number>();
+  readonly #stopping = new AbortController();
+
+  constructor(
+    private readonly outbox: Outbox,
+    private readonly channels: ReadonlyMap<string, Channel>,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  start(): void {
+    this.outbox.onPost((conversation) => this.#wake(conversation));
+    for (const conversation of this.outbox.waitingConversations()) this.#wake(conversation);
+  }
+
+  /** Lets calls in flight end, so that their messages are not sent again at the next start. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await Promise.all(this.#runs.values());
+  }
+
+  #wake(conversation: string): void {
+    const channel = this.channels.get(splitId(conversation)[0]);
+    if (!channel || this.#runs.has(conversation) || this.#stopping.signal.aborted) return;
+    this.#runs.set(
+      conversation,
+      Promise.resolve().then(() => this.#run(channel, conversation)),
+    );
+  }
+
+  async #run(channel: Channel, conversation: string): Promise<void> {
+    const { signal } = this.#stopping;
+    let failures = 0;
+    while (!signal.aborted) {
+      try {
+        const call = this.#nextCall(channel, conversation);
+        if (!call) break;
+        await this.#makeWhenFree(channel, call);
+        failures = 0;
+      } catch (error) {
+        if (signal.aborted) break;
+        const asked = error instanceof DeliveryError ? error.retryAfterMs : undefined;
+        const waitMs = asked ?? Math.min(LONGEST_BACKOFF, (SECOND / 2) * 2 ** failures++);
+        this.log.warn({ conversation, waitMs, problem: messageOf(error) }, "A message has to wait");
+        await this.clock.sleep(waitMs, signal).catch(() => {});
+      }
+    }
+    this.#runs.delete(conversation);
+  }
+
+  /** New messages go first and in order, so that a busy progress card cannot hold them up. */
+  #nextCall(channel: Channel, conversation: string): Call | undefined {
+    for (;;) {
+      const pending = this.outbox.pending(conversation);
+      if (pending.length === 0) return undefined;
+      let edit: Call | undefined;
+      for (const posted of pending) {
+        const call = firstCall(channel, posted);
+        if (!call) this.outbox.recordDelivered(posted);
+        else if (call.id === undefined) return call;
+        else if (!edit || posted.revision < edit.posted.revision) edit = call;
+      }
+      if (edit) return edit;
+    }
+  }
+
+  /** After a wait the call is dropped, and chosen again with whatever was posted meanwhile. */
+  async #makeWhenFree(channel: Channel, call: Call): Promise<void> {
+    const address = splitId(call.posted.conversation)[1];
+    const rates = channel.pace(address, call.id === undefined ? "send" : "edit");
+    const wait = Math.max(0, ...rates.map(({ key }) => (this.#freeAt.get(key) ?? 0) - this.clock.now()));
+    if (wait > 0) return this.clock.sleep(wait, this.#stopping.signal);
+    this.#occupy(rates);
+    try {
+      await this.#make(channel, address, call);
+    } finally {
+      this.#occupy(rates);
+    }
+  }
+
+  async #make(channel: Channel, address: string, { posted, index, part, hash, id }: Call): Promise<void> {
+    const record = (sentId: string | null, problem?: string): void =>
+      this.outbox.recordSent(posted, posted.sent.toSpliced(index, 1, { id: sentId, hash }), problem);
+    try {
+      if (id !== undefined) await channel.edit(address, id, part);
+      record(id ?? (await channel.send(address, part)));
+    } catch (error) {
+      if (!(error instanceof DeliveryError) || error.retry === "later") throw error;
+      this.log.error({ conversation: posted.conversation, problem: error.message }, "A message was refused");
+      record(id ?? null, id === undefined ? error.message : undefined);
+      if (posted.message.kind === "file") {
+        this.outbox.say(posted.conversation, `${posted.message.file.name} could not be sent: ${error.message}`);
+      }
+    }
+  }
+
+  #occupy(rates: ReturnType<Channel["pace"]>): void {
+    const now = this.clock.now();
+    for (const [key, freeAt] of this.#freeAt) if (freeAt <= now) this.#freeAt.delete(key);
+    for (const { key, gapMs } of rates) this.#freeAt.set(key, now + gapMs);
+  }
+}
+
+/** The first call that brings the platform closer to the message as it now reads: a missing part, else a stale one. */
+function firstCall(channel: Channel, posted: Posted): Call | undefined {
+  const parts = channel.render(posted.message);
+  // Platforms have no empty message for the parts that an edit left over.
+  while (parts.length < posted.sent.length) parts.push(channel.render({ kind: "text", text: "…" })[0]);
+  const calls = parts.flatMap((part, index) => {
+    const hash = Bun.hash(JSON.stringify(part)).toString(36);
+    const sent = posted.sent[index];
+    return sent?.hash === hash || sent?.id === null ? [] : [{ posted, index, part, hash, id: sent?.id }];
+  });
+  return calls.find(({ id }) => id === undefined) ?? calls[0];
+}

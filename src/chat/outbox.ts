@@ -1,0 +1,97 @@
+import { and, asc, count, desc, eq, gt, isNotNull, lt, max, or } from "drizzle-orm";
+import { type Clock, DAY } from "../clock.ts";
+import type { Db } from "../db/index.ts";
+import { outbox } from "../db/schema/chat.ts";
+import type { Message } from "./message.ts";
+
+export type Posted = Omit<typeof outbox.$inferSelect, "message"> & { message: Message };
+
+const KEPT_DAYS = 14;
+const TRANSCRIPT_LENGTH = 200;
+
+const typed = (row: typeof outbox.$inferSelect): Posted => ({ ...row, message: row.message as Message });
+
+/** Everything that the bot says. A message stays pending until its platform has taken its latest wording. */
+export class Outbox {
+  #revision: number;
+  readonly #listeners = new Set<(conversation: string) => void>();
+
+  constructor(
+    private readonly db: Db,
+    private readonly clock: Clock,
+  ) {
+    const stored = db.select({ last: max(outbox.revision) }).from(outbox);
+    // Starting from the time keeps revisions rising after old rows are swept.
+    this.#revision = Math.max(stored.get()?.last ?? 0, clock.now());
+  }
+
+  get revision(): number {
+    return this.#revision;
+  }
+
+  /** Posts a message, or edits the one that was posted under `key`. */
+  post(conversation: string, message: Message, key?: string): void {
+    const earlier = key === undefined ? undefined : this.find(key);
+    if (earlier && JSON.stringify(earlier.message) === JSON.stringify(message)) return;
+    const change = { message, revision: ++this.#revision, pending: true };
+    if (earlier) this.db.update(outbox).set(change).where(eq(outbox.id, earlier.id)).run();
+    else {
+      const row = { ...change, conversation, key, sent: [], at: this.clock.now() };
+      this.db.insert(outbox).values(row).run();
+    }
+    // Listeners run after the caller's transaction has ended.
+    queueMicrotask(() => {
+      for (const listener of this.#listeners) listener(conversation);
+    });
+  }
+
+  say(conversation: string, text: string): void {
+    this.post(conversation, { kind: "text", text });
+  }
+
+  onPost(listener: (conversation: string) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  find(key: string): Posted | undefined {
+    const row = this.db.select().from(outbox).where(eq(outbox.key, key)).get();
+    return row && typed(row);
+  }
+
+  /** The latest messages that are new or changed since a revision, in the order they were first posted. */
+  transcript(conversation: string, after = 0): Posted[] {
+    const changed = and(eq(outbox.conversation, conversation), gt(outbox.revision, after));
+    const rows = this.db.select().from(outbox).where(changed).orderBy(desc(outbox.id)).limit(TRANSCRIPT_LENGTH);
+    return rows.all().reverse().map(typed);
+  }
+
+  pending(conversation: string): Posted[] {
+    const waiting = and(eq(outbox.pending, true), eq(outbox.conversation, conversation));
+    return this.db.select().from(outbox).where(waiting).orderBy(asc(outbox.id)).limit(50).all().map(typed);
+  }
+
+  waitingConversations(): string[] {
+    const rows = this.db.selectDistinct({ id: outbox.conversation }).from(outbox).where(eq(outbox.pending, true));
+    return rows.all().map(({ id }) => id);
+  }
+
+  /** How many messages wait, or were refused. */
+  undelivered(): number {
+    const stuck = or(eq(outbox.pending, true), isNotNull(outbox.problem));
+    return this.db.select({ messages: count() }).from(outbox).where(stuck).get()?.messages ?? 0;
+  }
+
+  recordSent({ id }: Posted, sent: Posted["sent"], problem?: string): void {
+    this.db.update(outbox).set({ sent, problem }).where(eq(outbox.id, id)).run();
+  }
+
+  recordDelivered({ id }: Posted): void {
+    this.db.update(outbox).set({ pending: false }).where(eq(outbox.id, id)).run();
+  }
+
+  sweep(): void {
+    const old = and(eq(outbox.pending, false), lt(outbox.at, this.clock.now() - KEPT_DAYS * DAY));
+    this.db.delete(outbox).where(old).run();
+  }
+}

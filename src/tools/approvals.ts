@@ -1,0 +1,81 @@
+import { and, eq, lte } from "drizzle-orm";
+import { type Clock, DAY } from "../clock.ts";
+import { type Db, durably } from "../db/index.ts";
+import { approvals } from "../db/schema/approvals.ts";
+import { InputError, PincerError } from "../errors.ts";
+import type { Caller, CallOptions } from "./call.ts";
+import type { Question, Risk } from "./policy.ts";
+
+/** A call that waits for a person, with all that it needs to run after a restart. */
+export interface StoredCall {
+  caller: Caller;
+  tool: string;
+  /** As given, with pointers replaced by their values: what Edit starts from. */
+  args: Record<string, unknown>;
+  /** What the tool made of the arguments: what runs. */
+  prepared: unknown;
+  risk: Extract<Risk, { question: Question }>;
+  resume?: CallOptions["resume"];
+}
+
+export interface Approval extends StoredCall {
+  id: string;
+  state: (typeof approvals.$inferSelect)["state"];
+  answeredBy?: string;
+}
+
+const LIFETIME = DAY;
+const KEPT = 30 * DAY;
+
+export const isApprovalId = (id: string): boolean => /^a\d+$/.test(id);
+
+export class Approvals {
+  constructor(
+    private readonly db: Db,
+    private readonly clock: Clock,
+  ) {}
+
+  add(call: StoredCall): Approval {
+    const row = { state: "waiting", call, at: this.clock.now() } as const;
+    return this.#read(this.db.insert(approvals).values(row).returning().get());
+  }
+
+  get(id: string): Approval {
+    const row = isApprovalId(id) ? this.db.select().from(approvals).where(hasId(id)).get() : undefined;
+    if (!row) throw new InputError(`There is no request ${id}; it may have expired. Ask again.`);
+    return this.#read(row);
+  }
+
+  waiting(): Approval[] {
+    const rows = this.db.select().from(approvals).where(eq(approvals.state, "waiting")).all();
+    return rows.map((row) => this.#read(row)).filter(({ state }) => state === "waiting");
+  }
+
+  /** Succeeds once. It is on disk before the call runs, so that a crash cannot make it usable again. */
+  answer(id: string, state: "approved" | "cancelled" | "replaced", person: string): Approval {
+    return durably(this.db, () => {
+      const { state: earlier } = this.get(id);
+      if (earlier === "expired") throw new PincerError("This request expired after 24 hours. Ask again.");
+      if (earlier !== "waiting") throw new PincerError(`This request was already ${earlier}.`);
+      this.db.update(approvals).set({ state, answeredBy: person }).where(hasId(id)).run();
+      return this.get(id);
+    });
+  }
+
+  /** Returns the ids of those that have just expired. */
+  sweep(): string[] {
+    const now = this.clock.now();
+    this.db.delete(approvals).where(lte(approvals.at, now - KEPT)).run();
+    const overdue = and(eq(approvals.state, "waiting"), lte(approvals.at, now - LIFETIME));
+    const expired = this.db.update(approvals).set({ state: "expired" }).where(overdue).returning().all();
+    return expired.map((row) => this.#read(row).id);
+  }
+
+  #read(row: typeof approvals.$inferSelect): Approval {
+    const overdue = row.state === "waiting" && this.clock.now() - row.at >= LIFETIME;
+    const state = overdue ? "expired" : row.state;
+    return { ...(row.call as StoredCall), id: `a${row.id}`, state, answeredBy: row.answeredBy ?? undefined };
+  }
+}
+
+const hasId = (id: string): ReturnType<typeof eq> => eq(approvals.id, Number(id.slice(1)));

@@ -1,0 +1,36 @@
+import { desc, eq, lt } from "drizzle-orm";
+import type { Clock } from "../clock.ts";
+import type { Attachment } from "../config/files.ts";
+import type { Db } from "../db/index.ts";
+import { conversationFiles } from "../db/schema/approvals.ts";
+import { InputError } from "../errors.ts";
+
+type File = Pick<Attachment, "name" | "path">;
+
+/** The files that a conversation was sent or has downloaded. No other file of the host can be reached from chat. */
+export class ConversationFiles {
+  constructor(
+    private readonly db: Db,
+    private readonly clock: Clock,
+  ) {}
+
+  add(conversation: string, { name, path }: File): void {
+    this.db.insert(conversationFiles).values({ conversation, name, path, at: this.clock.now() }).run();
+  }
+
+  /** Newest first. */
+  list(conversation: string): File[] {
+    const own = eq(conversationFiles.conversation, conversation);
+    return this.db.select().from(conversationFiles).where(own).orderBy(desc(conversationFiles.id)).all();
+  }
+
+  get(conversation: string, nameOrPath: string): File {
+    const file = this.list(conversation).find(({ name, path }) => name === nameOrPath || path === nameOrPath);
+    if (!file) throw new InputError(`This conversation has no file "${nameOrPath}". Send it in the chat first.`);
+    return file;
+  }
+
+  removeBefore(time: number): void {
+    this.db.delete(conversationFiles).where(lt(conversationFiles.at, time)).run();
+  }
+}
