@@ -2,10 +2,18 @@ import { eq } from "drizzle-orm";
 import type { Db } from "../db/index.ts";
 import { conversations } from "../db/schema/chat.ts";
 
+/** The console's chat, which also takes the reports that have no other. */
+export const CONSOLE = "web:main";
+
 /** Splits a conversation or a person into its channel and the channel's own id. */
 export function splitId(id: string): [channel: string, local: string] {
   const colon = id.indexOf(":");
   return [id.slice(0, colon), id.slice(colon + 1)];
+}
+
+/** The CLI and MCP clients get their answers directly, and have no chat. */
+export function isChat(id: string): boolean {
+  return !["cli", "mcp"].includes(splitId(id)[0]);
 }
 
 /** The conversations that the bot takes part in. */

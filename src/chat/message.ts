@@ -30,7 +30,7 @@ export interface Step {
 }
 
 export type Message =
-  | { kind: "text"; text: string }
+  | { kind: "text"; text: string; failure?: boolean }
   /** Written by the model. */
   | { kind: "markdown"; text: string }
   | { kind: "card"; card: Card }

@@ -9,7 +9,8 @@ import { splitId } from "./conversations.ts";
 
 /** The user id of whoever holds the gateway's token, in the terminal, the console and the CLI. */
 export const OWNER = "owner";
-const OWNERS = ["terminal", "web", "cli"].map((channel) => `${channel}:${OWNER}`);
+/** A suffix tells one command's requests from another's. */
+export const isOwner = (person: string): boolean => /^(terminal|web|cli|mcp):owner(#|$)/.test(person);
 
 export const PAIRING_MINUTES = 15;
 const MOST_PAIRINGS = 100;
@@ -33,15 +34,16 @@ export class People {
   ) {}
 
   roleOf(id: string): Role | undefined {
-    if (OWNERS.includes(id)) return "operator";
+    if (isOwner(id)) return "operator";
     return this.#find(id)?.role ?? (this.allowed.includes(id) ? "operator" : undefined);
   }
 
   nameOf(id: string): string {
-    return OWNERS.includes(id) ? `the owner (${splitId(id)[0]})` : (this.#find(id)?.name ?? id);
+    return isOwner(id) ? `the owner (${splitId(id)[0]})` : (this.#find(id)?.name ?? id);
   }
 
   rename(id: string, name: string): void {
+    if (isOwner(id)) return;
     this.db.insert(people).values({ id, name }).onConflictDoUpdate({ target: people.id, set: { name } }).run();
   }
 
@@ -50,7 +52,7 @@ export class People {
     return [...new Set([...this.allowed, ...known.map(({ id }) => id)])].flatMap((id) => {
       const role = this.roleOf(id);
       const allowedBy = this.allowed.includes(id) ? "setting" : "pairing";
-      return role && !OWNERS.includes(id) ? [{ id, name: this.nameOf(id), role, allowedBy }] : [];
+      return role ? [{ id, name: this.nameOf(id), role, allowedBy }] : [];
     });
   }
 

@@ -3,7 +3,7 @@ import { type Clock, DAY } from "../clock.ts";
 import { type Db, durably } from "../db/index.ts";
 import { approvals } from "../db/schema/approvals.ts";
 import { InputError, PincerError } from "../errors.ts";
-import type { Caller, CallOptions } from "./call.ts";
+import type { Caller, CallOptions, ToolResult } from "./call.ts";
 import type { Question, Risk } from "./policy.ts";
 
 /** A call that waits for a person, with all that it needs to run after a restart. */
@@ -22,6 +22,8 @@ export interface Approval extends StoredCall {
   id: string;
   state: (typeof approvals.$inferSelect)["state"];
   answeredBy?: string;
+  /** Once it has run. */
+  result?: ToolResult;
 }
 
 const LIFETIME = DAY;
@@ -62,10 +64,17 @@ export class Approvals {
     });
   }
 
+  recordResult(id: string, { secret: _secret, ...result }: ToolResult): void {
+    this.db.update(approvals).set({ result }).where(hasId(id)).run();
+  }
+
   /** Returns the ids of those that have just expired. */
   sweep(): string[] {
     const now = this.clock.now();
-    this.db.delete(approvals).where(lte(approvals.at, now - KEPT)).run();
+    this.db
+      .delete(approvals)
+      .where(lte(approvals.at, now - KEPT))
+      .run();
     const overdue = and(eq(approvals.state, "waiting"), lte(approvals.at, now - LIFETIME));
     const expired = this.db.update(approvals).set({ state: "expired" }).where(overdue).returning().all();
     return expired.map((row) => this.#read(row).id);
@@ -74,7 +83,8 @@ export class Approvals {
   #read(row: typeof approvals.$inferSelect): Approval {
     const overdue = row.state === "waiting" && this.clock.now() - row.at >= LIFETIME;
     const state = overdue ? "expired" : row.state;
-    return { ...(row.call as StoredCall), id: `a${row.id}`, state, answeredBy: row.answeredBy ?? undefined };
+    const result = (row.result ?? undefined) as ToolResult | undefined;
+    return { ...(row.call as StoredCall), id: `a${row.id}`, state, answeredBy: row.answeredBy ?? undefined, result };
   }
 }
 

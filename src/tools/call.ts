@@ -9,6 +9,8 @@ export interface Caller {
   person: string;
   role: Role;
   profile: string;
+  /** False for a caller that wants a screenshot only when it asks for one. */
+  screenshots?: boolean;
 }
 
 /** A tool as a model or an MCP client sees it. */
@@ -24,10 +26,16 @@ export interface ToolResult {
   status: "done" | "error" | "waiting";
   /** What the model reads. Large values are pointers by now. */
   text: string;
+  /** The whole value, for programs. */
+  data?: unknown;
   /** A screenshot for the model; the person gets the last of the turn. */
   image?: Attachment;
   /** For the person: GIFs, downloads, CSVs. */
   files?: Attachment[];
+  /** For the approver alone, never for the model. */
+  secret?: string;
+  /** The job that the call ran to its end. */
+  job?: string;
   /** What a `waiting` call waits for. */
   waitsFor?: { approval: string } | { job: string };
 }

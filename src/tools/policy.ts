@@ -15,6 +15,8 @@ export type Risk =
   /** Changes nothing on a site, but is not a viewer's to do. */
   | { kind: "operator" }
   | { kind: "ask"; question: Question }
+  /** A planned job. Only a single call of a skill that says so is `waived`. */
+  | { kind: "write"; waived: boolean }
   /** A click or keystroke on a site. */
   | { kind: "interact"; site: string; question: Question }
   /** Opening an address that the model composed. */
@@ -41,6 +43,8 @@ export function decide(risk: Risk, standing: Standing): "run" | "ask" | "refuse"
       return operator ? "run" : "refuse";
     case "ask":
       return "ask";
+    case "write":
+      return operator && risk.waived ? "run" : "ask";
     case "interact":
       return operator && standing.granted.includes(risk.site) ? "run" : "ask";
     case "open": {

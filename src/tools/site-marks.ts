@@ -15,7 +15,13 @@ export class SiteMarks {
     const marks = this.#select(or(eq(siteMarks.scope, conversation), scoped(profile, "always")));
     const sites = (...wanted: Mark[]): string[] =>
       marks.filter((row) => wanted.includes(row.mark) && ["", person].includes(row.person)).map(({ site }) => site);
-    return { role, read: sites("read"), named: sites("named"), opened: sites("opened"), granted: sites("task", "always") };
+    return {
+      role,
+      read: sites("read"),
+      named: sites("named"),
+      opened: sites("opened"),
+      granted: sites("task", "always"),
+    };
   }
 
   mark({ conversation, profile }: Caller, mark: Exclude<Mark, "named">, site: string): void {

@@ -5,6 +5,8 @@ export const approvals = sqliteTable("approvals", {
   id: integer().primaryKey({ autoIncrement: true }),
   state: text({ enum: ["waiting", "approved", "cancelled", "replaced", "expired"] }).notNull(),
   call: text({ mode: "json" }).$type<unknown>().notNull(),
+  /** What came of it, for a caller that has no chat to be told in. */
+  result: text({ mode: "json" }).$type<unknown>(),
   answeredBy: text("answered_by"),
   at: integer().notNull(),
 });

@@ -1,0 +1,79 @@
+import type { ToolResult } from "../../tools/call.ts";
+import { sendLoginLink } from "../login.ts";
+import type { Context } from "../parts.ts";
+import { showResult } from "../turn.ts";
+import type { Command } from "./command.ts";
+
+export const withScheme = (address: string): string =>
+  /^[a-z][\w+.-]*:(?!\d)/i.test(address) ? address : `https://${address}`;
+
+async function act(context: Context, args: Record<string, unknown>): Promise<ToolResult> {
+  const result = await context.dispatcher.attempt(context.caller, "browser", args, { signal: context.signal });
+  showResult(context, result, false);
+  return result;
+}
+
+function sendPicture({ outbox, tabs, caller: { conversation, profile } }: Context, { image }: ToolResult): undefined {
+  const caption = tabs.currentUrl(conversation, profile)?.slice(0, 300);
+  if (image) outbox.post(conversation, { kind: "file", file: { ...image, caption } });
+}
+
+export const browserCommands: Command[] = [
+  {
+    name: "open",
+    usage: "URL",
+    description: "Open a page",
+    waits: true,
+    async run(context, address) {
+      context.marks.beginTask(context.caller, address);
+      return sendPicture(context, await act(context, { action: "navigate", url: withScheme(address) }));
+    },
+  },
+  {
+    name: "screenshot",
+    description: "Show the current page",
+    waits: true,
+    run: async (context) => sendPicture(context, await act(context, { action: "screenshot" })),
+  },
+  {
+    name: "tabs",
+    description: "List this conversation's tabs",
+    waits: true,
+    run: async (context) => (await act(context, { action: "list_tabs" })).text,
+  },
+  {
+    name: "record",
+    description: "Start recording a GIF, or stop and send it",
+    waits: true,
+    async run(context) {
+      const { conversation, profile } = context.caller;
+      const { recording } = context.tabs.of(conversation, profile, { guarded: true });
+      await act(context, { action: recording ? "stop_gif_recording" : "start_gif_recording" });
+      return recording ? undefined : "Recording. Send /record again to get the GIF.";
+    },
+  },
+  {
+    name: "login",
+    usage: "URL",
+    description: "Sign in to a site from this device",
+    operator: true,
+    async run(context, address) {
+      await sendLoginLink(context, withScheme(address));
+      return undefined;
+    },
+  },
+  {
+    name: "profile",
+    usage: "[NAME]",
+    description: "List the browser profiles, or use one here",
+    operator: true,
+    run({ browsers, conversations, caller }, name) {
+      if (name) conversations.useProfile(caller.conversation, browsers.profiles.get(name).id);
+      const current = name || caller.profile;
+      return browsers.profiles
+        .list()
+        .map(({ id, mode }) => `${id} (${mode})${id === current ? ", in use here" : ""}`)
+        .join("\n");
+    },
+  },
+];

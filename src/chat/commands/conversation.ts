@@ -1,0 +1,54 @@
+import { counted } from "../../tools/wording/index.ts";
+import type { Context } from "../parts.ts";
+import type { Command } from "./command.ts";
+
+function stop({ queue, jobs, caller, task }: Context): string {
+  const { conversation } = caller;
+  const turns = queue.clear(conversation, task);
+  const running = caller.role === "operator" ? jobs.list({ conversation, states: ["running"] }) : [];
+  for (const { id } of running) jobs.pause(id);
+  const paused = running.map(({ id }) => ` ${id} pauses after its rows in flight.`).join("");
+  return turns + running.length > 0 ? `Stopped.${paused}` : "Nothing is running.";
+}
+
+async function status({ agent, browsers, tabs, jobs, channels, outbox, caller }: Context): Promise<string> {
+  const { conversation, profile, role } = caller;
+  const { input, output, calls } = agent.usage(conversation);
+  const browser = await browsers.status(profile);
+  const open = (["running", "paused", "planned", "queued"] as const).flatMap((state) => {
+    const count = jobs.list({ states: [state] }).length;
+    return count > 0 ? [`${count} ${state}`] : [];
+  });
+  const troubles = [...channels.values()].flatMap((channel) => {
+    const state = channel.status();
+    return state.ok ? [] : [`⚠️ ${channel.name}: ${state.problem}`];
+  });
+  const undelivered = outbox.undelivered();
+  return [
+    `Jobs: ${open.join(", ") || "none open"}`,
+    `Browser: ${browser.connected ? "connected" : "starts at first use"} (${browser.mode}, profile ${profile})`,
+    `Page: ${tabs.currentUrl(conversation, profile) ?? "none"}`,
+    agent.available
+      ? `Tokens: ${input} in, ${output} out, in ${counted(calls, "model call")}`
+      : "Model: none is set up",
+    `You: ${role} in ${conversation}`,
+    ...troubles,
+    ...(undelivered > 0 ? [`${counted(undelivered, "message")} not delivered yet`] : []),
+  ].join("\n");
+}
+
+export const conversationCommands: Command[] = [
+  { name: "status", description: "Jobs, browser and tokens used", run: status },
+  { name: "stop", description: "Stop the current turn and pause this chat's job", run: stop },
+  {
+    name: "new",
+    description: "Forget this conversation and close its tabs",
+    waits: true,
+    async run({ agent, tabs, marks, caller: { conversation } }) {
+      await tabs.close(conversation);
+      agent.reset(conversation);
+      marks.forget(conversation);
+      return "A new conversation begins.";
+    },
+  },
+];

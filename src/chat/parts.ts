@@ -1,0 +1,39 @@
+import type { Agent } from "../agent/index.ts";
+import type { Logins } from "../browser/live/index.ts";
+import type { Db } from "../db/index.ts";
+import type { Events } from "../jobs/index.ts";
+import type { Caller } from "../tools/call.ts";
+import type { Dispatcher, ToolParts } from "../tools/index.ts";
+import type { Cards } from "./cards/index.ts";
+import type { Channel } from "./channel.ts";
+import type { Conversations } from "./conversations.ts";
+import type { Outbox } from "./outbox.ts";
+import type { People } from "./people.ts";
+import type { Queue } from "./queue.ts";
+
+/** What the gateway gives the chat layer. */
+export interface ChatInputs extends ToolParts {
+  db: Db;
+  events: Events;
+  agent: Agent;
+  dispatcher: Dispatcher;
+  people: People;
+  channels: ReadonlyMap<string, Channel>;
+  turnsPerMinute: number;
+  logins: Logins;
+}
+
+export interface ChatParts extends ChatInputs {
+  conversations: Conversations;
+  outbox: Outbox;
+  cards: Cards;
+  queue: Queue;
+}
+
+/** One piece of work in progress: who it is for, and how to end it early. */
+export interface Context extends ChatParts {
+  caller: Caller;
+  /** The inbox's id of this work. */
+  task: number;
+  signal: AbortSignal;
+}

@@ -1,0 +1,108 @@
+import { asc, count, eq } from "drizzle-orm";
+import type { Db } from "../db/index.ts";
+import { inbox } from "../db/schema/chat.ts";
+import type { Task, Work } from "./work.ts";
+
+interface Worker {
+  /** Whether this gateway has the conversation's channel. Other work stays stored for one that has. */
+  serves(conversation: string): boolean;
+  /** Work that waits runs one at a time in each conversation; the rest starts at once. */
+  waits(work: Work): boolean;
+  run(task: Task, signal: AbortSignal): Promise<void>;
+  failed(task: Task, error: unknown): void;
+  /** The gateway ended in the middle of this. It is never begun again, as part of it may have happened. */
+  interrupted(task: Task): void;
+}
+
+const taskOf = (row: typeof inbox.$inferSelect): Task => ({ ...row, work: row.work as Work });
+
+/** The stored work of every conversation. */
+export class Queue {
+  readonly #running = new Map<number, { task: Task; abort: AbortController; ended: Promise<void> }>();
+  #stopped = false;
+
+  constructor(
+    private readonly db: Db,
+    private readonly worker: Worker,
+  ) {}
+
+  start(): void {
+    const left = this.db.select().from(inbox).all();
+    for (const row of left.filter(({ started }) => started)) {
+      this.worker.interrupted(taskOf(row));
+      this.#remove(row.id);
+    }
+    for (const conversation of new Set(left.map((row) => row.conversation))) this.#advance(conversation);
+  }
+
+  /** Joins the caller's transaction, and starts after it. */
+  add(conversation: string, person: string, work: Work): void {
+    this.db.insert(inbox).values({ conversation, person, work }).run();
+    setImmediate(() => this.#advance(conversation));
+  }
+
+  length(conversation: string): number {
+    const own = eq(inbox.conversation, conversation);
+    return this.db.select({ tasks: count() }).from(inbox).where(own).get()?.tasks ?? 0;
+  }
+
+  get busy(): boolean {
+    return this.#running.size > 0;
+  }
+
+  /** Ends the conversation's turn and drops those behind it. Returns how many there were. */
+  clear(conversation: string, before: number): number {
+    const turns = this.#stored(conversation).filter(({ id, work }) => id < before && this.worker.waits(work));
+    for (const { id } of turns) {
+      const running = this.#running.get(id);
+      if (running) running.abort.abort();
+      else this.#remove(id);
+    }
+    return turns.length;
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    const running = [...this.#running.values()];
+    for (const { abort } of running) abort.abort();
+    await Promise.all(running.map(({ ended }) => ended));
+  }
+
+  #advance(conversation: string): void {
+    if (this.#stopped || !this.worker.serves(conversation)) return;
+    const stored = this.#stored(conversation);
+    const turn = stored.find(({ work }) => this.worker.waits(work));
+    for (const task of stored) {
+      if (this.#running.has(task.id) || (this.worker.waits(task.work) && task !== turn)) continue;
+      const abort = new AbortController();
+      this.#running.set(task.id, { task, abort, ended: Promise.resolve().then(() => this.#run(task, abort.signal)) });
+    }
+  }
+
+  async #run(task: Task, signal: AbortSignal): Promise<void> {
+    try {
+      this.db.update(inbox).set({ started: true }).where(eq(inbox.id, task.id)).run();
+      await this.worker.run(task, signal);
+    } catch (error) {
+      if (!signal.aborted) this.worker.failed(task, error);
+    }
+    if (this.#stopped && signal.aborted) return;
+    try {
+      this.#remove(task.id);
+    } catch (error) {
+      // On a full disk the row stays, so the task stays marked as running: it must not start again.
+      return this.worker.failed(task, error);
+    }
+    this.#running.delete(task.id);
+    this.#advance(task.conversation);
+  }
+
+  #stored(conversation: string): Task[] {
+    const own = eq(inbox.conversation, conversation);
+    return this.db.select().from(inbox).where(own).orderBy(asc(inbox.id)).all().map(taskOf);
+  }
+
+  #remove(id: number): void {
+    this.db.delete(inbox).where(eq(inbox.id, id)).run();
+  }
+}

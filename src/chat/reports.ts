@@ -1,0 +1,58 @@
+import { hasEnded, type Job, type JobState, type PincerEvent } from "../jobs/index.ts";
+import { jobResult } from "../tools/index.ts";
+import { wentWell } from "../tools/wording/index.ts";
+import { isChat } from "./conversations.ts";
+import type { ChatParts } from "./parts.ts";
+
+/** Turns each event into messages. It commits together with the event's cursor, so none is lost or told twice. */
+export function report(parts: ChatParts, event: PincerEvent): void {
+  switch (event.type) {
+    case "job":
+      return jobChanged(parts, parts.jobs.get(event.job), event.state);
+    case "progress":
+      return parts.cards.refresh(event.job);
+    case "notice":
+      return parts.outbox.say(event.conversation, event.text);
+    case "prompt":
+      return parts.queue.add(event.conversation, event.person, {
+        kind: "prompt",
+        text: event.text,
+        profile: event.profile,
+      });
+  }
+}
+
+function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
+  const { cards, queue } = parts;
+  cards.refresh(job.id);
+  // The job has moved on since, and the event for that is still to come.
+  if (state !== job.state || job.dryRun) return;
+  const shownIn = cards.about(job.id).map(({ conversation }) => conversation);
+  const audience = [...new Set([job.conversation, ...shownIn])].filter(isChat);
+
+  // Whoever asks for a plan shows its card. An unattended job has nobody to do that.
+  const needsAPerson = state === "planned" ? job.trigger : state === "paused" && job.pausedFor !== "person";
+  if (needsAPerson) for (const conversation of audience) cards.showJob(conversation, job);
+  if (state === "paused" && job.pausedFor === "login" && job.approver && isChat(job.approver)) {
+    queue.add(job.conversation, job.approver, { kind: "login", job: job.id });
+  }
+  if (!hasEnded(job)) return;
+  tellTheModel(parts, job);
+  if (isWorthAReport(job)) for (const conversation of audience) cards.showJob(conversation, job);
+}
+
+function isWorthAReport(job: Job): boolean {
+  // A plan that never ran says so on its own card, or in the error to whoever asked.
+  if (job.state === "cancelled") return job.approver !== undefined;
+  if (job.state === "failed") return job.trigger !== undefined || job.approver !== undefined;
+  return !(job.trigger?.quiet && wentWell(job) && job.counts.total === 0);
+}
+
+function tellTheModel(parts: ChatParts, job: Job): void {
+  const own = parts.cards.about(job.id).filter(({ conversation }) => conversation === job.conversation);
+  if (own.length === 0 || job.trigger) return;
+  const { text } = jobResult(parts, job.conversation, job);
+  if (job.state === "done" && own.some(({ continues }) => continues)) {
+    parts.queue.add(job.conversation, job.asker, { kind: "outcome", text, profile: job.profile });
+  } else parts.agent.note(job.conversation, text);
+}

@@ -1,0 +1,117 @@
+import type { AgentEvent } from "../agent/index.ts";
+import type { Attachment } from "../config/files.ts";
+import { isRecord } from "../expressions/index.ts";
+import type { ToolResult } from "../tools/call.ts";
+import { briefly, oneLine } from "../tools/wording/index.ts";
+import type { Step } from "./message.ts";
+import type { Context } from "./parts.ts";
+
+// A reply that is done by then arrives in one piece.
+const STREAM_EVERY_MS = 400;
+const LONGEST_DETAIL = 4000;
+
+interface TurnInput {
+  text: string;
+  images?: Attachment[];
+  /** The page after an approved action. */
+  screenshot?: Attachment;
+}
+
+/** Runs the model, and shows its words and tool calls as they happen. */
+export async function runTurn(context: Context, input: TurnInput): Promise<void> {
+  const view = new TurnView(context, input.screenshot);
+  const onEvent = (event: AgentEvent): void => view.show(event);
+  try {
+    const { end } = await context.agent.turn(context.caller, input, { signal: context.signal, onEvent });
+    if (end === "steps") {
+      context.outbox.say(
+        context.caller.conversation,
+        'I stopped at the limit of steps for one turn. Say "go on" for more.',
+      );
+    }
+  } finally {
+    view.end();
+  }
+}
+
+/** Sends what a tool result holds for the person: its files, and the card that it waits on. */
+export function showResult({ outbox, cards, jobs, caller }: Context, result: ToolResult, continues: boolean): void {
+  const { conversation } = caller;
+  const { files = [], waitsFor } = result;
+  for (const file of files) outbox.post(conversation, { kind: "file", file });
+  if (!waitsFor) return;
+  if ("approval" in waitsFor) return cards.showApproval(conversation, waitsFor.approval, continues);
+  const job = jobs.get(waitsFor.job);
+  if (job.state === "planned") cards.showJob(conversation, job, continues);
+}
+
+class TurnView {
+  readonly #steps: Step[] = [];
+  #draft?: { step: number; text: string; shownAt: number };
+
+  constructor(
+    private readonly context: Context,
+    private image?: Attachment,
+  ) {}
+
+  show(event: AgentEvent): void {
+    if (event.type === "text") return this.#stream(event);
+    this.#postDraft();
+    if (event.type === "call") {
+      const input = JSON.stringify(event.args)?.slice(0, LONGEST_DETAIL) ?? "";
+      this.#steps.push({ title: stepTitle(event.name, event.args), state: "running", input });
+      return this.#postSteps();
+    }
+    const { result } = event;
+    // Calls run one after another.
+    const step = this.#steps.at(-1);
+    if (step) Object.assign(step, { state: result.status, output: result.text.slice(0, LONGEST_DETAIL) });
+    this.#postSteps();
+    this.image = result.image ?? this.image;
+    // The picture comes before a card, so that the person sees the page that it asks about.
+    if (result.waitsFor) this.#postImage();
+    showResult(this.context, result, true);
+  }
+
+  end(): void {
+    this.#postDraft();
+    for (const step of this.#steps) if (step.state === "running") step.state = "error";
+    this.#postSteps();
+    this.#postImage();
+  }
+
+  #stream({ step, text }: { step: number; text: string }): void {
+    const now = this.context.clock.now();
+    if (this.#draft?.step !== step) {
+      this.#postDraft();
+      this.#draft = { step, text, shownAt: now };
+    }
+    this.#draft.text = text;
+    if (now - this.#draft.shownAt < STREAM_EVERY_MS) return;
+    this.#draft.shownAt = now;
+    this.#postDraft();
+  }
+
+  #postDraft(): void {
+    const { outbox, caller, task } = this.context;
+    if (!this.#draft?.text.trim()) return;
+    outbox.post(caller.conversation, { kind: "markdown", text: this.#draft.text }, `turn:${task}:${this.#draft.step}`);
+  }
+
+  #postSteps(): void {
+    const { outbox, caller, task } = this.context;
+    if (this.#steps.length === 0) return;
+    outbox.post(caller.conversation, { kind: "steps", steps: this.#steps }, `turn:${task}:steps`);
+  }
+
+  #postImage(): void {
+    if (this.image) this.context.outbox.post(this.context.caller.conversation, { kind: "file", file: this.image });
+    this.image = undefined;
+  }
+}
+
+function stepTitle(name: string, args: unknown): string {
+  const simple = Object.entries(isRecord(args) ? args : {}).filter(([, value]) => typeof value !== "object");
+  const words = simple.map(([key, value]) => (key === "action" ? briefly(value) : `${key}=${briefly(value, 40)}`));
+  return oneLine([name, ...words].join(" "), 100);
+}

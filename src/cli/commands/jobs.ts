@@ -1,0 +1,88 @@
+import { Argument, type Command, Option } from "commander";
+import { finish, printJob, recipeRequest, runApproved, untilSettled } from "../follow.ts";
+import { collectPair, handler, numberFrom, type Session, YES } from "../session.ts";
+
+export const INPUT = ["--input <name=value>", "an input of the recipe; for a table, a file", collectPair] as const;
+
+interface RunOptions {
+  input?: Record<string, string>;
+  dryRun?: boolean;
+  concurrency?: number;
+}
+
+async function run(session: Session, recipe: string, { input, dryRun, concurrency }: RunOptions): Promise<void> {
+  const request = await recipeRequest(session, recipe, input);
+  const job = await session.call("jobs.plan", { ...request, profile: session.options.profile, dryRun, concurrency });
+  await (dryRun ? printJob(session, job) : finish(session, job));
+}
+
+const isStoredCall = (id: string): boolean => id.startsWith("a");
+
+async function approve(session: Session, id: string): Promise<void> {
+  if (!isStoredCall(id)) return finish(session, await session.call("jobs.approve", { id }));
+  const { status, text } = await runApproved(session, id);
+  session.output.result({ id, status, text }, text);
+}
+
+async function show(session: Session, id: string, { csv }: { csv?: boolean }): Promise<void> {
+  if (csv) return void process.stdout.write(await session.call("jobs.csv", { id }));
+  if (!isStoredCall(id)) return printJob(session, await session.call("jobs.get", { id }));
+  const approval = await session.call("approvals.get", { id });
+  session.output.result(approval, `${approval.text}\n${approval.state}`);
+}
+
+async function halt(session: Session, how: "pause" | "cancel", id: string): Promise<void> {
+  if (how === "cancel" && isStoredCall(id)) {
+    return session.output.result(await session.call("approvals.cancel", { id }), `Cancelled ${id}.`);
+  }
+  await printJob(session, await untilSettled(session, await session.call(`jobs.${how}`, { id })));
+}
+
+export function addJobCommands(program: Command): void {
+  program
+    .command("run")
+    .description("plan a recipe, ask, and run it")
+    .argument("<recipe>", "a saved recipe's id, or a file")
+    .option(...INPUT)
+    .addOption(new Option("--dry-run", "print the plan and stop").conflicts("yes"))
+    .option(...YES)
+    .option("--concurrency <n>", "rows at once", numberFrom(1))
+    .action(handler(run));
+
+  const jobs = program.command("jobs").description("list, approve, pause, undo and retry jobs");
+  const command = (name: string, description: string): Command =>
+    jobs.command(name).description(description).argument("<id>");
+  jobs
+    .command("list")
+    .description("list the jobs, newest first")
+    .action(
+      handler(async (session) => session.output.lines(await session.call("jobs.list", {}), "There are no jobs yet.")),
+    );
+  command("show", "print a job").option("--csv", "every row, as CSV").action(handler(show));
+  command("approve", "approve a plan or a stored call, and wait for its end")
+    .option(...YES)
+    .action(handler(approve));
+  command("pause", "pause after the rows in flight").action(
+    handler((session, id: string) => halt(session, "pause", id)),
+  );
+  command("cancel", "cancel what is not done yet").action(
+    handler((session, id: string) => halt(session, "cancel", id)),
+  );
+  for (const [name, description] of [
+    ["resume", "go on with a paused or interrupted job"],
+    ["retry", "plan the skipped and failed rows afresh"],
+    ["undo", "plan the reverse of the rows that were done"],
+  ] as const) {
+    command(name, description)
+      .option(...YES)
+      .action(handler(async (session, id: string) => finish(session, await session.call(`jobs.${name}`, { id }))));
+  }
+  command("settle", "say what became of an unknown row, after looking at the site")
+    .argument("<key>")
+    .addArgument(new Argument("<state>").choices(["done", "failed"]))
+    .action(
+      handler(async (session, id: string, key: string, state: "done" | "failed") =>
+        printJob(session, await session.call("jobs.settle", { id, key, state })),
+      ),
+    );
+}

@@ -1,0 +1,82 @@
+import { statSync } from "node:fs";
+import { PincerError } from "../errors.ts";
+import type { JobView } from "../gateway/api/jobs.ts";
+import type { InputOf, ResultOf } from "../gateway/client.ts";
+import { type Session, upload } from "./session.ts";
+
+/** Shows a card, and gives the answer: nothing where nobody is there to give one. */
+async function ask(session: Session, card: string, id?: string): Promise<boolean | undefined> {
+  session.output.say(card);
+  if (session.options.yes) return true;
+  if (session.hasTerminal) return session.confirm("Approve?");
+  session.output.warn(
+    `Nothing was sent. To go ahead, run ${id ? `pincer jobs approve ${id}, or ` : ""}this again with --yes.`,
+  );
+  return undefined;
+}
+
+export async function untilSettled(session: Session, started: JobView): Promise<JobView> {
+  let job = started;
+  while (!job.settled) {
+    session.output.progress(job.progress);
+    job = await session.call("jobs.watch", { id: job.id });
+  }
+  return job;
+}
+
+/** Takes a job from its plan to its end, or as far as the person lets it go. `elsewhere`: another command can approve it. */
+export async function seeThrough(session: Session, job: JobView, { elsewhere = true } = {}): Promise<JobView> {
+  const { id } = job;
+  if (job.state !== "planned") return untilSettled(session, job);
+  const approved = await ask(session, job.text, elsewhere ? id : undefined);
+  if (approved === undefined) return { ...job, text: "" };
+  return untilSettled(session, await session.call(approved ? "jobs.approve" : "jobs.cancel", { id }));
+}
+
+export async function printJob(session: Session, job: JobView, { hints = true } = {}): Promise<void> {
+  const { id, text, state, screenshot, undoable } = job;
+  const lines = [
+    text,
+    screenshot && `Screenshot: ${screenshot}`,
+    hints && state === "paused" && `To go on: pincer jobs resume ${id}`,
+    hints && state !== "paused" && undoable && `To undo it: pincer jobs undo ${id}`,
+  ];
+  const json = session.output.json ? await session.call("jobs.json", { id }) : undefined;
+  if (json || text) session.output.result(json, lines.filter(Boolean).join("\n"));
+}
+
+export async function finish(session: Session, job: JobView): Promise<void> {
+  const ended = await seeThrough(session, job);
+  await printJob(session, ended);
+  if (!ended.wentWell) session.fail();
+}
+
+type ToolResult = ResultOf<"skills.call">;
+
+export async function runApproved(session: Session, id: string): Promise<ToolResult> {
+  const { result } = await session.call("approvals.approve", { id });
+  if (result?.status === "error") throw new PincerError(result.text);
+  return result ?? { status: "waiting", text: `${id} is approved, and runs at the next pincer serve.` };
+}
+
+export async function askAndRun(session: Session, id: string): Promise<ToolResult> {
+  const approved = await ask(session, (await session.call("approvals.get", { id })).text, id);
+  if (approved) return runApproved(session, id);
+  if (approved === false) await session.call("approvals.cancel", { id });
+  throw new PincerError(`${id} was not approved.`);
+}
+
+/** A recipe by its id or file, with its inputs. The value of a table input is a file. */
+export async function recipeRequest(
+  session: Session,
+  idOrFile: string,
+  given: Record<string, string> = {},
+): Promise<Pick<InputOf<"jobs.plan">, "recipe" | "inputs" | "tables">> {
+  const isFile = /[./\\]/.test(idOrFile) || statSync(idOrFile, { throwIfNoEntry: false })?.isFile();
+  const recipe = isFile ? upload(idOrFile) : idOrFile;
+  const tableNames = Object.keys(given).length > 0 ? await session.call("recipes.tables", { recipe }) : [];
+  const entries = Object.entries(given);
+  const tables = entries.filter(([name]) => tableNames.includes(name)).map(([name, path]) => [name, upload(path)]);
+  const inputs = entries.filter(([name]) => !tableNames.includes(name));
+  return { recipe, inputs: Object.fromEntries(inputs), tables: Object.fromEntries(tables) };
+}

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { procedure } from "../../http/procedures.ts";
+import type { Parts } from "../parts.ts";
+import { cliCaller, id, nothing, profile } from "./shared.ts";
+
+const role = z.enum(["operator", "viewer"]);
+
+export function accessProcedures(parts: Parts) {
+  const { people, marks, chat, logins, browsers } = parts;
+  return {
+    "people.pair": procedure(z.object({ code: z.string(), role }), ({ code, role }) => {
+      const person = people.pair(code, role);
+      const may = role === "operator" ? "approve changes" : "ask, read and propose changes";
+      chat.outbox.say(person.conversation, `You are in, and may ${may}. /help shows how.`);
+      return person;
+    }),
+    "people.list": procedure(nothing, () => people.list()),
+    "people.role": procedure(id.extend({ role }), ({ id, role }) => people.setRole(id, role)),
+    "people.revoke": procedure(id, async ({ id }) => {
+      people.revoke(id);
+      await logins.close(({ person }) => person === id);
+    }),
+    "logins.link": procedure(z.object({ url: z.string(), profile }), ({ url, profile }) =>
+      logins.link({ ...cliCaller(parts, profile), url }),
+    ),
+    "relay.code": procedure(nothing, () => ({
+      ...browsers.relay.newCode(),
+      address: parts.listener.relayUrl ?? parts.publicUrl(),
+    })),
+    "relay.revoke": procedure(nothing, () => browsers.relay.revoke()),
+    "sites.list": procedure(nothing, () => marks.grants()),
+    "sites.revoke": procedure(id, ({ id }) => marks.revoke(id)),
+  };
+}

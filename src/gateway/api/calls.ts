@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { cardText } from "../../chat/message.ts";
+import { SECOND } from "../../clock.ts";
+import { procedure } from "../../http/procedures.ts";
+import type { Approval } from "../../tools/index.ts";
+import type { Parts } from "../parts.ts";
+import { CLI, cliCaller, id, nothing, profile } from "./shared.ts";
+
+const LOOK_AGAIN = SECOND / 20;
+
+function view({ id, state, risk: { question }, result, caller }: Approval) {
+  const text = cardText({ ...question, danger: question.level === "dangerous" });
+  return { id, state, title: question.title, text, result, conversation: caller.conversation };
+}
+
+/** Single calls of skills, and the stored calls that wait for approval. */
+export function callProcedures(parts: Parts) {
+  const { dispatcher, approvals, library, chat, clock } = parts;
+  return {
+    "skills.call": procedure(id.extend({ args: z.record(z.string(), z.unknown()), profile }), (asked, signal) =>
+      dispatcher.attempt(cliCaller(parts, asked.profile), library.skills.get(asked.id).id, asked.args, { signal }),
+    ),
+    "approvals.list": procedure(nothing, () => approvals.waiting().map(view)),
+    "approvals.get": procedure(id, ({ id }) => view(approvals.get(id))),
+    "approvals.cancel": procedure(id, ({ id }) => {
+      chat.answer(id, CLI.person, "cancel");
+      return view(approvals.get(id));
+    }),
+    /** Answers once the call has run. */
+    "approvals.approve": procedure(id, async ({ id }, signal) => {
+      chat.answer(id, CLI.person, "approve");
+      const { conversation } = approvals.get(id).caller;
+      while (!approvals.get(id).result && chat.isServing(conversation)) await clock.sleep(LOOK_AGAIN, signal);
+      return view(approvals.get(id));
+    }),
+  };
+}

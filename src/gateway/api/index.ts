@@ -1,0 +1,55 @@
+import { chmodSync, existsSync, rmSync } from "node:fs";
+import { z } from "zod";
+import { InputError, messageOf } from "../../errors.ts";
+import { procedure } from "../../http/procedures.ts";
+import { readAddress, writeAddress } from "../address.ts";
+import type { Lifetime } from "../lifetime.ts";
+import type { Parts } from "../parts.ts";
+import { accessProcedures } from "./access.ts";
+import { callProcedures } from "./calls.ts";
+import { jobProcedures } from "./jobs.ts";
+import { libraryProcedures } from "./library.ts";
+import { nothing } from "./shared.ts";
+import { terminalProcedures } from "./terminal.ts";
+import { unattendedProcedures } from "./unattended.ts";
+
+/** The client's types are inferred from this, so these functions state no return type. */
+export type Api = ReturnType<typeof createApi>;
+
+export function createApi(parts: Parts, lifetime: Lifetime) {
+  return {
+    ...gatewayProcedures(parts, lifetime),
+    ...libraryProcedures(parts),
+    ...callProcedures(parts),
+    ...jobProcedures(parts),
+    ...unattendedProcedures(parts),
+    ...accessProcedures(parts),
+    ...terminalProcedures(parts),
+  };
+}
+
+function gatewayProcedures({ jobs, chat, db, token, home }: Parts, lifetime: Lifetime) {
+  return {
+    "gateway.ping": procedure(nothing, () => ({ pid: process.pid })),
+    "gateway.stop": procedure(z.object({ onlyIfIdle: z.boolean().default(false) }), ({ onlyIfIdle }) => {
+      const busy = jobs.busy() || chat.busy || lifetime.requests > 1;
+      if (!busy || !onlyIfIdle) lifetime.stop();
+      return { stopping: lifetime.stopping };
+    }),
+    "gateway.backup": procedure(z.object({ path: z.string() }), ({ path }) => {
+      if (existsSync(path)) throw new InputError(`${path} exists already. Name a new file.`);
+      try {
+        db.$client.run("VACUUM INTO ?", [path]);
+      } catch (error) {
+        rmSync(path, { force: true });
+        throw new InputError(`Cannot write ${path} (${messageOf(error)}). Name a file in a folder with room for it.`);
+      }
+      chmodSync(path, 0o600);
+    }),
+    "gateway.replaceToken": procedure(nothing, () => {
+      token.replace();
+      const address = readAddress(home);
+      if (address) writeAddress(home, { ...address, token: token.value });
+    }),
+  };
+}

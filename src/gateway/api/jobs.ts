@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { cardText } from "../../chat/message.ts";
+import { SECOND } from "../../clock.ts";
+import { procedure } from "../../http/procedures.ts";
+import type { Job } from "../../jobs/index.ts";
+import {
+  describeOutcome,
+  describePlan,
+  jobLine,
+  progressLine,
+  reportText,
+  wentWell,
+} from "../../tools/wording/index.ts";
+import type { Parts } from "../parts.ts";
+import { CLI, cliCaller, id, profile, recipeRequest, workOf } from "./shared.ts";
+
+const WATCH_STEP = SECOND / 4;
+
+/** A job as a command shows it. */
+export interface JobView {
+  id: string;
+  state: Job["state"];
+  /** It needs a person now, or has ended. */
+  settled: boolean;
+  wentWell: boolean;
+  undoable: boolean;
+  dangerous: boolean;
+  text: string;
+  progress: string;
+  screenshot?: string;
+}
+
+export function jobView({ jobs }: Parts, job: Job): JobView {
+  const { id, state, counts } = job;
+  const settled = state !== "running" && state !== "queued";
+  const preview = settled && job.plannedAt ? jobs.preview(id) : undefined;
+  const plan = preview && state === "planned" && describePlan(job, preview, `pincer jobs show ${id} --csv`);
+  const dangerous = preview?.risk === "dangerous";
+  return {
+    id,
+    state,
+    settled,
+    dangerous,
+    wentWell: wentWell(job),
+    undoable: preview?.undoable === true && counts.done > 0 && job.kind !== "undo",
+    text: plan ? cardText({ ...plan, danger: dangerous }) : reportText(describeOutcome(job, jobs)),
+    progress: state === "queued" ? "Waits for another job on this site" : progressLine(counts),
+    screenshot: job.screenshot?.path,
+  };
+}
+
+export function jobProcedures(parts: Parts) {
+  const { jobs } = parts;
+  const by = { asker: CLI.person, conversation: CLI.conversation };
+  const view = (job: Job): JobView => jobView(parts, job);
+  return {
+    "jobs.plan": procedure(
+      recipeRequest.extend({ profile, concurrency: z.int().min(1).max(32).optional(), dryRun: z.boolean().optional() }),
+      async (request, signal) => {
+        const { concurrency, dryRun } = request;
+        const caller = cliCaller(parts, request.profile);
+        const work = await workOf(parts, request, caller);
+        return view(await jobs.plan({ ...work, ...by, profile: caller.profile, concurrency, dryRun }, signal));
+      },
+    ),
+    "jobs.list": procedure(z.object({}), () =>
+      jobs.list({}).map((job) => ({ json: jobs.json(job.id, { rows: false }), line: jobLine(job) })),
+    ),
+    "jobs.get": procedure(id, ({ id }) => view(jobs.get(id))),
+    "jobs.json": procedure(id, ({ id }) => jobs.json(id, { rows: true })),
+    "jobs.csv": procedure(id, ({ id }) => [...jobs.csv(id)].join("")),
+    "jobs.result": procedure(id, ({ id }) => jobs.result(id)),
+    /** Answers when the job has settled, or after a moment with its progress. */
+    "jobs.watch": procedure(id, async ({ id }, signal) => {
+      const moment = AbortSignal.any([signal, AbortSignal.timeout(WATCH_STEP)]);
+      return view(await jobs.settled(id, moment).catch(() => jobs.get(id)));
+    }),
+    "jobs.approve": procedure(id, ({ id }) => view(jobs.approve(id, CLI.person))),
+    "jobs.pause": procedure(id, ({ id }) => view(jobs.pause(id))),
+    "jobs.resume": procedure(id, ({ id }) => view(jobs.resume(id))),
+    "jobs.cancel": procedure(id, ({ id }) => view(jobs.cancel(id, "Cancelled from the command line"))),
+    "jobs.undo": procedure(id, async ({ id }) => view(await jobs.undo(id, by))),
+    "jobs.retry": procedure(id, async ({ id }, signal) => view(await jobs.retry(id, by, signal))),
+    "jobs.settle": procedure(
+      id.extend({ key: z.string(), state: z.enum(["done", "failed"]) }),
+      ({ id, key, state }) => {
+        jobs.settle(id, key, state, CLI.person);
+        return view(jobs.get(id));
+      },
+    ),
+  };
+}

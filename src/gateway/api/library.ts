@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { procedure } from "../../http/procedures.ts";
+import { riskOf, toOpenApi } from "../../skills/index.ts";
+import type { Parts } from "../parts.ts";
+import { id, nothing, recipeFrom, recipeSource, upload } from "./shared.ts";
+
+export function libraryProcedures(parts: Parts) {
+  const { library } = parts;
+  const { skills, recipes } = library;
+  return {
+    "library.import": procedure(
+      upload.extend({ baseUrl: z.string().optional() }),
+      async ({ content, name, baseUrl }) => {
+        const shelf = await library.read(content, name, baseUrl);
+        library.save(shelf);
+        const { toolkit, warnings, skipped } = shelf;
+        const idsOf = (items: { id: string }[]): string[] => items.map((item) => item.id);
+        return { toolkit: toolkit?.id, skills: idsOf(shelf.skills), recipes: idsOf(shelf.recipes), warnings, skipped };
+      },
+    ),
+    "library.export": procedure(
+      z.object({ toolkit: z.string().optional(), openapi: z.boolean().optional() }),
+      (asked) => {
+        const toolkit = asked.toolkit === undefined ? undefined : library.toolkit(asked.toolkit);
+        return asked.openapi ? toOpenApi(toolkit?.skills ?? skills.list()) : (toolkit ?? skills.list());
+      },
+    ),
+    "skills.list": procedure(nothing, () => skills.list().map((skill) => ({ ...skill, risk: riskOf(skill) }))),
+    "skills.get": procedure(id, ({ id }) => skills.get(id)),
+    "skills.remove": procedure(id, ({ id }) => skills.remove(id)),
+    "recipes.list": procedure(nothing, () => library.usableRecipes()),
+    "recipes.get": procedure(id, ({ id }) => recipes.get(id)),
+    "recipes.remove": procedure(id, ({ id }) => recipes.remove(id)),
+    /** The inputs whose value on a command line is a file. */
+    "recipes.tables": procedure(z.object({ recipe: recipeSource }), async (asked) => {
+      const { recipe } = await recipeFrom(parts, asked.recipe);
+      return recipe.inputs.filter(({ type }) => type === "table").map(({ name }) => name);
+    }),
+    "toolkits.list": procedure(nothing, () => skills.toolkits()),
+    "toolkits.enable": procedure(id.extend({ enabled: z.boolean() }), ({ id, enabled }) =>
+      skills.enableToolkit(id, enabled),
+    ),
+    "toolkits.remove": procedure(id, ({ id }) => library.removeToolkit(id)),
+  };
+}

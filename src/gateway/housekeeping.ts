@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs";
+import { DAY, MINUTE, SECOND } from "../clock.ts";
+import { removeFilesBefore } from "../config/files.ts";
+import type { Lifetime } from "./lifetime.ts";
+import type { Parts } from "./parts.ts";
+
+const SWEEP_EVERY = 10 * MINUTE;
+const FILES_KEPT = 7 * DAY;
+const IDLE_WITHOUT_BROWSER = 30 * SECOND;
+
+/** Clears what has aged, until the gateway stops. Journals stay. */
+export async function keepHouse(parts: Parts, { signal }: Lifetime): Promise<void> {
+  const { clock, home, files, log } = parts;
+  while (!signal.aborted) {
+    try {
+      for (const part of [parts.datastore, parts.jobs, parts.events, parts.chat, parts.tabs]) await part.sweep();
+      files.removeBefore(clock.now() - FILES_KEPT);
+      // Files carry the system's time, whatever the clock says.
+      removeFilesBefore(home, Date.now() - FILES_KEPT);
+    } catch (error) {
+      log.error({ err: error }, "Old data could not be cleared");
+    }
+    await clock.sleep(SWEEP_EVERY, signal).catch(() => {});
+  }
+}
+
+/** A passive gateway leaves when nothing has used it for a while. With a browser open, that while is the browser's. */
+export async function leaveWhenIdle(
+  { clock, settings, browsers, jobs, chat, home }: Parts,
+  lifetime: Lifetime,
+): Promise<void> {
+  const withBrowser = settings.browser.idleSeconds * SECOND;
+  while (!lifetime.stopping) {
+    if (jobs.busy() || chat.busy) lifetime.use()[Symbol.dispose]();
+    const inUse =
+      settings.browser.mode === "extension_relay" || browsers.profiles.list().some(({ id }) => browsers.current(id));
+    const limit = inUse ? withBrowser : Math.min(withBrowser, IDLE_WITHOUT_BROWSER);
+    if (lifetime.unusedMs >= limit || !existsSync(home.root)) lifetime.stop();
+    await clock.sleep(SECOND, lifetime.signal).catch(() => {});
+  }
+}

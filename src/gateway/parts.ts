@@ -1,0 +1,104 @@
+import { Agent } from "../agent/index.ts";
+import { Browsers } from "../browser/connection/index.ts";
+import { SiteTabs } from "../browser/fetch/index.ts";
+import { AddressGuard } from "../browser/guard/index.ts";
+import { Logins } from "../browser/live/index.ts";
+import { Tabs } from "../browser/tabs/index.ts";
+import { LocalChannel } from "../channels/local/index.ts";
+import { type Channel, Chat, People } from "../chat/index.ts";
+import type { Clock } from "../clock.ts";
+import type { Environment, Home } from "../config/home.ts";
+import type { Log } from "../config/log.ts";
+import type { Settings } from "../config/settings.ts";
+import { DataStore } from "../datastore/index.ts";
+import type { Db } from "../db/index.ts";
+import { Hooks } from "../jobs/hooks/index.ts";
+import { Events, Jobs, RecipeStore } from "../jobs/index.ts";
+import { Schedules } from "../jobs/schedules/index.ts";
+import { SkillCaller, SkillStore } from "../skills/index.ts";
+import { Approvals, ConversationFiles, Dispatcher, Library, SiteMarks, type ToolParts } from "../tools/index.ts";
+import type { Listener } from "./listener.ts";
+import type { Token } from "./token.ts";
+
+export interface Basics {
+  env: Environment;
+  home: Home;
+  settings: Settings;
+  clock: Clock;
+  log: Log;
+  db: Db;
+  token: Token;
+  listener: Listener;
+  /** Telegram and Slack, where they are set up and the gateway is not passive. */
+  platforms: readonly Channel[];
+}
+
+export interface Parts extends Basics, ToolParts {
+  siteTabs: SiteTabs;
+  events: Events;
+  logins: Logins;
+  dispatcher: Dispatcher;
+  agent: Agent;
+  people: People;
+  channels: ReadonlyMap<string, Channel>;
+  chat: Chat;
+}
+
+/** Builds every layer, from the bottom up. Nothing starts here. */
+export function buildParts(basics: Basics): Parts {
+  const { db, clock, settings, listener } = basics;
+  const { timezone, server, telegram, slack } = settings;
+
+  const library = new Library(db, new SkillStore(db, clock), new RecipeStore(db));
+  const browsers = new Browsers(basics);
+  const guard = new AddressGuard({
+    allowHosts: () => [...settings.browser.allowHosts, ...library.skills.importedHosts()],
+    ownPorts: () => listener.ports,
+    publicUrl: server.publicUrl,
+  });
+  const siteTabs = new SiteTabs({ ...basics, browsers });
+  const sites = new SkillCaller({ ...basics, siteTabs });
+  const logins = new Logins({ ...basics, browsers, guard, baseUrl: () => server.publicUrl ?? listener.url });
+
+  const events = new Events(db, clock, basics.log);
+  const jobs = new Jobs({ ...basics, sites, events, timezone });
+  const unattended = { ...basics, jobs, events, timezone };
+
+  const tools: ToolParts = {
+    ...basics,
+    timezone,
+    browsers,
+    guard,
+    sites,
+    library,
+    jobs,
+    tabs: new Tabs({ ...basics, browsers, guard }),
+    datastore: new DataStore(db, clock),
+    schedules: new Schedules(unattended),
+    hooks: new Hooks(unattended),
+    approvals: new Approvals(db, clock),
+    marks: new SiteMarks(db),
+    files: new ConversationFiles(db, clock),
+    publicUrl: () => server.publicUrl ?? listener.servingUrl,
+    browse: (...task) => agent.browse(...task),
+  };
+  const dispatcher = new Dispatcher(tools);
+  const agent: Agent = new Agent({ ...basics, toolbox: dispatcher });
+
+  const allowed = [
+    ...telegram.allowedUsers.map((id) => `telegram:${id}`),
+    ...slack.allowedUsers.map((id) => `slack:${id}`),
+  ];
+  const all = [new LocalChannel("terminal", false), new LocalChannel("web", true), ...basics.platforms];
+  const inputs = {
+    ...basics,
+    ...tools,
+    events,
+    agent,
+    dispatcher,
+    logins,
+    people: new People(db, clock, allowed),
+    channels: new Map<string, Channel>(all.map((channel) => [channel.name, channel])),
+  };
+  return { ...inputs, siteTabs, chat: new Chat({ ...inputs, turnsPerMinute: settings.chat.turnsPerMinute }) };
+}

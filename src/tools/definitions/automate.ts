@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { InputError } from "../../errors.ts";
+import type { Limits } from "../../jobs/index.ts";
+import type { Unattended } from "../../jobs/schedules/index.ts";
+import type { ToolParts } from "../parts.ts";
+import type { Question, Risk } from "../policy.ts";
+import { defineTool, type Output, type Tool, type ToolContext } from "../tool.ts";
+import { describePlan, exactly, fieldsOf, limitsLine, unattendedLine } from "../wording/index.ts";
+import { bundleFor, inputsArgument, recipeArgument, recipeOf } from "./plan-batch.ts";
+
+const input = z.object({
+  action: z.enum(["schedule", "hook", "list", "pause", "resume", "remove"]),
+  id: z.string().optional(),
+  cron: z.string().optional().describe("Five fields in the local zone, or an ISO time for one run"),
+  recipe: recipeArgument.optional(),
+  inputs: inputsArgument,
+  prompt: z.string().optional().describe("Instead of a recipe"),
+  maxRows: z.int().optional().describe("Only if the person wants runs without asking"),
+  maxChange: z.number().optional(),
+  quiet: z.boolean().optional(),
+});
+
+type Addition = { spec: Omit<Unattended, "auto">; limits?: Limits } & (
+  | { action: "schedule"; cron: string }
+  | { action: "hook" }
+);
+type Call = Addition | { action: "list" } | { action: "pause" | "resume" | "remove"; id: string };
+
+export function automate(parts: ToolParts): Tool {
+  return defineTool({
+    name: "automate",
+    description: "Run a recipe or a prompt on a schedule or from a webhook, or manage those. Adding asks for approval.",
+    input,
+    prepare: (args, context) => prepare(parts, args, context),
+    risk: (call, context) => riskOf(parts, call, context),
+    run: (call, context) => run(parts, call, context),
+  });
+}
+
+function prepare(
+  parts: ToolParts,
+  args: z.output<typeof input>,
+  { caller, given }: ToolContext & { given: unknown },
+): Call {
+  const { action, id, cron, recipe, inputs = {}, prompt, maxRows, maxChange, quiet } = args;
+  if (action === "list") return { action };
+  if (action !== "schedule" && action !== "hook") {
+    if (!id) throw new InputError("automate: id: is required");
+    return { action, id };
+  }
+  if ((recipe === undefined) === (prompt === undefined)) throw new InputError("automate: give either recipe or prompt");
+  const work = recipe
+    ? { bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)), inputs }
+    : { prompt: prompt ?? "" };
+  const spec = { work, conversation: caller.conversation, asker: caller.person, profile: caller.profile, quiet };
+  const limits = maxRows === undefined ? undefined : { maxRows, maxChange };
+  if (action === "hook") return { action, spec, limits };
+  if (!cron) throw new InputError("automate: cron: is required");
+  return { action, spec, limits, cron };
+}
+
+function approvedBy(approver: string, { spec, limits }: Addition): Unattended {
+  return { ...spec, auto: limits && { approver, limits } };
+}
+
+async function riskOf(parts: ToolParts, call: Call, context: ToolContext): Promise<Risk> {
+  if ("spec" in call) return { kind: "ask", question: await describeAddition(parts, call, context) };
+  if (call.action === "list") return { kind: "none" };
+  if (call.action === "pause") return { kind: "operator" };
+  const item = [...parts.schedules.list(), ...parts.hooks.list()].find(({ id }) => id === call.id);
+  if (!item) throw new InputError(`There is no schedule or hook "${call.id}". List them to see their ids.`);
+  const title = `${call.action === "resume" ? "Resume" : "Remove"} ${call.id}`;
+  return { kind: "ask", question: { title, level: "moderate", lines: [unattendedLine(item, parts.timezone)] } };
+}
+
+async function describeAddition(parts: ToolParts, call: Addition, { caller, signal }: ToolContext): Promise<Question> {
+  const { schedules, hooks, jobs } = parts;
+  const spec = approvedBy(caller.person, call);
+  const { work } = spec;
+  const fields =
+    "prompt" in work
+      ? [{ name: "Prompt", value: work.prompt }]
+      : [...fieldsOf(work.inputs), { name: "Recipe", value: exactly(work.bundle.recipe) }];
+  const terms = `Approval: ${limitsLine(call.limits)}${spec.quiet ? "; reports only changes and trouble" : ""}`;
+  if (call.action === "hook") {
+    hooks.check(spec);
+    return { title: "Add a webhook", level: "moderate", lines: [terms], fields };
+  }
+  const { words, timezone, nextInWords } = schedules.describe({ ...spec, cron: call.cron });
+  const title = `Schedule: ${words} (${timezone})`;
+  const lines = [`Next runs: ${nextInWords.join("; ")}`, terms];
+  if ("prompt" in work) return { title, level: "moderate", lines, fields };
+  const job = await jobs.plan({ ...spec, ...work, dryRun: true }, signal);
+  const dry = describePlan(job, jobs.preview(job.id), "the dry run");
+  const dryRun = `Dry run, as of now. ${dry.title}`;
+  const level = dry.level === "dangerous" ? dry.level : "moderate";
+  return { ...dry, title, level, lines: [...lines, dryRun, ...(dry.lines ?? [])], fields };
+}
+
+function run({ schedules, hooks, timezone, publicUrl }: ToolParts, call: Call, { approver = "" }: ToolContext): Output {
+  const line = (item: Parameters<typeof unattendedLine>[0]): string => unattendedLine(item, timezone);
+  switch (call.action) {
+    case "list":
+      return { text: [...schedules.list(), ...hooks.list()].map(line).join("\n") || "There are none." };
+    case "schedule":
+      return { text: line(schedules.add({ ...approvedBy(approver, call), cron: call.cron })) };
+    case "hook": {
+      const hook = hooks.add(approvedBy(approver, call));
+      const secret = `Hook ${hook.id}: POST ${publicUrl()}${hook.path}\nSecret: ${hook.secret}`;
+      return { text: `${line(hook)}. Its secret was sent to the approver.`, secret };
+    }
+    case "pause":
+    case "resume":
+      return { text: line(schedules[call.action](call.id)) };
+    case "remove":
+      (call.id.startsWith("h") ? hooks : schedules).remove(call.id);
+      return { text: `Removed ${call.id}.` };
+  }
+}

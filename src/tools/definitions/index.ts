@@ -1,0 +1,19 @@
+import type { ToolParts } from "../parts.ts";
+import type { Tool } from "../tool.ts";
+import { automate } from "./automate.ts";
+import { browserTools } from "./browser.ts";
+import { manageJobs } from "./manage-jobs.ts";
+import { planBatch } from "./plan-batch.ts";
+import { queryStoredData } from "./query-stored-data.ts";
+import { saveToLibrary } from "./save-to-library.ts";
+
+export function builtInTools(parts: ToolParts): Tool[] {
+  return [
+    planBatch(parts),
+    queryStoredData(parts),
+    ...browserTools(parts),
+    manageJobs(parts),
+    automate(parts),
+    saveToLibrary(parts),
+  ];
+}

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { InputError } from "../../errors.ts";
+import { isRecord } from "../../expressions/index.ts";
+import { type Bundle, parseRecipe, type Recipe } from "../../jobs/index.ts";
+import type { Caller } from "../call.ts";
+import type { ToolParts } from "../parts.ts";
+import { defineTool, type Tool } from "../tool.ts";
+
+export const recipeArgument = z
+  .union([z.record(z.string(), z.unknown()), z.string()], "must be a recipe, or the id of a saved one")
+  .describe("A recipe, or the id of a saved one");
+export const inputsArgument = z.record(z.string(), z.unknown()).optional();
+
+/** `given` is the tool's arguments before their pointers were replaced. */
+export function recipeOf({ library }: ToolParts, argument: z.output<typeof recipeArgument>, given: unknown): Recipe {
+  if (typeof argument === "string" && !argument.trimStart().startsWith("{")) return library.recipes.get(argument);
+  const written = typeof argument === "string" ? parseJson(argument) : argument;
+  const { source } = written;
+  const givenRows =
+    isRecord(given) && isRecord(given.recipe) && isRecord(given.recipe.source) && given.recipe.source.rows;
+  // Rows from a pointer are a site's text, which must never be read as an expression.
+  const fromPointer = isRecord(source) && typeof givenRows === "string" && givenRows !== source.rows;
+  return parseRecipe(
+    { id: "change", ...written, ...(fromPointer && { source: { ...source, verbatim: true } }) },
+    "recipe",
+  );
+}
+
+export function bundleFor(parts: ToolParts, { conversation, profile }: Caller, recipe: Recipe): Bundle {
+  return parts.library.bundle(recipe, parts.tabs.currentUrl(conversation, profile));
+}
+
+// Some models send an object argument as JSON text.
+function parseJson(text: string): Record<string, unknown> {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InputError("recipe: is text that is not valid JSON. Give the recipe as an object.");
+  }
+}
+
+export function planBatch(parts: ToolParts): Tool {
+  return defineTool({
+    name: "plan_batch",
+    description: "Plan a bulk change from a recipe. The person sees every row and approves it; then code runs it.",
+    input: z.object({ recipe: recipeArgument, inputs: inputsArgument }),
+    prepare: ({ recipe, inputs = {} }, { caller, given }) => ({
+      bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)),
+      inputs,
+    }),
+    risk: () => ({ kind: "none" }),
+    run: async (plan, { caller: { conversation, person, profile }, signal }) => ({
+      job: await parts.jobs.plan({ ...plan, conversation, asker: person, profile }, signal),
+    }),
+  });
+}

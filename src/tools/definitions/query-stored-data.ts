@@ -1,0 +1,15 @@
+import { queryInput } from "../../datastore/index.ts";
+import type { ToolParts } from "../parts.ts";
+import { defineTool, type Tool } from "../tool.ts";
+
+export function queryStoredData({ datastore }: ToolParts): Tool {
+  return defineTool({
+    name: "query_stored_data",
+    description: "Read part of a pointer's value, or count, sum and group it.",
+    input: queryInput,
+    pointerArgument: "pointer",
+    prepare: (query) => query,
+    risk: () => ({ kind: "none" }),
+    run: async (query, { caller }) => ({ value: (await datastore.query(caller.conversation, query)) ?? null }),
+  });
+}

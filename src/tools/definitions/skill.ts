@@ -1,0 +1,44 @@
+import { z } from "zod";
+import {
+  buildRequest,
+  checkArguments,
+  extract,
+  isWrite,
+  needsApproval,
+  parametersSchema,
+  readOk,
+  type Skill,
+  siteOf,
+} from "../../skills/index.ts";
+import type { ToolParts } from "../parts.ts";
+import { defineTool, type Tool } from "../tool.ts";
+import { fieldsOf, hostOf } from "../wording/index.ts";
+
+export function skillTool({ tabs, sites, jobs, clock }: ToolParts, offered: Skill): Tool {
+  return defineTool({
+    name: offered.id,
+    description: offered.description,
+    input: z.record(z.string(), z.unknown()),
+    parameters: parametersSchema(offered),
+    prepare: (args, { caller }) => ({
+      skill: offered,
+      args: checkArguments(offered, args),
+      site: siteOf(offered, tabs.currentUrl(caller.conversation, caller.profile)),
+    }),
+    async risk({ skill, args, site }) {
+      // A write is only planned here. Its job is what gets approved.
+      if (isWrite(skill) || !needsApproval(skill)) return { kind: "none" };
+      const { method, url } = await buildRequest(skill, args, { site });
+      const title = `${skill.name} on ${hostOf(site)}`;
+      return { kind: "ask", question: { title, level: "safe", lines: [`${method} ${url}`], fields: fieldsOf(args) } };
+    },
+    async run({ skill, args, site }, { caller: { conversation, person, profile }, signal }) {
+      if (isWrite(skill)) {
+        const job = await jobs.planCall({ skill, args, site, conversation, asker: person, profile });
+        return { job, waived: !needsApproval(skill) };
+      }
+      const { data } = await readOk(sites, clock, skill, args, { profile, site, signal });
+      return { value: extract(skill, data) ?? null, read: site };
+    },
+  });
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { InputError, messageOf, PincerError, parseInput } from "../errors.ts";
+import type { Job } from "../jobs/index.ts";
+import type { Approval } from "./approvals.ts";
+import type { Caller, CallOptions, Surroundings, Toolbox, ToolResult, ToolSpec } from "./call.ts";
+import { Catalogue } from "./catalogue.ts";
+import { jobResult } from "./job-result.ts";
+import type { ToolParts } from "./parts.ts";
+import { decide } from "./policy.ts";
+import type { Output, Tool, ToolContext } from "./tool.ts";
+
+const argumentsSchema = z.record(z.string(), z.unknown(), "must be an object of arguments");
+
+/** The one way to run a tool, and so the one place where the approval policy applies. */
+export class Dispatcher implements Toolbox {
+  readonly #catalogue: Catalogue;
+
+  constructor(private readonly parts: ToolParts) {
+    this.#catalogue = new Catalogue(parts);
+  }
+
+  specs(caller: Caller): ToolSpec[] {
+    return this.#catalogue
+      .offered(caller)
+      .map(({ name, description, parameters }) => ({ name, description, parameters }));
+  }
+
+  surroundings(caller: Caller): Surroundings {
+    return this.#catalogue.surroundings(caller);
+  }
+
+  call(caller: Caller, name: string, args: unknown, options: CallOptions): Promise<ToolResult> {
+    return this.#asResult(this.attempt(caller, name, args, options), options.signal);
+  }
+
+  /** Like `call`, but a failure is thrown. A `draft` is never started unasked, whatever its grants. */
+  async attempt(
+    caller: Caller,
+    name: string,
+    given: unknown,
+    { signal, resume, draft = false }: CallOptions & { draft?: boolean },
+  ): Promise<ToolResult> {
+    const tool = this.#catalogue.get(name);
+    const context = { caller, signal, toolbox: this };
+    const args = this.#withoutPointers(caller, tool, given);
+    const prepared = await tool.prepare(args, { ...context, given });
+    const risk = await tool.risk(prepared, context);
+    const decision = decide(risk, this.parts.marks.standing(caller));
+    if (decision === "refuse") throw new PincerError("Only an operator may do that. Ask one.");
+    if ("question" in risk && (decision === "ask" || draft)) {
+      signal.throwIfAborted();
+      const { id } = this.parts.approvals.add({ caller, tool: name, args, prepared, risk, resume });
+      const text = `Waiting for approval: ${risk.question.title}. Nothing was done yet. The outcome will follow as a message.`;
+      return { status: "waiting", text, waitsFor: { approval: id } };
+    }
+    return this.#run(tool, prepared, context, draft);
+  }
+
+  /** Runs a stored call as it was shown. */
+  runApproved({ caller, tool, prepared, answeredBy }: Approval, signal: AbortSignal): Promise<ToolResult> {
+    const context = { caller, signal, toolbox: this, approver: answeredBy };
+    const run = async (): Promise<ToolResult> => this.#run(this.#catalogue.get(tool), prepared, context, false);
+    return this.#asResult(run(), signal);
+  }
+
+  /** Records an operator's yes, and the grant that comes with it. */
+  approve(id: string, operator: string, grant: "task" | "always" = "task"): Approval {
+    const approval = this.parts.approvals.answer(id, "approved", operator);
+    const { caller, risk } = approval;
+    if (risk.kind === "interact") this.parts.marks.mark(caller, grant, risk.site);
+    if (risk.kind === "open") this.parts.marks.mark(caller, "opened", risk.site);
+    return approval;
+  }
+
+  #withoutPointers({ conversation }: Caller, { name, pointerArgument }: Tool, given: unknown): Record<string, unknown> {
+    const entries = Object.entries(parseInput(argumentsSchema, given ?? {}, name));
+    const resolve = (value: unknown): unknown => this.parts.datastore.resolve(conversation, value);
+    return Object.fromEntries(entries.map(([key, value]) => [key, key === pointerArgument ? value : resolve(value)]));
+  }
+
+  async #run(tool: Tool, prepared: unknown, context: ToolContext, draft: boolean): Promise<ToolResult> {
+    const { caller } = context;
+    const output = await tool.run(prepared, context);
+    if ("result" in output) return output.result;
+    if ("job" in output) return this.#startOrAsk(caller, output.job, !draft && output.waived === true);
+    return this.#present(caller, tool, output);
+  }
+
+  async #startOrAsk(caller: Caller, planned: Job, waived: boolean): Promise<ToolResult> {
+    const { jobs, marks } = this.parts;
+    if (planned.site) marks.mark(caller, "read", planned.site);
+    if (planned.state !== "planned" || decide({ kind: "write", waived }, marks.standing(caller)) !== "run") {
+      return jobResult(this.parts, caller.conversation, planned);
+    }
+    jobs.approve(planned.id, caller.person);
+    // Not even /stop ends this wait: a write that has left must be reported.
+    return jobResult(this.parts, caller.conversation, await jobs.settled(planned.id, new AbortController().signal));
+  }
+
+  #present(caller: Caller, tool: Tool, output: Exclude<Output, { job: Job } | { result: ToolResult }>): ToolResult {
+    const { text, value, data = value, image, files = [], read, secret } = output;
+    if (read) this.parts.marks.mark(caller, "read", read);
+    for (const file of files) this.parts.files.add(caller.conversation, file);
+    const shown = value === undefined ? [] : [this.parts.datastore.present(caller.conversation, tool.name, value)];
+    return {
+      status: "done",
+      text: [...(text ? [text] : []), ...shown].join("\n") || "Done.",
+      data,
+      image,
+      files,
+      secret,
+    };
+  }
+
+  async #asResult(running: Promise<ToolResult>, signal: AbortSignal): Promise<ToolResult> {
+    try {
+      return await running;
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof PincerError)) this.parts.log.error({ err: error }, "A tool failed");
+      const remedy = error instanceof InputError ? " Nothing was changed." : "";
+      return { status: "error", text: messageOf(error) + remedy };
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import type { Browsers } from "../browser/connection/index.ts";
+import type { AddressGuard } from "../browser/guard/index.ts";
+import type { Tabs } from "../browser/tabs/index.ts";
+import type { Clock } from "../clock.ts";
+import type { Home } from "../config/home.ts";
+import type { Log } from "../config/log.ts";
+import type { DataStore } from "../datastore/index.ts";
+import type { Hooks } from "../jobs/hooks/index.ts";
+import type { Jobs } from "../jobs/index.ts";
+import type { Schedules } from "../jobs/schedules/index.ts";
+import type { Sites } from "../skills/index.ts";
+import type { Approvals } from "./approvals.ts";
+import type { Browse } from "./call.ts";
+import type { ConversationFiles } from "./conversation-files.ts";
+import type { Library } from "./library.ts";
+import type { SiteMarks } from "./site-marks.ts";
+
+/** What the tools work with. */
+export interface ToolParts {
+  home: Home;
+  clock: Clock;
+  log: Log;
+  timezone: string;
+  browsers: Browsers;
+  guard: AddressGuard;
+  tabs: Tabs;
+  sites: Sites;
+  datastore: DataStore;
+  library: Library;
+  jobs: Jobs;
+  schedules: Schedules;
+  hooks: Hooks;
+  /** The address that links and webhooks use. */
+  publicUrl(): string;
+  approvals: Approvals;
+  marks: SiteMarks;
+  files: ConversationFiles;
+  browse: Browse;
+}
