@@ -1,3 +1,29 @@
+CREATE TABLE `approvals` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`state` text NOT NULL,
+	`call` text NOT NULL,
+	`result` text,
+	`answered_by` text,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `conversation_files` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`conversation` text NOT NULL,
+	`name` text NOT NULL,
+	`path` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `conversation_files_conversation` ON `conversation_files` (`conversation`);--> statement-breakpoint
+CREATE TABLE `site_marks` (
+	`scope` text NOT NULL,
+	`mark` text NOT NULL,
+	`site` text NOT NULL,
+	`person` text NOT NULL,
+	PRIMARY KEY(`scope`, `mark`, `site`, `person`)
+);
+--> statement-breakpoint
 CREATE TABLE `opened_tabs` (
 	`profile` text NOT NULL,
 	`target` text NOT NULL,
@@ -17,6 +43,71 @@ CREATE TABLE `relay_codes` (
 CREATE TABLE `relay_pairings` (
 	`hash` text PRIMARY KEY NOT NULL,
 	`pairedAt` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `cards` (
+	`id` text PRIMARY KEY NOT NULL,
+	`conversation` text NOT NULL,
+	`kind` text NOT NULL,
+	`subject` text NOT NULL,
+	`base` text NOT NULL,
+	`continues` integer NOT NULL,
+	`editor` text,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `cards_subject` ON `cards` (`subject`);--> statement-breakpoint
+CREATE INDEX `cards_editor` ON `cards` (`editor`);--> statement-breakpoint
+CREATE TABLE `conversations` (
+	`id` text PRIMARY KEY NOT NULL,
+	`profile` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `inbox` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`conversation` text NOT NULL,
+	`person` text NOT NULL,
+	`work` text NOT NULL,
+	`started` integer DEFAULT false NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `outbox` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`conversation` text NOT NULL,
+	`key` text,
+	`message` text NOT NULL,
+	`revision` integer NOT NULL,
+	`pending` integer NOT NULL,
+	`sent` text NOT NULL,
+	`problem` text,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `outbox_key_unique` ON `outbox` (`key`);--> statement-breakpoint
+CREATE INDEX `outbox_pending` ON `outbox` (`pending`,`conversation`);--> statement-breakpoint
+CREATE INDEX `outbox_revision` ON `outbox` (`revision`);--> statement-breakpoint
+CREATE INDEX `outbox_conversation` ON `outbox` (`conversation`,`revision`);--> statement-breakpoint
+CREATE TABLE `pairings` (
+	`code` text PRIMARY KEY NOT NULL,
+	`person` text NOT NULL,
+	`name` text NOT NULL,
+	`conversation` text NOT NULL,
+	`expires_at` integer NOT NULL,
+	`told_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `pairings_person_unique` ON `pairings` (`person`);--> statement-breakpoint
+CREATE TABLE `people` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`role` text
+);
+--> statement-breakpoint
+CREATE TABLE `received` (
+	`channel` text NOT NULL,
+	`id` text NOT NULL,
+	`at` integer NOT NULL,
+	PRIMARY KEY(`channel`, `id`)
 );
 --> statement-breakpoint
 CREATE TABLE `event_cursors` (
