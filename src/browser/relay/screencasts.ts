@@ -1,7 +1,9 @@
 import type { Params } from "./protocol.ts";
 import type { Session } from "./switchboard.ts";
 
-/** Each session may film a page, but the one real session has one screencast: that of the latest to ask. */
+const widthOf = ({ maxWidth = Number.MAX_SAFE_INTEGER }: Params): number => Number(maxWidth);
+
+/** Each session may film a page, but the one real session has one screencast: the largest that is asked for. */
 export class Screencasts {
   readonly #wishes = new Map<Session, Params>();
   /** They get no frame that was made to another's wishes. */
@@ -14,7 +16,6 @@ export class Screencasts {
   }
 
   start(session: Session, params: Params): Promise<Params> {
-    this.#wishes.delete(session);
     this.#wishes.set(session, params);
     this.#starting.add(session);
     return this.#restart().finally(() => this.#starting.delete(session));
@@ -29,8 +30,8 @@ export class Screencasts {
   }
 
   async #restart(): Promise<Params> {
-    const latest = [...this.#wishes.values()].at(-1);
-    await Promise.all([this.send("Page.stopScreencast", {}), latest && this.send("Page.startScreencast", latest)]);
+    const [largest] = [...this.#wishes.values()].sort((a, b) => widthOf(b) - widthOf(a));
+    await Promise.all([this.send("Page.stopScreencast", {}), largest && this.send("Page.startScreencast", largest)]);
     return {};
   }
 }
