@@ -1,4 +1,5 @@
 import type { Attachment } from "../config/files.ts";
+import type { Risk, SkillRequest } from "../skills/index.ts";
 import type { Bundle } from "./recipe/bundle.ts";
 
 export const MOST_ROWS = 100_000;
@@ -126,12 +127,12 @@ export interface Preview {
   largest?: LargestChange;
   /** Absent where the recipe only reads. */
   endpoint?: { skill: string; method: string; path: string };
-  risk: "safe" | "moderate" | "dangerous";
+  risk: Risk;
   undoable: boolean;
   warnings: string[];
   unmatched: { count: number; first: Unmatched[] };
   /** For a single call. */
-  call?: { args: Values; request: { method: string; url: string; headers: Record<string, string>; body?: unknown } };
+  call?: { args: Values; request: SkillRequest };
 }
 
 export function hasEnded({ state }: Pick<Job, "state">): boolean {

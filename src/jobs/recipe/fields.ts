@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import type { Values } from "../job.ts";
+import { isRecord } from "../../expressions/index.ts";
 
 type Step =
   { kind: "name"; name: string } | { kind: "index"; index: number } | { kind: "match"; path: Step[]; value: unknown };
@@ -39,16 +39,12 @@ function firstStep(text: string): [string, Step] | undefined {
   return [whole, { kind: "match", path: parseField(path).steps, value: single ?? double ?? JSON.parse(literal) }];
 }
 
-export function isObject(value: unknown): value is Values {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function readField(record: unknown, { steps }: Field): unknown {
   return steps.reduce(follow, record);
 }
 
 function follow(value: unknown, step: Step): unknown {
-  if (step.kind === "name") return isObject(value) && Object.hasOwn(value, step.name) ? value[step.name] : undefined;
+  if (step.kind === "name") return isRecord(value) && Object.hasOwn(value, step.name) ? value[step.name] : undefined;
   return Array.isArray(value) ? value[indexIn(value, step)] : undefined;
 }
 
@@ -65,7 +61,7 @@ export function writeField(record: unknown, field: Field, value: unknown): unkno
   const write = (holder: unknown, [step, ...rest]: Step[]): unknown => {
     if (!step) return value;
     if (step.kind === "name") {
-      if (holder != null && !isObject(holder)) throw new InputError(`${field.name} does not name one place in the row`);
+      if (holder != null && !isRecord(holder)) throw new InputError(`${field.name} does not name one place in the row`);
       return { ...holder, [step.name]: write(follow(holder, step), rest) };
     }
     const index = Array.isArray(holder) ? indexIn(holder, step) : -1;

@@ -100,10 +100,10 @@ export function callsOf(recipe: Recipe): [string, Call][] {
   return places.filter((place): place is [string, Call] => place[1] !== undefined);
 }
 
-function* sourceProblems({ source, key, action, read, inputs, join }: Recipe): Generator<string> {
+function* sourceProblems({ source, key, action, read, inputs, join, set, add }: Recipe): Generator<string> {
   if ((source.skill === undefined) === (source.rows === undefined)) yield "source: give either skill or rows";
-  const rowsMayMove = source.skill !== undefined || read !== undefined || inputs.some(({ from }) => from);
-  if (action && !key && rowsMayMove) yield "key: is required, to tell the rows apart. For example {% id %}";
+  const foundAgain = source.skill || read || set || add || inputs.some(({ from }) => from);
+  if (action && !key && foundAgain) yield "key: is required, to tell the rows apart. For example {% id %}";
   if (!join) return;
   const table = inputs.find(({ name, type }) => name === join.table && type === "table");
   if (!table) yield `join.table: no input of type table is named "${join.table}"`;
@@ -116,7 +116,7 @@ function* nameProblems({ inputs, lookups = {} }: Recipe): Generator<string> {
   const names = [...inputs.map(({ name }) => name), ...Object.keys(lookups)];
   for (const [index, name] of names.entries()) {
     const place = index < inputs.length ? `inputs[${index}].name` : `lookups.${name}`;
-    if (isReservedName(name) || name === "old" || name === "line") {
+    if (isReservedName(name)) {
       yield `${place}: "${name}" would shadow the built-in $${name}. Choose another name`;
     }
     if (names.indexOf(name) < index) yield `${place}: "${name}" is used twice`;

@@ -1,0 +1,27 @@
+import type { Clock } from "../clock.ts";
+import type { Log } from "../config/log.ts";
+import { dateVariables } from "../expressions/index.ts";
+import type { Events } from "./events.ts";
+import type { Job } from "./job.ts";
+import type { Findings, Journal } from "./journal/journal.ts";
+import type { Requests } from "./pace/requests.ts";
+import { Change } from "./recipe/change.ts";
+
+/** What planning and running a job work with. */
+export interface Context {
+  journal: Journal;
+  events: Events;
+  clock: Clock;
+  log: Log;
+  timezone: string;
+  requests(profile: string): Requests;
+}
+
+export function changeOf(job: Job, { variables, at }: Findings["scope"], timezone: string): Change {
+  return new Change(job.bundle, job.origin, { ...variables, ...dateVariables(at, timezone) });
+}
+
+export function findingsOf(journal: Journal, job: Job): Findings {
+  const none = { scope: { variables: {}, at: job.createdAt }, warnings: [], unsent: [], feeds: {} };
+  return journal.part(job.id, "findings") ?? none;
+}

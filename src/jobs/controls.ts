@@ -1,0 +1,107 @@
+import { DAY } from "../clock.ts";
+import { atomically, durably } from "../db/index.ts";
+import { InputError, PincerError } from "../errors.ts";
+import type { Context } from "./context.ts";
+import { type Header, hasEnded, type Job } from "./job.ts";
+import { numberOfJob } from "./journal/journal.ts";
+import type { Entry } from "./journal/rows.ts";
+import { summarise } from "./plan/summary.ts";
+import type { Runner } from "./run/runner.ts";
+
+export const PLAN_LIFETIME = DAY;
+export const EXPIRED = "Nobody approved it within 24 hours.";
+
+/** What a person can do to a job. Each takes effect in the journal at once, and the runner follows. */
+export class Controls {
+  constructor(
+    private readonly context: Context,
+    private readonly runner: Runner,
+  ) {}
+
+  approve(job: Job, approver: string): Job {
+    const now = this.context.clock.now();
+    if (job.dryRun) throw new PincerError(`${job.id} was a dry run, which cannot be approved. Run the recipe again.`);
+    if (job.state !== "planned") throw wrongState(job, "it does not wait for approval");
+    if (now - (job.plannedAt ?? 0) >= PLAN_LIFETIME) {
+      this.cancel(job, EXPIRED);
+      throw new PincerError(`The plan of ${job.id} has expired: it is more than 24 hours old. Plan it again.`);
+    }
+    return this.#go(job, { approver, approvedAt: now, reason: undefined });
+  }
+
+  pause(job: Job): Job {
+    if (job.state === "paused" || job.halting) return job;
+    if (job.state === "running") return this.#halt(job, { halting: "paused" });
+    if (job.state !== "queued") throw wrongState(job, "it cannot be paused");
+    return this.#halt(job, { state: "paused", pausedFor: "person", reason: "Paused on request." });
+  }
+
+  /** Also takes up a job that a crash left `running` or `queued`. */
+  resume(job: Job): Job {
+    if (job.halting === "cancelled") throw new PincerError(`${job.id} is being cancelled.`);
+    if (job.state === "planned") throw new PincerError(`${job.id} waits for approval. Approve it to start it.`);
+    if (hasEnded(job)) throw wrongState(job, "it cannot be resumed");
+    const resumed = this.#go(job, { halting: undefined, pausedFor: undefined, reason: undefined });
+    if (this.runner.unsavedPause(job.id)) this.runner.interrupt(job.id);
+    return resumed;
+  }
+
+  cancel(job: Job, reason?: string): Job {
+    if (job.state === "cancelled") return job;
+    if (hasEnded(job)) throw wrongState(job, "it cannot be cancelled");
+    const { journal, clock } = this.context;
+    const open = job.state === "running" || journal.rows.keys(numberOfJob(job.id), ["sending"]).length > 0;
+    if (open || job.halting) return this.#halt(job, { halting: "cancelled", reason });
+    return this.#halt(job, { state: "cancelled", reason, pausedFor: undefined, endedAt: clock.now() });
+  }
+
+  leaveOut(job: Job, keys: readonly string[]): void {
+    if (job.state !== "planned") throw wrongState(job, "its rows can no longer be left out");
+    const { journal } = this.context;
+    const number = numberOfJob(job.id);
+    atomically(journal.db, () => {
+      for (const row of keys.map((key) => this.#row(job, key)).filter(({ state }) => state === "pending")) {
+        journal.rows.save(number, { ...row, state: "skipped", reason: "left out before the approval" });
+      }
+      journal.setPart(job.id, "summary", summarise(job.bundle.recipe, journal.rows.entries(number)));
+    });
+  }
+
+  settle(job: Job, key: string, state: "done" | "failed", person: string): void {
+    const { journal, events } = this.context;
+    const row = this.#row(job, key);
+    if (row.state !== "unknown")
+      throw new PincerError(`Row ${key} of ${job.id} is ${row.state}, and needs no settling.`);
+    durably(journal.db, () => {
+      journal.rows.save(numberOfJob(job.id), { ...row, state, settledBy: person });
+      events.append({ type: "progress", job: job.id });
+    });
+  }
+
+  #row(job: Job, key: string): Entry {
+    const row = this.context.journal.rows.find(numberOfJob(job.id), key);
+    if (!row) throw new InputError(`${job.id} has no row with the key ${key}.`);
+    return row;
+  }
+
+  #go(job: Job, changes: Partial<Header>): Job {
+    const state = this.runner.wake(job) && job.plannedAt !== undefined ? "running" : "queued";
+    return this.#save(job, { ...changes, state });
+  }
+
+  #halt(job: Job, changes: Partial<Header>): Job {
+    const halted = this.#save(job, changes);
+    this.runner.interrupt(job.id);
+    if (halted.halting) this.runner.wake(halted);
+    return halted;
+  }
+
+  #save({ id }: Job, changes: Partial<Header>): Job {
+    const { journal } = this.context;
+    return durably(journal.db, () => journal.update(id, changes));
+  }
+}
+
+function wrongState({ id, state }: Job, consequence: string): PincerError {
+  return new PincerError(`${id} is ${state}, so ${consequence}.`);
+}

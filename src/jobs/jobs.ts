@@ -1,0 +1,197 @@
+import type { Clock } from "../clock.ts";
+import type { Log } from "../config/log.ts";
+import type { Db } from "../db/index.ts";
+import { extract, type Sites } from "../skills/index.ts";
+import type { Context } from "./context.ts";
+import { Controls, EXPIRED, PLAN_LIFETIME } from "./controls.ts";
+import type { Events } from "./events.ts";
+import type { Job, Preview, Row } from "./job.ts";
+import { type JobQuery, Journal, numberOfJob } from "./journal/journal.ts";
+import { jobCsv, jobJson } from "./journal/record.ts";
+import { publicRow, type RowQuery } from "./journal/rows.ts";
+import { Requests } from "./pace/requests.ts";
+import {
+  type CallRequest,
+  type FollowUpRequest,
+  Planner,
+  type PlanRequest,
+  type QueueRequest,
+} from "./plan/planner.ts";
+import { previewOf } from "./plan/preview.ts";
+import { Runner } from "./run/runner.ts";
+
+interface Parts {
+  db: Db;
+  sites: Sites;
+  events: Events;
+  clock: Clock;
+  timezone: string;
+  log: Log;
+}
+
+/** The one way to write to a site: plan, approve, run, report, undo. */
+export class Jobs {
+  readonly #journal: Journal;
+  readonly #clock: Clock;
+  readonly #planner: Planner;
+  readonly #runner: Runner;
+  readonly #controls: Controls;
+  readonly #stop = new AbortController();
+  readonly #planning = new Set<Promise<unknown>>();
+
+  constructor({ db, sites, events, clock, timezone, log }: Parts) {
+    const byProfile = new Map<string, Requests>();
+    const requests = (profile: string): Requests => {
+      const made = byProfile.get(profile) ?? new Requests(sites, clock, profile);
+      byProfile.set(profile, made);
+      return made;
+    };
+    const context: Context = { journal: new Journal(db, events), events, clock, timezone, log, requests };
+    this.#journal = context.journal;
+    this.#clock = clock;
+    this.#planner = new Planner(context);
+    this.#runner = new Runner(context);
+    this.#controls = new Controls(context, this.#runner);
+  }
+
+  /** The job is `planned`, or `done` at once where there is nothing to write. */
+  plan(request: PlanRequest, signal?: AbortSignal): Promise<Job> {
+    return this.#track((either) => this.#planner.plan(request, either), signal);
+  }
+
+  planCall(request: CallRequest): Promise<Job> {
+    return this.#track(() => this.#planner.planCall(request));
+  }
+
+  /** Joins the caller's transaction. The job plans when its site's turn comes. */
+  enqueue(request: QueueRequest): Job {
+    const job = this.#planner.enqueue(request);
+    this.#runner.wake(job);
+    return job;
+  }
+
+  undo(id: string, by: FollowUpRequest): Promise<Job> {
+    return this.#track(async (signal) => this.#planner.followUp("undo", this.get(id), by, signal));
+  }
+
+  retry(id: string, by: FollowUpRequest, signal?: AbortSignal): Promise<Job> {
+    return this.#track(async (either) => this.#planner.followUp("retry", this.get(id), by, either), signal);
+  }
+
+  approve(id: string, approver: string): Job {
+    return this.#controls.approve(this.get(id), approver);
+  }
+
+  /** A running job stays `running`, and `halting`, until its rows in flight have ended. So too on `cancel`. */
+  pause(id: string): Job {
+    return this.#controls.pause(this.get(id));
+  }
+
+  resume(id: string): Job {
+    return this.#controls.resume(this.get(id));
+  }
+
+  cancel(id: string, reason?: string): Job {
+    return this.#controls.cancel(this.get(id), reason);
+  }
+
+  leaveOut(id: string, keys: readonly string[]): Job {
+    this.#controls.leaveOut(this.get(id), keys);
+    return this.get(id);
+  }
+
+  /** A person has looked at an `unknown` row on the site, and says what became of it. */
+  settle(id: string, key: string, state: "done" | "failed", person: string): Job {
+    this.#controls.settle(this.get(id), key, state, person);
+    return this.get(id);
+  }
+
+  get(id: string): Job {
+    return this.#shown(this.#journal.get(id));
+  }
+
+  /** Newest first. */
+  list(query?: JobQuery): Job[] {
+    return this.#journal.list(query).map((job) => this.#shown(job));
+  }
+
+  rows(id: string, query: RowQuery = {}): Row[] {
+    return this.#journal.rows.list(numberOfJob(this.get(id).id), query).map(publicRow);
+  }
+
+  json(id: string, { rows }: { rows: boolean }): Record<string, unknown> {
+    return jobJson(this.#journal, this.get(id), rows);
+  }
+
+  csv(id: string): Iterable<string> {
+    return jobCsv(this.#journal, this.get(id));
+  }
+
+  preview(id: string): Preview {
+    return previewOf(this.#journal, this.get(id));
+  }
+
+  /** The reply to a single call, or the rows of a recipe that only reads, with their `set` fields. */
+  result(id: string): unknown {
+    const { recipe, skills } = this.get(id).bundle;
+    if (!recipe.action) {
+      const pages = this.#journal.rows.pages(numberOfJob(id), "done");
+      return [...pages.flatMap((page) => page.map(({ basis }) => basis.record))];
+    }
+    const reply = this.#journal.part(id, "reply");
+    return reply === undefined || !skills[0] ? undefined : extract(skills[0], reply);
+  }
+
+  /** Waits until the job is planned, paused or ended, with no row in flight and its screenshot taken. */
+  async settled(id: string, signal?: AbortSignal): Promise<Job> {
+    await this.#runner.rested(this.get(id).id, signal);
+    return this.get(id);
+  }
+
+  /** Goes on with the jobs that were running or queued when the gateway last ended. */
+  start(): void {
+    for (const state of ["running", "queued", "paused"] as const) {
+      for (const job of this.#journal.list({ states: [state] }).reverse()) {
+        if (job.halting) this.#runner.wake(job);
+        else if (state !== "paused") this.#controls.resume(job);
+      }
+    }
+  }
+
+  /** Resumes the jobs that paused because the profile's browser was lost. */
+  browserBack(profile: string): void {
+    for (const job of this.list({ states: ["paused"] }).reverse()) {
+      if (job.profile === profile && job.pausedFor === "browser" && !job.halting) this.#controls.resume(job);
+    }
+  }
+
+  busy(): boolean {
+    return this.#runner.busy || this.#planning.size > 0;
+  }
+
+  /** Finishes the rows in flight. A running job goes on at the next `start`. */
+  async stop(): Promise<void> {
+    this.#stop.abort();
+    await Promise.allSettled([this.#runner.stop(), ...this.#planning]);
+  }
+
+  /** Cancels plans that nobody answered, and removes old dry runs. Journals stay. */
+  sweep(): void {
+    const oldest = this.#clock.now() - PLAN_LIFETIME;
+    for (const job of this.list({ states: ["planned"] })) {
+      if ((job.plannedAt ?? 0) <= oldest) this.#controls.cancel(job, EXPIRED);
+    }
+    this.#journal.removeDraftsBefore(oldest);
+  }
+
+  #shown(job: Job): Job {
+    const pause = this.#runner.unsavedPause(job.id);
+    return pause ? Object.assign(job, { state: "paused" }, pause) : job;
+  }
+
+  async #track(plan: (signal: AbortSignal) => Promise<Job>, signal?: AbortSignal): Promise<Job> {
+    const planning = plan(signal ? AbortSignal.any([signal, this.#stop.signal]) : this.#stop.signal);
+    this.#planning.add(planning);
+    return await planning.finally(() => this.#planning.delete(planning));
+  }
+}

@@ -1,0 +1,181 @@
+import { and, desc, eq, inArray, lt } from "drizzle-orm";
+import { atomically, type Db } from "../../db/index.ts";
+import { jobParts, jobs } from "../../db/schema/jobs.ts";
+import { InputError } from "../../errors.ts";
+import type { SkillRequest } from "../../skills/index.ts";
+import type { Events } from "../events.ts";
+import type { Header, Job, JobState, Preview, Trigger, Unmatched, Values } from "../job.ts";
+import type { Bundle } from "../recipe/bundle.ts";
+import { RowTable } from "./rows.ts";
+
+/** What planning found out, beside the rows. */
+export interface Findings {
+  /** The variables that the job needs while it runs, and the time that `$today` stands for. */
+  scope: { variables: Values; at: number };
+  warnings: string[];
+  /** Fields whose new value makes no difference to the action's arguments. */
+  unsent: string[];
+  /** How many lines each fetched table had. */
+  feeds: Record<string, number>;
+  call?: { args: Values; request: SkillRequest };
+}
+
+interface Parts {
+  bundle: Bundle;
+  inputs: Values;
+  findings: Findings;
+  summary: Pick<Preview, "fields" | "largest">;
+  unmatched: Unmatched[];
+  reply: unknown;
+}
+
+export interface JobQuery {
+  conversation?: string;
+  /** A schedule or hook, or its id. */
+  trigger?: string | Pick<Trigger, "id">;
+  parent?: string;
+  states?: readonly JobState[];
+  limit?: number;
+}
+
+/** The 7 of `j7`. */
+export function numberOfJob(id: string): number {
+  return Number(/^j?(\d{1,15})$/i.exec(id)?.[1] ?? 0);
+}
+
+/** Jobs on disk. Each change of a job's state appends an event in the same transaction. */
+export class Journal {
+  readonly rows: RowTable;
+
+  constructor(
+    readonly db: Db,
+    private readonly events: Events,
+  ) {
+    this.rows = new RowTable(db);
+  }
+
+  /** The job is a draft, which no list shows, until it is published. */
+  create(header: Header, bundle: Bundle, inputs: Values): Job {
+    const { state, conversation, createdAt, trigger, parent } = header;
+    return atomically(this.db, () => {
+      const columns = {
+        state,
+        conversation,
+        createdAt,
+        trigger: trigger?.id,
+        parent: parent ? numberOfJob(parent) : null,
+      };
+      const stored = this.db
+        .insert(jobs)
+        .values({ ...columns, header, visible: false })
+        .returning()
+        .get();
+      const job = this.#jobOf(stored);
+      this.setPart(job.id, "bundle", bundle);
+      this.setPart(job.id, "inputs", inputs);
+      return job;
+    });
+  }
+
+  publish(id: string, changes: Partial<Header> = {}): Job {
+    return this.#write(id, changes, true);
+  }
+
+  update(id: string, changes: Partial<Header>): Job {
+    return this.#write(id, changes, false);
+  }
+
+  #write(id: string, changes: Partial<Header>, publish: boolean): Job {
+    return atomically(this.db, () => {
+      const stored = this.#stored(id);
+      if (!stored) throw missing(id);
+      const header = { ...(stored.header as Header), ...changes };
+      const visible = stored.visible || (publish && !header.dryRun);
+      this.db.update(jobs).set({ header, state: header.state, visible }).where(eq(jobs.id, stored.id)).run();
+      const job = this.#jobOf({ id: stored.id, header });
+      const changed = !stored.visible || stored.state !== header.state;
+      if (visible && changed) this.events.append({ type: "job", job: job.id, state: header.state });
+      return job;
+    });
+  }
+
+  find(id: string): Job | undefined {
+    const stored = this.#stored(id);
+    return stored && this.#jobOf(stored);
+  }
+
+  get(id: string): Job {
+    const job = this.find(id);
+    if (!job) throw missing(id);
+    return job;
+  }
+
+  /** Newest first. */
+  list({ conversation, trigger, parent, states, limit = Number.MAX_SAFE_INTEGER }: JobQuery = {}): Job[] {
+    const conditions = [
+      eq(jobs.visible, true),
+      conversation === undefined ? undefined : eq(jobs.conversation, conversation),
+      trigger === undefined ? undefined : eq(jobs.trigger, typeof trigger === "string" ? trigger : trigger.id),
+      parent === undefined ? undefined : eq(jobs.parent, numberOfJob(parent)),
+      states && inArray(jobs.state, [...states]),
+    ];
+    const stored = this.db
+      .select()
+      .from(jobs)
+      .where(and(...conditions))
+      .orderBy(desc(jobs.id))
+      .limit(limit);
+    return stored.all().map((job) => this.#jobOf(job));
+  }
+
+  part<Name extends keyof Parts>(id: string, name: Name): Parts[Name] | undefined {
+    const named = and(eq(jobParts.job, numberOfJob(id)), eq(jobParts.name, name));
+    return this.db.select().from(jobParts).where(named).get()?.value as Parts[Name] | undefined;
+  }
+
+  setPart<Name extends keyof Parts>(id: string, name: Name, value: Parts[Name]): void {
+    this.db
+      .insert(jobParts)
+      .values({ job: numberOfJob(id), name, value })
+      .onConflictDoUpdate({ target: [jobParts.job, jobParts.name], set: { value } })
+      .run();
+  }
+
+  removeDraft(id: string): void {
+    this.db
+      .delete(jobs)
+      .where(and(eq(jobs.visible, false), eq(jobs.id, numberOfJob(id))))
+      .run();
+  }
+
+  /** Dry runs, and plans that a crash cut short. */
+  removeDraftsBefore(time: number): void {
+    this.db
+      .delete(jobs)
+      .where(and(eq(jobs.visible, false), lt(jobs.createdAt, time)))
+      .run();
+  }
+
+  #stored(id: string): typeof jobs.$inferSelect | undefined {
+    return this.db
+      .select()
+      .from(jobs)
+      .where(eq(jobs.id, numberOfJob(id)))
+      .get();
+  }
+
+  #jobOf(stored: { id: number; header: unknown }): Job {
+    const id = `j${stored.id}`;
+    const job = { id, ...(stored.header as Header), counts: this.rows.counts(stored.id) };
+    // An input may be a whole spreadsheet, which showing progress must not read.
+    const lazy = (name: "bundle" | "inputs"): PropertyDescriptor => {
+      let value: unknown;
+      return { get: () => (value ??= this.part(id, name)) };
+    };
+    return Object.defineProperties(job, { bundle: lazy("bundle"), inputs: lazy("inputs") }) as Job;
+  }
+}
+
+function missing(id: string): InputError {
+  return new InputError(`There is no job "${id}". The list of jobs shows their ids.`);
+}

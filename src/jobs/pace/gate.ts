@@ -1,0 +1,65 @@
+import { type Clock, SECOND } from "../../clock.ts";
+import type { Outcome } from "../../skills/index.ts";
+import { Rate } from "./rate.ts";
+
+const SHORTEST_WAIT = 50;
+const LONGEST_BACKOFF = 30 * SECOND;
+
+/** When a request to one site may start: not before `Retry-After` has passed, and at the pace that it allows. */
+export class Gate {
+  readonly #rate = new Rate();
+  #opensAt = 0;
+  #nextSlot = 0;
+  #stallsInARow = 0;
+
+  constructor(private readonly clock: Clock) {}
+
+  get opensAt(): number {
+    return this.#opensAt;
+  }
+
+  get closed(): boolean {
+    return this.clock.now() < this.#opensAt;
+  }
+
+  closeUntil(time: number): void {
+    this.#opensAt = Math.max(this.#opensAt, time);
+    this.#nextSlot = this.#opensAt;
+  }
+
+  async opened(signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    while (this.closed) await this.clock.sleep(this.#opensAt - this.clock.now(), signal);
+  }
+
+  /** Waits for the next free moment. False if the gate is closed, or closes meanwhile. */
+  async slot(signal: AbortSignal): Promise<boolean> {
+    signal.throwIfAborted();
+    const now = this.clock.now();
+    const opensAt = this.#opensAt;
+    if (now < opensAt) return false;
+    const at = Math.max(now, this.#nextSlot);
+    this.#nextSlot = at + this.#rate.interval(at);
+    if (at - now >= 1) await this.clock.sleep(at - now, signal);
+    return opensAt === this.#opensAt;
+  }
+
+  async pass(signal: AbortSignal): Promise<void> {
+    while (!(await this.slot(signal))) await this.opened(signal);
+  }
+
+  note(outcome: Outcome): void {
+    const now = this.clock.now();
+    if (outcome.kind !== "throttled") {
+      if (!this.closed) this.#stallsInARow = 0;
+      this.#rate.accepted(now);
+      return;
+    }
+    // Requests that were already in flight belong to the same stall.
+    if (!this.closed) this.#stallsInARow++;
+    const backoff = Math.min(SECOND * 2 ** Math.max(0, this.#stallsInARow - 1), LONGEST_BACKOFF);
+    const wait = Math.max(outcome.retryAfterMs ?? backoff, SHORTEST_WAIT * this.#stallsInARow);
+    if (!this.closed) this.#rate.stalled(now, wait);
+    this.closeUntil(now + wait);
+  }
+}

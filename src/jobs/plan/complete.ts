@@ -1,0 +1,49 @@
+import { atomically } from "../../db/index.ts";
+import { type Context, findingsOf } from "../context.ts";
+import type { Header, Job } from "../job.ts";
+import { type Findings, numberOfJob } from "../journal/journal.ts";
+import { summarise } from "./summary.ts";
+
+/** How many earlier runs are searched for one that went ahead. */
+const RUNS_SEARCHED = 200;
+
+/**
+ * Publishes a job whose rows are in the journal: `planned`, or `done` if there is nothing to write or to ask.
+ * `decide` may give an unattended job another state.
+ */
+export function completePlan(
+  context: Context,
+  job: Job,
+  findings: Findings,
+  decide?: (job: Job) => Partial<Header>,
+): Job {
+  const { journal, clock } = context;
+  const number = numberOfJob(job.id);
+  const doubts = feedDoubts(context, job, findings);
+  const summary = summarise(job.bundle.recipe, journal.rows.entries(number));
+  return atomically(journal.db, () => {
+    journal.setPart(job.id, "findings", { ...findings, warnings: [...doubts, ...findings.warnings] });
+    journal.setPart(job.id, "summary", summary);
+    const plannedAt = clock.now();
+    if (doubts.length > 0 && job.bundle.recipe.action) {
+      return journal.publish(job.id, { plannedAt, state: "planned", reason: doubts.join(" ") });
+    }
+    const planned = journal.get(job.id);
+    if (planned.counts.pending === 0) return journal.publish(job.id, { plannedAt, state: "done", endedAt: plannedAt });
+    return journal.publish(job.id, { plannedAt, state: "planned", ...decide?.(planned) });
+  });
+}
+
+/** A feed that comes empty or halved is more likely broken than true. */
+function feedDoubts({ journal }: Context, job: Job, { feeds }: Findings): string[] {
+  if (Object.keys(feeds).length === 0) return [];
+  const last = journal
+    .list({ trigger: job.trigger, limit: RUNS_SEARCHED })
+    .find((run) => run.kind === "recipe" && run.title === job.title && (run.approvedAt || run.state === "done"));
+  const earlier = last ? findingsOf(journal, last).feeds : {};
+  return Object.entries(feeds).flatMap(([name, lines]) => {
+    const before = earlier[name] ?? 0;
+    if (lines === 0) return `The feed "${name}" came empty.`;
+    return lines <= before / 2 ? `The feed "${name}" has ${lines} lines; last time it had ${before}.` : [];
+  });
+}

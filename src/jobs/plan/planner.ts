@@ -1,0 +1,158 @@
+import { atomically } from "../../db/index.ts";
+import { InputError, PincerError } from "../../errors.ts";
+import { checkArguments, type Skill } from "../../skills/index.ts";
+import { type Context, findingsOf } from "../context.ts";
+import type { Header, Job, Values } from "../job.ts";
+import { type Findings, numberOfJob } from "../journal/journal.ts";
+import { type Bundle, boundTo, siteOfBundle } from "../recipe/bundle.ts";
+import { checkInputs } from "../recipe/inputs.ts";
+import { isUndoable } from "../recipe/safety.ts";
+import { MOST_CONCURRENCY } from "../recipe/schema.ts";
+import { completePlan } from "./complete.ts";
+import { fillFromRecipe } from "./fill.ts";
+import { callOf, type FollowUp, fillFromJournal, freeKeys } from "./from-journal.ts";
+
+const DEFAULT_CONCURRENCY = 3;
+
+type Asked = Pick<Header, "conversation" | "asker" | "profile">;
+
+export interface PlanRequest extends Asked {
+  bundle: Bundle;
+  inputs: Values;
+  concurrency?: number;
+  dryRun?: boolean;
+}
+
+export interface CallRequest extends Asked {
+  skill: Skill;
+  args: Values;
+  site: string;
+}
+
+export type QueueRequest = Omit<PlanRequest, "dryRun"> & Pick<Header, "trigger" | "auto">;
+
+export interface FollowUpRequest {
+  asker: string;
+  conversation?: string;
+}
+
+/** Makes jobs. Planning writes nothing to any site, and a plan that fails leaves nothing behind. */
+export class Planner {
+  /** The undos and retries being planned, so that two cannot take the same rows. */
+  readonly #following = new Set<string>();
+
+  constructor(private readonly context: Context) {}
+
+  async plan(request: PlanRequest, signal: AbortSignal): Promise<Job> {
+    const job = this.#draft(request, checkInputs(request.bundle.recipe, request.inputs), { dryRun: request.dryRun });
+    return await this.#fill(job, () => fillFromRecipe(this.context, job, signal));
+  }
+
+  enqueue(request: QueueRequest): Job {
+    const { journal } = this.context;
+    const { bundle, inputs, trigger, auto } = request;
+    return atomically(journal.db, () =>
+      journal.publish(this.#draft(request, checkInputs(bundle.recipe, inputs), { trigger, auto }).id),
+    );
+  }
+
+  async planCall({ skill, site, ...request }: CallRequest): Promise<Job> {
+    const args = checkArguments(skill, request.args);
+    const recipe = { id: skill.id, inputs: [], source: { rows: [], args: {} }, action: { skill: skill.id, args: {} } };
+    const bundle = { recipe, skills: [boundTo(skill, site)] };
+    const job = this.#draft({ ...request, bundle }, {}, { kind: "call", origin: "call", title: skill.name });
+    return await this.#fill(job, async () => {
+      const { journal } = this.context;
+      const row = { position: 0, key: "1", label: skill.name, before: {}, after: {}, args, basis: { record: args } };
+      journal.rows.insert(numberOfJob(job.id), [{ ...row, state: "pending" }]);
+      return { ...findingsOf(journal, job), call: await callOf(job, skill, args) };
+    });
+  }
+
+  async followUp(kind: FollowUp, parent: Job, by: FollowUpRequest, signal: AbortSignal): Promise<Job> {
+    const name = `${kind} of ${parent.id}`;
+    this.#checkParent(kind, parent);
+    if (this.#following.has(name)) throw new PincerError(`The ${name} is already being planned.`);
+    this.#following.add(name);
+    try {
+      const keys = this.#rowsFor(kind, parent);
+      const { bundle, profile, concurrency, inputs } = parent;
+      const origin = kind === "undo" ? "journal" : parent.origin;
+      const request = {
+        bundle,
+        profile,
+        concurrency,
+        asker: by.asker,
+        conversation: by.conversation ?? parent.conversation,
+      };
+      const title = `${kind === "undo" ? "Undo" : "Retry"} of ${parent.title}`;
+      const job = this.#draft(request, origin === "recipe" ? inputs : {}, { kind, origin, title, parent: parent.id });
+      return await this.#fill(job, () =>
+        keys && origin !== "recipe"
+          ? fillFromJournal(this.context, job, { parent, kind, keys }, signal)
+          : fillFromRecipe(this.context, job, signal, keys),
+      );
+    } finally {
+      this.#following.delete(name);
+    }
+  }
+
+  #checkParent(kind: FollowUp, parent: Job): void {
+    const { id, state, bundle } = parent;
+    if (state === "running" || state === "queued" || parent.halting) {
+      throw new PincerError(`${id} is still ${state}. Wait for it, or pause or cancel it first.`);
+    }
+    if (parent.dryRun || (parent.approvedAt === undefined && state !== "done" && state !== "failed")) {
+      throw new PincerError(`${id} was never approved, so there is nothing to ${kind}.`);
+    }
+    if (kind === "undo" && !isUndoable(bundle.recipe, findingsOf(this.context.journal, parent).unsent)) {
+      throw new PincerError(`${id} cannot be undone: only values of set or add that its action sends can be put back.`);
+    }
+  }
+
+  /** Undefined stands for all rows, in the retry of a job that could not be planned. */
+  #rowsFor(kind: FollowUp, parent: Job): Set<string> | undefined {
+    const { journal, clock } = this.context;
+    const earlier = journal.list({ parent: parent.id }).filter((job) => job.kind === kind);
+    for (const { id } of earlier.filter(({ state }) => state === "planned")) {
+      journal.update(id, { state: "cancelled", reason: `A newer ${kind} took its place.`, endedAt: clock.now() });
+    }
+    const taken = earlier.find(({ state, approvedAt }) => approvedAt !== undefined || state === "done");
+    if (kind === "retry" && parent.state === "failed" && !taken) return undefined;
+    const keys = freeKeys(journal, parent, kind);
+    if (keys.size > 0) return keys;
+    const why = taken
+      ? `${taken.id} has taken its rows`
+      : `it has no ${kind === "undo" ? "done" : "skipped or failed"} rows`;
+    throw new PincerError(`${parent.id} has nothing to ${kind}: ${why}.`);
+  }
+
+  #draft(request: Omit<PlanRequest, "inputs">, inputs: Values, extras: Partial<Header>): Job {
+    const { bundle, conversation, asker, profile } = request;
+    const concurrency = request.concurrency ?? bundle.recipe.concurrency ?? DEFAULT_CONCURRENCY;
+    if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > MOST_CONCURRENCY) {
+      throw new InputError(`The concurrency must be a whole number from 1 to ${MOST_CONCURRENCY}, not ${concurrency}.`);
+    }
+    const header: Header = {
+      kind: "recipe",
+      origin: "recipe",
+      state: "queued",
+      title: bundle.recipe.id.replace(/[_-]+/g, " ").replace(/^./, (first) => first.toUpperCase()),
+      site: siteOfBundle(bundle),
+      nonce: crypto.randomUUID(),
+      createdAt: this.context.clock.now(),
+      ...{ conversation, asker, profile, concurrency },
+      ...extras,
+    };
+    return this.context.journal.create(header, bundle, inputs);
+  }
+
+  async #fill(draft: Job, fill: () => Promise<Findings>): Promise<Job> {
+    try {
+      return completePlan(this.context, draft, await fill());
+    } catch (error) {
+      this.context.journal.removeDraft(draft.id);
+      throw error;
+    }
+  }
+}

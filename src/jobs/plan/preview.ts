@@ -1,0 +1,42 @@
+import { riskOf } from "../../skills/index.ts";
+import { findingsOf } from "../context.ts";
+import type { Job, Preview, Row, RowState } from "../job.ts";
+import { type Journal, numberOfJob } from "../journal/journal.ts";
+import { publicRow } from "../journal/rows.ts";
+import { type Bundle, skillOf } from "../recipe/bundle.ts";
+import { fieldNames } from "../recipe/change.ts";
+import { canReadBack, isRepeatable, isUndoable } from "../recipe/safety.ts";
+
+const SHOWN = 10;
+
+export function previewOf(journal: Journal, job: Job): Preview {
+  const { bundle } = job;
+  const { unsent, warnings, call } = findingsOf(journal, job);
+  const skill = bundle.recipe.action && skillOf(bundle, bundle.recipe.action);
+  const unmatched = journal.part(job.id, "unmatched") ?? [];
+  const first = (...states: RowState[]): Row[] =>
+    journal.rows.list(numberOfJob(job.id), { states, limit: SHOWN }).map(publicRow);
+  return {
+    rows: first("pending", "sending", "done", "failed", "unknown"),
+    skipped: job.counts.skipped > 0 ? first("skipped") : [],
+    ...(journal.part(job.id, "summary") ?? { fields: [] }),
+    endpoint: skill && { skill: skill.id, method: skill.api.method, path: skill.api.path },
+    risk: skill ? riskOf(skill) : "safe",
+    undoable: isUndoable(bundle.recipe, unsent),
+    warnings: [...warnings, ...(skill ? cautions(bundle, unsent) : [])],
+    unmatched: { count: unmatched.length, first: unmatched.slice(0, SHOWN) },
+    call,
+  };
+}
+
+function* cautions(bundle: Bundle, unsent: string[]): Generator<string> {
+  const { recipe } = bundle;
+  if (unsent.length > 0) yield `The action does not send the new value of ${unsent.join(", ")}.`;
+  if (!isRepeatable(bundle, unsent)) {
+    yield "Unsafe to repeat: a write that gets no clear answer is not sent again, and is left for you to check.";
+  }
+  if (recipe.read || fieldNames(recipe).length === 0) return;
+  yield canReadBack(recipe)
+    ? "Rows are read only at the start and the end, so a change made while the job runs may be overwritten."
+    : "Rows cannot be read first, so a change made since they were listed may be overwritten.";
+}

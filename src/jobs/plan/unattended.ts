@@ -1,0 +1,39 @@
+import { messageOf } from "../../errors.ts";
+import type { Context } from "../context.ts";
+import type { Header, Job, Limits, Preview } from "../job.ts";
+import { isDiskError } from "../journal/disk.ts";
+import { numberOfJob } from "../journal/journal.ts";
+import { completePlan } from "./complete.ts";
+import { fillFromRecipe } from "./fill.ts";
+import { previewOf } from "./preview.ts";
+
+/** Plans a queued job. It then runs by itself if it was approved to and keeps within its limits, or else asks. */
+export async function planUnattended(context: Context, job: Job, signal: AbortSignal): Promise<void> {
+  const { journal, clock } = context;
+  const decide = (planned: Job): Partial<Header> => {
+    if (!job.auto) return {};
+    const reason = reasonToAsk(planned, previewOf(journal, planned), job.auto.limits);
+    return reason ? { reason } : { state: "running", approver: job.auto.approver, approvedAt: clock.now() };
+  };
+  // A crash may have left part of an earlier plan.
+  journal.rows.clear(numberOfJob(job.id));
+  try {
+    const findings = await fillFromRecipe(context, job, signal);
+    signal.throwIfAborted();
+    completePlan(context, job, findings, decide);
+  } catch (error) {
+    journal.rows.clear(numberOfJob(job.id));
+    signal.throwIfAborted();
+    if (isDiskError(error)) throw error;
+    journal.update(job.id, { state: "failed", reason: messageOf(error), endedAt: clock.now() });
+  }
+}
+
+function reasonToAsk({ counts }: Job, { risk, largest }: Preview, { maxRows, maxChange }: Limits): string | undefined {
+  if (risk === "dangerous") return "A dangerous action never runs by itself.";
+  if (counts.pending > maxRows) return `${counts.pending} rows would change; the limit is ${maxRows}.`;
+  if (largest && maxChange !== undefined && largest.size > maxChange) {
+    return `${largest.field} of ${largest.label} would move by ${largest.size}; the limit is ${maxChange}.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,97 @@
+import type { Clock } from "../../clock.ts";
+import { recordsOf } from "../../skills/index.ts";
+import type { Values } from "../job.ts";
+import type { Answer, PlannedRow } from "../journal/rows.ts";
+import { skillOf } from "../recipe/bundle.ts";
+import type { Change } from "../recipe/change.ts";
+import type { Reader, Sighting } from "./reader.ts";
+import { compare, explain, type Holds, judge } from "./verdict.ts";
+
+/** A row that looks unchanged is read at these times after the answer, since sites serve stale reads. */
+const PATIENT_LOOKS = [0, 250, 750, 1750, 3000];
+const PATIENCE = Math.max(...PATIENT_LOOKS);
+const LOOKS_AFTER_REFUSAL = [0, 250];
+
+export interface Checked {
+  /** Still `sending` if the row is to be sent again with the same values; `pending` if it may start afresh. */
+  row: PlannedRow;
+  sighting?: Sighting;
+}
+
+export function answerOf({ answer, sentAt = 0 }: PlannedRow): Answer {
+  return answer ?? { kind: "unclear", message: "Pincer stopped before the site answered", at: sentAt };
+}
+
+/** How many of a row's attempts had no clear answer, the latest included. */
+export function doubtsOf(row: PlannedRow): number {
+  return (row.doubts ?? 0) + Number(row.state === "sending" && answerOf(row).kind === "unclear");
+}
+
+/** Finds out what became of a write. */
+export class Checker {
+  constructor(
+    private readonly change: Change,
+    private readonly reader: Reader | undefined,
+    private readonly repeatable: boolean,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Whether a check will make requests. */
+  get reads(): boolean {
+    return this.reader !== undefined && this.change.fields.length > 0;
+  }
+
+  /** The row as the reply settles it: by its own record, with every field, showing something other than before. */
+  async byReply(row: PlannedRow, reply: unknown): Promise<PlannedRow | undefined> {
+    const { change } = this;
+    const { action } = change.recipe;
+    if (!action || change.fields.length === 0) return undefined;
+    const record = await change.findRecord(recordsOf(skillOf(change.bundle, action), reply, action.path), row.key);
+    if (record === undefined || !change.hasFields(record)) return undefined;
+    const found = change.valuesOf(record);
+    const holds = compare(row, found);
+    return holds === "old" && this.reader ? undefined : this.#judge(row, holds, found, true);
+  }
+
+  async byReading(row: PlannedRow, signal: AbortSignal): Promise<Checked> {
+    if (!this.reader || !this.reads) return { row: this.#judge(row, "unseen", undefined, true) };
+    const answer = answerOf(row);
+    let sighting: Sighting | undefined;
+    let found: Values | undefined;
+    let holds: Holds = "old";
+    for (const delay of this.#looksAfter(answer)) {
+      const due = answer.at + delay;
+      if (holds !== "old") break;
+      if (sighting && sighting.at >= due) continue;
+      const wait = Math.min(delay, due - this.clock.now());
+      if (wait > 0) await this.clock.sleep(wait, signal);
+      sighting = await this.reader.read(row, due, signal);
+      found = "record" in sighting ? this.change.valuesOf(sighting.record) : undefined;
+      holds = found ? compare(row, found) : "gone";
+    }
+    // Timers may wake a moment early.
+    const certain = (sighting?.at ?? 0) > answer.at + PATIENCE * 0.99;
+    return { row: this.#judge(row, holds, found, certain), sighting };
+  }
+
+  #looksAfter({ kind }: Answer): number[] {
+    if (kind === "refused") return LOOKS_AFTER_REFUSAL;
+    // The same values will be sent again, so a stale read does no harm, and each further read costs scarce requests.
+    return kind === "throttled" && this.repeatable ? [0] : PATIENT_LOOKS;
+  }
+
+  /** `certain`: the row was seen too late for that to be a stale read. */
+  #judge(row: PlannedRow, holds: Holds, found: Values | undefined, certain: boolean): PlannedRow {
+    const answer = answerOf(row);
+    const blind = this.change.fields.length === 0;
+    const verdict = judge({ answer: answer.kind, holds, blind, doubts: row.doubts ?? 0, repeatable: this.repeatable });
+    if (verdict === "again") return certain && doubtsOf(row) === 0 ? unsent(row) : row;
+    const reason = explain(row, verdict, answer, holds, found);
+    return { ...row, state: verdict, reason, found: verdict === "done" || verdict === "failed" ? undefined : found };
+  }
+}
+
+/** A row whose attempts certainly changed nothing. */
+export function unsent(row: PlannedRow): PlannedRow {
+  return { ...row, state: "pending", answer: undefined, sentAt: undefined };
+}
