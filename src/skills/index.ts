@@ -12,3 +12,4 @@ export { buildRequest, type SkillRequest } from "./request/build.ts";
 export { isWrite, needsApproval, type Risk, riskOf, usesIdempotencyKey, withoutWaivers } from "./risk.ts";
 export { type CallOptions, type Failure, type Ok, type Outcome, SiteError, type Sites } from "./sites.ts";
 export { SkillStore } from "./store/skill-store.ts";
+export { type ImportedFile, readSkillFile, toOpenApi } from "./import/index.ts";

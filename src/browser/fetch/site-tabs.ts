@@ -1,16 +1,16 @@
 import type { Page } from "puppeteer-core";
-import { type Clock, MINUTE, SECOND } from "../../clock.ts";
+import { type Clock, MINUTE } from "../../clock.ts";
 import { type Attachment, saveFile } from "../../config/files.ts";
 import type { Home } from "../../config/home.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf, PincerError } from "../../errors.ts";
 import type { Browsers } from "../connection/index.ts";
 import type { PageRequest, PageResult, Reply, SitePage } from "./request.ts";
+import { pictureOf } from "./picture.ts";
 import { SiteTab } from "./site-tab.ts";
 import { untilAborted } from "./until-aborted.ts";
 
 const IDLE = MINUTE;
-const RENDER_TIMEOUT = 6 * SECOND;
 
 interface Slot {
   key: string;
@@ -63,17 +63,8 @@ export class SiteTabs {
   async screenshot(profile: string, url: string, signal: AbortSignal): Promise<Attachment> {
     using _ = this.parts.browsers.hold(profile);
     const page = await this.#newPage(profile);
-    const take = async (): Promise<Uint8Array> => {
-      await page.setViewport({ width: 1280, height: 800 });
-      // Many pages fill themselves after loading. One that never goes quiet is taken as it is.
-      await page.goto(url, { waitUntil: ["load", "networkidle0"], timeout: RENDER_TIMEOUT }).catch((error: Error) => {
-        if (error.name !== "TimeoutError") throw error;
-      });
-      if (!page.url().startsWith("http")) throw new Error("there is no such page");
-      return page.screenshot();
-    };
     try {
-      const image = await untilAborted(take(), AbortSignal.any([signal, AbortSignal.timeout(3 * RENDER_TIMEOUT)]));
+      const image = await untilAborted(pictureOf(page, url), signal);
       return saveFile(this.parts.home, "photo", "screenshot.png", image);
     } catch (error) {
       signal.throwIfAborted();

@@ -10,7 +10,7 @@ import type { Arguments } from "../request/arguments.ts";
 import { buildRequest, type SkillRequest } from "../request/build.ts";
 import { isWrite } from "../risk.ts";
 import { type CallOptions, type Outcome, SiteError, type SiteOptions, type Sites } from "../sites.ts";
-import { pageTokensOf, pageUrlOf, sitePageOf, usesSecrets } from "./page.ts";
+import { pageTokensOf, pageUrlOf, sitePageOf } from "./page.ts";
 import { RateLimits } from "./rate-limits.ts";
 import { Secrets } from "./secrets.ts";
 
@@ -69,8 +69,8 @@ export class SkillCaller implements Sites {
   async #attempt(skill: Skill, request: SkillRequest, options: CallOptions, refused?: Attempt): Promise<Attempt> {
     const { profile, site, signal } = options;
     const url = new URL(request.url);
-    const page = sitePageOf(skill, profile, site, url);
     const { headers, secrets } = await this.#secretHeaders(skill, url, refused?.secrets ?? []);
+    const page = sitePageOf(skill, profile, site, url, secrets.length > 0);
     const sameSecrets = secrets.every((secret) => refused?.secrets.includes(secret));
     const pageRequest: PageRequest = {
       ...request,
@@ -92,8 +92,8 @@ export class SkillCaller implements Sites {
   async #secretHeaders(skill: Skill, url: URL, refused: string[]): Promise<Pick<PageRequest, "headers" | "secrets">> {
     const headers: Record<string, string> = {};
     const secrets: string[] = [];
-    for (const [header, { secret, oauth, prefix = oauth ? "Bearer " : "" }] of Object.entries(skill.api.auth)) {
-      if (secret === undefined) continue;
+    for (const [header, { secret, optional, oauth, prefix = oauth ? "Bearer " : "" }] of Object.entries(skill.api.auth)) {
+      if (secret === undefined || (optional && !this.#secrets.has(secret))) continue;
       const value = await this.#secrets.valueFor(secret, oauth, url, refused);
       headers[header.toLowerCase()] = prefix + value;
       secrets.push(value);
@@ -114,8 +114,8 @@ function blamesToken({ status, tokenMark }: Reply, message: string): boolean {
   return status === 403 || status === 419 || (status === 422 && tokenMark !== "");
 }
 
-function finalOutcome(skill: Skill, { outcome, atLogin }: Attempt, host: string): Outcome {
-  if (usesSecrets(skill)) {
+function finalOutcome(skill: Skill, { outcome, atLogin, secrets }: Attempt, host: string): Outcome {
+  if (secrets.length > 0) {
     if (outcome.kind !== "logged_out") return outcome;
     const names = Object.values(skill.api.auth).flatMap(({ secret }) => (secret ? `PINCER_SECRET_${secret}` : []));
     return { kind: "logged_out", message: `${host} does not accept the key. Check ${names.join(" and ")}.` };

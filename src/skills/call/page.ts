@@ -7,17 +7,13 @@ export function pageUrlOf(skill: Skill, site: string): string {
   return boundUrl(skill, skill.api.page, skill.api.baseUrl ?? site).href;
 }
 
-export function sitePageOf(skill: Skill, profile: string, site: string, target: URL): SitePage {
+export function sitePageOf(skill: Skill, profile: string, site: string, target: URL, hasSecrets: boolean): SitePage {
   const url = pageUrlOf(skill, site);
   // A secret is for its own host alone, whatever else the binding matches.
-  if (usesSecrets(skill)) return { profile, url, reach: [target.origin] };
+  if (hasSecrets) return { profile, url, reach: [target.origin] };
   // A policy's own * spans several labels, so only hosts that the binding names in full can be redirected to.
   const hosts = hostsOf(skill).filter((host) => /^[\w.-]+$/.test(host));
   return { profile, url, reach: ["'self'", target.origin, ...hosts.map((host) => `${host}:*`)] };
-}
-
-export function usesSecrets({ api }: Skill): boolean {
-  return Object.values(api.auth).some(({ secret }) => secret !== undefined);
 }
 
 export function pageTokensOf(skill: Skill, pageUrl: string): PageToken[] {

@@ -26,6 +26,10 @@ export class Secrets {
     private readonly clock: Clock,
   ) {}
 
+  has(name: string): boolean {
+    return Boolean(this.env[`PINCER_SECRET_${name}`]);
+  }
+
   /** `refused` is a token that the site has just turned down. */
   async valueFor(name: string, oauth: Auth["oauth"], url: URL, refused: readonly string[]): Promise<string> {
     const secret = this.#read(name, url);

@@ -28,6 +28,7 @@ const authSchema = z
       .string()
       .regex(/^(?!.*_HOST$)[A-Z][A-Z0-9_]*$/, "must be a name in capitals, such as SHOP for PINCER_SECRET_SHOP")
       .optional(),
+    optional: z.boolean().optional().describe("Where the secret is not set, calls go without it"),
     oauth: z
       .object({ tokenUrl: z.string().min(1), scope: z.string().optional() })
       .optional()

@@ -1,0 +1,67 @@
+import { InputError } from "../../../errors.ts";
+import { isRecord } from "../../../expressions/index.ts";
+import type { Parameter, Property } from "../../format/parameter.ts";
+import type { Skill } from "../../format/skill.ts";
+import { readJson } from "../../json.ts";
+import { isGraphqlQuery } from "../../risk.ts";
+import type { Note } from "../conversion.ts";
+import { type Field, fieldsIn, propertiesOf, shapeOfValue } from "./values.ts";
+
+export type ExampleBody =
+  | { kind: "text"; text: string; contentType?: string }
+  | { kind: "form" | "multipart"; fields: Field[] }
+  | { kind: "file" };
+
+interface Body {
+  parameters: Parameter[];
+  encoding?: Skill["api"]["encoding"];
+  body?: unknown;
+  /** Of a GraphQL request: its name, and whether it only reads. */
+  operation?: string;
+  reads?: boolean;
+}
+
+/** A write's values are only examples: as defaults, they would overwrite fields that a caller never named. */
+export function bodyOf(body: ExampleBody | undefined, note: Note): Body {
+  switch (body?.kind) {
+    case undefined:
+      return { parameters: [] };
+    case "file":
+      throw new InputError("its body is a file, which a skill cannot send");
+    case "form":
+    case "multipart": {
+      const groups = [...Map.groupBy(body.fields, ({ name }) => name)];
+      const values = groups.map(([name, all]) => [name, all.length > 1 ? all.map(({ value }) => value) : all[0]?.value]);
+      return { encoding: body.kind, parameters: inBody(propertiesOf(Object.fromEntries(values), false, note)) };
+    }
+    case "text":
+      return bodyOfText(body.text, body.contentType ?? "", note);
+  }
+}
+
+function bodyOfText(text: string, contentType: string, note: Note): Body {
+  if (text.trim() === "") return { parameters: [] };
+  // A variable outside quotes stands for a value of any type.
+  const json = readJson(text.replace(/("(?:\\.|[^"\\])*")|\{\{[^{}"]+\}\}/g, (_, quoted = "null") => quoted));
+  if (isRecord(json)) return graphqlOf(json, note) ?? { parameters: inBody(propertiesOf(json, false, note)) };
+  if (/multipart/i.test(contentType)) {
+    if (text.includes("filename=")) return bodyOf({ kind: "file" }, note);
+    const parts = [...text.matchAll(/; name="([^"]*)"\r?\n\r?\n(.*?)\r?\n--/gs)];
+    return bodyOf({ kind: "multipart", fields: parts.map(([, name = "", value = ""]) => ({ name, value })) }, note);
+  }
+  if (json === undefined && /urlencoded/i.test(contentType)) return bodyOf({ kind: "form", fields: fieldsIn(text) }, note);
+  const shape = json === undefined ? { type: /json/i.test(contentType) ? "object" as const : "string" as const } : shapeOfValue("body", json, false, note);
+  return { body: "{% $body %}", parameters: inBody([{ name: "body", required: true, ...shape }]) };
+}
+
+function graphqlOf({ query, variables }: Record<string, unknown>, note: Note): Body | undefined {
+  if (typeof query !== "string" || !/^\s*((query|mutation|fragment)\b[^{]*)?\{\s*\w/.test(query)) return undefined;
+  const reads = isGraphqlQuery({ api: { method: "POST", body: { query } } });
+  const properties = propertiesOf(isRecord(variables) ? variables : {}, reads, note);
+  const body = { query, variables: Object.fromEntries(properties.map(({ name }) => [name, `{% $${name} %}`])) };
+  return { body, reads, operation: /\b(?:query|mutation)\s+(\w+)/.exec(query)?.[1], parameters: inBody(properties) };
+}
+
+function inBody(properties: Property[]): Parameter[] {
+  return properties.map((property) => ({ ...property, location: "body" }));
+}

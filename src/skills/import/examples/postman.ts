@@ -1,0 +1,126 @@
+import { z } from "zod";
+import { parseInput } from "../../../errors.ts";
+import { readJson } from "../../json.ts";
+import { brief, type Conversion, idFrom, type Note, type Operation } from "../conversion.ts";
+import { isSecret } from "../secrets.ts";
+import type { ExampleBody } from "./body.ts";
+import { type Example, skillOfExample } from "./example.ts";
+import { type Field, fieldsIn, VARIABLE } from "./values.ts";
+
+const text = z.union([z.string(), z.number(), z.boolean()]).transform(String).catch("");
+const description = z.union([z.object({ content: text }).transform(({ content }) => content), text]);
+const pairs = z.array(z.object({ key: text, value: text, type: text, disabled: z.boolean().catch(false) })).catch([]);
+const auth = z.object({ type: text, apikey: pairs }).nullish();
+const joined = (separator: string) => z.union([z.array(text).transform((parts) => parts.join(separator)), text]);
+
+const groupSchema = z.object({
+  name: text,
+  info: z.object({ name: text, description }).optional(),
+  item: z.array(z.unknown()).optional(),
+  request: z.unknown().optional(),
+  variable: pairs,
+  event: z.array(z.unknown()).catch([]),
+  auth,
+});
+
+const requestSchema = z.object({
+  method: z.string().default("GET"),
+  description,
+  url: z.preprocess(
+    (url) => (typeof url === "string" ? { raw: url } : url),
+    z.object({ raw: text, protocol: text, host: joined("."), port: text, path: joined("/"), query: pairs }),
+  ),
+  header: pairs,
+  auth,
+  body: z
+    .object({
+      mode: text,
+      raw: text,
+      urlencoded: pairs,
+      formdata: pairs,
+      graphql: z.object({ query: text, variables: text }).optional(),
+    })
+    .nullish(),
+});
+
+type Request = z.output<typeof requestSchema>;
+
+/** What a request takes over from the folders around it. */
+interface Scope {
+  owner: string;
+  variables: Map<string, string>;
+  auth?: z.output<typeof auth>;
+  scripted: boolean;
+}
+
+export function readPostman(collection: unknown, where: string): Conversion {
+  const { name = "", description: about } = parseInput(groupSchema, collection, where).info ?? {};
+  const toolkit = { id: idFrom(name, "postman").toLowerCase(), description: brief(name, about) };
+  return { toolkit, operations: operationsIn(collection, { owner: toolkit.id, variables: new Map(), scripted: false }, where) };
+}
+
+function operationsIn(node: unknown, outer: Scope, where: string): Operation[] {
+  const group = parseInput(groupSchema, node, where);
+  const given = group.variable.filter(({ key, value, type }) => value && type !== "secret" && !isSecret(key, value));
+  const scope: Scope = {
+    owner: outer.owner,
+    variables: new Map([...outer.variables, ...given.map(({ key, value }) => [key, value] as const)]),
+    auth: group.auth ?? outer.auth,
+    scripted: outer.scripted || group.event.length > 0,
+  };
+  if (group.item) return group.item.flatMap((item) => operationsIn(item, scope, where));
+  const written = typeof group.request === "string" ? { url: group.request } : group.request;
+  const convert: Operation["convert"] = (note) => {
+    if (scope.scripted) note("Postman's scripts are not run");
+    const request = parseInput(requestSchema, written, "its request");
+    return skillOfExample({ ...exampleOf(request, scope, note), name: group.name || undefined }, note);
+  };
+  return [{ name: group.name, convert }];
+}
+
+function exampleOf(request: Request, scope: Scope, note: Note): Example {
+  const fill = (value: string): string => value.replace(VARIABLE, (whole, name: string) => scope.variables.get(name) ?? whole);
+  const fields = (list: Request["header"]): Field[] =>
+    list.filter(({ key }) => key).map(({ key, value, disabled }) => ({ name: key, value: fill(value), disabled }));
+  const { raw, protocol, host, port, path, query } = request.url;
+  const address = raw || `${protocol && `${protocol}://`}${host}${port && `:${port}`}/${path}`;
+  const [, base = "", route = "", search = ""] = /^((?:\w+:\/\/)?[^/?]*)([^?#]*)\??([^#]*)/.exec(address) ?? [];
+  const headers = [...fields(request.header), ...authHeader(request.auth ?? scope.auth)];
+  const contentType = headers.find(({ name }) => /^content-type$/i.test(name))?.value;
+  return {
+    owner: scope.owner,
+    description: brief(request.description),
+    method: request.method,
+    baseUrl: baseUrlOf(fill(fill(base)), note),
+    path: route.replace(/(?<=\/):(\w+)/g, "{{$1}}"),
+    query: query.length > 0 ? fields(query) : fieldsIn(fill(search)),
+    headers,
+    body: request.body ? bodyOf(request.body, fields, contentType) : undefined,
+  };
+}
+
+function baseUrlOf(base: string, note: Note): string | undefined {
+  if (base === "" || base.includes("{{")) return undefined;
+  const url = URL.parse(base.includes("://") ? base : `https://${base}`);
+  if (url?.username) note("the login in its address was dropped, as it is a secret");
+  return url ? url.origin + url.pathname.replace(/\/$/, "") : base;
+}
+
+/** Postman's own kinds of login, as the header that each would send. */
+function authHeader(login: Scope["auth"]): Field[] {
+  const setting = (name: string): string | undefined => login?.apikey.find(({ key }) => key === name)?.value;
+  const name = login?.type === "apikey" && setting("in") !== "query" ? setting("key") : undefined;
+  if (name) return [{ name, value: "", secret: true }];
+  if (login?.type === "basic") return [{ name: "Authorization", value: "Basic " }];
+  return /^(bearer|oauth2|jwt)$/.test(login?.type ?? "") ? [{ name: "Authorization", value: "Bearer " }] : [];
+}
+
+function bodyOf(body: NonNullable<Request["body"]>, fields: (list: Request["header"]) => Field[], contentType?: string): ExampleBody {
+  const { mode, formdata, graphql } = body;
+  if (mode === "file" || formdata.some(({ type, disabled }) => type === "file" && !disabled)) return { kind: "file" };
+  if (mode === "urlencoded") return { kind: "form", fields: fields(body.urlencoded) };
+  if (mode === "formdata") return { kind: "multipart", fields: fields(formdata) };
+  if (mode !== "graphql" || !graphql) return { kind: "text", text: body.raw, contentType };
+  const variables = readJson(graphql.variables.replace(/(?<!")\{\{[^{}"]+\}\}(?!")/g, "null"));
+  return { kind: "text", text: JSON.stringify({ query: graphql.query, variables }) };
+}

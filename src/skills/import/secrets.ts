@@ -1,0 +1,21 @@
+import type { Auth } from "../format/api.ts";
+import { isSecretName } from "../learn/names.ts";
+import type { Note } from "./conversion.ts";
+
+/** By its name, or because it looks like a key: long, and a mix of letters and digits. */
+export function isSecret(name: string, value: unknown): boolean {
+  if (isSecretName(name) || /authori[sz]ation|cookie|credential|^(x-)?auth|(^|[-_])key$|cvc|cvv|card_?number/i.test(name)) {
+    return true;
+  }
+  return typeof value === "string" && /(?=[\w+=]*\d)(?=[\w+=]*[a-z])[\w+=]{24,}/i.test(value.slice(0, 2000));
+}
+
+/** Stands in for a key that a file holds or asks for. Until the operator sets it, the browser's login is used. */
+export function namedSecret(owner: string, header: string, note: Note, more: Partial<Auth> = {}): Auth {
+  const words = owner.toUpperCase().match(/[A-Z][A-Z\d]*/g) ?? ["API"];
+  const secret = words.join("_").replace(/_HOST$/, "");
+  const variable = `PINCER_SECRET_${secret}`;
+  const key = more.oauth ? "CLIENT_ID:CLIENT_SECRET" : more.prefix === "Basic " ? "USER:PASSWORD in base64" : "the key";
+  note(`to send ${header}, set ${variable} to ${key} and ${variable}_HOST to its host`);
+  return { secret, optional: true, ...more };
+}
