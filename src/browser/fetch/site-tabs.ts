@@ -5,8 +5,8 @@ import type { Home } from "../../config/home.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf, PincerError } from "../../errors.ts";
 import type { Browsers } from "../connection/index.ts";
-import type { PageRequest, PageResult, Reply, SitePage } from "./request.ts";
 import { pictureOf } from "./picture.ts";
+import type { PageRequest, PageResult, Reply, SitePage } from "./request.ts";
 import { SiteTab } from "./site-tab.ts";
 import { untilAborted } from "./until-aborted.ts";
 

@@ -92,7 +92,9 @@ export class SkillCaller implements Sites {
   async #secretHeaders(skill: Skill, url: URL, refused: string[]): Promise<Pick<PageRequest, "headers" | "secrets">> {
     const headers: Record<string, string> = {};
     const secrets: string[] = [];
-    for (const [header, { secret, optional, oauth, prefix = oauth ? "Bearer " : "" }] of Object.entries(skill.api.auth)) {
+    for (const [header, { secret, optional, oauth, prefix = oauth ? "Bearer " : "" }] of Object.entries(
+      skill.api.auth,
+    )) {
       if (secret === undefined || (optional && !this.#secrets.has(secret))) continue;
       const value = await this.#secrets.valueFor(secret, oauth, url, refused);
       headers[header.toLowerCase()] = prefix + value;

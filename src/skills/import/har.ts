@@ -5,8 +5,15 @@ import { draftFromTraffic, type Exchange } from "../learn/index.ts";
 import { type ImportedFile, rebased } from "./conversion.ts";
 
 const pairs = z.array(z.object({ name: z.string(), value: z.string().catch("") })).default([]);
-const headers = pairs.transform((list) => Object.fromEntries(list.map(({ name, value }) => [name.toLowerCase(), value])));
-const content = z.object({ mimeType: z.string().optional(), text: z.string().nullish(), encoding: z.string().optional(), params: pairs });
+const headers = pairs.transform((list) =>
+  Object.fromEntries(list.map(({ name, value }) => [name.toLowerCase(), value])),
+);
+const content = z.object({
+  mimeType: z.string().optional(),
+  text: z.string().nullish(),
+  encoding: z.string().optional(),
+  params: pairs,
+});
 
 const entrySchema = z.object({
   request: z.object({ method: z.string(), url: z.string(), headers, postData: content.optional() }),
@@ -20,7 +27,10 @@ export function readHar(value: unknown, where: string, baseUrl?: string): Import
   const exchanges = parseInput(harSchema, value, where).log.entries.map(exchangeOf);
   const { skills, recipes, notes, ignored } = draftFromTraffic(exchanges);
   return {
-    skills: parseSkills(skills.map((skill) => rebased(skill, baseUrl)), where).skills,
+    skills: parseSkills(
+      skills.map((skill) => rebased(skill, baseUrl)),
+      where,
+    ).skills,
     recipes,
     warnings: ["Cookies, tokens and other secrets in the recording were dropped.", ...notes],
     skipped: ignored.map(({ request, reason }) => ({ name: request, reason })),
@@ -28,7 +38,8 @@ export function readHar(value: unknown, where: string, baseUrl?: string): Import
 }
 
 function exchangeOf({ request, response }: z.output<typeof entrySchema>): Exchange {
-  const typeOf = (body?: z.output<typeof content>): Record<string, string> => (body?.mimeType ? { "content-type": body.mimeType } : {});
+  const typeOf = (body?: z.output<typeof content>): Record<string, string> =>
+    body?.mimeType ? { "content-type": body.mimeType } : {};
   return {
     method: request.method.toUpperCase(),
     url: request.url,

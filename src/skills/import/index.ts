@@ -16,13 +16,19 @@ const FORMATS = "skills as JSON, OpenAPI, a Postman 2.1 collection, HAR or a cUR
 const CURL_COMMAND = /^(\s*(#|```).*\n)*\s*([$>] )?curl(\.exe)?\s/i;
 
 /** Tells a file's format from its content. Nothing is fetched or run, and nothing is saved. */
-export async function readSkillFile(bytes: Uint8Array, name: string, { baseUrl }: { baseUrl?: string } = {}): Promise<ImportedFile> {
+export async function readSkillFile(
+  bytes: Uint8Array,
+  name: string,
+  { baseUrl }: { baseUrl?: string } = {},
+): Promise<ImportedFile> {
   if (bytes.length > MAX_FILE_BYTES) throw new InputError(`${name} is larger than 20 MB. Split it, or record less.`);
   if (baseUrl !== undefined && !/^https?:$/.test(URL.parse(baseUrl)?.protocol ?? "")) {
     throw new InputError(`--base-url must be an http(s) address, such as https://shop.example.com, but is ${baseUrl}.`);
   }
   const text = (await decode(bytes)).replace(/\r\n?/g, "\n");
-  const file = CURL_COMMAND.test(text) ? finish(readCurl(text), baseUrl) : readData(await parse(text, name), name, baseUrl);
+  const file = CURL_COMMAND.test(text)
+    ? finish(readCurl(text), baseUrl)
+    : readData(await parse(text, name), name, baseUrl);
   if (file.skills.length > 0 || file.recipes.length > 0) return file;
   const reasons = file.skipped.slice(0, 5).map((one) => `\n${one.name}: ${one.reason}`);
   throw new InputError(`${name} holds nothing that can be imported.${reasons.join("")}`);
@@ -37,18 +43,25 @@ async function parse(text: string, name: string): Promise<unknown> {
     return JSON.parse(JSON.stringify(yaml.parse(text, { merge: true, logLevel: "error" })));
   } catch (error) {
     const reason = messageOf(error).split("\n")[0]?.replace(/:$/, "");
-    throw new InputError(isJson ? `${name} is not valid JSON: ${reason}` : `${name} is not ${FORMATS}. As YAML: ${reason}`);
+    throw new InputError(
+      isJson ? `${name} is not valid JSON: ${reason}` : `${name} is not ${FORMATS}. As YAML: ${reason}`,
+    );
   }
 }
 
 function readData(value: unknown, name: string, baseUrl?: string): ImportedFile {
-  if (Array.isArray(value)) return readNative(value.map((skill) => rebased(skill, baseUrl)), name);
+  if (Array.isArray(value))
+    return readNative(
+      value.map((skill) => rebased(skill, baseUrl)),
+      name,
+    );
   if (!isRecord(value)) throw new InputError(`${name} is not ${FORMATS}.`);
   if ("openapi" in value || "swagger" in value) return finish(readOpenApi(value, name, baseUrl), baseUrl);
   if (isRecord(value.collection)) return readData(value.collection, name, baseUrl);
   if ("item" in value && "info" in value) return finish(readPostman(value, name), baseUrl);
   if ("log" in value) return readHar(value, name, baseUrl);
-  if (Array.isArray(value.skills)) return readNative({ ...value, skills: value.skills.map((skill) => rebased(skill, baseUrl)) }, name);
+  if (Array.isArray(value.skills))
+    return readNative({ ...value, skills: value.skills.map((skill) => rebased(skill, baseUrl)) }, name);
   if ("source" in value && !("api" in value)) throw new InputError(`${name} is a recipe. Use pincer recipes import.`);
   if (!["id", "api", "skills"].some((key) => key in value)) throw new InputError(`${name} is not ${FORMATS}.`);
   return readNative(rebased(value, baseUrl), name);

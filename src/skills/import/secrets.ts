@@ -4,7 +4,10 @@ import type { Note } from "./conversion.ts";
 
 /** By its name, or because it looks like a key: long, and a mix of letters and digits. */
 export function isSecret(name: string, value: unknown): boolean {
-  if (isSecretName(name) || /authori[sz]ation|cookie|credential|^(x-)?auth|(^|[-_])key$|cvc|cvv|card_?number/i.test(name)) {
+  if (
+    isSecretName(name) ||
+    /authori[sz]ation|cookie|credential|^(x-)?auth|(^|[-_])key$|cvc|cvv|card_?number/i.test(name)
+  ) {
     return true;
   }
   return typeof value === "string" && /(?=[\w+=]*\d)(?=[\w+=]*[a-z])[\w+=]{24,}/i.test(value.slice(0, 2000));

@@ -31,7 +31,10 @@ export function bodyOf(body: ExampleBody | undefined, note: Note): Body {
     case "form":
     case "multipart": {
       const groups = [...Map.groupBy(body.fields, ({ name }) => name)];
-      const values = groups.map(([name, all]) => [name, all.length > 1 ? all.map(({ value }) => value) : all[0]?.value]);
+      const values = groups.map(([name, all]) => [
+        name,
+        all.length > 1 ? all.map(({ value }) => value) : all[0]?.value,
+      ]);
       return { encoding: body.kind, parameters: inBody(propertiesOf(Object.fromEntries(values), false, note)) };
     }
     case "text":
@@ -49,8 +52,12 @@ function bodyOfText(text: string, contentType: string, note: Note): Body {
     const parts = [...text.matchAll(/; name="([^"]*)"\r?\n\r?\n(.*?)\r?\n--/gs)];
     return bodyOf({ kind: "multipart", fields: parts.map(([, name = "", value = ""]) => ({ name, value })) }, note);
   }
-  if (json === undefined && /urlencoded/i.test(contentType)) return bodyOf({ kind: "form", fields: fieldsIn(text) }, note);
-  const shape = json === undefined ? { type: /json/i.test(contentType) ? "object" as const : "string" as const } : shapeOfValue("body", json, false, note);
+  if (json === undefined && /urlencoded/i.test(contentType))
+    return bodyOf({ kind: "form", fields: fieldsIn(text) }, note);
+  const shape =
+    json === undefined
+      ? { type: /json/i.test(contentType) ? ("object" as const) : ("string" as const) }
+      : shapeOfValue("body", json, false, note);
   return { body: "{% $body %}", parameters: inBody([{ name: "body", required: true, ...shape }]) };
 }
 

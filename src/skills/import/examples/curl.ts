@@ -9,12 +9,23 @@ import { type Field, fieldsIn } from "./values.ts";
 
 const CURL = /^curl(\.exe)?$/i;
 const DATA = ["data", "data-raw", "data-binary", "data-ascii", "data-urlencode", "json"];
-const SHORT = { request: "X", header: "H", data: "d", form: "F", user: "u", cookie: "b", referer: "e", "upload-file": "T" };
+const SHORT = {
+  request: "X",
+  header: "H",
+  data: "d",
+  form: "F",
+  user: "u",
+  cookie: "b",
+  referer: "e",
+  "upload-file": "T",
+};
 const UNUSED = { "user-agent": "A", output: "o", proxy: "x", "max-time": "m", "cookie-jar": "c", "write-out": "w" };
 
 const options = {
   ...Object.fromEntries([...DATA, "url", "oauth2-bearer"].map((name) => [name, { type: "string" as const }])),
-  ...Object.fromEntries(Object.entries({ ...SHORT, ...UNUSED }).map(([name, short]) => [name, { type: "string" as const, short }])),
+  ...Object.fromEntries(
+    Object.entries({ ...SHORT, ...UNUSED }).map(([name, short]) => [name, { type: "string" as const, short }]),
+  ),
   get: { type: "boolean", short: "G" },
   head: { type: "boolean", short: "I" },
 } as const;
@@ -38,7 +49,9 @@ function exampleOf(args: string[], note: Note): Example {
   const { tokens, positionals, values } = parseArgs({ args, options, strict: false, tokens: true });
   const all = (...names: string[]): string[] =>
     tokens.flatMap((token) => (token.kind === "option" && names.includes(token.name) ? (token.value ?? []) : []));
-  const address = [...all("url"), ...positionals].find((word) => /^https?:\/\/|^localhost|^[\w-]+\.[a-z\d.-]+[:/]/i.test(word));
+  const address = [...all("url"), ...positionals].find((word) =>
+    /^https?:\/\/|^localhost|^[\w-]+\.[a-z\d.-]+[:/]/i.test(word),
+  );
   const url = address && URL.parse(address.includes("://") ? address : `http://${address}`);
   if (!url) throw new InputError("it has no http(s) address");
 
@@ -54,7 +67,8 @@ function exampleOf(args: string[], note: Note): Example {
   const stated = headers.find(({ name }) => /^content-type$/i.test(name))?.value;
   const contentType = stated ?? (values.json ? "application/json" : "application/x-www-form-urlencoded");
   let body: ExampleBody | undefined;
-  if (values["upload-file"] || [data, ...form.map(({ value }) => value)].some((one) => one.startsWith("@"))) body = { kind: "file" };
+  if (values["upload-file"] || [data, ...form.map(({ value }) => value)].some((one) => one.startsWith("@")))
+    body = { kind: "file" };
   else if (form.length > 0) body = { kind: "multipart", fields: form };
   else if (data && !values.get) body = { kind: "text", text: data, contentType };
   if (values.insecure || values.k) note("the browser checks certificates, whatever --insecure says");

@@ -56,7 +56,10 @@ function pathOf(written: string, isRead: boolean, note: Note): { path: string; p
     const [, id, , extension = ""] = ID.exec(segment) ?? [];
     if (id === undefined || segment.includes("{{")) return segment.replace(VARIABLE, (_, name: string) => place(name));
     const last = !segments.slice(at + 1).some((later) => ID.test(later));
-    const name = claim(new Set(parameters.keys()), last ? "id" : idFrom(`${singular(segments[at - 1] ?? "")} id`, "id"));
+    const name = claim(
+      new Set(parameters.keys()),
+      last ? "id" : idFrom(`${singular(segments[at - 1] ?? "")} id`, "id"),
+    );
     return place(name, shapeOfValue(name, id, isRead, note)) + extension;
   });
   return { path: path.join("/"), parameters: [...parameters.values()] };

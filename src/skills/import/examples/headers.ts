@@ -33,7 +33,8 @@ export function headersOf({ headers, baseUrl = "", owner }: Example, note: Note)
       const prefix = /^(Bearer|Basic|Token) /i.exec(value)?.[0];
       const holder = `${owner ?? siteName(site?.hostname ?? "")} ${name.replace(/^(x-|authorization$)/i, "")}`;
       result.auth[name] = namedSecret(holder, name, note, prefix ? { prefix } : {});
-    } else if (value.includes("{{")) result.parameters.push({ name, location: "header", type: "string", required: false });
+    } else if (value.includes("{{"))
+      result.parameters.push({ name, location: "header", type: "string", required: false });
     else result.headers[name] = value;
   }
   return result;

@@ -56,7 +56,10 @@ interface Scope {
 export function readPostman(collection: unknown, where: string): Conversion {
   const { name = "", description: about } = parseInput(groupSchema, collection, where).info ?? {};
   const toolkit = { id: idFrom(name, "postman").toLowerCase(), description: brief(name, about) };
-  return { toolkit, operations: operationsIn(collection, { owner: toolkit.id, variables: new Map(), scripted: false }, where) };
+  return {
+    toolkit,
+    operations: operationsIn(collection, { owner: toolkit.id, variables: new Map(), scripted: false }, where),
+  };
 }
 
 function operationsIn(node: unknown, outer: Scope, where: string): Operation[] {
@@ -79,7 +82,8 @@ function operationsIn(node: unknown, outer: Scope, where: string): Operation[] {
 }
 
 function exampleOf(request: Request, scope: Scope, note: Note): Example {
-  const fill = (value: string): string => value.replace(VARIABLE, (whole, name: string) => scope.variables.get(name) ?? whole);
+  const fill = (value: string): string =>
+    value.replace(VARIABLE, (whole, name: string) => scope.variables.get(name) ?? whole);
   const fields = (list: Request["header"]): Field[] =>
     list.filter(({ key }) => key).map(({ key, value, disabled }) => ({ name: key, value: fill(value), disabled }));
   const { raw, protocol, host, port, path, query } = request.url;
@@ -115,7 +119,11 @@ function authHeader(login: Scope["auth"]): Field[] {
   return /^(bearer|oauth2|jwt)$/.test(login?.type ?? "") ? [{ name: "Authorization", value: "Bearer " }] : [];
 }
 
-function bodyOf(body: NonNullable<Request["body"]>, fields: (list: Request["header"]) => Field[], contentType?: string): ExampleBody {
+function bodyOf(
+  body: NonNullable<Request["body"]>,
+  fields: (list: Request["header"]) => Field[],
+  contentType?: string,
+): ExampleBody {
   const { mode, formdata, graphql } = body;
   if (mode === "file" || formdata.some(({ type, disabled }) => type === "file" && !disabled)) return { kind: "file" };
   if (mode === "urlencoded") return { kind: "form", fields: fields(body.urlencoded) };

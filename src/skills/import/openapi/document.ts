@@ -4,7 +4,10 @@ import { InputError } from "../../../errors.ts";
 import { isRecord } from "../../../expressions/index.ts";
 
 /** Real files bend the standard, so a field that is merely descriptive is dropped where it is wrong. */
-export const prose = z.union([z.string(), z.number().transform(String)]).optional().catch(undefined);
+export const prose = z
+  .union([z.string(), z.number().transform(String)])
+  .optional()
+  .catch(undefined);
 
 const servers = z
   .array(z.object({ url: z.string(), variables: z.record(z.string(), z.object({ default: prose })).optional() }))

@@ -27,9 +27,16 @@ interface Inputs {
 }
 
 /** The parameters and body of an operation, in OpenAPI 2 or 3. */
-export function inputsOf(document: Document, operation: OpenApiOperation, route: { method: string; path: string }, note: Note): Inputs {
+export function inputsOf(
+  document: Document,
+  operation: OpenApiOperation,
+  route: { method: string; path: string },
+  note: Note,
+): Inputs {
   const shapes = new Shapes(document, note);
-  const all = (operation.parameters ?? []).map((node) => parseInput(parameterSchema, resolve(document, node), "a parameter"));
+  const all = (operation.parameters ?? []).map((node) =>
+    parseInput(parameterSchema, resolve(document, node), "a parameter"),
+  );
   // An operation's own parameter comes later, and replaces that of its path.
   const declared = [...new Map(all.map((one) => [`${one.in} ${one.name}`, one])).values()];
   const placeholders = placeholdersOf(route.path);
@@ -47,7 +54,8 @@ export function inputsOf(document: Document, operation: OpenApiOperation, route:
 function plainParameter(declared: Declared, document: Document, shapes: Shapes): Parameter | undefined {
   const { name, in: location, description, example } = declared;
   if (location === "body" || location === "formData" || location === "cookie") return undefined;
-  if (location === "header" && (isBrowserHeader(name) || /^(accept|content-type|cookie)$/i.test(name))) return undefined;
+  if (location === "header" && (isBrowserHeader(name) || /^(accept|content-type|cookie)$/i.test(name)))
+    return undefined;
   const schema = declared.schema ?? Object.values(declared.content ?? {})[0]?.schema ?? declared;
   const shape = shapes.of(name, { allOf: [schema], ...defined({ description, example }) });
   const exploded = document.swagger ? declared.collectionFormat === "multi" : declared.explode !== false;
@@ -59,12 +67,15 @@ function plainParameter(declared: Declared, document: Document, shapes: Shapes):
 function mediaOf(document: Document, operation: OpenApiOperation, declared: Declared[]): Record<string, unknown> {
   const consumes = operation.consumes ?? document.consumes ?? [];
   const body = declared.find((one) => one.in === "body");
-  if (body) return Object.fromEntries([consumes[0] ? consumes : "application/json"].flat().map((type) => [type, body.schema]));
+  if (body)
+    return Object.fromEntries([consumes[0] ? consumes : "application/json"].flat().map((type) => [type, body.schema]));
   const fields = declared.filter((one) => one.in === "formData");
   if (fields.length > 0) {
     const properties = Object.fromEntries(fields.map((field) => [field.name, field]));
     const required = fields.filter((field) => field.required).map(({ name }) => name);
-    return { [consumes.find((type) => /form/.test(type)) ?? "application/x-www-form-urlencoded"]: { properties, required } };
+    return {
+      [consumes.find((type) => /form/.test(type)) ?? "application/x-www-form-urlencoded"]: { properties, required },
+    };
   }
   const offered = parseInput(content, resolve(document, operation.requestBody).content ?? {}, "requestBody.content");
   return Object.fromEntries(Object.entries(offered).map(([type, media]) => [type, media?.schema]));
@@ -87,6 +98,8 @@ function bodyOf(media: Record<string, unknown>, shapes: Shapes): Inputs {
   if (known && shape.properties?.length) {
     return { ...sent, parameters: shape.properties.map((property) => ({ ...property, location: "body" })) };
   }
-  const whole = known ? { type: shape.type ?? (known.encoding === "json" ? undefined : "object"), ...shape } : { type: "string" as const };
+  const whole = known
+    ? { type: shape.type ?? (known.encoding === "json" ? undefined : "object"), ...shape }
+    : { type: "string" as const };
   return { ...sent, body: "{% $body %}", parameters: [{ name: "body", location: "body", required: true, ...whole }] };
 }

@@ -25,7 +25,9 @@ export function readOpenApi(value: unknown, where: string, baseUrl?: string): Co
   const toolkit = document["x-toolkit"] === undefined ? own : (document["x-toolkit"] ?? undefined);
   const source = { document, owner: own.id, baseUrl };
   const paths = Object.entries(document.paths ?? {}).filter(([path]) => !path.startsWith("x-"));
-  const webhooks = Object.keys(document.webhooks ?? {}).map((name) => skipped(name, "a webhook is sent by the site, not to it"));
+  const webhooks = Object.keys(document.webhooks ?? {}).map((name) =>
+    skipped(name, "a webhook is sent by the site, not to it"),
+  );
   const operations = [...paths.flatMap(([path, item]) => operationsAt(path, item, source)), ...webhooks];
   return { toolkit, operations, recipes: document["x-recipes"] };
 }
@@ -56,12 +58,18 @@ function operationsAt(path: string, node: unknown, source: Source): Operation[] 
     const name = `${key.toUpperCase()} ${path}${own.operationId ? ` (${own.operationId})` : ""}`;
     if (!method) return skipped(name, `a skill's method is one of ${METHODS.join(", ")}`);
     const written = { ...inherited, ...own, parameters: [item.parameters ?? [], own.parameters ?? []].flat() };
-    const convert = (note: Note): SkillInput => skillOf(parseInput(operationSchema, written, name), { method, path }, source, note);
+    const convert = (note: Note): SkillInput =>
+      skillOf(parseInput(operationSchema, written, name), { method, path }, source, note);
     return { name, convert };
   });
 }
 
-function skillOf(operation: OpenApiOperation, route: { method: string; path: string }, source: Source, note: Note): SkillInput {
+function skillOf(
+  operation: OpenApiOperation,
+  route: { method: string; path: string },
+  source: Source,
+  note: Note,
+): SkillInput {
   const { document, owner } = source;
   const { method, path } = route;
   const { summary, description, tags } = operation;
@@ -69,7 +77,8 @@ function skillOf(operation: OpenApiOperation, route: { method: string; path: str
   const server = serverOf(operation, source);
   const headers = Object.entries({ ...operation["x-headers"], ...(contentType && { "Content-Type": contentType }) });
   const secrets = headers.filter(([name, value]) => !isExpression(value) && isSecret(name, value));
-  for (const [name] of operation["x-pincer"] ? [] : secrets) note(`the header ${name} was dropped, as it may be a secret`);
+  for (const [name] of operation["x-pincer"] ? [] : secrets)
+    note(`the header ${name} was dropped, as it may be a secret`);
   const fallback = `${method.toLowerCase()} ${path}`;
   return {
     id: idFrom(operation.operationId ?? "", fallback),
@@ -112,9 +121,13 @@ function serverOf({ servers }: OpenApiOperation, { document, baseUrl }: Source):
   return { prefix: address.startsWith("/") && (!baseUrl || new URL(baseUrl).pathname === "/") ? address : "" };
 }
 
-function responseTypeOf(document: Document, { responses, produces }: OpenApiOperation): "json" | "csv" | "text" | "blob" {
+function responseTypeOf(
+  document: Document,
+  { responses, produces }: OpenApiOperation,
+): "json" | "csv" | "text" | "blob" {
   const [, success] = Object.entries(responses).find(([status]) => status.startsWith("2")) ?? [];
-  const { content } = isRecord(success) && String(success.$ref ?? "#").startsWith("#") ? resolve(document, success) : {};
+  const { content } =
+    isRecord(success) && String(success.$ref ?? "#").startsWith("#") ? resolve(document, success) : {};
   const types = (isRecord(content) ? Object.keys(content) : (produces ?? document.produces ?? [])).join(" ");
   if (types === "" || /json|\*\/\*/.test(types)) return "json";
   return types.includes("csv") ? "csv" : /text\/|[/+]xml\b/.test(types) ? "text" : "blob";

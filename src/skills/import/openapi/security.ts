@@ -11,11 +11,19 @@ const schemeSchema = z.object({
   scheme: prose,
   flow: prose,
   tokenUrl: prose,
-  flows: z.object({ clientCredentials: z.object({ tokenUrl: prose }).optional() }).optional().catch(undefined),
+  flows: z
+    .object({ clientCredentials: z.object({ tokenUrl: prose }).optional() })
+    .optional()
+    .catch(undefined),
 });
 
 /** The first way to log in that a key can serve. A login by cookie needs nothing: the browser has it. */
-export function authOf(document: Document, operation: OpenApiOperation, owner: string, note: Note): Record<string, Auth> {
+export function authOf(
+  document: Document,
+  operation: OpenApiOperation,
+  owner: string,
+  note: Note,
+): Record<string, Auth> {
   const schemes = document.components?.securitySchemes ?? document.securityDefinitions ?? {};
   for (const [name, scopes] of (operation.security ?? document.security ?? []).flatMap((one) => Object.entries(one))) {
     const scheme = schemeSchema.parse(resolve(document, schemes[name]));
@@ -24,7 +32,8 @@ export function authOf(document: Document, operation: OpenApiOperation, owner: s
     });
     const tokenUrl = scheme.flow === "application" ? scheme.tokenUrl : scheme.flows?.clientCredentials?.tokenUrl;
     const kind = (scheme.scheme ?? scheme.type)?.toLowerCase();
-    if (tokenUrl) return secret("Authorization", { oauth: { tokenUrl, ...(scopes[0] && { scope: scopes.join(" ") }) } });
+    if (tokenUrl)
+      return secret("Authorization", { oauth: { tokenUrl, ...(scopes[0] && { scope: scopes.join(" ") }) } });
     if (kind === "basic") return secret("Authorization", { prefix: "Basic " });
     if (kind === "bearer" || kind === "oauth2") return secret("Authorization", { prefix: "Bearer " });
     if (scheme.in === "header" && scheme.name) return secret(scheme.name);

@@ -87,7 +87,11 @@ export class Shapes {
     const flatten = (part: unknown): Keywords => this.#flattened(part, depth + 1);
     const choices = (schema.oneOf ?? schema.anyOf ?? []).map(flatten).filter(({ type }) => type !== "null");
     const loose = choices.every((choice) => choice.properties) ? choices.map(({ properties }) => ({ properties })) : [];
-    const parts: Keywords[] = [...(schema.allOf ?? []).map(flatten), ...(choices.length === 1 ? choices : loose), schema];
+    const parts: Keywords[] = [
+      ...(schema.allOf ?? []).map(flatten),
+      ...(choices.length === 1 ? choices : loose),
+      schema,
+    ];
     return parts.reduce(joined);
   }
 

@@ -4,11 +4,18 @@ import type { Skill } from "../../format/skill.ts";
 import { finish } from "../conversion.ts";
 import { readOpenApi } from "./read.ts";
 
-const BODY_TYPES = { json: "application/json", form: "application/x-www-form-urlencoded", multipart: "multipart/form-data" };
+const BODY_TYPES = {
+  json: "application/json",
+  form: "application/x-www-form-urlencoded",
+  multipart: "multipart/form-data",
+};
 const REPLY_TYPES = { json: "application/json", text: "text/plain", csv: "text/csv", blob: "application/octet-stream" };
 
 /** An OpenAPI 3.1 document that imports as the same skills. */
-export function toOpenApi(skills: readonly Skill[], { toolkit, recipes }: { toolkit?: Toolkit; recipes?: unknown[] } = {}): JsonSchema {
+export function toOpenApi(
+  skills: readonly Skill[],
+  { toolkit, recipes }: { toolkit?: Toolkit; recipes?: unknown[] } = {},
+): JsonSchema {
   const head = {
     openapi: "3.1.0",
     info: { title: toolkit?.id ?? "Pincer skills", description: toolkit?.description, version: "1.0.0" },
@@ -37,7 +44,10 @@ function operationOf({ id, name, description, api, parameters, response, meta, b
   const sent = parameters.map((parameter) => ({ ...parameter, name: parameter.sentAs ?? parameter.name }));
   const fields = sent.filter(({ location }) => location === "body");
   const [first] = fields;
-  const schema = first && api.body === `{% $${first.name} %}` ? schemaOfShape(first) : { type: "object", ...propertiesSchema(fields) };
+  const schema =
+    first && api.body === `{% $${first.name} %}`
+      ? schemaOfShape(first)
+      : { type: "object", ...propertiesSchema(fields) };
   return {
     operationId: id,
     summary: name,
