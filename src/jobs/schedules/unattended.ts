@@ -5,7 +5,8 @@ import type { Db } from "../../db/index.ts";
 import { InputError, parseInput } from "../../errors.ts";
 import { riskOf } from "../../skills/index.ts";
 import type { Events } from "../events.ts";
-import type { Counts, Job, JobState, Limits, Trigger, Values } from "../job.ts";
+import type { Counts, JobState, Limits, Trigger, Values } from "../job.ts";
+import type { Jobs } from "../jobs.ts";
 import { type Bundle, skillOf } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
 import { type Recipe, tableOptions } from "../recipe/schema.ts";
@@ -22,11 +23,7 @@ export interface Unattended {
 
 export interface Parts {
   db: Db;
-  jobs: {
-    enqueue(order: Omit<Unattended, "work" | "quiet"> & { bundle: Bundle; inputs: Values; trigger: Trigger }): Job;
-    get(id: string): Job;
-    cancel(id: string, reason?: string): unknown;
-  };
+  jobs: Jobs;
   events: Events;
   clock: Clock;
 }
