@@ -72,7 +72,7 @@ export async function vendureAt(url: string) {
     async logOut(page: Page) {
       await page.goto(`${url}/admin/catalog/products`);
       await page.locator("vdr-user-menu button").click();
-      await page.locator("button::-p-text(Log out)").click();
+      await page.locator("button:has([shape=logout])").click();
       await page.waitForSelector("#login_username");
     },
   };
