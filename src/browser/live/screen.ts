@@ -19,6 +19,7 @@ export class Screen {
     onFrame: (jpeg: string) => void,
   ) {
     this.#session = page.createCDPSession();
+    page.on("load", this.#refit);
     this.#session.then((session) => {
       session.on("Page.screencastFrame", ({ data, metadata, sessionId }) => {
         session.send("Page.screencastFrameAck", { sessionId }).catch(ignore);
@@ -60,6 +61,7 @@ export class Screen {
 
   async close(): Promise<void> {
     this.#size = undefined;
+    this.page.off("load", this.#refit);
     const session = await this.#session;
     await Promise.allSettled([
       session.send("Page.stopScreencast"),
@@ -67,6 +69,11 @@ export class Screen {
     ]);
     await session.detach();
   }
+
+  /** A navigation can cost the last picture, and a still page would send no other. */
+  readonly #refit = (): void => {
+    if (this.#size) this.fit(this.#size).catch(ignore);
+  };
 
   async #resize(session: CDPSession): Promise<void> {
     if (!this.#size) return;

@@ -73,8 +73,11 @@ export class LiveView {
       this.#popups.delete(screen);
       this.#show([...this.#popups].at(-1) ?? this.#main);
     });
-    this.parts.adopt(popup).catch(ignore);
-    this.#show(screen);
+    // Adopting films the tab too, and the extension serves only the last to ask.
+    this.parts
+      .adopt(popup)
+      .catch(ignore)
+      .then(() => this.#popups.has(screen) && this.#show(screen));
   };
 
   readonly #onDialog = (dialog: Dialog): void => {

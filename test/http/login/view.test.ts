@@ -7,7 +7,7 @@ import { SHOP_LOGIN } from "../../../src/demo/shop/index.ts";
 import { loginRoutes } from "../../../src/http/login/index.ts";
 import { websocket } from "../../../src/http/relay.ts";
 import { until } from "../../support/basics.ts";
-import { MODE, startChromium, testBrowsers } from "../../support/browser.ts";
+import { startChromium, testBrowsers } from "../../support/browser.ts";
 import { PHONE, Viewer } from "../../support/live-view.ts";
 import { startTestShop } from "../../support/shop.ts";
 
@@ -157,22 +157,18 @@ test("two fingers zoom a page that is not made for phones, and a tap still lands
   await holds(tab, "#code", "ok");
 });
 
-// Through the extension, Chrome sends no pictures of a pop-up window.
-test.skipIf(MODE === "extension_relay")(
-  "a pop-up of another site is followed, though it is not made for phones, and then the tab again",
-  async () => {
-    const { viewer, phone, tab } = await visit("/sso");
-    await viewer.tap(tab, "#go");
-    const popup = (await until(() => tabAt("/popup")))!;
-    await viewer.focus(popup, "#code");
-    expect(await viewer.text("#remark")).toContain("Pop-up");
-    await phone.keyboard.type("424242");
-    await phone.tap("#enter");
-    await until(async () => (await tab.title()) === "424242");
-    await viewer.sees(tab);
-    expect(await viewer.text("#remark")).not.toContain("Pop-up");
-  },
-);
+test("a pop-up of another site is followed, though it is not made for phones, and then the tab again", async () => {
+  const { viewer, phone, tab } = await visit("/sso");
+  await viewer.tap(tab, "#go");
+  const popup = (await until(() => tabAt("/popup")))!;
+  await viewer.focus(popup, "#code");
+  expect(await viewer.text("#remark")).toContain("Pop-up");
+  await phone.keyboard.type("424242");
+  await phone.tap("#enter");
+  await until(async () => (await tab.title()) === "424242");
+  await viewer.sees(tab);
+  expect(await viewer.text("#remark")).not.toContain("Pop-up");
+});
 
 test("a mouse and keys work in an existing tab, which stays open and gets its size back", async () => {
   const page = await rig.browsers.newPage("default");
