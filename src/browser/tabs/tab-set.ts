@@ -145,6 +145,10 @@ export class TabSet {
     };
   }
 
+  get recording(): boolean {
+    return this.#recording !== undefined;
+  }
+
   async startRecording(): Promise<void> {
     if (this.#recording) throw new InputError("A recording is running already. Stop it first.");
     this.#recording = await startRecording((await this.current()).page, this.parts.home, this.parts.clock);
