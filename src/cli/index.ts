@@ -7,6 +7,7 @@ import { addExtensionCommand } from "./commands/extension.ts";
 import { addGatewayCommands } from "./commands/gateway.ts";
 import { addJobCommands } from "./commands/jobs.ts";
 import { addLibraryCommands } from "./commands/library.ts";
+import { addSetupCommands } from "./commands/setup.ts";
 import { addUnattendedCommands } from "./commands/unattended.ts";
 import { Output } from "./output.ts";
 
@@ -18,6 +19,7 @@ export function createProgram(): Command {
     .option("--profile <name>", "the browser profile to use")
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
+  addSetupCommands(program);
   addGatewayCommands(program);
   addChatCommand(program);
   addJobCommands(program);

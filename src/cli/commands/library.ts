@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { askAndRun, printJob, seeThrough } from "../follow.ts";
 import { collectPair, handler, type Session, upload, YES } from "../session.ts";
+import { addLearnCommand } from "./learn.ts";
 
 const SHIPPED = join(import.meta.dir, "../../../skills");
 
@@ -101,6 +102,7 @@ function addSkills(skills: Command): void {
     .option("--arg <name=value>", "an argument; a list or object as JSON", collectPair)
     .option(...YES)
     .action(handler(callSkill));
+  addLearnCommand(skills);
 }
 
 function addRecipes(recipes: Command): void {

@@ -6,9 +6,13 @@ import { readAddress, writeAddress } from "../address.ts";
 import type { Lifetime } from "../lifetime.ts";
 import type { Parts } from "../parts.ts";
 import { accessProcedures } from "./access.ts";
+import { browserProcedures } from "./browser.ts";
 import { callProcedures } from "./calls.ts";
 import { jobProcedures } from "./jobs.ts";
+import { learnProcedures } from "./learn.ts";
 import { libraryProcedures } from "./library.ts";
+import { mcpProcedures } from "./mcp.ts";
+import { setupProcedures } from "./setup.ts";
 import { nothing } from "./shared.ts";
 import { terminalProcedures } from "./terminal.ts";
 import { unattendedProcedures } from "./unattended.ts";
@@ -25,6 +29,10 @@ export function createApi(parts: Parts, lifetime: Lifetime) {
     ...unattendedProcedures(parts),
     ...accessProcedures(parts),
     ...terminalProcedures(parts),
+    ...learnProcedures(parts),
+    ...setupProcedures(parts),
+    ...mcpProcedures(parts),
+    ...browserProcedures(parts),
   };
 }
 

@@ -1,0 +1,5 @@
+import type { Parts } from "../parts.ts";
+
+export function browserProcedures(_parts: Parts) {
+  return {};
+}

@@ -1,0 +1,5 @@
+import type { Parts } from "../parts.ts";
+
+export function mcpProcedures(_parts: Parts) {
+  return {};
+}
