@@ -10,6 +10,8 @@ export { startChromium };
 
 export type Mode = Settings["browser"]["mode"];
 
+export const MODES: Mode[] = ["lazy_local", "direct_cdp", "extension_relay"];
+
 /** The mode of `testBrowsers()` where a test names none. */
 export const MODE = (process.env.PINCER_TEST_MODE || "lazy_local") as Mode;
 
