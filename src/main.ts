@@ -1,6 +1,4 @@
-import { createProgram, runProgram } from "./cli/index.ts";
-import { addDemoCommand } from "./demo/command.ts";
+import { runProgram } from "./cli/index.ts";
+import { buildProgram } from "./program.ts";
 
-const program = createProgram();
-addDemoCommand(program);
-await runProgram(program, process.argv.slice(2));
+await runProgram(buildProgram(), process.argv.slice(2));

@@ -21,6 +21,18 @@ export function cliCaller({ browsers }: Parts, name: string): Caller {
   return { ...CLI, role: "operator", profile: browsers.profiles.get(name).id };
 }
 
+/** Each MCP server process is a conversation of its own. */
+export const mcpClient = z.object({ client: z.string().regex(/^[\w-]{1,40}$/), profile });
+export const mcpCall = mcpClient.extend({
+  name: z.string(),
+  args: z.record(z.string(), z.unknown()),
+  folder: z.string(),
+});
+
+export function mcpCaller(parts: Parts, { client, profile }: z.output<typeof mcpClient>): Caller {
+  return { ...cliCaller(parts, profile), conversation: `mcp:${client}`, person: `mcp:${OWNER}`, screenshots: false };
+}
+
 /** A saved recipe's id, or a file that holds one. */
 export const recipeSource = z.union([z.string(), upload]);
 
