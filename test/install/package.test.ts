@@ -11,7 +11,7 @@ const NOBODY = 65534;
 
 describe.skipIf(!REAL)("installed with npm, on a machine with no Bun", () => {
   const scratch = REAL ? mkdtempSync(join(tmpdir(), "pincer-install-")) : "";
-  afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+  afterAll(() => rmSync(scratch, { recursive: true, force: true }), PATIENCE);
 
   /** A folder of its own, from which a user who is not root can run Node and the system's programs, but not Bun. */
   async function install(name: string, source: string, ...flags: string[]) {

@@ -1,0 +1,29 @@
+// Tokens sent to the model for a listing, a plan and a closing reply, by OpenAI's tokenizer.
+import { callTool, ModelServer } from "../test/support/model.ts";
+import { printTable, target } from "./support/measure.ts";
+import { RECIPE, startRig } from "./support/shop.ts";
+
+async function tokensFor(rows: number): Promise<number[]> {
+  const model = new ModelServer().script(
+    callTool("shop_list_products"),
+    callTool("plan_batch", { recipe: RECIPE }),
+    "Every product has 10 more in stock.",
+  );
+  await using rig = await startRig(rows, model.env);
+  const request = "add 10 to the stock of every product and start their sale a week from today";
+  const { code, err } = await rig.pincer.run("chat", "--yes", "-m", request);
+  await model.stop();
+  if (code !== 0 || rig.shop.writes.length !== rows) throw new Error(`The job did not change every row. ${err}`);
+  return model.requests.map(({ tokens }) => tokens);
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const few = await tokensFor(50);
+const many = await tokensFor(5000);
+printTable("Tokens sent", [
+  ["Rows", "Listing", "Plan", "Reply", "In all"],
+  [50, ...few, sum(few)],
+  [5000, ...many, sum(many)],
+]);
+target("5,000 rows / 50 rows", sum(many) / sum(few), { atMost: 1.1 });
+target("Tokens for 5,000 rows", sum(many), { atMost: 12_000 });
