@@ -14,8 +14,8 @@ export function serveRelay(relay: Relay, port = 0) {
  * A person's Chromium with the real extension. The debugging port plays that person, and touches only the extension's
  * own pages: a debugger on any other tab would change what is tested.
  */
-export async function startExtension(home: Home, { others = [] as string[], folder = "" } = {}) {
-  const path = await buildExtension(home);
+export async function startExtension(home: Home, { others = [] as string[], folder = "", built = "" } = {}) {
+  const path = built || (await buildExtension(home));
   const origin = `chrome-extension://${unpackedId(path)}`;
   const chromium = await startChromium({ folder, args: [`--load-extension=${[path, ...others]}`] });
 
