@@ -1,10 +1,11 @@
 import { z } from "zod";
-import type { TabSet } from "../../browser/tabs/index.ts";
+import { addressOf, type TabSet } from "../../browser/tabs/index.ts";
 import { InputError, PincerError } from "../../errors.ts";
 import {
   type ActionCall,
   browserToolDescription,
   browserToolSchema,
+  type Description,
   describeAction,
   parseAction,
   readPageContent,
@@ -21,8 +22,8 @@ type Arguments = Record<string, unknown>;
 interface PageCall {
   args: Arguments;
   risk: Risk;
-  /** The document that the card spoke of. */
-  document?: string;
+  /** What the card said, and of which document. An approval holds only while that is still so. */
+  shown?: Description;
 }
 
 export function browserTools(parts: ToolParts): Tool[] {
@@ -56,19 +57,22 @@ function tabsOf({ tabs }: ToolParts, { conversation, profile }: Caller): TabSet 
 
 async function prepare(parts: ToolParts, args: Arguments, { caller, signal }: ToolContext): Promise<PageCall> {
   const call = parseAction(args);
-  if (!call.action.offered && call.action !== readPageContent) {
+  const overMcp = call.action.mcp !== undefined && caller.conversation.startsWith("mcp:");
+  if (!call.action.offered && call.action !== readPageContent && !overMcp) {
     throw new InputError(`${call.action.name} is only for the command line. Use an action from the tool's list.`);
   }
   if (call.action.risk === "read") return { args, risk: { kind: "none" } };
-  const { title, fields, site, opens, document } = await describeAction(call, tabsOf(parts, caller), signal);
+  const shown = await describeAction(call, tabsOf(parts, caller), signal);
+  const { title, fields, site, opens } = shown;
   const where = site ? ` on ${hostOf(site)}` : "";
   switch (call.action.risk) {
     case "always":
-      return { args, document, risk: { kind: "ask", question: { title: title + where, level: "dangerous", fields } } };
+      return { args, shown, risk: { kind: "ask", question: { title: title + where, level: "dangerous", fields } } };
     case "interact": {
-      const lines = [`Allowing this also lets Pincer click and type${where} without asking again.`];
+      const grants = site && caller.role === "operator";
+      const lines = grants ? [`Allowing this also lets Pincer click and type${where} without asking again.`] : [];
       const question = { title: title + where, level: "moderate", fields, lines } as const;
-      return { args, document, risk: site ? { kind: "interact", site, question } : { kind: "ask", question } };
+      return { args, shown, risk: grants ? { kind: "interact", site, question } : { kind: "ask", question } };
     }
     case "navigate": {
       if (!opens) return { args, risk: { kind: "none" } };
@@ -87,7 +91,7 @@ async function run(parts: ToolParts, page: PageCall, context: ToolContext, scree
     return { result: await parts.browse(caller, { goal: String(page.args.goal), log: [] }, toolbox, signal) };
   }
   const tabs = tabsOf(parts, caller);
-  if (approver && page.document) await requireDocument(call, page.document, tabs, signal);
+  if (approver && page.shown) await requireUnchanged(call, page.shown, tabs, signal);
   try {
     const { text, data, image, files } = await runAction(call, {
       tabs,
@@ -104,13 +108,25 @@ async function run(parts: ToolParts, page: PageCall, context: ToolContext, scree
     return call.action.budgeted ? { text, data, image, files } : { value: data ?? text, image, files };
   } finally {
     // Also after a failure, whose message may quote the page.
-    const shown = URL.parse(parts.tabs.currentUrl(caller.conversation, caller.profile) ?? "");
-    if (shown && shown.origin !== "null") parts.marks.mark(caller, "read", shown.origin);
+    for (const site of sitesRead(call, page.args, tabs)) parts.marks.mark(caller, "read", site);
   }
 }
 
-async function requireDocument(call: ActionCall, approved: string, tabs: TabSet, signal: AbortSignal): Promise<void> {
+/** A snapshot or a picture shows what the page's frames hold too, and `cookies` may name another site. */
+function sitesRead({ action }: ActionCall, { url }: Arguments, tabs: TabSet): Set<string> {
+  const frames = tabs.peek()?.page.frames() ?? [];
+  const named = action.name === "cookies" && typeof url === "string" ? [addressOf(url)] : [];
+  const origins = [...frames.map((frame) => frame.url()), ...named].map((address) => URL.parse(address)?.origin);
+  return new Set(origins.filter((origin) => origin !== undefined).filter((origin) => origin !== "null"));
+}
+
+async function requireUnchanged(
+  call: ActionCall,
+  shown: Description,
+  tabs: TabSet,
+  signal: AbortSignal,
+): Promise<void> {
   const now = await describeAction(call, tabs, signal).catch(() => undefined);
-  if (now?.document === approved) return;
+  if (JSON.stringify(now) === JSON.stringify(shown)) return;
   throw new PincerError("The page has changed since this was asked, so the approval expired and nothing was done.");
 }
