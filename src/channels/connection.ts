@@ -20,7 +20,7 @@ export class Connection {
     private readonly log: Log,
     private readonly clock: Clock,
   ) {
-    this.status = { ok: false, problem: `Not yet connected to ${platform}.` };
+    this.status = { ok: false, problem: `Not yet connected to ${platform}.`, connecting: true };
   }
 
   start(listen: Listen): void {

@@ -48,10 +48,12 @@ export interface Inbox {
   receive(channel: string, event: Incoming): Receipt;
   /** Whether this user may speak, so that a channel can tell before it opens a thread for them. */
   admits(channel: string, user: string): boolean;
+  /** Gives the name of a user whose event held only their id. */
+  introduce(channel: string, user: { id: string; name: string }): void;
   readonly commands: readonly { name: string; description: string; opensThread: boolean }[];
 }
 
-export type ChannelStatus = { ok: true; detail: string } | { ok: false; problem: string };
+export type ChannelStatus = { ok: true; detail: string } | { ok: false; problem: string; connecting?: boolean };
 
 /** Translates between one platform and the chat layer. It holds no rule, queue or retry of its own. */
 export interface Channel<Part = unknown> {

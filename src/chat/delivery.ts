@@ -14,6 +14,8 @@ interface Call {
   id?: string;
 }
 
+type Rates = ReturnType<Channel["pace"]>;
+
 const LONGEST_BACKOFF = 30 * SECOND;
 
 /** Carries the outbox to the platforms: in order, at each one's pace, with edits merged, and again until it is taken. */
@@ -89,8 +91,11 @@ export class Delivery {
   async #makeWhenFree(channel: Channel, call: Call): Promise<void> {
     const address = splitId(call.posted.conversation)[1];
     const rates = channel.pace(address, call.id === undefined ? "send" : "edit");
-    const wait = Math.max(0, ...rates.map(({ key }) => (this.#freeAt.get(key) ?? 0) - this.clock.now()));
-    if (wait > 0) return this.clock.sleep(wait, this.#stopping.signal);
+    if (this.#waitFor(rates) > 0) {
+      // Many conversations wait for a shared rate, and only the one that gets it reads its outbox again.
+      while (this.#waitFor(rates) > 0) await this.clock.sleep(this.#waitFor(rates), this.#stopping.signal);
+      return;
+    }
     this.#occupy(rates);
     try {
       await this.#make(channel, address, call);
@@ -115,7 +120,11 @@ export class Delivery {
     }
   }
 
-  #occupy(rates: ReturnType<Channel["pace"]>): void {
+  #waitFor(rates: Rates): number {
+    return Math.max(0, ...rates.map(({ key }) => (this.#freeAt.get(key) ?? 0) - this.clock.now()));
+  }
+
+  #occupy(rates: Rates): void {
     const now = this.clock.now();
     for (const [key, freeAt] of this.#freeAt) if (freeAt <= now) this.#freeAt.delete(key);
     for (const { key, gapMs } of rates) this.#freeAt.set(key, now + gapMs);

@@ -31,6 +31,10 @@ export class Door implements Inbox {
     return this.parts.people.roleOf(`${channel}:${user}`) !== undefined;
   }
 
+  introduce(channel: string, { id, name }: Incoming["user"]): void {
+    if (name !== id) this.parts.people.rename(`${channel}:${id}`, name);
+  }
+
   receive(channel: string, event: Incoming): Receipt {
     const { db, clock, conversations } = this.parts;
     const conversation = `${channel}:${event.address}`;
@@ -39,6 +43,7 @@ export class Door implements Inbox {
       const row = { channel, id: event.id, at: clock.now() };
       if (!db.insert(received).values(row).onConflictDoNothing().returning().get()) return {};
       try {
+        this.introduce(channel, event.user);
         return atomically(db, () => this.#handle(conversation, `${channel}:${event.user.id}`, event));
       } catch (error) {
         if (!(error instanceof PincerError)) throw error;
@@ -55,12 +60,10 @@ export class Door implements Inbox {
   }
 
   #handle(conversation: string, person: string, event: Incoming): Receipt {
-    const { people } = this.parts;
-    if (!people.roleOf(person)) return this.#turnAway(conversation, person, event);
-    people.rename(person, event.user.name);
-    if (event.kind === "tap") return tap(this.parts, person, event.button);
+    if (!this.parts.people.roleOf(person)) return this.#turnAway(conversation, person, event);
+    if (event.kind === "tap" && !event.button.startsWith("/")) return tap(this.parts, person, event.button);
     if (event.kind === "form") return submitForm(this.parts, person, event.form, event.values);
-    this.#take(conversation, person, event);
+    this.#take(conversation, person, event.kind === "tap" ? { text: event.button, files: [] } : event);
     return {};
   }
 
@@ -68,13 +71,13 @@ export class Door implements Inbox {
     if (event.kind !== "message") return { notice: "You have no access to this bot." };
     const code = event.addressed === "yes" && this.parts.people.pairingCode(person, event.user.name, conversation);
     if (code) {
-      const text = `Your pairing code is ${code}. The owner of this bot can let you in within ${PAIRING_MINUTES} minutes with: pincer pair ${code}`;
+      const text = `Your pairing code is ${code}. It expires within ${PAIRING_MINUTES} minutes. To let you in, the owner of this bot runs:\npincer pair ${code}`;
       this.parts.outbox.say(conversation, text);
     }
     return {};
   }
 
-  #take(conversation: string, person: string, { text, files }: Said): void {
+  #take(conversation: string, person: string, { text, files }: Pick<Said, "text" | "files">): void {
     const { conversations, queue, outbox } = this.parts;
     const said = text.trim();
     if (!said && files.length === 0) return;

@@ -1,7 +1,7 @@
 import type { Attachment } from "../config/files.ts";
 
 export interface Button {
-  /** At most 40 ASCII characters. It comes back in the tap. */
+  /** At most 40 ASCII characters. It comes back in the tap. One that starts with `/` is that command. */
   id: string;
   label: string;
   style?: "primary" | "danger";

@@ -1,5 +1,5 @@
 import { and, asc, count, desc, eq, gt, isNotNull, lt, max, or } from "drizzle-orm";
-import { type Clock, DAY } from "../clock.ts";
+import { type Clock, DAY, MINUTE } from "../clock.ts";
 import type { Db } from "../db/index.ts";
 import { outbox } from "../db/schema/chat.ts";
 import type { Message } from "./message.ts";
@@ -80,6 +80,14 @@ export class Outbox {
   undelivered(): number {
     const stuck = or(eq(outbox.pending, true), isNotNull(outbox.problem));
     return this.db.select({ messages: count() }).from(outbox).where(stuck).get()?.messages ?? 0;
+  }
+
+  /** How many messages have waited for over a minute, and the latest that a platform refused. */
+  troubles(): { waiting: number; refused?: Posted } {
+    const late = and(eq(outbox.pending, true), lt(outbox.at, this.clock.now() - MINUTE));
+    const refused = this.db.select().from(outbox).where(isNotNull(outbox.problem)).orderBy(desc(outbox.id)).get();
+    const waiting = this.db.select({ messages: count() }).from(outbox).where(late).get()?.messages ?? 0;
+    return { waiting, refused: refused && typed(refused) };
   }
 
   recordSent({ id }: Posted, sent: Posted["sent"], problem?: string): void {

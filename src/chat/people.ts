@@ -42,8 +42,10 @@ export class People {
     return isOwner(id) ? `the owner (${splitId(id)[0]})` : (this.#find(id)?.name ?? id);
   }
 
+  /** Of a stranger, nothing is kept beyond their pairing. */
   rename(id: string, name: string): void {
-    if (isOwner(id)) return;
+    this.db.update(pairings).set({ name }).where(eq(pairings.person, id)).run();
+    if (isOwner(id) || !this.roleOf(id)) return;
     this.db.insert(people).values({ id, name }).onConflictDoUpdate({ target: people.id, set: { name } }).run();
   }
 

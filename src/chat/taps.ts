@@ -55,6 +55,7 @@ function steerJob(
   const { jobs, queue, people, cards } = parts;
   switch (verb) {
     case "approve":
+      requireUnanswered(parts, subject);
       jobs.approve(subject, person);
       return "Approved";
     case "pause":
@@ -76,6 +77,13 @@ function steerJob(
     default:
       throw new PincerError("This button is no longer valid.");
   }
+}
+
+/** A late tap is told who was first. */
+function requireUnanswered({ jobs, people }: ChatParts, id: string): void {
+  const { approver, state, reason } = jobs.get(id);
+  if (approver) throw new PincerError(`${id} was already approved by ${people.nameOf(approver)}.`);
+  if (state === "cancelled") throw new PincerError(`${id} is cancelled, and nothing was sent. ${reason ?? ""}`.trim());
 }
 
 function beginEdit(parts: ChatParts, person: string, card: StoredCard): Receipt {

@@ -13,6 +13,7 @@ class RecordingInbox implements Inbox {
     { name: "help", description: "What I can do", opensThread: false },
     { name: "run", description: "Run a recipe", opensThread: true },
   ];
+  readonly names = new Map<string, string>();
   receipt: Receipt = {};
   /** How many events fail to be stored before one is. */
   failures = 0;
@@ -26,6 +27,10 @@ class RecordingInbox implements Inbox {
     }
     this.events.push(event);
     return this.receipt;
+  }
+
+  introduce(_channel: string, { id, name }: Incoming["user"]) {
+    this.names.set(id, name);
   }
 
   admits(_channel: string, user: string) {

@@ -3,6 +3,7 @@ import type { Person, Shown } from "./platform.ts";
 
 /** The part of a person that is the same on every platform. */
 export abstract class Reader {
+  abstract say(text: string): Promise<void>;
   abstract messages(): Shown[];
   protected abstract press(message: Shown, label: string): Promise<void>;
 
@@ -20,11 +21,19 @@ export abstract class Reader {
   }
 
   async tap(label: string, on?: Shown): Promise<Shown> {
-    const message = on ?? (await this.sees(({ buttons }) => buttons.some((text) => text.includes(label))));
+    const message = on ?? (await this.sees(withButton(label)));
     await this.press(message, label);
     return message;
   }
+
+  async edit(values: Record<string, string>) {
+    await this.tap("Edit");
+    const lines = Object.entries(values).map(([name, value]) => `${name}=${value}`);
+    await this.say(lines.join("\n"));
+  }
 }
+
+export const withButton = (label: string) => (message: Shown) => message.buttons.some((text) => text.includes(label));
 
 /** Failures that a test has ordered, by API method. */
 export class Faults<Fault> {

@@ -141,7 +141,7 @@ class SlackPerson extends Reader implements Person {
     await this.post({ subtype: "file_share", text: this.#addressed(caption), files: [file] });
   }
 
-  async edit(values: Record<string, string>) {
+  override async edit(values: Record<string, string>) {
     await this.tap("Edit");
     const modal = (await until(() => this.slack.modals.get(this.#trigger), "the modal"))!;
     const inputs: Block[] = modal.blocks.filter(({ type }: Block) => type === "input");

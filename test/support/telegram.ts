@@ -100,12 +100,6 @@ class TelegramPerson extends Reader implements Person {
     return this.post({ photo, caption: this.#addressed(caption) || undefined });
   }
 
-  async edit(values: Record<string, string>) {
-    await this.tap("Edit");
-    const lines = Object.entries(values).map(([name, value]) => `${name}=${value}`);
-    await this.say(lines.join("\n"));
-  }
-
   messages(): TelegramMessage[] {
     return this.telegram.sent.filter(({ address }) => address === this.address);
   }
