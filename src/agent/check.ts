@@ -1,6 +1,9 @@
+import { systemClock } from "../clock.ts";
+import { createLog } from "../config/log.ts";
+import type { Settings } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
 import type { ToolSpec } from "../tools/call.ts";
-import { type Model, toolsRemedy } from "./model/index.ts";
+import { Model, toolsRemedy } from "./model/index.ts";
 
 export interface Finding {
   subject: "model" | "tools" | "vision";
@@ -17,7 +20,8 @@ const PING: ToolSpec = {
 };
 
 /** Whether the model answers, can call a tool and can see, in two small requests. It throws only for an abort. */
-export async function checkModel(model: Model, signal: AbortSignal): Promise<Finding[]> {
+export async function checkModel(settings: Settings["model"], signal: AbortSignal): Promise<Finding[]> {
+  const model = new Model(settings, systemClock, createLog("silent", []));
   try {
     const { calls } = await model.ask(
       [{ role: "user", content: 'Call the tool ping with the word "hello".' }],
@@ -35,7 +39,7 @@ export async function checkModel(model: Model, signal: AbortSignal): Promise<Fin
     return [answers, tools, await checkVision(model, signal)];
   } catch (error) {
     signal.throwIfAborted();
-    return [{ subject: "model", state: model.available ? "failed" : "warning", text: messageOf(error) }];
+    return [{ subject: "model", state: "failed", text: messageOf(error) }];
   }
 }
 

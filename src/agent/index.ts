@@ -4,13 +4,12 @@ import type { Settings } from "../config/settings.ts";
 import type { Db } from "../db/index.ts";
 import type { Browse, Caller, Toolbox } from "../tools/call.ts";
 import { Browsing } from "./browse.ts";
-import { checkModel, type Finding } from "./check.ts";
 import { History, type Usage } from "./history.ts";
-import { type Ask, Model } from "./model/index.ts";
+import { type Ask, type Message, Model } from "./model/index.ts";
 import { systemPrompt, today } from "./prompt.ts";
 import { Turn, type TurnEnd, type TurnInput, type TurnOptions } from "./turn.ts";
 
-export type { Finding } from "./check.ts";
+export { checkModel, type Finding } from "./check.ts";
 export type { AgentEvent } from "./turn.ts";
 
 interface Parts {
@@ -55,6 +54,15 @@ export class Agent {
     return new Browsing({ caller, toolbox, ask: this.#askFor(caller), today: date, signal }, goal, log).run();
   };
 
+  /** One question, outside any history. */
+  async consult(caller: Caller, instructions: string, data: string, signal: AbortSignal): Promise<string> {
+    const messages: Message[] = [
+      { role: "system", content: instructions },
+      { role: "user", content: data },
+    ];
+    return (await this.#askFor(caller)(messages, [], { signal })).text;
+  }
+
   /** Tells the model something at its next request, also in the middle of a turn. */
   note(conversation: string, text: string): void {
     if (text.trim()) this.#history(conversation).append({ kind: "said", text });
@@ -67,10 +75,6 @@ export class Agent {
 
   usage(conversation: string): Usage {
     return this.#history(conversation).usage();
-  }
-
-  check(signal: AbortSignal): Promise<Finding[]> {
-    return checkModel(this.#model, signal);
   }
 
   #history(conversation: string): History {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { checkModel } from "../../../src/agent/index.ts";
 import { providerOf } from "../../../src/agent/model/providers.ts";
 import { agentRigs } from "../../support/agent.ts";
 import { never, until } from "../../support/basics.ts";
@@ -154,11 +155,12 @@ test("a provider is known by its address", () => {
 });
 
 test("the check tells a capable model from one that cannot call tools or see", async () => {
-  const states = async ({ agent }: ReturnType<typeof rig>) => (await agent.check(never)).map(({ state }) => state);
+  const states = async ({ model }: ReturnType<typeof rig>, apiKey = model.env.OPENAI_API_KEY) =>
+    (await checkModel({ baseUrl: model.url, apiKey, maxSteps: 1 }, never)).map(({ state }) => state);
   const [able, unable] = [rig(), rig({ vision: false })];
   able.model.script(callTool("ping", { word: "hello" }), ({ images }) => (images.length ? "Green" : "?"));
   unable.model.always("Hello");
   expect(await states(able)).toEqual(["ok", "ok", "ok"]);
   expect(await states(unable)).toEqual(["ok", "failed", "warning"]);
-  expect(await states(rig({}, { OPENAI_API_KEY: "sk-wrong" }))).toEqual(["failed"]);
+  expect(await states(able, "sk-wrong")).toEqual(["failed"]);
 });
