@@ -85,7 +85,7 @@ export async function startGateway({ env, passive = false, clock = systemClock }
 }
 
 function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStack): void {
-  const { browsers, siteTabs, logins, chat, jobs, schedules } = parts;
+  const { browsers, siteTabs, logins, chat, jobs, schedules, learner } = parts;
   steps.defer(() => browsers.close());
   steps.defer(() => siteTabs.close());
   steps.defer(() => logins.close());
@@ -93,6 +93,7 @@ function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStac
     schedules.stop();
     await Promise.all([jobs.stop(), chat.stop()]);
   });
+  steps.defer(() => learner.close());
   logins.onDone(({ profile, url, job }) => {
     const site = URL.parse(url)?.origin;
     const waiting = jobs

@@ -16,6 +16,7 @@ import { Hooks } from "../jobs/hooks/index.ts";
 import { Events, Jobs, RecipeStore } from "../jobs/index.ts";
 import { Schedules } from "../jobs/schedules/index.ts";
 import { SkillCaller, SkillStore } from "../skills/index.ts";
+import { Learner } from "../skills/learn/learner.ts";
 import { Approvals, ConversationFiles, Dispatcher, Library, SiteMarks, type ToolParts } from "../tools/index.ts";
 import type { Listener } from "./listener.ts";
 import type { Token } from "./token.ts";
@@ -81,6 +82,8 @@ export function buildParts(basics: Basics): Parts {
     files: new ConversationFiles(db, clock),
     publicUrl: () => server.publicUrl ?? listener.servingUrl,
     browse: (...task) => agent.browse(...task),
+    learner: new Learner({ sites, browsers, guard, clock }),
+    consult: async (...question) => (agent.available ? agent.consult(...question) : undefined),
   };
   const dispatcher = new Dispatcher(tools);
   const agent: Agent = new Agent({ ...basics, toolbox: dispatcher });

@@ -9,8 +9,9 @@ import type { Hooks } from "../jobs/hooks/index.ts";
 import type { Jobs } from "../jobs/index.ts";
 import type { Schedules } from "../jobs/schedules/index.ts";
 import type { Sites } from "../skills/index.ts";
+import type { Learner } from "../skills/learn/learner.ts";
 import type { Approvals } from "./approvals.ts";
-import type { Browse } from "./call.ts";
+import type { Browse, Caller } from "./call.ts";
 import type { ConversationFiles } from "./conversation-files.ts";
 import type { Library } from "./library.ts";
 import type { SiteMarks } from "./site-marks.ts";
@@ -36,4 +37,7 @@ export interface ToolParts {
   marks: SiteMarks;
   files: ConversationFiles;
   browse: Browse;
+  learner: Learner;
+  /** One question to the model, outside any history. It answers nothing where there is no model. */
+  consult(caller: Caller, instructions: string, data: string, signal: AbortSignal): Promise<string | undefined>;
 }

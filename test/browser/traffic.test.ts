@@ -44,8 +44,8 @@ test("each token is traced to where the page keeps it", async () => {
     f: "held-nowhere",
   };
   await page.evaluate((headers) => fetch("/api", { headers }).then((reply) => reply.text()), headers);
-  const exchanges = await recording.stop();
-  expect(exchanges.map(({ tokens }) => tokens)).toEqual([
+  await recording.settled();
+  expect(recording.exchanges().map(({ tokens }) => tokens)).toEqual([
     {
       authorization: { localStorage: "user", path: '$["session"]["jwt"]', prefix: "Bearer " },
       a: { meta: "guard" },
@@ -69,7 +69,8 @@ test("a save is kept whole when the page then navigates, and when the tab closes
     }),
   ]);
   await page.close();
-  expect(await recording.stop()).toMatchObject([
+  await recording.settled();
+  expect(recording.exchanges()).toMatchObject([
     { method: "PUT", status: 200, requestBody: '{"a":"ü"}', responseBody: '{"saved":"é"}' },
   ]);
 });

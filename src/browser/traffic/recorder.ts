@@ -8,8 +8,11 @@ const LARGEST_BODY = 4_000_000;
 const MOST_CHARACTERS = 50_000_000;
 
 export interface TrafficRecording {
-  /** The exchanges that have ended, in the order that they began. Works after the tab has closed, too. */
-  stop(): Promise<Exchange[]>;
+  /** Resolves once the calls that are under way have ended. A page that polls may keep it waiting. */
+  settled(): Promise<void>;
+  /** Those that were answered, in the order that they began. Works after the tab has closed, too. */
+  exchanges(): Exchange[];
+  stop(): Promise<void>;
 }
 
 /** Records the calls that a page's scripts make, and the forms that it posts. */
@@ -29,6 +32,7 @@ class Recorder implements TrafficRecording {
   readonly #exchanges = new Map<string, Exchange>();
   readonly #sources = new Map<string, Promise<TokenSource | undefined>>();
   readonly #work = new Set<Promise<unknown>>();
+  readonly #open = new Map<string, () => void>();
   #characters = 0;
 
   constructor(page: Page, session: CDPSession) {
@@ -40,6 +44,8 @@ class Recorder implements TrafficRecording {
     this.#session.on("Network.requestWillBeSent", (event) => this.#track(this.#began(event)));
     this.#session.on("Network.responseReceived", ({ requestId, response }) => this.#answered(requestId, response));
     this.#session.on("Network.loadingFinished", ({ requestId }) => this.#track(this.#finished(requestId)));
+    this.#session.on("Network.loadingFailed", ({ requestId }) => this.#ended(requestId));
+    this.#page.on("close", this.#endAll);
     // Durable, because many pages navigate the moment that a save is answered.
     await this.#session.send("Network.enable", {
       maxPostDataSize: LARGEST_BODY,
@@ -49,12 +55,31 @@ class Recorder implements TrafficRecording {
     });
   }
 
-  async stop(): Promise<Exchange[]> {
-    this.#session.removeAllListeners("Network.requestWillBeSent");
+  async settled(): Promise<void> {
     while (this.#work.size > 0) await Promise.all(this.#work);
-    await this.#session.detach().catch(() => {});
+  }
+
+  exchanges(): Exchange[] {
     return [...this.#exchanges.values()].filter(({ status }) => status > 0);
   }
+
+  async stop(): Promise<void> {
+    this.#page.off("close", this.#endAll);
+    this.#session.removeAllListeners("Network.requestWillBeSent");
+    this.#exchanges.clear();
+    this.#sources.clear();
+    this.#endAll();
+    await this.#session.detach().catch(() => {});
+  }
+
+  #ended(requestId: string): void {
+    this.#open.get(requestId)?.();
+    this.#open.delete(requestId);
+  }
+
+  readonly #endAll = (): void => {
+    for (const requestId of this.#open.keys()) this.#ended(requestId);
+  };
 
   /** A page that has gone takes a body or a token with it; the rest of the recording is still good. */
   #track(work: Promise<void>): void {
@@ -78,6 +103,7 @@ class Recorder implements TrafficRecording {
     this.#exchanges.set(requestId, exchange);
     this.#makeRoom(exchange.requestBody);
     if (isForm) return;
+    this.#track(new Promise((ended) => this.#open.set(requestId, ended)));
     const headers = Object.entries(exchange.requestHeaders).filter(([name]) => isScriptHeader(name));
     for (const [name, value] of headers) {
       const source = await this.#sourceOf(value);
@@ -91,6 +117,7 @@ class Recorder implements TrafficRecording {
   }
 
   async #finished(requestId: string): Promise<void> {
+    this.#ended(requestId);
     const exchange = this.#exchanges.get(requestId);
     if (!exchange) return;
     const { body, base64Encoded } = await this.#session.send("Network.getResponseBody", { requestId });
@@ -110,7 +137,7 @@ class Recorder implements TrafficRecording {
     return source;
   }
 
-  /** A recording that nobody stops forgets its oldest exchanges. */
+  /** A long recording forgets its oldest exchanges. */
   #makeRoom(added = ""): void {
     this.#characters += added.length;
     for (const [id, { requestBody = "", responseBody = "" }] of this.#exchanges) {

@@ -6,6 +6,7 @@ import { browserCommands } from "./browser.ts";
 import type { Command } from "./command.ts";
 import { conversationCommands } from "./conversation.ts";
 import { jobCommands } from "./jobs.ts";
+import { learnCommand } from "./learn.ts";
 import { libraryCommands } from "./library.ts";
 
 const INTRODUCTION =
@@ -23,6 +24,7 @@ const commands: Command[] = [
   { name: "help", description: "List the commands", run: help },
   ...jobCommands,
   ...libraryCommands,
+  learnCommand,
   ...browserCommands,
   ...conversationCommands,
 ];

@@ -1,86 +1,125 @@
 import type { Page } from "puppeteer-core";
-import { recordTraffic, type TrafficRecording } from "../../browser/traffic/index.ts";
-import type { Clock } from "../../clock.ts";
-import { PincerError } from "../../errors.ts";
+import type { Browsers } from "../../browser/connection/index.ts";
+import type { AddressGuard } from "../../browser/guard/index.ts";
+import { within } from "../../browser/page/index.ts";
+import type { Exchange, TrafficRecording } from "../../browser/traffic/index.ts";
+import { type Clock, MINUTE, SECOND } from "../../clock.ts";
+import { InputError } from "../../errors.ts";
 import { siteOf } from "../binding.ts";
-import type { Toolkit } from "../format/parse.ts";
 import { readOk } from "../read.ts";
 import type { Sites } from "../sites.ts";
-import { type Drafts, draftsOf, type Survey, survey } from "./draft.ts";
-import { draftSkill } from "./endpoints/skill.ts";
-import { idOf, siteName } from "./names.ts";
-import { type Read, tryRead } from "./trial.ts";
+import type { Consult } from "./adviser.ts";
+import type { Lesson } from "./lesson.ts";
+import type { Read } from "./trial.ts";
 
-export interface Lesson extends Drafts {
-  toolkit: Toolkit;
-  /** The ids of the reads that were tried and work. */
-  worked: string[];
-  failed: { skill: string; reason: string }[];
+export const WATCH_MINUTES = 30;
+/** For a save that is still on its way when the person finishes. */
+const PATIENCE = 5 * SECOND;
+
+interface Parts {
+  sites: Sites;
+  browsers: Browsers;
+  guard: AddressGuard;
+  clock: Clock;
 }
 
-/** Watches one tab while a person edits one item, then drafts skills and a recipe. It saves nothing. */
-export class Learner {
-  readonly #sites: Sites;
-  readonly #clock: Clock;
-  #recording?: TrafficRecording;
+interface WatchedTab {
+  page: Page;
+  profile: string;
+  /** Whether its calls count only where chat may open their address. */
+  guarded: boolean;
+}
 
-  constructor({ sites, clock }: { sites: Sites; clock: Clock }) {
-    this.#sites = sites;
-    this.#clock = clock;
+type Ending = "finished" | "cancelled" | "forgotten";
+
+export interface Watch extends WatchedTab {
+  ended: Promise<Ending>;
+}
+
+interface OpenWatch extends Watch {
+  recording: TrafficRecording;
+  end(how: Ending): Promise<void>;
+}
+
+/** Watches one tab for each person, then drafts skills and a recipe. It saves nothing, and loads its parts at first use. */
+export class Learner {
+  readonly #watches = new Map<string, OpenWatch>();
+  readonly #lessons = new Map<string, Lesson>();
+
+  constructor(private readonly parts: Parts) {}
+
+  get busy(): boolean {
+    return this.#watches.size > 0;
   }
 
-  get watching(): boolean {
-    return this.#recording !== undefined;
+  watchOf(person: string): Watch | undefined {
+    return this.#watches.get(person);
   }
 
   /** Sees only what the page does from now on, so a list that is already open must be loaded again. */
-  async start(page: Page): Promise<void> {
-    await this.cancel();
-    this.#recording = await recordTraffic(page);
-  }
-
-  async cancel(): Promise<void> {
-    const recording = this.#recording;
-    this.#recording = undefined;
-    await recording?.stop();
-  }
-
-  /** Reads are tried at once, in the profile. A write is never sent. `name` begins every id. */
-  async finish({ profile, signal, name }: { profile: string; signal: AbortSignal; name?: string }): Promise<Lesson> {
-    const recording = this.#recording;
-    if (!recording) throw new PincerError("No tab is being watched. Start learning first.");
-    this.#recording = undefined;
-    const seen = survey(await recording.stop(), name);
-    const origin = (seen.edits[0]?.write.call ?? seen.endpoints[0]?.sample)?.route.origin;
-    if (!origin) {
-      throw new PincerError(
-        "The tab made no call to a JSON API, so there is nothing to learn. Start again, load the list, and edit one " +
-          "item. A site that loads a whole page at each step cannot be learned.",
-      );
-    }
-    const tried = await tryReads(seen, (skill, args) =>
-      readOk(this.#sites, this.#clock, skill, args, { profile, signal, site: siteOf(skill), fresh: true }),
+  async start(person: string, tab: WatchedTab): Promise<Watch> {
+    const { recordTraffic } = await import("../../browser/traffic/index.ts");
+    const recording = await recordTraffic(tab.page);
+    const hold = this.parts.browsers.hold(tab.profile);
+    const { promise: ended, resolve } = Promise.withResolvers<Ending>();
+    const timer = new AbortController();
+    const end = async (how: Ending): Promise<void> => {
+      if (timer.signal.aborted) return;
+      timer.abort();
+      this.#watches.delete(person);
+      hold[Symbol.dispose]();
+      resolve(how);
+      await recording.stop();
+    };
+    const watch = { ...tab, ended, recording, end };
+    void this.cancel(person);
+    this.#watches.set(person, watch);
+    this.parts.clock.sleep(WATCH_MINUTES * MINUTE, timer.signal).then(
+      () => end("forgotten"),
+      () => {},
     );
-    signal.throwIfAborted();
-    const { host, hostname } = new URL(origin);
-    const toolkit = { id: idOf(name ?? siteName(hostname), "learned"), description: `Learned by watching ${host}.` };
-    return { toolkit, ...draftsOf(seen), ...tried };
+    return watch;
   }
-}
 
-/** Tries each read, and corrects its slots in the survey by what the site answers. */
-async function tryReads({ endpoints, recording }: Survey, read: Read): Promise<Pick<Lesson, "worked" | "failed">> {
-  const worked: string[] = [];
-  const failed: Lesson["failed"] = [];
-  for (const endpoint of endpoints.filter(({ sample }) => sample.effect === "read")) {
-    const trial = await tryRead(draftSkill(endpoint, recording).skill, endpoint, read);
-    if (trial.kind === "fails") {
-      failed.push({ skill: endpoint.id, reason: trial.reason });
-      continue;
-    }
-    worked.push(endpoint.id);
-    for (const slot of trial.needs) slot.required = true;
-    endpoint.pageSize = trial.pageSize;
+  async cancel(person: string): Promise<void> {
+    this.#lessons.delete(person);
+    await this.#watches.get(person)?.end("cancelled");
   }
-  return { worked, failed };
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#watches.keys()].map((person) => this.cancel(person)));
+  }
+
+  /**
+   * Reads are tried at once; a write is never sent. After a failure the watch goes on. After a success only the drafts
+   * are kept, and a second call gives them again.
+   */
+  async finish(person: string, { signal, consult }: { signal: AbortSignal; consult: Consult }): Promise<Lesson> {
+    const { sites, clock } = this.parts;
+    const watch = this.#watches.get(person);
+    if (!watch) {
+      const earlier = this.#lessons.get(person);
+      if (earlier) return earlier;
+      throw new InputError(`No tab is being watched: a watch ends after ${WATCH_MINUTES} minutes. Start learning again.`);
+    }
+    const { lessonOf } = await import("./lesson.ts");
+    const read: Read = (skill, args) =>
+      readOk(sites, clock, skill, args, { profile: watch.profile, signal, site: siteOf(skill), fresh: true });
+    const lesson = await lessonOf(await this.#seenBy(watch), { read, consult, signal });
+    if (this.#watches.get(person) === watch) this.#lessons.set(person, lesson);
+    await watch.end("finished");
+    return lesson;
+  }
+
+  /** A skill's requests pass no guard later, and a page can call any address that it likes. */
+  async #seenBy({ recording, guarded }: OpenWatch): Promise<Exchange[]> {
+    await within(this.parts.clock, PATIENCE, recording.settled());
+    const exchanges = recording.exchanges();
+    if (!guarded) return exchanges;
+    const originOf = ({ url }: Exchange): string => URL.parse(url)?.origin ?? "";
+    const refused = new Set<string>();
+    const origins = [...new Set(exchanges.map(originOf))];
+    await Promise.all(origins.map((origin) => this.parts.guard.check(origin).catch(() => refused.add(origin))));
+    return exchanges.filter((exchange) => !refused.has(originOf(exchange)));
+  }
 }

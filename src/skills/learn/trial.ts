@@ -14,6 +14,7 @@ export type Trial = { kind: "works"; needs: Slot[]; pageSize?: number } | { kind
 
 /** Pages are sized for a screen; a job is quicker with large ones. */
 const LARGE_PAGE = 100;
+const SHORTEST_PERSONAL = 4;
 
 export async function tryRead(skill: Skill, { slots, sample }: Endpoint, read: Read): Promise<Trial> {
   const sent = slots.filter((slot) => sentIn(slot, sample) !== undefined);
@@ -24,7 +25,7 @@ export async function tryRead(skill: Skill, { slots, sample }: Endpoint, read: R
       const lostRows = rows.done && sample.records?.rows.length;
       return lostRows ? `the reply has no rows at ${skill.response.records}` : undefined;
     } catch (error) {
-      return messageOf(error);
+      return without(args, messageOf(error));
     }
   };
 
@@ -44,4 +45,12 @@ export async function tryRead(skill: Skill, { slots, sample }: Endpoint, read: R
   if (!size || !skill.api.paging) return { kind: "works", needs };
   const isRefused = await problemWith([...required, ...needs], { [size.name]: LARGE_PAGE });
   return { kind: "works", needs, pageSize: isRefused ? undefined : LARGE_PAGE };
+}
+
+/** A site's refusal may quote what was sent, and the reason is shown and stored. */
+function without(recorded: unknown, reason: string): string {
+  if (typeof recorded === "object" && recorded !== null)
+    return Object.values(recorded).reduce<string>((text, value) => without(value, text), reason);
+  const value = String(recorded);
+  return value.length < SHORTEST_PERSONAL ? reason : reason.replaceAll(value, "…").replaceAll(encodeURIComponent(value), "…");
 }

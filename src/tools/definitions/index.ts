@@ -2,6 +2,7 @@ import type { ToolParts } from "../parts.ts";
 import type { Tool } from "../tool.ts";
 import { automate } from "./automate.ts";
 import { browserTools } from "./browser.ts";
+import { learnSite } from "./learn-site.ts";
 import { manageJobs } from "./manage-jobs.ts";
 import { planBatch } from "./plan-batch.ts";
 import { queryStoredData } from "./query-stored-data.ts";
@@ -15,5 +16,6 @@ export function builtInTools(parts: ToolParts): Tool[] {
     manageJobs(parts),
     automate(parts),
     saveToLibrary(parts),
+    learnSite(parts),
   ];
 }

@@ -56,7 +56,7 @@ function callOf(parts: Omit<Call, "route" | "effect">): Call | string {
   const body = operation ? operation.variables : parts.body;
   const holdsPassword = ([path, value]: [string[], unknown]): boolean =>
     Boolean(value) && PASSWORD.test(plain(lastName(path)));
-  if (placesIn(body).some(holdsPassword)) return "carries a password";
+  if ([body, route.query].some((sent) => placesIn(sent).some(holdsPassword))) return "carries a password";
   if (effect !== "write" && parts.reply === undefined) return "is not answered with JSON";
   return { ...parts, body, route, operation, records, effect };
 }

@@ -1,3 +1,4 @@
+import type { Mend } from "../adviser.ts";
 import type { Call } from "../calls/call.ts";
 import { capitalised, claim, idOf, singular, siteName, wordsOf } from "../names.ts";
 import { type Slot, slotsOf } from "./slots.ts";
@@ -12,6 +13,8 @@ export interface Endpoint {
   slots: Slot[];
   /** A larger page than the recorded one, once the site has been seen to take it. */
   pageSize?: number;
+  /** What the model changed to make its read work. */
+  mend?: Mend;
 }
 
 const WRITE_VERBS = { GET: "do", POST: "create", PUT: "update", PATCH: "update", DELETE: "delete" } as const;

@@ -16,7 +16,7 @@ import { type Slot, sentIn } from "./slots.ts";
 const MOST_FIELDS_NAMED = 25;
 
 export function draftSkill(endpoint: Endpoint, recording: Exchange[]): { skill: Skill; notes: string[] } {
-  const { id, title, calls, sample } = endpoint;
+  const { id, title, calls, sample, mend = {} } = endpoint;
   const { method, route, encoding, exchange, records } = sample;
   const slots = endpoint.slots.filter(({ role }) => role !== "secret");
   const { headers, auth, lost } = headersOf(exchange, recording);
@@ -32,19 +32,20 @@ export function draftSkill(endpoint: Endpoint, recording: Exchange[]): { skill: 
       path: route.path,
       page: (page.origin === route.origin ? "" : page.origin) + generalPath(page),
       encoding,
-      headers,
+      headers: { ...headers, ...mend.headers },
       auth,
       body: bodyTemplate(sample, slots),
-      paging,
+      paging: mend.paging === undefined ? paging : (mend.paging ?? undefined),
     },
     parameters: slots.map((slot) => parameterOf(slot, endpoint)),
-    response: { records: records?.path, ...failuresOf(sample) },
+    response: { records: mend.records ?? records?.path, ...failuresOf(sample) },
     meta: { tags: ["learned"], riskLevel: riskOf(endpoint) },
     binding: { hostPatterns: [new URL(route.origin).hostname, page.hostname] },
   });
   const secrets = endpoint.slots.filter(({ role }) => role === "secret");
   const notes = [
-    ...(problem ? [problem] : []),
+    ...(problem && !mend.paging ? [problem] : []),
+    ...(mend.paging === null ? ["reads one page only"] : []),
     ...lost.map((name) => `lacks the ${name} header, whose source in the page was not found: add it under api.auth`),
     ...secrets.map(({ name, location }) => `lacks ${name} in its ${location}: a token can only be sent as a header`),
   ];

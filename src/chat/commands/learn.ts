@@ -1,0 +1,68 @@
+import { WATCH_MINUTES } from "../../skills/learn/learner.ts";
+import { hostOf } from "../../tools/wording/index.ts";
+import { sendPrivately } from "../login.ts";
+import type { Button } from "../message.ts";
+import type { Context } from "../parts.ts";
+import { showResult } from "../turn.ts";
+import { HOW_TO_SHOW, isOnScreen, linkTo, watchTab } from "../watched-tab.ts";
+import type { Command } from "./command.ts";
+
+const BUTTONS: Button[] = [
+  { id: "/learn done", label: "Finish", style: "primary" },
+  { id: "/learn cancel", label: "Cancel" },
+];
+
+const ENDINGS = {
+  finished: "Finished.",
+  cancelled: "Stopped. Nothing was kept.",
+  forgotten: `Stopped after ${WATCH_MINUTES} minutes. Nothing was kept. Send /learn to start again.`,
+};
+
+async function start(context: Context, address: string): Promise<undefined> {
+  const { caller, signal, outbox, logins, learner, queue, marks, task } = context;
+  const { conversation, person } = caller;
+  marks.beginTask(caller, address);
+  const watch = await watchTab(context, caller, { address, guarded: true, signal });
+  const site = hostOf(watch.page.url());
+  const onScreen = isOnScreen(context, watch);
+  const done = (): void => queue.add(conversation, person, { kind: "command", name: "learn", args: "done", files: [] });
+  const link = onScreen
+    ? undefined
+    : await linkTo(logins, watch, caller, done).catch(async (error) => {
+        await learner.cancel(person);
+        throw error;
+      });
+
+  const title = `Show me one edit on ${site}`;
+  const lines = [
+    onScreen ? "Use the tab in your browser." : "Open the tab with the link.",
+    HOW_TO_SHOW,
+    "That edit is real. Then tap Finish, or send /learn done.",
+  ];
+  outbox.post(conversation, { kind: "card", card: { title, lines, buttons: BUTTONS } }, `learn:${task}`);
+  watch.ended
+    .then((how) => outbox.post(conversation, { kind: "card", card: { title, lines: [ENDINGS[how]] } }, `learn:${task}`))
+    .catch((error) => context.log.error({ err: error }, "The end of a watch could not be told"));
+  if (link) await sendPrivately(context, async () => `The tab on ${site}. The link works once, for a few minutes.\n${link}`);
+}
+
+async function finish(context: Context, name: string): Promise<undefined> {
+  const { dispatcher, caller, signal } = context;
+  showResult(context, await dispatcher.attempt(caller, "learn_site", { action: "finish", name }, { signal }), false);
+}
+
+export const learnCommand: Command = {
+  name: "learn",
+  usage: "[URL|done|cancel]",
+  description: "Show one edit on a site, to make it in bulk",
+  waits: true,
+  operator: true,
+  async run(context, args) {
+    const [word = "", ...rest] = args.split(/\s+/);
+    if (/^(done|finish)$/i.test(word)) return finish(context, rest.join(" "));
+    if (!/^(cancel|stop)$/i.test(word)) return start(context, args);
+    const watching = context.learner.watchOf(context.caller.person);
+    await context.learner.cancel(context.caller.person);
+    return watching ? "No longer watching." : "No tab is being watched.";
+  },
+};

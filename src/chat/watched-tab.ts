@@ -1,0 +1,60 @@
+import type { Logins } from "../browser/live/index.ts";
+import { addressOf, type TabSet } from "../browser/tabs/index.ts";
+import { InputError } from "../errors.ts";
+import type { Watch } from "../skills/learn/learner.ts";
+import type { Caller } from "../tools/call.ts";
+import type { ToolParts } from "../tools/index.ts";
+
+export const HOW_TO_SHOW =
+  "Load the list with the filters that you will want later, and open its second page. Then open one item, change it, and save.";
+
+/** Watches the caller's tab from before it opens `address`. With no address, that is the tab in use, or else a lent one. */
+export async function watchTab(
+  { learner, tabs, guard }: ToolParts,
+  { person, conversation, profile }: Caller,
+  { address, guarded, signal }: { address?: string; guarded: boolean; signal: AbortSignal },
+): Promise<Watch> {
+  const url = address && addressOf(address);
+  if (url && guarded) await guard.check(url);
+  const set = tabs.of(conversation, profile, { guarded });
+  return set.exclusively(async () => {
+    if (!url) await useOpenTab(set);
+    const tab = await set.current();
+    const watch = await learner.start(person, { page: tab.page, profile, guarded });
+    try {
+      if (url) await tab.navigate(url, signal);
+      return watch;
+    } catch (error) {
+      await learner.cancel(person);
+      throw error;
+    }
+  });
+}
+
+async function useOpenTab(set: TabSet): Promise<void> {
+  if (set.peek()) return;
+  const [only, another] = await set.list();
+  if (only && !another) return set.switchTo(set.find(only.id));
+  const why = only ? "Several tabs are lent, and none is in use" : "No tab is open";
+  throw new InputError(`${why}. Add the address of the site's admin page.`);
+}
+
+/** Whether the person has the tab in front of them. A Chrome reached by its address may be anywhere. */
+export function isOnScreen({ browsers }: ToolParts, { profile, page }: Watch): boolean {
+  if (browsers.profiles.get(profile).mode === "extension_relay") return true;
+  const started = page.browser().process();
+  return started !== null && !started.spawnargs.some((flag) => flag.startsWith("--headless"));
+}
+
+/** A link to the watched tab, which ends with the watch. */
+export async function linkTo(logins: Logins, watch: Watch, caller: Caller, onDone: () => unknown): Promise<string> {
+  const { page, profile } = watch;
+  const request = { page, profile, url: page.url(), person: caller.person, conversation: caller.conversation };
+  const link = await logins.link(request);
+  const stopListening = logins.onDone((done) => done === request && onDone());
+  void watch.ended.then(() => {
+    stopListening();
+    return logins.close((open) => open === request);
+  });
+  return link;
+}

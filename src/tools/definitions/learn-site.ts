@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { parseRecipe, type Recipe } from "../../jobs/index.ts";
+import { riskOf } from "../../skills/index.ts";
+import type { Lesson, Tried } from "../../skills/learn/lesson.ts";
+import { type Shelf, TOOL_NAMES } from "../library.ts";
+import type { ToolParts } from "../parts.ts";
+import type { Question } from "../policy.ts";
+import { defineTool, parametersOf, type Tool, type ToolContext } from "../tool.ts";
+import { counted, hostOf, oneLine } from "../wording/index.ts";
+
+const offered = z.object({ action: z.enum(["start", "finish"]) });
+
+type Call = { action: "start" } | { action: "finish"; shelf: Shelf; question: Question; site: string };
+
+export function learnSite(parts: ToolParts): Tool {
+  const { learner, library, tabs } = parts;
+  return defineTool({
+    name: "learn_site",
+    description: "Make skills for a site: start, then with browser load its list and edit one item, then finish.",
+    input: offered.extend({ name: z.string().max(24).default("") }),
+    parameters: parametersOf(offered),
+    prepare: async ({ action, name }, context): Promise<Call> =>
+      action === "start" ? { action } : finish(parts, name, context),
+    risk: (call) => (call.action === "start" ? { kind: "none" } : { kind: "ask", question: call.question }),
+    async run(call, { caller: { conversation, person, profile } }) {
+      if (call.action === "start") {
+        const { page } = await tabs.of(conversation, profile, { guarded: true }).current();
+        await learner.start(person, { page, profile, guarded: true });
+        return { text: "Watching the current tab. Load the list afresh, open one item, change it and save." };
+      }
+      const { skills, recipes, toolkit, warnings } = call.shelf;
+      library.save(call.shelf);
+      const saved = [
+        `Saved ${skills.map(({ id }) => id).join(", ")}.`,
+        ...recipes.map((recipe) => `To make the edit in bulk: ${commandFor(recipe, conversation)}`),
+      ];
+      return { text: saved.join("\n"), data: { toolkit: toolkit?.id, skills, recipes, warnings }, read: call.site };
+    },
+  });
+}
+
+function commandFor({ id, inputs }: Recipe, conversation: string): string {
+  const [run, flag] = conversation.startsWith("cli:") ? ["pincer run", "--input "] : ["/run", ""];
+  return [run, id, ...inputs.map(({ name, required }) => (required ? `${flag}${name}=…` : `[${flag}${name}=…]`))].join(" ");
+}
+
+async function finish(parts: ToolParts, name: string, { caller, signal }: ToolContext): Promise<Call> {
+  const { learner, library, consult } = parts;
+  const { named } = await import("../../skills/learn/lesson.ts");
+  const drafted = await learner.finish(caller.person, {
+    signal,
+    consult: (instructions, data) => consult(caller, instructions, data, signal),
+  });
+  // The skills of a disabled toolkit are not listed, but their ids are in use.
+  const disabled = library.skills.toolkits().flatMap(({ id, enabled }) => (enabled ? [] : library.toolkit(id).skills));
+  const lesson = named(drafted, name, {
+    skills: library.skills.list(),
+    recipes: library.recipes.list(),
+    reserved: [...TOOL_NAMES, ...disabled.map(({ id }) => id)],
+  });
+  const shelf = library.check({
+    source: "learned",
+    toolkit: { id: `${lesson.name}_learned`, description: `Learned by watching ${hostOf(lesson.site)}.` },
+    skills: lesson.skills,
+    recipes: lesson.recipes.map((recipe) => parseRecipe(recipe, `The draft ${recipe.id}`)),
+    warnings: lesson.notes,
+    skipped: [],
+  });
+  return { action: "finish", shelf, question: questionOf(lesson), site: lesson.site };
+}
+
+function questionOf({ site, skills, recipes, tried, notes }: Lesson): Question {
+  const recipeFields = recipes.map(({ id, description, inputs }) => {
+    const names = inputs.map(({ name, required }) => (required ? name : `${name} (optional)`));
+    return { name: id, value: `${description.replace(/\.$/, "")}. Inputs: ${names.join(", ")}` };
+  });
+  const skillFields = skills.map((skill) => {
+    const { method, baseUrl, path } = skill.api;
+    const call = `${method} ${baseUrl === site ? "" : baseUrl}${path}`;
+    const about = skill.description.replace(/\.? Gives .*|\.$/, "");
+    return { name: skill.id, value: [about, call, riskOf(skill), trialWords(tried[skill.id])].join(" · ") };
+  });
+  return {
+    title: `Save ${counted(skills.length, "skill")} and ${counted(recipes.length, "recipe")} learned on ${hostOf(site)}`,
+    level: "moderate",
+    fields: [...recipeFields, ...skillFields],
+    footer: notes,
+  };
+}
+
+function trialWords(tried: Tried | undefined): string {
+  switch (tried?.kind) {
+    case undefined:
+      return "not sent";
+    case "works":
+      return "works";
+    case "mended":
+      return `works, mended by the model with ${tried.change}`;
+    case "fails":
+      return `fails: ${oneLine(tried.reason, 200)}`;
+  }
+}
