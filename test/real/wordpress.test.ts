@@ -2,8 +2,8 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import type { Page } from "puppeteer-core";
 import { DAY, MINUTE } from "../../src/clock.ts";
 import { REAL } from "../support/basics.ts";
+import { allDone, type Desk, openDesk } from "../support/desk.ts";
 import { startWordPress, type WordPress } from "../support/real/wordpress.ts";
-import { allDone, openWorkbench, shippedToolkit, type Workbench } from "../support/workbench.ts";
 
 const SLOW = 5 * MINUTE;
 /** Of 160 posts, every eighth is a draft and every eighth has another tag. The rest fill more than a page. */
@@ -29,22 +29,21 @@ const READ_ALL = `
 
 describe.skipIf(!REAL)("real WordPress", () => {
   let wordpress: WordPress;
-  let bench: Workbench;
+  let desk: Desk;
   let page: Page;
-  let shipped: ReturnType<Workbench["use"]>;
   let tag: number;
 
   beforeAll(async () => {
     wordpress = await startWordPress();
     tag = await wordpress.php(SEED);
-    bench = await openWorkbench();
-    shipped = bench.use(await shippedToolkit("wordpress", wordpress.url));
-    page = await bench.newPage();
+    desk = await openDesk();
+    await desk.install("wordpress", wordpress.url);
+    page = await desk.newPage();
     await wordpress.logIn(page);
   }, 3 * SLOW);
 
   afterAll(async () => {
-    await bench?.close();
+    await desk?.close();
     await wordpress?.stop();
   }, MINUTE);
 
@@ -54,7 +53,7 @@ describe.skipIf(!REAL)("real WordPress", () => {
     return all.map(({ id, title, status, date, tags }) => ({ id, title, status, date, tags }));
   }
 
-  async function expectPostponeAndUndo(run: () => ReturnType<Workbench["finish"]>) {
+  async function expectPostponeAndUndo(run: () => Promise<any>) {
     const before = await posts();
     const aWeekOn = (date: string) => new Date(Date.parse(`${date}Z`) + 7 * DAY).toISOString().slice(0, 19);
     const job = await run();
@@ -64,14 +63,14 @@ describe.skipIf(!REAL)("real WordPress", () => {
         post.status === "future" && post.tags.includes(tag) ? { ...post, date: aWeekOn(post.date) } : post,
       ),
     );
-    expect(await bench.undo(job)).toMatchObject(allDone(SCHEDULED));
+    expect(await desk.undo(job)).toMatchObject(allDone(SCHEDULED));
     expect(await posts()).toEqual(before);
   }
 
   test(
     "the toolkit moves every scheduled post with a tag a week on, and undo moves it back",
     async () => {
-      await expectPostponeAndUndo(() => shipped.run("wordpress_postpone", { tag }));
+      await expectPostponeAndUndo(() => desk.run("wordpress_postpone", { tag }));
     },
     SLOW,
   );
@@ -80,24 +79,24 @@ describe.skipIf(!REAL)("real WordPress", () => {
     "logging out midway pauses the job, which ends exactly after the next login",
     async () => {
       await expectPostponeAndUndo(async () => {
-        bench.atWrite(6, () => wordpress.logOut(page));
-        const paused = await shipped.run("wordpress_postpone", { tag });
-        expect(paused).toMatchObject({ state: "paused", pausedFor: "login", counts: { failed: 0, unknown: 0 } });
+        desk.atWrite(6, () => wordpress.logOut(page));
+        const paused = await desk.run("wordpress_postpone", { tag });
+        expect(paused).toMatchObject({ state: "paused", counts: { failed: 0, unknown: 0 } });
+        expect(desk.parts.jobs.get(paused.id).pausedFor).toBe("login");
         expect(paused.counts.pending).toBeGreaterThan(100);
         await wordpress.logIn(page);
-        return bench.resume(paused);
+        return desk.resume(paused);
       });
     },
     SLOW,
   );
 
   test("the other skills work, and a refusal comes in WordPress's words", async () => {
-    expect(await shipped.list("wordpress_list_tags", { search: "launch" })).toMatchObject([{ id: tag }]);
-    expect(await shipped.list("wordpress_list_categories")).toMatchObject([{ name: "Uncategorized" }]);
-    expect(await shipped.call("wordpress_update_post", { id: 1, date: "soon" })).toMatchObject({
-      kind: "refused",
-      message: expect.stringContaining("date"),
+    expect(await desk.ids("wordpress_list_tags", { search: "launch" })).toEqual([String(tag)]);
+    expect(await desk.call("wordpress_list_categories", {})).toMatchObject([{ name: "Uncategorized" }]);
+    expect(await desk.call("wordpress_update_post", { id: 1, date: "soon" })).toMatchObject({
+      rows: [{ state: "failed", reason: expect.stringContaining("date") }],
     });
-    expect(await shipped.call("wordpress_trash_post", { id: 1 })).toMatchObject({ data: { status: "trash" } });
+    expect(await desk.call("wordpress_trash_post", { id: 1 })).toMatchObject({ status: "trash" });
   });
 });

@@ -30,7 +30,12 @@ export function learnProcedures(parts: Parts) {
       return Promise.race([learner.watchOf(CLI.person)?.ended ?? "cancelled", tappedDone.promise, left]);
     }),
     "learn.finish": procedure(z.object({ name: z.string().default(""), profile }), (asked, signal) =>
-      dispatcher.attempt(cliCaller(parts, asked.profile), "learn_site", { action: "finish", name: asked.name }, { signal }),
+      dispatcher.attempt(
+        cliCaller(parts, asked.profile),
+        "learn_site",
+        { action: "finish", name: asked.name },
+        { signal },
+      ),
     ),
     "learn.cancel": procedure(nothing, () => learner.cancel(CLI.person)),
   };

@@ -38,12 +38,22 @@ const mendSchema = z.strictObject({
 export type Mend = z.output<typeof mendSchema>;
 
 /** Learning needs no model, so one that fails or answers nonsense only goes unheard. */
-async function ask<T>(consult: Consult, instructions: string, data: unknown, schema: z.ZodType<T>): Promise<T | undefined> {
+async function ask<T>(
+  consult: Consult,
+  instructions: string,
+  data: unknown,
+  schema: z.ZodType<T>,
+): Promise<T | undefined> {
   const answer = (await consult(instructions, JSON.stringify(data)).catch(() => undefined)) ?? "";
   return schema.safeParse(readJson(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1))).data;
 }
 
-export async function mendFor(skill: Skill, reply: unknown, failure: string, consult: Consult): Promise<Mend | undefined> {
+export async function mendFor(
+  skill: Skill,
+  reply: unknown,
+  failure: string,
+  consult: Consult,
+): Promise<Mend | undefined> {
   const outline = JSON.stringify(outlineOf(reply)).slice(0, LONGEST_OUTLINE);
   const mend = await ask(consult, MENDING, { skill, failure, reply: outline }, mendSchema);
   const moved = mend?.paging && pagingParameter(mend.paging);

@@ -100,7 +100,9 @@ export class Learner {
     if (!watch) {
       const earlier = this.#lessons.get(person);
       if (earlier) return earlier;
-      throw new InputError(`No tab is being watched: a watch ends after ${WATCH_MINUTES} minutes. Start learning again.`);
+      throw new InputError(
+        `No tab is being watched: a watch ends after ${WATCH_MINUTES} minutes. Start learning again.`,
+      );
     }
     const { lessonOf } = await import("./lesson.ts");
     const read: Read = (skill, args) =>

@@ -47,6 +47,8 @@ export function named(lesson: Lesson, wanted: string, saved: Saved): Lesson {
 
 function behaviourOf({ api, parameters, response, meta, binding }: Skill): string {
   return JSON.stringify([api, parameters, response, meta, binding], (_, value) =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
   );
 }

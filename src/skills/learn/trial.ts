@@ -52,5 +52,7 @@ function without(recorded: unknown, reason: string): string {
   if (typeof recorded === "object" && recorded !== null)
     return Object.values(recorded).reduce<string>((text, value) => without(value, text), reason);
   const value = String(recorded);
-  return value.length < SHORTEST_PERSONAL ? reason : reason.replaceAll(value, "…").replaceAll(encodeURIComponent(value), "…");
+  return value.length < SHORTEST_PERSONAL
+    ? reason
+    : reason.replaceAll(value, "…").replaceAll(encodeURIComponent(value), "…");
 }

@@ -41,7 +41,9 @@ export function learnSite(parts: ToolParts): Tool {
 
 function commandFor({ id, inputs }: Recipe, conversation: string): string {
   const [run, flag] = conversation.startsWith("cli:") ? ["pincer run", "--input "] : ["/run", ""];
-  return [run, id, ...inputs.map(({ name, required }) => (required ? `${flag}${name}=…` : `[${flag}${name}=…]`))].join(" ");
+  return [run, id, ...inputs.map(({ name, required }) => (required ? `${flag}${name}=…` : `[${flag}${name}=…]`))].join(
+    " ",
+  );
 }
 
 async function finish(parts: ToolParts, name: string, { caller, signal }: ToolContext): Promise<Call> {
