@@ -18,7 +18,7 @@ export async function watchTab(
   if (url && guarded) await guard.check(url);
   const set = tabs.of(conversation, profile, { guarded });
   return set.exclusively(async () => {
-    if (!url) await useOpenTab(set);
+    if (!url) await pickOpenTab(set);
     const tab = await set.current();
     const watch = await learner.start(person, { page: tab.page, profile, guarded });
     try {
@@ -31,7 +31,7 @@ export async function watchTab(
   });
 }
 
-async function useOpenTab(set: TabSet): Promise<void> {
+async function pickOpenTab(set: TabSet): Promise<void> {
   if (set.peek()) return;
   const [only, another] = await set.list();
   if (only && !another) return set.switchTo(set.find(only.id));

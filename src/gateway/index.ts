@@ -9,6 +9,7 @@ import { loadSettings, type Settings } from "../config/settings.ts";
 import { type Db, openDatabase } from "../db/index.ts";
 import { messageOf, PincerError } from "../errors.ts";
 import { settingDigests, writeAddress } from "./address.ts";
+import { resumeOnBrowserReturn } from "./browser-return.ts";
 import { keepHouse, leaveWhenIdle } from "./housekeeping.ts";
 import { Lifetime } from "./lifetime.ts";
 import { Listener } from "./listener.ts";
@@ -104,7 +105,7 @@ function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStac
   chat.start();
   void keepHouse(parts, lifetime);
   if (lifetime.passive) return void leaveWhenIdle(parts, lifetime);
-  browsers.onConnected((profile) => lifetime.stopping || jobs.browserBack(profile));
+  resumeOnBrowserReturn(parts, lifetime.signal);
   jobs.start();
   schedules.start();
 }

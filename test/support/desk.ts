@@ -1,12 +1,13 @@
 import type { Page } from "puppeteer-core";
+import type { Clock } from "../../src/clock.ts";
 import { CLI } from "../../src/gateway/api/shared.ts";
 import { isWrite } from "../../src/skills/index.ts";
 import { Pincer } from "./pincer.ts";
 
 /** An operator's desk: the command line, its gateway, and the test's hands in that gateway's browser. */
-export async function openDesk(env: Record<string, string> = {}) {
+export async function openDesk(env: Record<string, string> = {}, clock?: Clock) {
   const pincer = new Pincer(env);
-  const { parts } = await pincer.serveInside();
+  const { parts } = await pincer.serveInside(clock);
   let beforeWrite: (() => unknown) | undefined;
   const send = parts.sites.call.bind(parts.sites);
   parts.sites.call = async (skill, ...rest) => {
