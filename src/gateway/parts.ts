@@ -63,7 +63,13 @@ export function buildParts(basics: Basics): Parts {
 
   const events = new Events(db, clock, basics.log);
   const jobs = new Jobs({ ...basics, sites, events, timezone });
-  const unattended = { ...basics, jobs, events, timezone };
+  const allowed = [
+    ...telegram.allowedUsers.map((id) => `telegram:${id}`),
+    ...slack.allowedUsers.map((id) => `slack:${id}`),
+  ];
+  const people = new People(db, clock, allowed);
+  const isOperator = (person: string): boolean => people.roleOf(person) === "operator";
+  const unattended = { ...basics, jobs, events, timezone, isOperator };
 
   const tools: ToolParts = {
     ...basics,
@@ -88,10 +94,6 @@ export function buildParts(basics: Basics): Parts {
   const dispatcher = new Dispatcher(tools);
   const agent: Agent = new Agent({ ...basics, toolbox: dispatcher });
 
-  const allowed = [
-    ...telegram.allowedUsers.map((id) => `telegram:${id}`),
-    ...slack.allowedUsers.map((id) => `slack:${id}`),
-  ];
   const all = [new LocalChannel("terminal", false), new LocalChannel("web", true), ...basics.platforms];
   const inputs = {
     ...basics,
@@ -100,7 +102,7 @@ export function buildParts(basics: Basics): Parts {
     agent,
     dispatcher,
     logins,
-    people: new People(db, clock, allowed),
+    people,
     channels: new Map<string, Channel>(all.map((channel) => [channel.name, channel])),
   };
   return { ...inputs, siteTabs, chat: new Chat({ ...inputs, turnsPerMinute: settings.chat.turnsPerMinute }) };
