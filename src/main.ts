@@ -1,4 +1,5 @@
 import { runProgram } from "./cli/index.ts";
-import { buildProgram } from "./program.ts";
+import { programFor } from "./program.ts";
 
-await runProgram(buildProgram(), process.argv.slice(2));
+const { program, args } = await programFor(process.argv.slice(2), process.env);
+await runProgram(program, args);

@@ -4,6 +4,9 @@ import { readAddress } from "../gateway/address.ts";
 import { type Client, GatewayGoneError, type InputOf, type Procedure, type ResultOf } from "../gateway/client.ts";
 import { connect, findGateway } from "../gateway/connect.ts";
 
+/** What tells the gateway whose conversation a call belongs to. */
+export type Identity = InputOf<"mcp.leave">;
+
 /** A gateway that answered this lately is not pinged first, so a run of calls costs one request each. */
 const TRUSTED_MS = 1000;
 

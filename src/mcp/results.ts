@@ -1,11 +1,11 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
-import type { Attachment } from "../config/files.ts";
+import { messageOf } from "../errors.ts";
 import type { McpSpec } from "../gateway/browser/tools.ts";
 
 export interface Reply {
   text: string;
-  image?: Attachment;
-  files?: Attachment[];
+  /** The path of a picture. */
+  image?: string;
   failed?: boolean;
 }
 
@@ -14,11 +14,15 @@ export function listed({ name, description, parameters, readOnly }: McpSpec): To
   return { name, description, inputSchema: { ...parameters, type: "object" }, annotations };
 }
 
-export async function toResult({ text, image, files = [], failed }: Reply): Promise<CallToolResult> {
-  const unnamed = files.filter(({ path }) => !text.includes(path)).map(({ path }) => `File: ${path}`);
-  const content: CallToolResult["content"] = [{ type: "text", text: [text, ...unnamed].join("\n") }];
+/** A failure is a result, so that the calling model can read it and do better. */
+export function failure(error: unknown): Reply {
+  return { text: messageOf(error), failed: true };
+}
+
+export async function toResult({ text, image, failed }: Reply): Promise<CallToolResult> {
+  const content: CallToolResult["content"] = [{ type: "text", text }];
   if (image) {
-    const file = Bun.file(image.path);
+    const file = Bun.file(image);
     content.push({ type: "image", mimeType: file.type, data: (await file.bytes()).toBase64() });
   }
   return failed ? { content, isError: true } : { content };

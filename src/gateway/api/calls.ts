@@ -8,7 +8,7 @@ import { CLI, cliCaller, id, nothing, profile } from "./shared.ts";
 
 const LOOK_AGAIN = SECOND / 20;
 
-function view({ id, state, risk: { question }, result, caller }: Approval) {
+export function approvalView({ id, state, risk: { question }, result, caller }: Approval) {
   const text = cardText({ ...question, danger: question.level === "dangerous" });
   return { id, state, title: question.title, text, result, conversation: caller.conversation };
 }
@@ -20,18 +20,18 @@ export function callProcedures(parts: Parts) {
     "skills.call": procedure(id.extend({ args: z.record(z.string(), z.unknown()), profile }), (asked, signal) =>
       dispatcher.attempt(cliCaller(parts, asked.profile), library.skills.get(asked.id).id, asked.args, { signal }),
     ),
-    "approvals.list": procedure(nothing, () => approvals.waiting().map(view)),
-    "approvals.get": procedure(id, ({ id }) => view(approvals.get(id))),
+    "approvals.list": procedure(nothing, () => approvals.waiting().map(approvalView)),
+    "approvals.get": procedure(id, ({ id }) => approvalView(approvals.get(id))),
     "approvals.cancel": procedure(id, ({ id }) => {
       chat.answer(id, CLI.person, "cancel");
-      return view(approvals.get(id));
+      return approvalView(approvals.get(id));
     }),
     /** Answers once the call has run. */
     "approvals.approve": procedure(id, async ({ id }, signal) => {
       chat.answer(id, CLI.person, "approve");
       const { conversation } = approvals.get(id).caller;
       while (!approvals.get(id).result && chat.isServing(conversation)) await clock.sleep(LOOK_AGAIN, signal);
-      return view(approvals.get(id));
+      return approvalView(approvals.get(id));
     }),
   };
 }

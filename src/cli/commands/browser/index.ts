@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { type Environment, homeOf } from "../../../config/home.ts";
+import type { CommandSpec } from "../../../gateway/browser/commands.ts";
+import { findGateway } from "../../../gateway/connect.ts";
+import { addActionCommands } from "./actions.ts";
+import { inOurWords } from "./habits.ts";
+import { addProfileCommands } from "./profiles.ts";
+
+/** A running gateway has the definitions loaded already, which takes longer than all the rest of a command. */
+async function specsFor(env: Environment): Promise<CommandSpec[]> {
+  const known = await findGateway(homeOf(env))
+    .then((gateway) => gateway?.call("browser.commands", {}))
+    .catch(() => undefined);
+  return known ?? (await import("../../../gateway/browser/commands.ts")).commandSpecs();
+}
+
+export async function addBrowserCommands(browser: Command, env: Environment): Promise<void> {
+  browser.configureHelp({
+    ...browser.configureHelp(),
+    subcommandTerm: (command) => `${command.name()} ${command.usage().replace("[options]", "")}`.trim(),
+  });
+  addProfileCommands(browser);
+  addActionCommands(browser, await specsFor(env));
+}
+
+/** A command line that holds `browser`, with the command after that in our words. */
+export function browserLine(args: readonly string[]): string[] {
+  let start = args.indexOf("browser") + 1;
+  while (/^--(json|profile)\b/.test(args[start] ?? "")) start += args[start] === "--profile" ? 2 : 1;
+  return [...args.slice(0, start), ...inOurWords(args.slice(start))];
+}
