@@ -25,7 +25,8 @@ export type Failure =
   /** The browser went away with the request in flight. */
   | { kind: "lost"; message: string };
 
-export type Outcome = Ok | Failure;
+/** `staleToken`: a write was turned away, and the page has had new tokens since. Another attempt may work. */
+export type Outcome = (Ok | Failure) & { staleToken?: boolean };
 
 export interface SiteOptions {
   profile: string;
@@ -41,7 +42,7 @@ export interface CallOptions extends SiteOptions {
 
 /** The way to every site. */
 export interface Sites {
-  /** Waits for the skill's rate limit, and never repeats a write that may have been carried out. */
+  /** Waits for the skill's rate limit, and never repeats a write. */
   call(skill: Skill, args: Arguments, options: CallOptions): Promise<Outcome>;
   /** The skill's page, freshly loaded. */
   screenshot(skill: Skill, options: SiteOptions): Promise<Attachment>;

@@ -84,6 +84,7 @@ export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
     const found = await tokens.headersFor(request);
     if ("kind" in found) return found;
     if (found.mark === request.unlessTokenMark) return { kind: "same_tokens" };
+    if (request.onlyTokens) return { kind: "new_tokens" };
     const headers = { ...found.headers, ...request.headers };
     const credentials = await credentialsFor(url);
     const signal = AbortSignal.timeout(request.timeoutMs);

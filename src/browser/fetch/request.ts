@@ -30,6 +30,8 @@ export interface PageRequest {
   read: "text" | "bytes" | "file";
   /** A reply's `tokenMark`: the request is sent only if the tokens have changed since. */
   unlessTokenMark?: string;
+  /** Only find out whether the tokens have changed, and send nothing. */
+  onlyTokens?: boolean;
 }
 
 export interface Reply {
@@ -53,8 +55,9 @@ export type PageResult =
   | { kind: "timeout" }
   | { kind: "dropped" }
   | { kind: "lost" }
-  // With these three, the request was not sent.
+  // With these four, the request was not sent.
   | { kind: "same_tokens" }
+  | { kind: "new_tokens" }
   | { kind: "token_refused" }
   | { kind: "unsent"; reason: string; browser: boolean };
 

@@ -49,7 +49,7 @@ export class SiteTabs {
       }
       const result = await tab.fetch(request, signal);
       // A new tab finds out whether the site is there at all, before anything more is sent.
-      if (!["reply", "same_tokens", "timeout"].includes(result.kind)) retire();
+      if (!["reply", "same_tokens", "new_tokens", "timeout"].includes(result.kind)) retire();
       if (result.kind === "reply" && request.read === "file") result.file = this.#save(result);
       return { result, landedAt: tab.landedAt, retire };
     } finally {

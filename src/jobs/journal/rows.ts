@@ -6,7 +6,7 @@ import type { Basis } from "../recipe/change.ts";
 
 /** What the site said to a write. */
 export interface Answer {
-  kind: Exclude<Outcome["kind"], "lost" | "unsent">;
+  kind: Exclude<Outcome["kind"], "lost" | "unsent"> | "stale_token";
   message: string;
   at: number;
 }

@@ -8,23 +8,27 @@ const LONGEST_BACKOFF = 30 * SECOND;
 /** When a request to one site may start: not before `Retry-After` has passed, and at the pace that it allows. */
 export class Gate {
   readonly #rate = new Rate();
+  readonly #watchers = new Set<(opensAt: number) => void>();
   #opensAt = 0;
   #nextSlot = 0;
   #stallsInARow = 0;
 
   constructor(private readonly clock: Clock) {}
 
-  get opensAt(): number {
-    return this.#opensAt;
-  }
-
   get closed(): boolean {
     return this.clock.now() < this.#opensAt;
   }
 
   closeUntil(time: number): void {
-    this.#opensAt = Math.max(this.#opensAt, time);
-    this.#nextSlot = this.#opensAt;
+    if (time <= this.#opensAt) return;
+    this.#opensAt = time;
+    this.#nextSlot = time;
+    for (const watcher of this.#watchers) watcher(time);
+  }
+
+  watch(onClose: (opensAt: number) => void): Disposable {
+    this.#watchers.add(onClose);
+    return { [Symbol.dispose]: () => void this.#watchers.delete(onClose) };
   }
 
   async opened(signal: AbortSignal): Promise<void> {

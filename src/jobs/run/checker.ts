@@ -9,11 +9,10 @@ import { compare, explain, type Holds, judge } from "./verdict.ts";
 
 /** A row that looks unchanged is read at these times after the answer, since sites serve stale reads. */
 const PATIENT_LOOKS = [0, 250, 750, 1750, 3000];
-const PATIENCE = Math.max(...PATIENT_LOOKS);
-const LOOKS_AFTER_REFUSAL = [0, 250];
+export const PATIENCE = Math.max(...PATIENT_LOOKS);
 
 export interface Checked {
-  /** Still `sending` if the row is to be sent again with the same values; `pending` if it may start afresh. */
+  /** Still `sending` if it is to be sent again with the same values, or looked at again; `pending` to start afresh. */
   row: PlannedRow;
   sighting?: Sighting;
 }
@@ -53,13 +52,14 @@ export class Checker {
     return holds === "old" && this.reader ? undefined : this.#judge(row, holds, found, true);
   }
 
-  async byReading(row: PlannedRow, signal: AbortSignal): Promise<Checked> {
+  /** A `glance` is one read, which may be stale: a row that looks unchanged is then left open. */
+  async byReading(row: PlannedRow, signal: AbortSignal, { glance = false } = {}): Promise<Checked> {
     if (!this.reader || !this.reads) return { row: this.#judge(row, "unseen", undefined, true) };
     const answer = answerOf(row);
     let sighting: Sighting | undefined;
     let found: Values | undefined;
     let holds: Holds = "old";
-    for (const delay of this.#looksAfter(answer)) {
+    for (const delay of glance ? [0] : PATIENT_LOOKS) {
       const due = answer.at + delay;
       if (holds !== "old") break;
       if (sighting && sighting.at >= due) continue;
@@ -71,13 +71,8 @@ export class Checker {
     }
     // Timers may wake a moment early.
     const certain = (sighting?.at ?? 0) > answer.at + PATIENCE * 0.99;
+    if (glance && holds === "old" && !certain) return { row, sighting };
     return { row: this.#judge(row, holds, found, certain), sighting };
-  }
-
-  #looksAfter({ kind }: Answer): number[] {
-    if (kind === "refused") return LOOKS_AFTER_REFUSAL;
-    // The same values will be sent again, so a stale read does no harm, and each further read costs scarce requests.
-    return kind === "throttled" && this.repeatable ? [0] : PATIENT_LOOKS;
   }
 
   /** `certain`: the row was seen too late for that to be a stale read. */

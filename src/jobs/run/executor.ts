@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import type { Job } from "../job.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
+import { answerOf, PATIENCE } from "./checker.ts";
 import { deadline } from "./deadline.ts";
 import { type Pause, pauseForError, pauseForFailure } from "./pause.ts";
 import { type Steering, Writer } from "./writer.ts";
@@ -21,6 +22,8 @@ export class Executor {
   readonly #writer: Writer;
   readonly #number: number;
   readonly #trouble = new AbortController();
+  /** Refused rows that wait for their second look, oldest first. They hold up no other row. */
+  readonly #refused: PlannedRow[] = [];
   #pause: Pause | undefined;
   /** A row is done, so the recipe works. */
   #proven: boolean;
@@ -50,19 +53,41 @@ export class Executor {
   async #round(round: number, halt: AbortSignal, giveUp: AbortSignal): Promise<void> {
     const onTrouble: Steering["onTrouble"] = (failure) => this.#stop(pauseForError(new SiteError(failure)));
     const inFlight = new Set<Promise<unknown>>();
+    const vacancy = async (): Promise<void> => {
+      while (inFlight.size >= (this.#proven ? this.job.concurrency : 1)) await Promise.race(inFlight);
+    };
+    const start = (row: PlannedRow, visit: number): void => {
+      const checkLater = this.#proven && visit < ROUNDS;
+      const lookAgain = visit === 1;
+      const writing: Promise<unknown> = this.#write(row, visit, { halt, giveUp, checkLater, lookAgain, onTrouble })
+        .catch((error: unknown) => this.#stop(pauseForError(error)))
+        .finally(() => inFlight.delete(writing));
+      inFlight.add(writing);
+    };
+    const lookAgain = async (isDue: (row: PlannedRow) => boolean): Promise<void> => {
+      for (let row = this.#refused[0]; row && isDue(row); row = this.#refused[0]) {
+        this.#refused.shift();
+        await vacancy();
+        start(row, round + 1);
+      }
+    };
     try {
       for await (const row of this.#openRows(inFlight)) {
-        while (inFlight.size >= (this.#proven ? this.job.concurrency : 1)) await Promise.race(inFlight);
+        await lookAgain((refused) => this.#isDue(refused));
+        await vacancy();
         if (halt.aborted) break;
-        const checkLater = this.#proven && round < ROUNDS;
-        const writing: Promise<unknown> = this.#write(row, round, { halt, giveUp, checkLater, onTrouble })
-          .catch((error: unknown) => this.#stop(pauseForError(error)))
-          .finally(() => inFlight.delete(writing));
-        inFlight.add(writing);
+        start(row, round);
       }
+      await Promise.all(inFlight);
+      await lookAgain(() => !giveUp.aborted);
     } finally {
       await Promise.all(inFlight);
     }
+  }
+
+  /** Without a `read`, one listing at the end serves all the refused rows. */
+  #isDue(refused: PlannedRow): boolean {
+    return this.job.bundle.recipe.read !== undefined && this.context.clock.now() > answerOf(refused).at + PATIENCE;
   }
 
   /** Rows whose fate is open come first. They end before the rest is read, since they may become `pending`. */
@@ -88,9 +113,10 @@ export class Executor {
   }
 
   #ended(row: PlannedRow, round: number): void {
-    this.#reportProgress();
+    const openAfter = row.state === "sending" ? row.answer?.kind : undefined;
+    if (openAfter === "refused" && round === 1) this.#refused.push(row);
     if (row.state === "done") this.#proven = true;
-    if (row.state === "done" || (row.state === "sending" && row.answer?.kind === "ok")) this.#badInARow = 0;
+    if (row.state === "done" || openAfter === "ok") this.#badInARow = 0;
     const reason = row.reason ?? row.answer?.message;
     if (row.state === "unknown" && !this.#proven) {
       const advice = "Look at it on the site, then Resume or Cancel.";
@@ -99,13 +125,16 @@ export class Executor {
         reason: `The first write, to ${row.label}, is in doubt: ${reason}. ${advice}`,
       });
     }
-    const bad = row.state === "failed" || row.state === "unknown" || row.answer?.kind === "refused";
-    if (bad && row.state !== "done" && round === 1 && ++this.#badInARow >= MOST_BAD_IN_A_ROW) {
+    const looksBad =
+      openAfter !== undefined && openAfter !== "ok" && openAfter !== "throttled" && openAfter !== "conflict";
+    const bad = row.state === "failed" || row.state === "unknown" || looksBad;
+    if (bad && round === 1 && ++this.#badInARow >= MOST_BAD_IN_A_ROW) {
       this.#stop({
         pausedFor: "failures",
         reason: `${MOST_BAD_IN_A_ROW} rows in a row went wrong. The last: ${reason}`,
       });
     }
+    this.#reportProgress();
   }
 
   /** A row could not be read. Unless the whole site is like that, the others go on. */

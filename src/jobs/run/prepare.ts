@@ -1,4 +1,5 @@
 import { InputError } from "../../errors.ts";
+import { isRecord } from "../../expressions/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import { type Change, newValues } from "../recipe/change.ts";
@@ -12,7 +13,7 @@ export interface Write {
 
 /** The write for a row that was just read. Throws InputError with the reason, if the row must not be written. */
 export async function prepare(change: Change, row: PlannedRow, record: unknown): Promise<Write> {
-  const basis = { record, own: row.basis.own };
+  const basis = { record: withGivenFields(change, row, record), own: row.basis.own };
   const before = change.valuesOf(record);
   const moved = Object.keys(change.recipe.set ?? {}).find((name) => !sameValue(before[name], row.before[name]));
   if (moved !== undefined) {
@@ -22,4 +23,9 @@ export async function prepare(change: Change, row: PlannedRow, record: unknown):
   // While an attempt is open, its values stand: a difference goes on a fresh value once.
   const values = row.state === "sending" ? row : { before, after: newValues(before, row.after, row.add) };
   return { before: values.before, after: values.after, args: await change.actionArguments(basis, values.after) };
+}
+
+/** A row from a table or list has fields that the site knows nothing of, and that `where` and the action may use. */
+function withGivenFields({ recipe }: Change, { basis }: PlannedRow, record: unknown): unknown {
+  return !recipe.source.skill && isRecord(basis.record) && isRecord(record) ? { ...basis.record, ...record } : record;
 }

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { SECOND } from "../../clock.ts";
+import { durably } from "../../db/index.ts";
 import { messageOf } from "../../errors.ts";
 import type { Context } from "../context.ts";
 import type { Job } from "../job.ts";
@@ -76,6 +77,7 @@ export class Runner {
 
   async #drive(woken: Job, active: Active): Promise<void> {
     const { journal, log } = this.context;
+    using _ = this.#keepRetryAfter(woken);
     while (!this.#stop.signal.aborted) {
       active.step = new AbortController();
       const { signal } = active.step;
@@ -93,6 +95,20 @@ export class Runner {
     this.#active.delete(woken.id);
     this.#turns.leave(woken);
     this.#changes.emit("change");
+  }
+
+  /** A site's `Retry-After` outlasts a restart. */
+  #keepRetryAfter({ id, profile, site, notBefore = 0 }: Job): Disposable {
+    const { journal, log, requests } = this.context;
+    const gate = requests(profile).gate(site);
+    gate.closeUntil(notBefore);
+    return gate.watch((opensAt) => {
+      try {
+        durably(journal.db, () => journal.update(id, { notBefore: opensAt }));
+      } catch (error) {
+        log.warn({ job: id, error: messageOf(error) }, "A site's Retry-After could not be saved");
+      }
+    });
   }
 
   async #step(job: Job, signal: AbortSignal): Promise<void> {

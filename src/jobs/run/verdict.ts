@@ -35,6 +35,7 @@ export function judge({ answer, holds, blind, doubts, repeatable }: Evidence): V
       return blind ? "done" : "unknown";
     case "throttled":
     case "logged_out":
+    case "stale_token":
       return unchanged ? "again" : "unknown";
     case "refused":
       return doubts === 0 && (unchanged || holds === "gone") ? "failed" : "unknown";
@@ -45,14 +46,14 @@ export function judge({ answer, holds, blind, doubts, repeatable }: Evidence): V
   }
 }
 
-export function compare({ before, after, add = {} }: Entry, found: Values): Holds {
+export function compare({ before, after }: Entry, found: Values): Holds {
   const names = Object.keys(after);
   if (names.every((name) => sameValue(found[name], after[name]))) return "new";
   if (names.every((name) => sameValue(found[name], before[name]))) return "old";
   const looksWritten = (name: string): boolean => {
     if (sameValue(before[name], after[name])) return false;
     const gap = distance(found[name], after[name]) ?? Infinity;
-    return sameValue(found[name], after[name]) || gap < Math.abs(add[name] ?? 0) / 2;
+    return sameValue(found[name], after[name]) || gap < (distance(before[name], after[name]) ?? 0) / 2;
   };
   return names.some(looksWritten) ? "near" : "other";
 }

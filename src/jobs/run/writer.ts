@@ -17,6 +17,10 @@ import { type Reader, readerOf, type Sighting } from "./reader.ts";
 
 const PAUSE_BEFORE_REPEAT = 500;
 const MOST_UNSENT = 3;
+/** Some sites issue a new token with every page, so a refusal that keeps coming is about something else. */
+const MOST_STALE_TOKENS = 2;
+
+type Tries = Record<"unsent" | "throttled" | "staleToken", number>;
 
 /** How a run of the executor steers the writing of a row. */
 export interface Steering {
@@ -26,6 +30,8 @@ export interface Steering {
   giveUp: AbortSignal;
   /** A check that needs a whole listing may wait for other rows. */
   checkLater: boolean;
+  /** A refused row that looks unchanged may be left open, for a second look when no read can be stale any more. */
+  lookAgain: boolean;
   /** The job cannot go on. */
   onTrouble(failure: Failure): void;
 }
@@ -41,6 +47,7 @@ export class Writer {
   readonly #sync: GroupSync;
   readonly #skill: Skill;
   readonly #number: number;
+  readonly #repeatable: boolean;
 
   constructor(
     private readonly context: Context,
@@ -55,27 +62,32 @@ export class Writer {
     this.#skill = skillOf(job.bundle, change.recipe.action);
     this.#requests = context.requests(job.profile);
     this.#gate = this.#requests.gate(job.site);
-    this.#gate.closeUntil(job.notBefore ?? 0);
     this.#quota = new Quota(this.#skill.meta.rateLimit, clock);
     this.#sync = new GroupSync(journal.db);
     this.#reader = readerOf({ job: this.#number, change, requests: this.#requests, rows: journal.rows, clock });
-    this.checker = new Checker(change, this.#reader, isRepeatable(job.bundle, unsent), clock);
+    this.#repeatable = isRepeatable(job.bundle, unsent);
+    this.checker = new Checker(change, this.#reader, this.#repeatable, clock);
   }
 
   /** Gives the row as the journal now has it. It is still `sending` if its check was left for later. */
   async write(start: PlannedRow, steering: Steering): Promise<PlannedRow> {
-    const tries = { unsent: 0, throttled: 0 };
+    const tries = { unsent: 0, throttled: 0, staleToken: 0 };
     let row = start;
+    let unwritable = false;
     if (row.state === "pending") await this.#quota.take(steering.halt);
     for (;;) {
       let sighting: Sighting | undefined;
       if (row.state === "sending") {
-        const checked = await this.checker.byReading(row, steering.giveUp);
+        const glance = !unwritable && this.#glanceWillDo(row, steering);
+        const checked = await this.checker.byReading(row, steering.giveUp, { glance });
         if (checked.row !== row) row = this.save(checked.row);
-        if (row.state !== "sending" && row.state !== "pending") return row;
+        if ((row.state !== "sending" && row.state !== "pending") || row.answer?.kind === "refused") return row;
         sighting = checked.sighting;
       }
+      const waits = this.#gate.closed;
       await this.#gate.opened(steering.halt);
+      // What was seen before the wait is too old to write on.
+      if (waits) continue;
       try {
         const write = await this.#prepare(row, sighting, steering.halt);
         const sent = await this.#send(row, write, steering.halt);
@@ -84,7 +96,10 @@ export class Writer {
         if (sent.outcome.kind === "unsent") continue;
       } catch (error) {
         if (!(error instanceof Unwritable)) throw error;
-        return this.leave(row, error.message);
+        if (row.state !== "sending" || unwritable) return this.leave(row, error.message);
+        // A glance is not enough to end a row on.
+        unwritable = true;
+        continue;
       }
       if (row.state !== "sending") return row;
       if (steering.checkLater && this.checker.reads && this.#reader?.wholesale) return row;
@@ -100,6 +115,12 @@ export class Writer {
   leave(row: PlannedRow, reason: string): PlannedRow {
     if (doubtsOf(row) === 0) return this.save({ ...row, state: "skipped", reason });
     return this.save({ ...row, state: "unknown", reason: `an attempt had no clear answer, and now ${reason}` });
+  }
+
+  /** Where the same values will be sent again, a stale read does no harm, and each read costs scarce requests. */
+  #glanceWillDo({ answer }: PlannedRow, { lookAgain }: Steering): boolean {
+    if (answer?.kind === "refused") return lookAgain;
+    return this.#repeatable && (answer?.kind === "throttled" || answer?.kind === "stale_token");
   }
 
   async #prepare(row: PlannedRow, seen: Sighting | undefined, halt: AbortSignal): Promise<Write> {
@@ -145,7 +166,7 @@ export class Writer {
     sent: PlannedRow,
     outcome: Outcome,
     { halt, onTrouble }: Steering,
-    tries: { unsent: number; throttled: number },
+    tries: Tries,
   ): Promise<PlannedRow> {
     const { journal, clock } = this.context;
     if (outcome.kind === "unsent") {
@@ -153,8 +174,9 @@ export class Writer {
       await clock.sleep(PAUSE_BEFORE_REPEAT * tries.unsent, halt);
       return sent;
     }
+    const staleToken = outcome.staleToken && ++tries.staleToken <= MOST_STALE_TOKENS;
     const answer: Answer = {
-      kind: outcome.kind === "lost" ? "unclear" : outcome.kind,
+      kind: staleToken ? "stale_token" : outcome.kind === "lost" ? "unclear" : outcome.kind,
       message: outcome.kind === "ok" ? "" : outcome.message,
       at: clock.now(),
     };
@@ -164,11 +186,8 @@ export class Writer {
     if (outcome.kind === "ok" && this.job.origin === "call")
       journal.setPart(this.job.id, "reply", outcome.data ?? null);
     if (outcome.kind === "lost") throw new SiteError(outcome);
-    if (outcome.kind === "logged_out") onTrouble(outcome);
-    if (outcome.kind === "throttled") {
-      journal.update(this.job.id, { notBefore: this.#gate.opensAt });
-      if (++tries.throttled === MOST_THROTTLED) onTrouble(outcome);
-    }
+    if (outcome.kind === "logged_out" && !staleToken) onTrouble(outcome);
+    if (outcome.kind === "throttled" && ++tries.throttled === MOST_THROTTLED) onTrouble(outcome);
     return row;
   }
 }

@@ -54,6 +54,7 @@ export class SkillCaller implements Sites {
     let attempt = await this.#attempt(skill, request, options);
     if (mayBeStaleToken(skill, attempt)) {
       attempt.retire();
+      if (isWrite(skill)) return await this.#renewTokens(skill, request, options, attempt);
       const second = await this.#attempt(skill, request, options, attempt);
       attempt = second.result.kind === "same_tokens" ? { ...second, outcome: attempt.outcome } : second;
     }
@@ -65,7 +66,20 @@ export class SkillCaller implements Sites {
       : outcome;
   }
 
-  /** After a `refused` attempt, sends the request only if a token has changed. */
+  /**
+   * The refusal may be the answer to Chrome's own repeat of a write that was carried out, and used up its token. So
+   * it is for the job to send it again, once it has seen the row unchanged.
+   */
+  async #renewTokens(skill: Skill, request: SkillRequest, options: CallOptions, refused: Attempt): Promise<Outcome> {
+    const look = await this.#attempt(skill, request, options, refused).catch(() => undefined);
+    const outcome = finalOutcome(skill, { ...refused, atLogin: look?.atLogin ?? false }, new URL(request.url).host);
+    const hopeless = look?.result.kind === "same_tokens" || (look?.atLogin && outcome.kind === "logged_out");
+    if (!hopeless) return { ...outcome, staleToken: true };
+    if (outcome.kind === "logged_out") look.retire();
+    return outcome;
+  }
+
+  /** After a `refused` attempt, sends a read only if a token has changed, and a write not at all. */
   async #attempt(skill: Skill, request: SkillRequest, options: CallOptions, refused?: Attempt): Promise<Attempt> {
     const { profile, site, signal } = options;
     const url = new URL(request.url);
@@ -80,6 +94,7 @@ export class SkillCaller implements Sites {
       timeoutMs: skill.api.timeout,
       read: READ_AS[skill.response.type],
       unlessTokenMark: sameSecrets && refused?.result.kind === "reply" ? refused.result.tokenMark : undefined,
+      onlyTokens: refused !== undefined && isWrite(skill),
     };
     const { rateLimit } = skill.meta;
     using _ = rateLimit && (await this.#limits.enter(`${profile} ${url.origin} ${skill.id}`, rateLimit, signal));

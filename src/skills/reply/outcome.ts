@@ -32,6 +32,7 @@ export function outcomeOf(result: PageResult, exchange: Exchange): Outcome {
     case "lost":
       return { kind: "lost", message: `The browser went away while ${host} was being called.` };
     case "same_tokens":
+    case "new_tokens":
     case "token_refused":
       return loggedOut(host);
     case "unsent": {

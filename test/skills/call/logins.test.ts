@@ -75,25 +75,29 @@ test("a token that a login left in another tab's sessionStorage is found", async
   await page.close();
 });
 
-test.each([403, 419, 422])("after a %d, a write goes once more only if the token has changed", async (code) => {
-  let token = "first";
-  let refuseAll = false;
-  const shop = site({
-    "/": () => html(`<meta name="csrf-token" content="${token}">`),
-    "/api": ({ headers }) => (headers.get("x-csrf-token") === token && !refuseAll ? ok() : status(code)),
-  });
-  await shop.call(shop.skill(POST));
-  token = "second";
-  expect((await shop.call(shop.skill(POST))).kind).toBe("ok");
-  refuseAll = true;
-  expect(await shop.call(shop.skill(POST))).toEqual({ kind: "refused", status: code, message: `HTTP ${code}: No` });
-  expect(shop.to("/api").map(({ headers }) => headers.get("x-csrf-token"))).toEqual([
-    "first",
-    "first",
-    "second",
-    "second",
-  ]);
-});
+test.each([403, 419, 422])(
+  "after a %d, a write is not repeated, but says whether its token has changed",
+  async (code) => {
+    let token = "first";
+    let refuseAll = false;
+    const shop = site({
+      "/": () => html(`<meta name="csrf-token" content="${token}">`),
+      "/api": ({ headers }) => (headers.get("x-csrf-token") === token && !refuseAll ? ok() : status(code)),
+    });
+    await shop.call(shop.skill(POST));
+    token = "second";
+    expect(await shop.call(shop.skill(POST))).toMatchObject({ kind: "refused", staleToken: true });
+    expect((await shop.call(shop.skill(POST))).kind).toBe("ok");
+    refuseAll = true;
+    expect(await shop.call(shop.skill(POST))).toEqual({ kind: "refused", status: code, message: `HTTP ${code}: No` });
+    expect(shop.to("/api").map(({ headers }) => headers.get("x-csrf-token"))).toEqual([
+      "first",
+      "first",
+      "second",
+      "second",
+    ]);
+  },
+);
 
 test.each(["a login page", "another origin"])("a site that logs out to %s works again after a login", async (where) => {
   let loggedIn = false;
@@ -171,6 +175,7 @@ test("client credentials are traded for a token once, and again when it is revok
   await Promise.all([1, 2, 3].map(() => api.call(skill, {}, { signal: never })));
   expect(trades()).toBe(1);
   token = "token-two";
+  expect(await api.call(skill)).toMatchObject({ kind: "logged_out", staleToken: true });
   expect((await api.call(skill)).kind).toBe("ok");
   expect(trades()).toBe(2);
 });
