@@ -1,9 +1,9 @@
 export { bindingMatches, hostsOf, siteOf } from "./binding.ts";
 export { SkillCaller } from "./call/caller.ts";
-export { parametersSchema, skillFileSchema } from "./format/json-schema.ts";
+export { parametersSchema } from "./format/json-schema.ts";
 export type { Parameter } from "./format/parameter.ts";
 export { parseSkills, type SkillFile, type Toolkit } from "./format/parse.ts";
-export { type Skill, type SkillInput, skillSchema } from "./format/skill.ts";
+export { idSchema, type Skill, type SkillInput, skillSchema } from "./format/skill.ts";
 export { type ImportedFile, readSkillFile, toOpenApi } from "./import/index.ts";
 export { readPages } from "./paging.ts";
 export { readOk } from "./read.ts";

@@ -1,5 +1,5 @@
 import { InputError, PincerError } from "../errors.ts";
-import { queryPath } from "../expressions/index.ts";
+import { queryPath, selectPath } from "../expressions/index.ts";
 import { boundUrl } from "./binding.ts";
 import { type Paging, pagingParameter } from "./format/api.ts";
 import type { Skill } from "./format/skill.ts";
@@ -34,8 +34,9 @@ export async function* readPages(
     });
     if (!reply) return;
     const records = recordsOf(skill, reply.data, path);
-    const items: unknown[] = paging?.items ? recordsOf(skill, reply.data, paging.items) : records;
-    if (seen.size === 0 && items.length === 0) checkRecordsPath(skill, reply.data, paging?.items ?? path);
+    const items: unknown[] = paging ? itemsOf(skill, paging, reply.data, path) : records;
+    if (seen.size === 0 && records.length === 0) checkRecordsPath(skill, reply.data, path ?? skill.response.records);
+    if (seen.size === 0 && items.length === 0) checkRecordsPath(skill, reply.data, paging?.items);
     if (items.length > 0 || total === undefined) total = totalOf(paging, reply.data);
     if (items.length === 0) break;
 
@@ -49,6 +50,7 @@ export async function* readPages(
     yield records.slice(0, left);
     left -= records.length;
     if (left <= 0) return;
+    if (counted > (total ?? Infinity)) break;
     page = paging && nextPage(page, paging, reply, items.length);
   }
   if (total !== undefined && counted !== total && !startsMidway(skill, args)) {
@@ -57,6 +59,33 @@ export async function* readPages(
         "If the list changed meanwhile, try again; otherwise check the skill's api.paging.",
     );
   }
+}
+
+/** What the site counts on a page. A recipe's own `path` may choose fewer records than that, or more. */
+function itemsOf(skill: Skill, paging: Paging, data: unknown, path?: string): unknown[] {
+  const counted = paging.items ?? skill.response.records ?? path ?? "$";
+  const items = recordsOf(skill, data, counted);
+  const outer = paging.items ? undefined : listAround(data, counted);
+  if (!outer || outer.length === items.length) return items;
+  // Counting the records instead would skip rows, or end the listing early.
+  if (paging.type !== "offset" && !paging.total && items.length > 0) return items;
+  throw new InputError(
+    `${skill.id}: the records at ${counted} are not what the site counts. Set api.paging.items, perhaps to ${outer.path}.`,
+  );
+}
+
+/** The first list that a path goes through, on its way to something inside each element. */
+function listAround(data: unknown, path: string): { path: string; length: number } | undefined {
+  const names = /^\$(\.[\w$]+)*/.exec(path)?.[0].split(".") ?? [];
+  for (let depth = 1; depth <= names.length; depth++) {
+    const start = names.slice(0, depth).join(".");
+    const list = selectPath(data, start);
+    if (!Array.isArray(list)) continue;
+    return /^(\[\*\]|\.\*|\[\d+\].*)?$/.test(path.slice(start.length))
+      ? undefined
+      : { path: start, length: list.length };
+  }
+  return undefined;
 }
 
 function firstArguments({ api: { paging } }: Skill, args: Arguments): Arguments {
@@ -108,7 +137,7 @@ function totalOf(paging: Paging | undefined, data: unknown): number | undefined 
 }
 
 /** A misspelt path must not pass for an empty list. */
-function checkRecordsPath(skill: Skill, data: unknown, path = skill.response.records): void {
+function checkRecordsPath(skill: Skill, data: unknown, path: string | undefined): void {
   const named = path?.match(/^\$(\.[\w$]+)+/)?.[0];
   if (!named || queryPath(data, named).length > 0) return;
   const holdsRows = queryPath(data, "$..[0]").some((item) => typeof item === "object");

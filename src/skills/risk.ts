@@ -11,6 +11,9 @@ const RISK_OF_METHOD = {
   DELETE: "dangerous",
 } as const;
 
+const OVERRIDE = /^(_method|x-(http-)?method(-override)?)$/i;
+const GRAPHQL_ADDRESS = /^[^?#]*\/(graphql(\.json)?|gql|[a-z]+-api)\/?$/i;
+
 export function riskOf({ api, meta }: Skill): Risk {
   return meta.riskLevel ?? RISK_OF_METHOD[api.method];
 }
@@ -32,9 +35,22 @@ export function usesIdempotencyKey({ api }: Skill): boolean {
 /** A skill as the model may have it: a write is at least as risky as its method, and keeps its card. */
 export function withoutWaivers(skill: Skill): Skill {
   const stated = riskOf(skill);
-  const least = isGraphqlQuery(skill) ? "safe" : RISK_OF_METHOD[skill.api.method];
+  const least = leastRiskOf(skill);
   const riskLevel = stated === "dangerous" || least === "safe" ? stated : least;
   return riskLevel === "safe" ? skill : { ...skill, meta: { ...skill.meta, riskLevel, requireConfirm: true } };
+}
+
+function leastRiskOf(skill: Skill): Risk {
+  const { method, baseUrl = "", path, headers } = skill.api;
+  const outside = skill.parameters.filter(({ location }) => location !== "body");
+  const names = [...Object.keys(headers), ...skill.parameters.map(({ name, sentAs }) => sentAs ?? name)];
+  // Frameworks take the real method from these, so it could be any.
+  if ([...names, ...(URL.parse(path, "http://site")?.searchParams.keys() ?? [])].some((name) => OVERRIDE.test(name))) {
+    return "dangerous";
+  }
+  // Any other endpoint would ignore the document and act, and one in the address would replace it.
+  const toGraphql = outside.length === 0 && GRAPHQL_ADDRESS.test(baseUrl + path);
+  return toGraphql && isGraphqlQuery(skill) ? "safe" : RISK_OF_METHOD[method];
 }
 
 /** The one POST that code can tell is a read: a fixed GraphQL document with no mutation in it. */

@@ -10,7 +10,6 @@ import { oneLine } from "./wording/index.ts";
 
 const MOST_OFFERED = 30;
 const MOST_FOUND = 8;
-const MOST_RECIPES = 20;
 const MOST_SEARCHES_KEPT = 500;
 
 /** Which tools there are, and which of them a conversation is offered. */
@@ -48,7 +47,7 @@ export class Catalogue {
 
   surroundings(caller: Caller): Surroundings {
     const { skills, others, page } = this.#skills(caller);
-    const recipes = this.parts.library.usableRecipes().slice(0, MOST_RECIPES);
+    const recipes = this.parts.library.usableRecipes();
     return {
       page,
       skills: skills.map((skill) => ({ id: skill.id, hosts: hostsOf(skill), writes: isWrite(skill) })),
@@ -73,7 +72,7 @@ export class Catalogue {
   }
 
   #find({ conversation }: Caller, query: string): string {
-    const skills = this.parts.library.skills.search(query).slice(0, MOST_FOUND);
+    const skills = this.parts.library.skills.search(query, MOST_FOUND);
     const ids = new Set([...skills.map(({ id }) => id), ...(this.#found.get(conversation) ?? [])]);
     this.#found.delete(conversation);
     this.#found.set(conversation, [...ids].slice(0, 2 * MOST_FOUND));

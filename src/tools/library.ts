@@ -1,4 +1,3 @@
-import { decode } from "../datastore/sheets/encoding.ts";
 import { atomically, type Db } from "../db/index.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { isRecord } from "../expressions/index.ts";
@@ -34,10 +33,7 @@ export class Library {
 
   /** Reads a file of any format that can be imported, and saves nothing. */
   async read(bytes: Uint8Array, name: string, baseUrl?: string): Promise<Shelf> {
-    const alone = recipesIn(await decode(bytes));
-    const file = alone
-      ? { skills: [], recipes: alone, warnings: [], skipped: [] }
-      : await readSkillFile(bytes, name, { baseUrl });
+    const file = await readSkillFile(bytes, name, { baseUrl });
     const recipes = file.recipes.map((recipe, index) =>
       parseRecipe(
         recipe,
@@ -60,7 +56,18 @@ export class Library {
       ids.add(recipe.id);
       checkRecipe(recipe, this.#finder(shelf.skills));
     }
-    return shelf;
+    return { ...shelf, warnings: [...shelf.warnings, ...this.#surprisesIn(shelf)] };
+  }
+
+  /** What saving would do that the file does not show. */
+  *#surprisesIn({ skills, toolkit }: Shelf): Generator<string> {
+    const disabled = this.#disabled();
+    for (const [owner, own] of Map.groupBy(skills, ({ id }) => this.skills.toolkitOf(id))) {
+      const ids = own.map(({ id }) => id).join(", ");
+      if (owner && toolkit && owner !== toolkit.id) yield `${ids}: replaces the same id in the toolkit ${owner}`;
+      if (owner && !toolkit && disabled.includes(owner)) yield `${ids}: is in the toolkit ${owner}, which is disabled`;
+    }
+    if (toolkit && disabled.includes(toolkit.id)) yield `${toolkit.id}: stays disabled until it is enabled`;
   }
 
   /** All of it, or none. */
@@ -73,13 +80,18 @@ export class Library {
 
   /** `own` are skills that came with the recipe, and go before the saved ones. */
   bundle(recipe: Recipe, currentUrl?: string, own: readonly Skill[] = []): Bundle {
+    const off = this.#disabled().find((id) => this.recipes.list(id).some((saved) => Bun.deepEquals(saved, recipe)));
+    if (off && own.length === 0) {
+      throw new InputError(
+        `The recipe ${recipe.id} is in the toolkit ${off}, which is disabled. Run pincer toolkits enable ${off}.`,
+      );
+    }
     return bundleOf(recipe, this.#finder(own), currentUrl);
   }
 
   /** Without those of disabled toolkits. */
   usableRecipes(): Recipe[] {
-    const disabled = this.skills.toolkits().filter(({ enabled }) => !enabled);
-    const hidden = new Set(disabled.flatMap(({ id }) => this.recipes.list(id).map((recipe) => recipe.id)));
+    const hidden = new Set(this.#disabled().flatMap((id) => this.recipes.list(id).map((recipe) => recipe.id)));
     return this.recipes.list().filter(({ id }) => !hidden.has(id));
   }
 
@@ -95,20 +107,14 @@ export class Library {
     });
   }
 
-  #finder(own: readonly Skill[]): (id: string) => Skill | undefined {
-    return (id) => own.find((skill) => skill.id === id) ?? this.skills.find(id);
+  #disabled(): string[] {
+    return this.skills.toolkits().flatMap(({ id, enabled }) => (enabled ? [] : id));
   }
-}
 
-/** The recipes of a file that holds nothing else. */
-function recipesIn(text: string): unknown[] | undefined {
-  const isRecipe = (value: unknown): boolean =>
-    isRecord(value) && !("api" in value) && ["source", "action", "set", "add"].some((key) => key in value);
-  try {
-    const values = [Bun.JSONC.parse(text)].flat();
-    return values.some(isRecipe) ? values : undefined;
-  } catch {
-    // The reader of skill files tells why.
-    return undefined;
+  #finder(own: readonly Skill[]): (id: string) => Skill | undefined {
+    // For a skill of a disabled toolkit, `get` says so.
+    const saved = (id: string): Skill | undefined =>
+      this.skills.toolkitOf(id) ? this.skills.get(id) : this.skills.find(id);
+    return (id) => own.find((skill) => skill.id === id) ?? saved(id);
   }
 }

@@ -6,6 +6,7 @@ import { collectPair, handler, type Session, upload, YES } from "../session.ts";
 import { addLearnCommand } from "./learn.ts";
 
 const SHIPPED = join(import.meta.dir, "../../../skills");
+const MOST_NAMED = 40;
 
 async function importFile(session: Session, file: string, { baseUrl }: { baseUrl?: string }): Promise<void> {
   const shipped = join(SHIPPED, `${file}.json`);
@@ -15,8 +16,12 @@ async function importFile(session: Session, file: string, { baseUrl }: { baseUrl
   for (const { name, reason } of imported.skipped) session.output.warn(`Left out ${name}: ${reason}`);
   const lines = (["skills", "recipes"] as const)
     .filter((kind) => imported[kind].length > 0)
-    .map((kind) => `Imported ${kind} (${imported[kind].length}): ${imported[kind].join(", ")}`);
+    .map((kind) => `Imported ${kind} (${imported[kind].length}): ${someOf(imported[kind])}`);
   session.output.result(imported, lines.join("\n"));
+}
+
+function someOf(ids: string[]): string {
+  return [...ids.slice(0, MOST_NAMED), ...(ids.length > MOST_NAMED ? ["…"] : [])].join(", ");
 }
 
 async function callSkill(session: Session, id: string, { arg = {} }: { arg?: Record<string, string> }): Promise<void> {

@@ -22,7 +22,8 @@ export function libraryProcedures(parts: Parts) {
       z.object({ toolkit: z.string().optional(), openapi: z.boolean().optional() }),
       (asked) => {
         const toolkit = asked.toolkit === undefined ? undefined : library.toolkit(asked.toolkit);
-        return asked.openapi ? toOpenApi(toolkit?.skills ?? skills.list()) : (toolkit ?? skills.list());
+        if (!asked.openapi) return toolkit ?? skills.list();
+        return toOpenApi(toolkit?.skills ?? skills.list(), { toolkit, recipes: toolkit?.recipes });
       },
     ),
     "skills.list": procedure(nothing, () => skills.list().map((skill) => ({ ...skill, risk: riskOf(skill) }))),

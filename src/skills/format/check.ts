@@ -39,6 +39,7 @@ function* contradictionsOf({ api, parameters }: Skill): Generator<string> {
     const field = `parameters[${at}]`;
     if (parameters.findIndex((other) => other.name === name) < at) yield `${field}.name: "${name}" is declared twice`;
     if (location === "path" && !placeholders.includes(name)) yield `${field}: api.path has no {${name}}`;
+    if (name === "__proto__") yield `${field}.name: cannot be __proto__`;
     if (location === "body" && api.method === "GET") yield `${field}.location: a GET has no body; use "query"`;
     if (location === "header" && !HEADER_NAME.test(sentAs ?? name)) yield `${field}.name: is not a header name`;
   }

@@ -1,6 +1,5 @@
-import { z } from "zod";
 import type { Property, Shape } from "./parameter.ts";
-import { idSchema, type Skill, skillSchema } from "./skill.ts";
+import type { Skill } from "./skill.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -36,17 +35,4 @@ export function schemaOfShape(shape: Shape): JsonSchema {
     ...(shape.properties && propertiesSchema(shape.properties)),
   };
   return Object.fromEntries(Object.entries(keywords).filter(([, value]) => value !== undefined));
-}
-
-/** The format of a skill file, for editors. */
-export function skillFileSchema(recipe: z.ZodType = z.looseObject({})): JsonSchema {
-  const skills = z.array(skillSchema);
-  const toolkit = z.object({
-    id: idSchema,
-    description: z.string().optional(),
-    skills,
-    recipes: z.array(recipe).optional(),
-  });
-  const file = z.union([skillSchema, skills, toolkit]).meta({ title: "Pincer skills" });
-  return z.toJSONSchema(file, { io: "input", reused: "ref", unrepresentable: "any" });
 }

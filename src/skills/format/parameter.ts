@@ -46,7 +46,10 @@ export const parameterSchema = z.object({
   ...propertyFields,
   location: z.enum(["query", "path", "body", "header"]).optional(),
   sentAs: z.string().min(1).optional().describe("The name in the request, where it differs"),
-  repeat: z.boolean().optional().describe("Sends a query array as tag=a&tag=b"),
+  repeat: z
+    .boolean()
+    .optional()
+    .describe("In a query, sends an array as tag=a&tag=b, and an object as filter[key]=value"),
 });
 
 export type Parameter = z.output<typeof parameterSchema> & { location: "query" | "path" | "body" | "header" };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError, parseInput } from "../../errors.ts";
-import { isRecord } from "../../expressions/index.ts";
+import { isExpression, isRecord } from "../../expressions/index.ts";
 import { bindingMatches } from "../binding.ts";
 import { checkSkill } from "./check.ts";
 import { normalPattern } from "./host-pattern.ts";
@@ -60,6 +60,7 @@ function warningsOf(written: unknown, skill: Skill): string[] {
   for (const pattern of writtenBinding.safeParse(written).data?.binding.hostPatterns ?? []) {
     if (!normalPattern(pattern)) warnings.push(`the host pattern "${pattern}" was dropped: a binding names its hosts`);
   }
+  warnings.push(...unsentIn(skill));
   const { baseUrl } = skill.api;
   if (skill.binding.hostPatterns.length === 0) {
     warnings.push("cannot run until it has a host: set binding.hostPatterns, or import it with --base-url");
@@ -67,6 +68,27 @@ function warningsOf(written: unknown, skill: Skill): string[] {
     warnings.push(`cannot run until binding.hostPatterns matches ${new URL(baseUrl).hostname}`);
   }
   return warnings;
+}
+
+/** What the author wrote in order to have it sent, and will not be. */
+function* unsentIn({ api, parameters }: Skill): Generator<string> {
+  if (Object.keys(api.headers).some((name) => /^cookie$/i.test(name))) {
+    yield "api.headers.Cookie is not sent: the browser sends its own cookies";
+  }
+  if (api.body === undefined) return;
+  const expressions = expressionsIn([api.body, api.headers]).join(" ");
+  // A lone $ is all the arguments.
+  if (/\$(?![\p{L}_])/u.test(expressions)) return;
+  for (const { name, location } of parameters) {
+    if (location === "body" && !expressions.includes(name)) {
+      yield `the parameter ${name} is not sent: no string of api.body is {% $${name} %}`;
+    }
+  }
+}
+
+function expressionsIn(template: unknown): string[] {
+  if (typeof template === "object" && template !== null) return Object.values(template).flatMap(expressionsIn);
+  return isExpression(template) ? [String(template)] : [];
 }
 
 /** The keys that parsing left behind. */
@@ -78,7 +100,7 @@ function unusedKeys(written: unknown, parsed: unknown, path = ""): string[] {
   if (!isRecord(written) || !isRecord(parsed)) return [];
   return Object.entries(written).flatMap(([key, value]) => {
     const field = path ? `${path}.${key}` : key;
-    if (key in parsed) return unusedKeys(value, parsed[key], field);
+    if (Object.hasOwn(parsed, key)) return unusedKeys(value, parsed[key], field);
     return key === "$schema" || value === undefined ? [] : [field];
   });
 }

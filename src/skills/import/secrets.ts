@@ -6,7 +6,7 @@ import type { Note } from "./conversion.ts";
 export function isSecret(name: string, value: unknown): boolean {
   if (
     isSecretName(name) ||
-    /authori[sz]ation|cookie|credential|^(x-)?auth|(^|[-_])key$|cvc|cvv|card_?number/i.test(name)
+    /authori[sz]ation|cookie|credential|^(x-)?auth(?!or)|(^|[-_])key$|cvc|cvv|card_?number/i.test(name)
   ) {
     return true;
   }

@@ -1,5 +1,6 @@
 import { InputError } from "../../errors.ts";
 import { isRecord, matchesPattern } from "../../expressions/index.ts";
+import { placeholdersOf } from "../format/api.ts";
 import type { Property, Shape } from "../format/parameter.ts";
 import type { Skill } from "../format/skill.ts";
 import { isLongInteger, readJson, textOf } from "../json.ts";
@@ -18,15 +19,21 @@ export function checkArguments(skill: Skill, args: Arguments): Arguments {
     throw new InputError(`${id}: ${key} is not one of its parameters (${known})`);
   }
   const checked = checkProperties(parameters, args, `${id}: `);
+  const segments = placeholdersOf(skill.api.path.replace(/\?.*/s, ""));
   for (const { name, location } of parameters) {
-    const value = checked[name];
+    const value = argument(checked, name);
     // Encoding does not protect dots: the browser would still step out of the path.
-    if (location === "path" && /^\.{0,2}$/.test(textOf(value ?? ""))) {
+    if (segments.includes(name) && /^\.{0,2}$/.test(textOf(value ?? ""))) {
       refuse(`${id}: ${name}`, "is part of the path, and needs a value other than dots", value ?? "");
     }
     if (location === "header" && value !== undefined) checkHeader(textOf(value), `${id}: ${name}`);
   }
   return checked;
+}
+
+/** A parameter may be called `constructor`, which every object seems to have. */
+export function argument(args: Arguments, name: string): unknown {
+  return Object.hasOwn(args, name) ? args[name] : undefined;
 }
 
 export function checkHeader(value: string, field: string): string {
@@ -37,7 +44,7 @@ function checkProperties(properties: readonly Property[], values: Arguments, pre
   const checked: Arguments = {};
   for (const property of properties) {
     const { name, required } = property;
-    const given = Object.hasOwn(values, name) ? values[name] : undefined;
+    const given = argument(values, name);
     const value = given === undefined ? property.default : given;
     if (value !== undefined) checked[name] = checkValue(property, value, prefix + name);
     else if (required) throw new InputError(`${prefix}${name} is required`);

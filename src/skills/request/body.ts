@@ -21,7 +21,7 @@ export function encodeBody({ id, api }: Skill, value: unknown, statedType?: stri
 }
 
 /** As an HTML form names them: a list repeats its name, and an object's keys go in brackets. */
-function fieldsOf(name: string, value: unknown): [string, string][] {
+export function fieldsOf(name: string, value: unknown): [string, string][] {
   if (Array.isArray(value)) {
     // A form cannot hold an empty list, and leaving the field out would not clear it.
     if (value.length === 0) return [[name, ""]];

@@ -2,11 +2,11 @@ import { InputError } from "../../errors.ts";
 import { isRecord, render } from "../../expressions/index.ts";
 import { boundUrl } from "../binding.ts";
 import { PLACEHOLDER } from "../format/api.ts";
-import type { Parameter } from "../format/parameter.ts";
+import type { Parameter, Shape } from "../format/parameter.ts";
 import type { Skill } from "../format/skill.ts";
-import { textOf } from "../json.ts";
-import { type Arguments, checkArguments, checkHeader } from "./arguments.ts";
-import { encodeBody } from "./body.ts";
+import { isLongInteger, textOf } from "../json.ts";
+import { type Arguments, argument, checkArguments, checkHeader } from "./arguments.ts";
+import { encodeBody, fieldsOf } from "./body.ts";
 
 export interface SkillRequest {
   method: Skill["api"]["method"];
@@ -23,7 +23,10 @@ export async function buildRequest(
 ): Promise<SkillRequest> {
   const args = checkArguments(skill, given);
   // An absent parameter is bound too, or $count and $filter would name JSONata's functions.
-  const variables = { idempotencyKey, ...Object.fromEntries(skill.parameters.map(({ name }) => [name, args[name]])) };
+  const variables = {
+    idempotencyKey,
+    ...Object.fromEntries(skill.parameters.map(({ name }) => [name, argument(args, name)])),
+  };
   const fill = (template: unknown): Promise<unknown> => render(template, args, variables);
 
   const { method } = skill.api;
@@ -37,12 +40,12 @@ export async function buildRequest(
 
 function urlOf(skill: Skill, args: Arguments, site: string): string {
   const base = skill.api.baseUrl ?? site;
-  const path = skill.api.path.replace(PLACEHOLDER, (_, name: string) => encode(args[name] ?? ""));
+  const path = skill.api.path.replace(PLACEHOLDER, (_, name: string) => encode(argument(args, name) ?? ""));
   const joined = /^(\?|$)/.test(path) ? base + path : `${base.replace(/\/+$/, "")}/${path.replace(/^\//, "")}`;
   if (/\/\.\.?(\/|$)/.test(joined.replace(/\?.*/, ""))) throw new InputError(`${skill.id}: the path holds . or ..`);
   const url = boundUrl(skill, joined);
   const query = sentIn("query", skill, args).flatMap(({ name, value, repeat }) =>
-    (repeat && Array.isArray(value) ? value : [value]).map((item) => `${encode(name)}=${encode(item)}`),
+    (repeat ? fieldsOf(name, value) : [[name, value]]).map((pair) => pair.map(encode).join("=")),
   );
   url.search = [url.search.slice(1), ...query].filter(Boolean).join("&");
   return url.href;
@@ -65,15 +68,26 @@ function headersOf(skill: Skill, args: Arguments, fixed: unknown): Record<string
 
 function bodyOf(skill: Skill, args: Arguments): Arguments | undefined {
   if (!skill.parameters.some(({ location }) => location === "body")) return undefined;
-  return Object.fromEntries(sentIn("body", skill, args).map(({ name, value }) => [name, value]));
+  const exact = skill.api.encoding === "json" ? withLongNumbers : (_: Shape, value: unknown) => value;
+  return Object.fromEntries(sentIn("body", skill, args).map((sent) => [sent.name, exact(sent, sent.value)]));
+}
+
+/** A number too long for a double travels as text, and becomes a number again in the JSON. */
+function withLongNumbers({ type, items = {}, properties = [] }: Shape, value: unknown): unknown {
+  if (type === "number" && typeof value === "string" && isLongInteger(value))
+    return JSON.rawJSON(String(BigInt(value)));
+  if (Array.isArray(value)) return value.map((item) => withLongNumbers(items, item));
+  if (!isRecord(value)) return value;
+  const shapeOf = (key: string): Shape => properties.find(({ name }) => name === key) ?? {};
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withLongNumbers(shapeOf(key), part)]));
 }
 
 function sentIn(
   location: Parameter["location"],
   { parameters }: Skill,
   args: Arguments,
-): { name: string; value: unknown; repeat?: boolean }[] {
+): (Parameter & { value: unknown })[] {
   return parameters
     .filter((parameter) => parameter.location === location && Object.hasOwn(args, parameter.name))
-    .map(({ name, sentAs, repeat }) => ({ name: sentAs ?? name, value: args[name], repeat }));
+    .map((parameter) => ({ ...parameter, name: parameter.sentAs ?? parameter.name, value: args[parameter.name] }));
 }

@@ -40,12 +40,21 @@ export class SkillStore {
     return this.#select(and(ENABLED, eq(skills.id, id)))[0];
   }
 
+  /** The toolkit that a skill is in, enabled or not. */
+  toolkitOf(id: string): string | undefined {
+    return (
+      this.db.select({ toolkit: skills.toolkit }).from(skills).where(eq(skills.id, id)).get()?.toolkit ?? undefined
+    );
+  }
+
   get(id: string): Skill {
     const skill = this.find(id);
     if (skill) return skill;
-    const toolkit = this.db.select().from(skills).where(eq(skills.id, id)).get()?.toolkit;
+    const toolkit = this.toolkitOf(id);
     if (toolkit)
-      throw new InputError(`The skill ${id} is in the toolkit ${toolkit}, which is disabled. Enable it first.`);
+      throw new InputError(
+        `The skill ${id} is in the toolkit ${toolkit}, which is disabled. Run pincer toolkits enable ${toolkit}.`,
+      );
     throw this.#unknown(id);
   }
 

@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { parseSkills, riskOf, type Skill, withoutWaivers } from "../../skills/index.ts";
+import {
+  hostsOf,
+  isWrite,
+  needsApproval,
+  parseSkills,
+  riskOf,
+  type Skill,
+  withoutWaivers,
+} from "../../skills/index.ts";
 import type { Shelf } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question } from "../policy.ts";
@@ -7,10 +15,17 @@ import { defineTool, type Tool } from "../tool.ts";
 import { counted, exactly } from "../wording/index.ts";
 import { recipeOf } from "./plan-batch.ts";
 
+const MOST_NAMED = 40;
+
 const objects = z.array(z.record(z.string(), z.unknown())).optional();
 
 const input = z
-  .object({ recipes: objects, skills: objects, file: z.string().optional().describe("A file sent in chat") })
+  .object({
+    recipes: objects,
+    skills: objects,
+    file: z.string().optional().describe("A file sent in chat"),
+    baseUrl: z.string().optional().describe("The site of the file's skills"),
+  })
   .refine(({ recipes, skills, file }) => recipes?.length || skills?.length || file, "give recipes, skills or a file");
 
 export function saveToLibrary(parts: ToolParts): Tool {
@@ -19,16 +34,14 @@ export function saveToLibrary(parts: ToolParts): Tool {
     name: "save_to_library",
     description: "Save recipes or skills for later, or import an API file. Asks for approval.",
     input,
-    async prepare({ recipes = [], skills = [], file }, { caller }): Promise<Shelf> {
+    async prepare({ recipes = [], skills = [], file, baseUrl }, { caller }): Promise<Shelf> {
       if (file) {
         const { path, name } = files.get(caller.conversation, file);
-        return library.read(await Bun.file(path).bytes(), name);
+        return library.read(await Bun.file(path).bytes(), name, baseUrl);
       }
       const written = skills.length > 0 ? parseSkills(skills, "skills") : { skills: [], warnings: [] };
       // A skill's requests pass no guard later, so one that the model wrote may name only what chat may open.
-      for (const { api } of written.skills) {
-        for (const address of [api.baseUrl, api.page]) if (address && URL.canParse(address)) await guard.check(address);
-      }
+      for (const address of new Set(written.skills.flatMap(addressesOf))) await guard.check(address);
       return library.check({
         source: "model",
         skills: written.skills.map(withoutWaivers),
@@ -40,14 +53,24 @@ export function saveToLibrary(parts: ToolParts): Tool {
     risk: (shelf) => ({ kind: "ask", question: describeShelf(parts, shelf) }),
     run(shelf) {
       library.save(shelf);
-      return {
-        text: `Saved: ${[...shelf.skills, ...shelf.recipes]
-          .map(({ id }) => id)
-          .slice(0, 40)
-          .join(", ")}.`,
-      };
+      const ids = [...shelf.skills, ...shelf.recipes].map(({ id }) => id);
+      const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "";
+      return { text: `Saved: ${ids.slice(0, MOST_NAMED).join(", ")}${more}.` };
     },
   });
+}
+
+/** Where a skill's requests can go: its own addresses, and the other hosts that it may follow a link to. */
+function addressesOf(skill: Skill): string[] {
+  const { baseUrl, page, auth } = skill.api;
+  const written = [baseUrl, page, ...Object.values(auth).map(({ url }) => url)];
+  const urls = written.flatMap((address) => (address && URL.parse(address, baseUrl)) || []);
+  const others = baseUrl ? hostsOf(skill).filter((host) => !urls.some(({ hostname }) => hostname === host)) : [];
+  return [...urls.map(({ origin }) => origin), ...others.map((host) => `https://${host}`)];
+}
+
+function neverAsks(skill: Skill): boolean {
+  return (isWrite(skill) || skill.api.method !== "GET") && !needsApproval(skill);
 }
 
 export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Shelf): Question {
@@ -55,14 +78,19 @@ export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Sh
   const replacing = (exists: unknown): string => (exists ? " (replaces the saved one)" : "");
   const line = (skill: Skill): string => {
     const { method, baseUrl = skill.binding.hostPatterns.join(", "), path } = skill.api;
-    const asks = skill.meta.requireConfirm === false && riskOf(skill) === "moderate" ? ", never asks" : "";
+    const asks = neverAsks(skill) ? ", never asks" : "";
     return `${method} ${baseUrl}${path} · ${riskOf(skill)}${asks}`;
   };
+  const counts = Object.entries({ skill: skills.length, recipe: recipes.length }).flatMap(([noun, count]) =>
+    count > 0 ? counted(count, noun) : [],
+  );
+  // A long card is cut, so those that would run unasked come first.
+  const sorted = skills.toSorted((a, b) => Number(neverAsks(b)) - Number(neverAsks(a)));
   return {
-    title: `Save ${counted(skills.length, "skill")} and ${counted(recipes.length, "recipe")}`,
+    title: `Save ${counts.join(" and ")}`,
     level: "moderate",
     fields: [
-      ...skills.map((skill) => ({
+      ...sorted.map((skill) => ({
         name: skill.id + replacing(library.skills.find(skill.id)),
         // Nobody has read what the model wrote, so all of it is shown.
         value: source === "model" ? `${line(skill)} · ${exactly(skill)}` : line(skill),

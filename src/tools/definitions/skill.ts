@@ -17,7 +17,7 @@ import { fieldsOf, hostOf } from "../wording/index.ts";
 export function skillTool({ tabs, sites, jobs, clock }: ToolParts, offered: Skill): Tool {
   return defineTool({
     name: offered.id,
-    description: offered.description,
+    description: offered.description || offered.name,
     input: z.record(z.string(), z.unknown()),
     parameters: parametersSchema(offered),
     prepare: (args, { caller }) => ({

@@ -5,6 +5,7 @@ import type { Skill } from "../../format/skill.ts";
 import { readJson } from "../../json.ts";
 import { isGraphqlQuery } from "../../risk.ts";
 import type { Note } from "../conversion.ts";
+import { isSecret } from "../secrets.ts";
 import { type Field, fieldsIn, propertiesOf, shapeOfValue } from "./values.ts";
 
 export type ExampleBody =
@@ -63,6 +64,10 @@ function bodyOfText(text: string, contentType: string, note: Note): Body {
 
 function graphqlOf({ query, variables }: Record<string, unknown>, note: Note): Body | undefined {
   if (typeof query !== "string" || !/^\s*((query|mutation|fragment)\b[^{]*)?\{\s*\w/.test(query)) return undefined;
+  const literals = [...query.matchAll(/(\w+)\s*:\s*"([^"]+)"/g)];
+  const [, secret] = literals.find(([, name = ""]) => isSecret(name, "") && !/key$/i.test(name)) ?? [];
+  if (secret)
+    throw new InputError(`its GraphQL document spells out ${secret}, which may be a secret. Make it a variable`);
   const reads = isGraphqlQuery({ api: { method: "POST", body: { query } } });
   const properties = propertiesOf(isRecord(variables) ? variables : {}, reads, note);
   const body = { query, variables: Object.fromEntries(properties.map(({ name }) => [name, `{% $${name} %}`])) };

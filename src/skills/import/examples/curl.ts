@@ -8,7 +8,7 @@ import { shellWords } from "./shell-words.ts";
 import { type Field, fieldsIn } from "./values.ts";
 
 const CURL = /^curl(\.exe)?$/i;
-const DATA = ["data", "data-raw", "data-binary", "data-ascii", "data-urlencode", "json"];
+const DATA = ["data", "data-raw", "data-binary", "data-ascii", "json"];
 const SHORT = {
   request: "X",
   header: "H",
@@ -22,7 +22,12 @@ const SHORT = {
 const UNUSED = { "user-agent": "A", output: "o", proxy: "x", "max-time": "m", "cookie-jar": "c", "write-out": "w" };
 
 const options = {
-  ...Object.fromEntries([...DATA, "url", "oauth2-bearer"].map((name) => [name, { type: "string" as const }])),
+  ...Object.fromEntries(
+    [...DATA, "data-urlencode", "form-string", "url", "oauth2-bearer"].map((name) => [
+      name,
+      { type: "string" as const },
+    ]),
+  ),
   ...Object.fromEntries(
     Object.entries({ ...SHORT, ...UNUSED }).map(([name, short]) => [name, { type: "string" as const, short }]),
   ),
@@ -49,9 +54,10 @@ function exampleOf(args: string[], note: Note): Example {
   const { tokens, positionals, values } = parseArgs({ args, options, strict: false, tokens: true });
   const all = (...names: string[]): string[] =>
     tokens.flatMap((token) => (token.kind === "option" && names.includes(token.name) ? (token.value ?? []) : []));
-  const address = [...all("url"), ...positionals].find((word) =>
-    /^https?:\/\/|^localhost|^[\w-]+\.[a-z\d.-]+[:/]/i.test(word),
-  );
+  const words = [...all("url"), ...positionals];
+  const address =
+    words.find((word) => /^https?:\/\//i.test(word)) ??
+    words.find((word) => /^(localhost|[\w-]+\.[a-z\d.-]+)([:/?]|$)/i.test(word));
   const url = address && URL.parse(address.includes("://") ? address : `http://${address}`);
   if (!url) throw new InputError("it has no http(s) address");
 
@@ -62,8 +68,9 @@ function exampleOf(args: string[], note: Note): Example {
     ...(values.user || url.username ? [{ name: "Authorization", value: "Basic " }] : []),
     ...(values["oauth2-bearer"] ? [{ name: "Authorization", value: "Bearer " }] : []),
   ];
-  const data = all(...DATA).join("&");
-  const form = all("form").map((field) => fieldOf(field, "="));
+  const encoded = all("data-urlencode").map((field) => field.replace(/(?<==).*/s, encodeURIComponent));
+  const data = [...all(...DATA), ...encoded].join("&");
+  const form = all("form", "form-string").map((field) => fieldOf(field, "="));
   const stated = headers.find(({ name }) => /^content-type$/i.test(name))?.value;
   const contentType = stated ?? (values.json ? "application/json" : "application/x-www-form-urlencoded");
   let body: ExampleBody | undefined;
@@ -76,7 +83,7 @@ function exampleOf(args: string[], note: Note): Example {
     owner: siteName(url.hostname),
     method: all("request")[0] ?? (values.head ? "HEAD" : body ? "POST" : "GET"),
     baseUrl: url.origin,
-    path: url.pathname.replace(/%7B%7B(\w+)%7D%7D/g, "{{$1}}"),
+    path: url.pathname.replace(/(?:%7B){1,2}([\w-]+)(?:%7D){1,2}/g, "{{$1}}"),
     query: [...fieldsIn(url.search), ...(values.get ? fieldsIn(data) : [])],
     headers,
     body,

@@ -27,6 +27,9 @@ export function skillOfExample(example: Example, note: Note): SkillInput {
   const method = METHODS.find((one) => one === example.method.toUpperCase());
   if (!method) throw new InputError(`a skill's method is one of ${METHODS.join(", ")}`);
   const { path, parameters: inPath } = pathOf(example.path, method === "GET", note);
+  if (method === "GET" && example.body?.kind === "text" && example.body.text.trim() !== "") {
+    note("its body was left out: a browser sends none with a GET");
+  }
   const { parameters: inHeaders, page, headers, auth } = headersOf(example, note);
   const { parameters: inBody, reads, operation, ...body } = bodyOf(method === "GET" ? undefined : example.body, note);
   const title = operation ?? `${method.toLowerCase()} ${path.replace(/\{[^}]*\}/g, "")}`;
@@ -35,7 +38,12 @@ export function skillOfExample(example: Example, note: Note): SkillInput {
     name: example.name,
     description: example.description || example.name || operation || `${method} ${path}`,
     api: { method, baseUrl: example.baseUrl, path, page, headers, auth, ...body },
-    parameters: withDistinctNames([...inPath, ...queryOf(example.query, note), ...inHeaders, ...inBody]),
+    parameters: withDistinctNames([
+      ...inPath,
+      ...queryOf(example.query, method === "GET" || reads === true, note),
+      ...inHeaders,
+      ...inBody,
+    ]),
     // GraphQL reports its errors inside a 200.
     response: { error: reads === undefined ? undefined : "$.errors[*].message" },
     meta: { riskLevel: reads ? "safe" : undefined },
@@ -65,10 +73,13 @@ function pathOf(written: string, isRead: boolean, note: Note): { path: string; p
   return { path: path.join("/"), parameters: [...parameters.values()] };
 }
 
-function queryOf(fields: Field[], note: Note): Parameter[] {
+const NAMES_A_ROW = /(^|[-_.[])(ids?|ID|sku|slug|uuid)\]?(\[\])?$|[a-z](Ids?|ID)$/;
+
+function queryOf(fields: Field[], isRead: boolean, note: Note): Parameter[] {
   return [...Map.groupBy(fields, ({ name }) => name)].map(([name, [first, ...more]]) => {
     const value = more.length > 0 ? [first, ...more].map((field) => field?.value) : first?.value;
-    const shape = shapeOfValue(name, value, !first?.disabled, note);
-    return { name, location: "query", required: false, ...shape, ...(more.length > 0 && { repeat: true }) };
+    const required = !isRead && !first?.disabled && (NAMES_A_ROW.test(name) || ID.test(first?.value ?? ""));
+    const shape = shapeOfValue(name, value, !first?.disabled && !required, note);
+    return { name, location: "query", required, ...shape, ...(more.length > 0 && { repeat: true }) };
   });
 }

@@ -49,6 +49,8 @@ type Request = z.output<typeof requestSchema>;
 interface Scope {
   owner: string;
   variables: Map<string, string>;
+  /** The variables that held a secret. */
+  dropped: string[];
   auth?: z.output<typeof auth>;
   scripted: boolean;
 }
@@ -58,28 +60,46 @@ export function readPostman(collection: unknown, where: string): Conversion {
   const toolkit = { id: idFrom(name, "postman").toLowerCase(), description: brief(name, about) };
   return {
     toolkit,
-    operations: operationsIn(collection, { owner: toolkit.id, variables: new Map(), scripted: false }, where),
+    operations: operationsIn(
+      collection,
+      { owner: toolkit.id, variables: new Map(), dropped: [], scripted: false },
+      where,
+    ),
   };
 }
 
 function operationsIn(node: unknown, outer: Scope, where: string): Operation[] {
   const group = parseInput(groupSchema, node, where);
-  const given = group.variable.filter(({ key, value, type }) => value && type !== "secret" && !isSecret(key, value));
+  const { given = [], secret = [] } = Object.groupBy(
+    group.variable.filter(({ value, disabled }) => value && !disabled),
+    ({ key, value, type }) => (type === "secret" || (!isAddress(value) && isSecret(key, value)) ? "secret" : "given"),
+  );
   const scope: Scope = {
     owner: outer.owner,
     variables: new Map([...outer.variables, ...given.map(({ key, value }) => [key, value] as const)]),
-    auth: group.auth ?? outer.auth,
+    dropped: [...outer.dropped, ...secret.map(({ key }) => key)],
+    auth: group.auth?.type === "inherit" ? outer.auth : (group.auth ?? outer.auth),
     scripted: outer.scripted || group.event.length > 0,
   };
   if (group.item) return group.item.flatMap((item) => operationsIn(item, scope, where));
   const written = typeof group.request === "string" ? { url: group.request } : group.request;
   const convert: Operation["convert"] = (note) => {
     if (scope.scripted) note("Postman's scripts are not run");
+    for (const key of scope.dropped) note(`the value of the variable ${key} was dropped, as it may be a secret`);
     const request = parseInput(requestSchema, written, "its request");
     return skillOfExample({ ...exampleOf(request, scope, note), name: group.name || undefined }, note);
   };
   return [{ name: group.name, convert }];
 }
+
+/** A host's name may look as random as a key. */
+function isAddress(value: string): boolean {
+  const url = URL.parse(value);
+  return url !== null && /^https?:$/.test(url.protocol) && !url.username && !isSecret("", url.pathname + url.search);
+}
+
+/** Variables that place the API, such as its version. The others in a path name a row, and become parameters. */
+const PLACES_THE_API = /version|prefix|base|path|^(v|api)$/i;
 
 function exampleOf(request: Request, scope: Scope, note: Note): Example {
   const fill = (value: string): string =>
@@ -89,14 +109,19 @@ function exampleOf(request: Request, scope: Scope, note: Note): Example {
   const { raw, protocol, host, port, path, query } = request.url;
   const address = raw || `${protocol && `${protocol}://`}${host}${port && `:${port}`}/${path}`;
   const [, base = "", route = "", search = ""] = /^((?:\w+:\/\/)?[^/?]*)([^?#]*)\??([^#]*)/.exec(address) ?? [];
-  const headers = [...fields(request.header), ...authHeader(request.auth ?? scope.auth)];
+  const headers = [
+    ...fields(request.header),
+    ...authHeader(request.auth?.type === "inherit" ? scope.auth : (request.auth ?? scope.auth), note),
+  ];
   const contentType = headers.find(({ name }) => /^content-type$/i.test(name))?.value;
   return {
     owner: scope.owner,
     description: brief(request.description),
     method: request.method,
     baseUrl: baseUrlOf(fill(fill(base)), note),
-    path: route.replace(/(?<=\/):(\w+)/g, "{{$1}}"),
+    path: route
+      .replace(VARIABLE, (whole, name: string) => (PLACES_THE_API.test(name) ? fill(whole) : whole))
+      .replace(/(?<=\/):(\w+)|(?<!\{)\{(\w+)\}(?!\})/g, "{{$1$2}}"),
     query: query.length > 0 ? fields(query) : fieldsIn(fill(search)),
     headers,
     body: request.body ? bodyOf(request.body, fields, contentType) : undefined,
@@ -111,12 +136,15 @@ function baseUrlOf(base: string, note: Note): string | undefined {
 }
 
 /** Postman's own kinds of login, as the header that each would send. */
-function authHeader(login: Scope["auth"]): Field[] {
+function authHeader(login: Scope["auth"], note: Note): Field[] {
   const setting = (name: string): string | undefined => login?.apikey.find(({ key }) => key === name)?.value;
   const name = login?.type === "apikey" && setting("in") !== "query" ? setting("key") : undefined;
   if (name) return [{ name, value: "", secret: true }];
   if (login?.type === "basic") return [{ name: "Authorization", value: "Basic " }];
-  return /^(bearer|oauth2|jwt)$/.test(login?.type ?? "") ? [{ name: "Authorization", value: "Bearer " }] : [];
+  if (/^(bearer|oauth2|jwt)$/.test(login?.type ?? "")) return [{ name: "Authorization", value: "Bearer " }];
+  if (login?.type && login.type !== "noauth")
+    note(`its ${login.type} login was dropped: a secret goes only in a header`);
+  return [];
 }
 
 function bodyOf(

@@ -1,12 +1,14 @@
 import { parse } from "shell-quote";
 
 const QUOTED = /\$'((?:\\.|[^'\\])*)'|'[^']*'|"(?:\\.|[^"\\])*"|\\[ \t]*\n|\\.|(?<=^|\s)#[^\n]*|&(?=\w)/gs;
+/** Chrome has written both ^"…^" and "…^\^"…". */
+const CARET_QUOTE = /\s\^"|\^\\\^"/;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
 /** The words of commands for bash or cmd. Nothing is run: `$NAME` becomes `{{NAME}}`. */
 export function shellWords(commands: string): string[] {
   const text = commands.replace(/\r\n?/g, "\n");
-  const forCmd = /\s\^"|\s\^\n/.test(text);
+  const forCmd = CARET_QUOTE.test(text) || /\s\^[ \t]*\n/.test(text);
   const plain = (forCmd ? bashOfCmd(text) : text).replace(QUOTED, plainQuoting);
   return parse(plain, (name) => (name ? `{{${name}}}` : undefined)).flatMap((word) =>
     typeof word === "string" ? word : "pattern" in word ? word.pattern : [],
@@ -16,7 +18,7 @@ export function shellWords(commands: string): string[] {
 /** Once its carets are gone, cmd quotes as bash does. */
 function bashOfCmd(text: string): string {
   const joined = text.replaceAll("^\n\n", "\0").replace(/\^[ \t]*\n/g, " ");
-  const unescaped = joined.includes(' ^"') ? joined.replace(/\^(.)/gs, "$1") : joined;
+  const unescaped = CARET_QUOTE.test(joined) ? joined.replace(/\^(.)/gs, "$1") : joined;
   return unescaped.replaceAll("\0", "\n").replaceAll("$", "\\$");
 }
 

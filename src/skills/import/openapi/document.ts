@@ -62,7 +62,7 @@ export function isOutsideRef(node: unknown): boolean {
   return isRecord(node) && typeof node.$ref === "string" && !node.$ref.startsWith("#");
 }
 
-const LONGEST_CHAIN = 20;
+export const LONGEST_CHAIN = 20;
 
 /** Follows `$ref` inside the file, and never out of it. */
 export function resolve(document: Document, node: unknown, steps = 0): Record<string, unknown> {
@@ -70,11 +70,16 @@ export function resolve(document: Document, node: unknown, steps = 0): Record<st
   const { $ref, ...rest } = node;
   if (typeof $ref !== "string") return node;
   if (isOutsideRef(node)) throw new InputError(`its $ref to ${$ref} leaves the file, and is not followed`);
-  const target = $ref
+  if (steps > LONGEST_CHAIN) throw new InputError(`its $ref to ${$ref} goes round in a circle`);
+  return { ...resolve(document, targetOf(document, $ref), steps + 1), ...rest };
+}
+
+export function targetOf(document: Document, ref: string): unknown {
+  const target = ref
     .split("/")
     .slice(1)
     .map((key) => percentDecode(key).replaceAll("~1", "/").replaceAll("~0", "~"))
     .reduce<unknown>((value, key) => Object(value)[key], document);
-  if (target === undefined || steps > LONGEST_CHAIN) throw new InputError(`its $ref to ${$ref} leads nowhere`);
-  return { ...resolve(document, target, steps + 1), ...rest };
+  if (target === undefined) throw new InputError(`its $ref to ${ref} leads nowhere`);
+  return target;
 }

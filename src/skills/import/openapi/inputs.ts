@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError, parseInput } from "../../../errors.ts";
 import { placeholdersOf } from "../../format/api.ts";
-import type { Parameter } from "../../format/parameter.ts";
+import type { Parameter, Shape } from "../../format/parameter.ts";
 import type { Skill } from "../../format/skill.ts";
 import type { Note } from "../conversion.ts";
 import { ENCODINGS, isBrowserHeader, withDistinctNames } from "../parameters.ts";
@@ -42,25 +42,38 @@ export function inputsOf(
   const placeholders = placeholdersOf(route.path);
   const plain = declared
     .filter((one) => one.in !== "path" || placeholders.includes(one.name))
-    .flatMap((one) => plainParameter(one, document, shapes) ?? []);
+    .flatMap((one) => plainParameters(one, document, shapes));
   const undeclared = [...new Set(placeholders)]
     .filter((name) => !plain.some((one) => one.location === "path" && one.name === name))
     .map((name): Parameter => ({ name, location: "path", type: "string", required: true }));
   const media = route.method === "GET" ? {} : mediaOf(document, operation, declared);
   const body = bodyOf(media, shapes);
-  return { ...body, parameters: withDistinctNames([...undeclared, ...plain, ...body.parameters]) };
+  const isUpdate = route.method !== "POST" || route.path.endsWith("}");
+  const fields = isUpdate ? body.parameters.map(withoutDefaults) : body.parameters;
+  return { ...body, parameters: withDistinctNames([...undeclared, ...plain, ...fields]) };
 }
 
-function plainParameter(declared: Declared, document: Document, shapes: Shapes): Parameter | undefined {
+/** A schema's default is what the site gives a new record. Sent with an update, it would overwrite a field unasked. */
+function withoutDefaults<T extends Shape>(shape: T): T {
+  const { items, properties } = shape;
+  const inner = defined({ items: items && withoutDefaults(items), properties: properties?.map(withoutDefaults) });
+  return { ...shape, ...inner, ...(shape.default !== undefined && { default: undefined }) };
+}
+
+function plainParameters(declared: Declared, document: Document, shapes: Shapes): Parameter[] {
   const { name, in: location, description, example } = declared;
-  if (location === "body" || location === "formData" || location === "cookie") return undefined;
-  if (location === "header" && (isBrowserHeader(name) || /^(accept|content-type|cookie)$/i.test(name)))
-    return undefined;
+  if (location === "body" || location === "formData" || location === "cookie") return [];
+  if (location === "header" && (isBrowserHeader(name) || /^(accept|content-type|cookie)$/i.test(name))) return [];
   const schema = declared.schema ?? Object.values(declared.content ?? {})[0]?.schema ?? declared;
   const shape = shapes.of(name, { allOf: [schema], ...defined({ description, example }) });
   const exploded = document.swagger ? declared.collectionFormat === "multi" : declared.explode !== false;
-  const repeat = location === "query" && shape?.type === "array" && exploded;
-  return { name, location, required: declared.required || location === "path", ...shape, ...(repeat && { repeat }) };
+  const spread = location === "query" && exploded && !declared.content;
+  const deep = declared.style === "deepObject";
+  if (spread && !deep && shape?.properties?.length) {
+    return shape.properties.map((one) => ({ ...one, location, required: one.required && declared.required }));
+  }
+  const repeat = deep || (spread && shape?.type === "array");
+  return [{ name, location, required: declared.required || location === "path", ...shape, ...(repeat && { repeat }) }];
 }
 
 /** The schema of the body, by content type. */

@@ -25,19 +25,24 @@ export function authOf(
   note: Note,
 ): Record<string, Auth> {
   const schemes = document.components?.securitySchemes ?? document.securityDefinitions ?? {};
-  for (const [name, scopes] of (operation.security ?? document.security ?? []).flatMap((one) => Object.entries(one))) {
-    const scheme = schemeSchema.parse(resolve(document, schemes[name]));
-    const secret = (header: string, more?: Partial<Auth>): Record<string, Auth> => ({
-      [header]: namedSecret(`${owner} ${name}`, header, note, more),
+  for (const together of operation.security ?? document.security ?? []) {
+    const headers = Object.entries(together).flatMap(([name, scopes]) => {
+      const scheme = schemeSchema.parse(resolve(document, schemes[name]));
+      if (scheme.in === "query") note(`the key ${scheme.name} is not sent: a secret goes only in a header`);
+      const [header, more] = headerOf(scheme, scopes) ?? [];
+      return header ? [[header, namedSecret(`${owner} ${name}`, header, note, more)] as const] : [];
     });
-    const tokenUrl = scheme.flow === "application" ? scheme.tokenUrl : scheme.flows?.clientCredentials?.tokenUrl;
-    const kind = (scheme.scheme ?? scheme.type)?.toLowerCase();
-    if (tokenUrl)
-      return secret("Authorization", { oauth: { tokenUrl, ...(scopes[0] && { scope: scopes.join(" ") }) } });
-    if (kind === "basic") return secret("Authorization", { prefix: "Basic " });
-    if (kind === "bearer" || kind === "oauth2") return secret("Authorization", { prefix: "Bearer " });
-    if (scheme.in === "header" && scheme.name) return secret(scheme.name);
-    if (scheme.in === "query") note(`the key ${scheme.name} is not sent: a secret goes only in a header`);
+    if (headers.length > 0) return Object.fromEntries(headers);
   }
   return {};
+}
+
+function headerOf(scheme: z.output<typeof schemeSchema>, scopes: string[]): [string, Partial<Auth>] | undefined {
+  const tokenUrl = scheme.flow === "application" ? scheme.tokenUrl : scheme.flows?.clientCredentials?.tokenUrl;
+  const kind = (scheme.scheme ?? scheme.type)?.toLowerCase();
+  if (tokenUrl) return ["Authorization", { oauth: { tokenUrl, ...(scopes[0] && { scope: scopes.join(" ") }) } }];
+  if (kind === "basic") return ["Authorization", { prefix: "Basic " }];
+  if (kind === "bearer" || kind === "oauth2" || kind === "openidconnect")
+    return ["Authorization", { prefix: "Bearer " }];
+  return scheme.in === "header" && scheme.name ? [scheme.name, {}] : undefined;
 }

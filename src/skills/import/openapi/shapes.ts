@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { checkPattern } from "../../../expressions/index.ts";
+import { checkPattern, isRecord } from "../../../expressions/index.ts";
 import type { Property, Shape } from "../../format/parameter.ts";
 import { brief, type Note } from "../conversion.ts";
 import { isSecret } from "../secrets.ts";
-import { type Document, isOutsideRef, prose, resolve } from "./document.ts";
+import { type Document, isOutsideRef, LONGEST_CHAIN, prose, targetOf } from "./document.ts";
 
-/** Schemas may hold themselves, and the model reads all of a skill. Deeper values pass unchecked. */
+/** The model reads all of a skill. Deeper values pass unchecked. */
 const DEEPEST = 4;
 const MOST_SHAPES = 500;
 const TYPES = ["string", "number", "boolean", "array", "object"] as const;
@@ -43,6 +43,8 @@ type Keywords = z.output<typeof keywords>;
 /** Turns the JSON Schemas of one operation into the shapes of parameters. */
 export class Shapes {
   #left = MOST_SHAPES;
+  /** Each $ref is read once, however often it is used. While it is being read, it stands for any value. */
+  readonly #read = new Map<string, Keywords>();
 
   constructor(
     private readonly document: Document,
@@ -50,11 +52,12 @@ export class Shapes {
   ) {}
 
   /** Undefined for a file, which a skill cannot send. */
-  of(name: string, node: unknown, depth = 0): Shape | undefined {
+  of(name: string, node: unknown, around: Keywords[] = []): Shape | undefined {
     const schema = this.#flattened(node);
     if (schema.type === "file" || schema.format === "binary") return undefined;
     const type = typeOf(schema);
-    const deeper = depth < DEEPEST && this.#left-- > 0;
+    const holdsItself = schema.properties && around.some(({ properties }) => properties === schema.properties);
+    const deeper = !holdsItself && around.length < DEEPEST && this.#left-- > 0;
     const example = schema.example ?? schema.examples?.[0];
     const secret = [schema.default, example].some((value) => typeof value === "string" && isSecret(name, value));
     if (secret) this.note(`the value given for ${name} was dropped, as it may be a secret`);
@@ -65,28 +68,38 @@ export class Shapes {
       example: secret || typeof example === "object" ? undefined : example,
       enum: schema.const === undefined ? schema.enum : [schema.const],
       validation: this.#validation(name, schema),
-      items: deeper && schema.items ? this.of(name, schema.items, depth + 1) : undefined,
-      properties: deeper && schema.properties ? this.#properties(schema, depth + 1) : undefined,
+      items: deeper && schema.items ? this.of(name, schema.items, [...around, schema]) : undefined,
+      properties: deeper && schema.properties ? this.#properties(schema, [...around, schema]) : undefined,
     });
   }
 
-  #properties({ properties = {}, required = [] }: Keywords, depth: number): Property[] {
+  #properties({ properties = {}, required = [] }: Keywords, around: Keywords[]): Property[] {
     return Object.entries(properties).flatMap(([name, node]) => {
       if (this.#flattened(node).readOnly === true) return [];
-      const shape = this.of(name, node, depth);
+      const shape = this.of(name, node, around);
       if (!shape) this.note(`the field ${name} was left out: a skill cannot send a file`);
       return shape ? { name, required: required.includes(name), ...shape } : [];
     });
   }
 
-  /** Joins allOf into one schema. Of several choices, a value may have the fields of any. */
   #flattened(node: unknown, depth = 0): Keywords {
     if (isOutsideRef(node)) this.note("a $ref that leaves the file was not followed, so that value is not checked");
-    if (isOutsideRef(node) || depth > DEEPEST) return {};
-    const schema = keywords.parse(resolve(this.document, node));
+    if (isOutsideRef(node) || !isRecord(node) || depth > LONGEST_CHAIN) return {};
+    const { $ref, ...beside } = node;
+    if (typeof $ref !== "string") return this.#joined(node, depth);
+    if (!this.#read.has($ref)) {
+      this.#read.set($ref, {});
+      this.#read.set($ref, this.#flattened(targetOf(this.document, $ref), depth + 1));
+    }
+    return joined(this.#read.get($ref) ?? {}, this.#joined(beside, depth));
+  }
+
+  /** Joins allOf into one schema. Of several choices, a value may have the fields of any. */
+  #joined(node: unknown, depth: number): Keywords {
+    const schema = keywords.parse(node);
     const flatten = (part: unknown): Keywords => this.#flattened(part, depth + 1);
     const choices = (schema.oneOf ?? schema.anyOf ?? []).map(flatten).filter(({ type }) => type !== "null");
-    const loose = choices.every((choice) => choice.properties) ? choices.map(({ properties }) => ({ properties })) : [];
+    const loose = choices.length > 0 && choices.every((choice) => choice.properties) ? [eitherOf(choices)] : [];
     const parts: Keywords[] = [
       ...(schema.allOf ?? []).map(flatten),
       ...(choices.length === 1 ? choices : loose),
@@ -110,8 +123,18 @@ export class Shapes {
 }
 
 function joined(first: Keywords, second: Keywords): Keywords {
-  const properties = (first.properties ?? second.properties) && { ...first.properties, ...second.properties };
-  return { ...first, ...defined(second), properties, required: [first.required ?? [], second.required ?? []].flat() };
+  const both = first.properties && second.properties && { ...first.properties, ...second.properties };
+  const required = [...new Set([...(first.required ?? []), ...(second.required ?? [])])];
+  return { ...first, ...defined(second), properties: both ?? first.properties ?? second.properties, required };
+}
+
+/** A field that the choices define differently, such as the one that tells them apart, may hold any value. */
+function eitherOf(choices: Keywords[]): Keywords {
+  const properties = new Map<string, unknown>();
+  for (const [name, node] of choices.flatMap((choice) => Object.entries(choice.properties ?? {}))) {
+    properties.set(name, !properties.has(name) || Bun.deepEquals(properties.get(name), node) ? node : {});
+  }
+  return { properties: Object.fromEntries(properties) };
 }
 
 function typeOf({ type, properties, items }: Keywords): Shape["type"] {

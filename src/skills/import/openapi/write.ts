@@ -24,10 +24,10 @@ export function toOpenApi(
   const paths: Record<string, JsonSchema> = {};
   for (const skill of skills) {
     const method = skill.api.method.toLowerCase();
-    const address = skill.api.path.replace(/^\/?/, "/");
+    const address = skill.api.path.replace(/^\/?/, "/").replace(/\?.*/s, "");
     // OpenAPI has room for one operation at each method and path, and all of a GraphQL API shares one.
     const path = paths[address]?.[method] ? `${address}#${skill.id}` : address;
-    const operation = operationOf(skill);
+    const operation = operationOf(skill, address);
     const [imported] = finish(readOpenApi({ ...head, paths: { [path]: { [method]: operation } } }, skill.id)).skills;
     paths[path] = { ...paths[path], [method]: { ...operation, "x-pincer": differenceOf(skill, imported) } };
   }
@@ -40,8 +40,15 @@ function differenceOf(skill: Skill, imported: object = {}): JsonSchema | undefin
   return parts.length > 0 ? Object.fromEntries(parts) : undefined;
 }
 
-function operationOf({ id, name, description, api, parameters, response, meta, binding }: Skill): JsonSchema {
-  const sent = parameters.map((parameter) => ({ ...parameter, name: parameter.sentAs ?? parameter.name }));
+function operationOf(
+  { id, name, description, api, parameters, response, meta, binding }: Skill,
+  address: string,
+): JsonSchema {
+  const sent = parameters.map((parameter) => ({
+    ...parameter,
+    name: parameter.location === "path" ? parameter.name : (parameter.sentAs ?? parameter.name),
+    location: parameter.location === "path" && !address.includes(`{${parameter.name}}`) ? "query" : parameter.location,
+  }));
   const fields = sent.filter(({ location }) => location === "body");
   const [first] = fields;
   const schema =
@@ -61,7 +68,8 @@ function operationOf({ id, name, description, api, parameters, response, meta, b
         in: parameter.location,
         description,
         required: parameter.required || parameter.location === "path",
-        explode: parameter.type === "array" ? Boolean(parameter.repeat) : undefined,
+        style: parameter.type === "object" && parameter.repeat ? "deepObject" : undefined,
+        explode: parameter.type === "array" || parameter.type === "object" ? Boolean(parameter.repeat) : undefined,
         schema: schemaOfShape(parameter),
       })),
     requestBody: first && { content: { [BODY_TYPES[api.encoding]]: { schema } } },
