@@ -2,7 +2,7 @@ import { AddressGuard } from "../../src/browser/guard/index.ts";
 import { Tabs } from "../../src/browser/tabs/index.ts";
 import { type ActionContext, describeAction, parseAction, runAction } from "../../src/tools/browser/index.ts";
 import { never } from "./basics.ts";
-import { testBrowsers } from "./browser.ts";
+import { type Mode, testBrowsers } from "./browser.ts";
 
 type Route = string | ((request: Request) => Response | Promise<Response>);
 
@@ -32,12 +32,13 @@ export function adminTable(rows: number): string {
 }
 
 /** A real Chromium, a loopback server for pages that tests write, and the actions as a caller uses them. */
-export async function testPages(limits = { element: 1500, action: 15_000 }) {
-  const parts = await testBrowsers();
+export async function testPages(mode?: Mode) {
+  const parts = await testBrowsers({ mode });
   const routes = new Map<string, Route>();
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
+    idleTimeout: 0,
     fetch(request) {
       const route = routes.get(new URL(request.url).pathname);
       if (route === undefined) return html("Not found", { status: 404 });
@@ -46,7 +47,7 @@ export async function testPages(limits = { element: 1500, action: 15_000 }) {
   });
   const site = `http://127.0.0.1:${server.port}`;
   const guard = new AddressGuard({ allowHosts: () => ["127.0.0.1"], ownPorts: () => [] });
-  const tabs = new Tabs({ ...parts, guard, limits });
+  const tabs = new Tabs({ ...parts, guard, limits: { element: 15_000, action: 30_000 } });
 
   /** Returns the path that it is served at. */
   function serve(route: Route, path = `/page-${routes.size}`) {
@@ -56,9 +57,9 @@ export async function testPages(limits = { element: 1500, action: 15_000 }) {
 
   function caller(
     conversation: string,
-    { guarded = false, ...overrides }: Partial<ActionContext> & { guarded?: boolean } = {},
+    { guarded = false, limits, ...overrides }: Partial<ActionContext> & { guarded?: boolean; limits?: object } = {},
   ) {
-    const set = tabs.of(conversation, "default", { guarded });
+    const set = (limits ? new Tabs({ ...parts, guard, limits }) : tabs).of(conversation, "default", { guarded });
     const context: ActionContext = {
       tabs: set,
       home: parts.home,
@@ -90,6 +91,8 @@ export async function testPages(limits = { element: 1500, action: 15_000 }) {
     ...parts,
     ...caller("test:1"),
     caller,
+    /** For actions that have to fail: it waits next to no time for an element. */
+    hasty: caller("test:hasty", { limits: { element: 200, action: 30_000 } }),
     tabs,
     serve,
     site,

@@ -7,7 +7,7 @@ import { typeText } from "./keyboard.ts";
 import { quote } from "./lines.ts";
 import { clickAt, dragMouse, moveMouse, type Press } from "./mouse.ts";
 import { mainSession } from "./sessions.ts";
-import { DocumentGoneError, type Handle } from "./world.ts";
+import { DocumentGoneError, type Handle, StaleError } from "./world.ts";
 
 const RECHECK_MS = 50;
 const PRESS_WATCH_MS = 5000;
@@ -71,7 +71,7 @@ export class PageElement {
     const { frames, signal } = this.surroundings;
     const kind = await world.call("kindOf", id);
     if (kind === "select") return void (await this.select([text]));
-    if (kind === "toggle") return this.#toggle(text);
+    if (kind === "toggle" || kind === "radio") return this.#toggle(text, kind === "radio");
     const { typed } = await this.#whenReady(() => world.call("prepareTyping", id, text));
     signal.throwIfAborted();
     if (!typed) await typeText(frames.page, text, slowly, signal);
@@ -82,12 +82,21 @@ export class PageElement {
     return (await this.#whenReady(() => world.call("select", id, values))).labels;
   }
 
-  async #toggle(text: string): Promise<void> {
+  async #toggle(text: string, isRadio: boolean): Promise<void> {
     const { world, id } = this.handle;
     const { label } = this.facts;
     if (!TRUE.test(text) && !FALSE.test(text))
       throw new InputError(`${label} takes true or false, not ${quote(text)}.`);
-    if ((await world.call("isChecked", id)) !== TRUE.test(text)) await this.click();
+    const wanted = TRUE.test(text);
+    const isSet = async (): Promise<boolean> => (await world.call("isChecked", id)) === wanted;
+    if (await isSet()) return;
+    if (isRadio && !wanted) throw new InputError(`${label} cannot be unchecked. Pick another of its group.`);
+    await this.click();
+    const obstacle = `was clicked, and is still ${wanted ? "unchecked" : "checked"}`;
+    // A toggle that the page has replaced can no longer be asked; what has changed will show it.
+    await this.#whenReady(async () => ((await isSet()) ? {} : { obstacle })).catch(
+      (error) => error instanceof StaleError || this.#unlessLeft(error),
+    );
   }
 
   get #input(): CDPSession {

@@ -11,4 +11,4 @@ export { allSessions, frameIdOf, mainSession, sessionOf } from "./sessions.ts";
 export { heading } from "./snapshot.ts";
 export { readTable } from "./tables.ts";
 export { View } from "./view.ts";
-export { bundleInside, StaleError } from "./world.ts";
+export { bundleInside, DocumentGoneError, StaleError } from "./world.ts";

@@ -7,6 +7,7 @@ const LINE_TOKENS = 5;
 const REF_TOKENS = 6;
 // Roughly where tokenizers cut: short runs of letters or digits, and each other character.
 const TOKEN = /[A-Z]?[a-z]{1,7}|[A-Z]{1,2}| ?\d{1,3}|[^\s\w]|_/gu;
+const EMOJI = /[\u{10000}-\u{10ffff}]/gu;
 
 /** A page's words stay one quoted string on one line, whatever they imitate. */
 export function quote(text: string): string {
@@ -26,7 +27,8 @@ export function indented(line: Line, ref: number | undefined, depth = line.depth
 
 /** An estimate of a line's tokens, on the high side. */
 export function costOf({ name, value, states, id }: Line): number {
-  const words = (value ? `${name}: ${value}` : name).match(TOKEN)?.length ?? 0;
+  const text = value ? `${name}: ${value}` : name;
+  const words = (text.match(TOKEN)?.length ?? 0) + 2 * (text.match(EMOJI)?.length ?? 0);
   return LINE_TOKENS + words + (id === undefined ? 0 : REF_TOKENS) + 4 * (states?.length ?? 0);
 }
 

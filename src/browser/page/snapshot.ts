@@ -2,7 +2,7 @@ import { InputError } from "../../errors.ts";
 import type { Line } from "./inside/walk.ts";
 import { ancestorsOf, costOf, distanceOf, indented, parentsOf, quote, type RefOf, takeWithin } from "./lines.ts";
 
-const BUDGET = 1750;
+const BUDGET = 1900;
 /** Off screen, a control is worth as much as text that is this many times nearer. */
 const CONTROL_WEIGHT = 10;
 const NEIGHBOURS = 3;
@@ -25,8 +25,8 @@ function paginate<L extends Line>(lines: readonly L[], parents: Map<L, L>): L[][
   let spent = Number.POSITIVE_INFINITY;
   for (const line of lines) {
     const cost = costOf(line);
-    const slack = parents.get(line)?.role === "row" ? BUDGET / 10 : 0;
-    if (spent + cost > BUDGET + slack) {
+    const slack = parents.get(line)?.role === "row" ? 0 : BUDGET / 20;
+    if (spent + cost > BUDGET - slack) {
       pages.push([]);
       spent = 0;
     }

@@ -1,7 +1,7 @@
 import type { Dialog, Page } from "puppeteer-core";
 import { type Clock, SECOND } from "../../clock.ts";
 import { PincerError } from "../../errors.ts";
-import { allSessions, mainSession, quote, within } from "../page/index.ts";
+import { allSessions, DocumentGoneError, mainSession, quote, within } from "../page/index.ts";
 
 const PROBE = SECOND;
 const LONGEST_MESSAGE = 500;
@@ -21,6 +21,8 @@ export class TabLostError extends PincerError {}
 export class Health {
   /** Why the tab can no longer be used. */
   lost?: string;
+  /** A call has ended in that news. */
+  told = false;
   #dialog?: Dialog;
   readonly #running = new Set<AbortController>();
 
@@ -60,12 +62,12 @@ export class Health {
   /** The signal that `work` gets aborts with whatever cut it short, so that it sends no further input. */
   async run<T>(ms: number, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     signal.throwIfAborted();
-    if (this.lost) throw this.#lostError();
-    if (this.#dialog) throw new DialogOpenError(this.#dialog);
+    if (this.#dialog && !this.lost) throw new DialogOpenError(this.#dialog);
     const own = new AbortController();
     const either = AbortSignal.any([signal, own.signal]);
     this.#running.add(own);
     try {
+      if (this.lost) throw this.#lostError();
       const finished = await Promise.race([
         work(either).then((value) => ({ value })),
         this.clock.sleep(ms, either).catch(() => either.throwIfAborted()),
@@ -74,7 +76,11 @@ export class Health {
       own.abort();
       throw new PincerError(`The page took longer than ${ms / SECOND} s. ${await this.#recover()}`);
     } catch (error) {
+      // A call that a closing tab or browser cuts short fails a moment before the news of that comes.
+      if (error instanceof DocumentGoneError || !(error instanceof PincerError))
+        await this.clock.sleep(PROBE, either).catch(() => undefined);
       if (!this.page.browser().connected) this.#lose("The browser went away");
+      this.told = this.lost !== undefined;
       throw this.lost ? this.#lostError() : error;
     } finally {
       this.#running.delete(own);

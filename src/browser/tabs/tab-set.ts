@@ -6,6 +6,7 @@ import type { Browsers } from "../connection/index.ts";
 import { within } from "../page/index.ts";
 import { type Recorded, type Recording, startRecording } from "../recording/index.ts";
 import type { DownloadFolder } from "./downloads.ts";
+import { TabLostError } from "./health.ts";
 import { Tab, type TabParts } from "./tab.ts";
 import type { News } from "./tab-downloads.ts";
 
@@ -37,6 +38,8 @@ export class TabSet {
   /** Lent tabs wait here, so that none becomes current unless it is switched to. */
   #offered: Tab[] = [];
   readonly #notes: (() => string | undefined)[] = [];
+  /** It was current, and no result has said what took its place. */
+  #lost?: Tab;
   #count = 0;
   #opening?: Promise<Tab>;
   #queue: Promise<unknown> = Promise.resolve();
@@ -53,13 +56,24 @@ export class TabSet {
   /** The current tab, if there is one. Never starts a browser. */
   peek(): Tab | undefined {
     const current = this.#tabs.at(-1);
-    if (current?.health.lost)
-      this.#notes.push(() => `Tab ${current.id} (${current.url()}) is gone. ${current.health.lost}.`);
+    if (current?.health.lost) this.#lost = current;
     for (const tab of this.#tabs) if (tab.health.lost) void this.#discard(tab);
     return this.#tabs.at(-1);
   }
 
+  /** What was meant for a tab that is gone must not be done in another. Fails once for each loss. */
+  requireNoLoss(): void {
+    this.peek();
+    if (this.#lost && !this.#lost.health.told) throw new TabLostError(`Nothing was done. ${this.#takeLoss()}`);
+  }
+
   async current(): Promise<Tab> {
+    this.requireNoLoss();
+    return this.any();
+  }
+
+  /** The current tab or a new one, whatever became of the last. */
+  async any(): Promise<Tab> {
     this.lastUsed = this.parts.clock.now();
     const tab = this.peek();
     if (tab) return tab;
@@ -138,9 +152,10 @@ export class TabSet {
   }
 
   async news(): Promise<News> {
+    const own = [this.#takeLoss(), ...this.#notes.splice(0).map((note) => note())].filter((note) => note !== undefined);
     const ofTabs = await Promise.all(this.#tabs.map((tab) => tab.news()));
     return {
-      notes: [...this.#notes.splice(0).flatMap((note) => note() ?? []), ...ofTabs.flatMap(({ notes }) => notes)],
+      notes: [...own, ...ofTabs.flatMap(({ notes }) => notes)],
       files: ofTabs.flatMap(({ files }) => files),
     };
   }
@@ -168,6 +183,13 @@ export class TabSet {
   get #all(): Tab[] {
     const tabs = [...this.#tabs, ...this.#offered.filter((tab) => !tab.health.lost)];
     return tabs.sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
+  }
+
+  #takeLoss(): string | undefined {
+    const [now, lost] = [this.peek(), this.#lost];
+    this.#lost = undefined;
+    const next = now ? `The current tab is ${now.id} (${now.url()}).` : "Navigate again to go on in a new tab.";
+    return lost && `Tab ${lost.id} (${lost.url()}) is gone. ${lost.health.lost}. ${next}`;
   }
 
   #offer(page: Page): void {

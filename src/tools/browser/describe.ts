@@ -33,6 +33,7 @@ export async function describeAction(
 ): Promise<Description> {
   const tab = tabs.peek();
   const reach = action.reach?.(input, tab) ?? {};
+  if (reach.targets) tabs.requireNoLoss();
   if (!tab && reach.targets?.some(Boolean)) throw new InputError("No page is open. Navigate to one first.");
   const elements = tab ? await elementsOf(tab, reach, signal) : [];
   const sites = new Set(elements.map(({ facts }) => facts.site));

@@ -24,13 +24,14 @@ export function fieldOf(id: number): Element {
   return only && !another ? only : element;
 }
 
-export type FieldKind = "select" | "toggle" | "file" | "other";
+export type FieldKind = "select" | "toggle" | "radio" | "file" | "other";
 
 export function kindOf(id: number): FieldKind {
   const field = fieldOf(id);
   if (field instanceof HTMLSelectElement) return "select";
   if (field.matches("input[type=file]")) return "file";
-  return field.matches("[type=checkbox], [type=radio], [aria-checked]") ? "toggle" : "other";
+  if (field.matches("[type=radio], [role=radio]")) return "radio";
+  return field.matches("[type=checkbox], [aria-checked]") ? "toggle" : "other";
 }
 
 export function isChecked(id: number): boolean {

@@ -1,9 +1,10 @@
 // This folder runs inside a page, in a world of its own that the page's scripts cannot see or alter.
 import { fieldOf, focus, isChecked, kindOf, prepareTyping, select } from "./fields.ts";
 import { boxOf, drawMarks, highlight, reachableBoxes } from "./marks.ts";
-import { aim, aimThrough, endWatch, frameOrigin, isHovered, scroll, watchPress } from "./pointer.ts";
+import { aim, aimThrough, endWatch, frameOrigin, isHovered, watchPress } from "./pointer.ts";
 import { elementOf, idOf, Refusal, rowTextOf, Stale } from "./registry.ts";
 import { isSecret, labelOf } from "./roles.ts";
+import { scroll } from "./scrolling.ts";
 import { grids, proseOf } from "./text.ts";
 import { closest, focusedElement, isVisible, queryAll, rememberRoot, shorten } from "./tree.ts";
 import { nextChange, rest } from "./waiting.ts";
@@ -51,7 +52,8 @@ function storage(session: boolean, change: [string, string] | "clear" | null): [
   const area = session ? sessionStorage : localStorage;
   if (change === "clear") area.clear();
   else if (change) area.setItem(...change);
-  return Object.entries(area);
+  const keys = Array.from({ length: area.length }, (_, index) => area.key(index) ?? "");
+  return keys.map((key) => [key, area.getItem(key) ?? ""]);
 }
 
 const optional = (id: number | null): Element | undefined => (id === null ? undefined : elementOf(id));
@@ -77,7 +79,7 @@ const methods = {
   select,
   storage,
   watchPress,
-  userAgent: () => navigator.userAgent,
+  identity: () => ({ userAgent: navigator.userAgent, acceptLanguage: navigator.languages.join() }),
   isParsed: () => document.readyState !== "loading",
   outline: (id: number | null) => outline(optional(id)),
   grids: (id: number | null) => grids(optional(id)),

@@ -1,5 +1,6 @@
 import { elementOf, lastBoxOf } from "./registry.ts";
 import { CONTROLS, isDisabled, labelOf, labelsOf, roleOf } from "./roles.ts";
+import { placements } from "./scrolling.ts";
 import { closest, elementAt, holds, isVisible } from "./tree.ts";
 import { nextFrame } from "./waiting.ts";
 
@@ -23,8 +24,6 @@ const SPOTS = [
   [0.05, 0.1],
   [0.95, 0.9],
 ] as const;
-// Each alignment clears a different sticky bar.
-const ALIGNMENTS = ["center", "end", "start"] as const;
 const PRESS_EVENTS = [
   "pointerdown",
   "mousedown",
@@ -101,13 +100,15 @@ export async function aim(id: number, needs: { enabled: boolean; still: boolean 
   if (!surface) return { obstacle: "is not visible" };
   if (needs.enabled && isDisabled(element)) return { obstacle: "is disabled" };
   if (needs.still && !(await isStill(surface))) return { obstacle: "keeps moving" };
-  let point = freePoint(element);
-  for (const block of ALIGNMENTS) {
-    if (point) break;
-    surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
-    point = freePoint(element);
+  const middle = (): Point => {
+    const { x, y, width, height } = surface.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  };
+  for (const _ of placements(surface, middle)) {
+    const point = freePoint(element);
+    if (point) return { point };
   }
-  return point ? { point } : coverAt(pointsOn(element).next().value);
+  return coverAt(pointsOn(element).next().value);
 }
 
 /** Where a frame's document lies in this one, and how much it is scaled. */
@@ -129,13 +130,11 @@ export function aimThrough(id: number, inner: Point): Aim {
     const { x, y, scale } = frameOrigin(frame);
     return { x: x + inner.x * scale, y: y + inner.y * scale };
   };
-  let point = locate();
-  for (const block of ALIGNMENTS) {
-    if (elementAt(point.x, point.y) === frame) break;
-    frame.scrollIntoView({ block, inline: "center", behavior: "instant" });
-    point = locate();
+  for (const _ of placements(frame, locate)) {
+    const point = locate();
+    if (elementAt(point.x, point.y) === frame) return { point };
   }
-  return elementAt(point.x, point.y) === frame ? { point } : coverAt(point);
+  return coverAt(locate());
 }
 
 export function isHovered(id: number): boolean {
@@ -174,36 +173,4 @@ export function endWatch(): boolean {
   watch?.stop.abort();
   watch = undefined;
   return missed;
-}
-
-const SCROLL_SHARE = 0.8;
-
-/** Apps often keep the document still and scroll a pane in it. */
-function scroller(from: Element | null, sideways: boolean): Element | null {
-  const scrolls = (element: Element): boolean => {
-    const { overflowX, overflowY } = getComputedStyle(element);
-    const slack = sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
-    return slack > 1 && /auto|scroll/.test(sideways ? overflowX : overflowY);
-  };
-  const pane = closest(from, scrolls);
-  const isPage = pane === document.body && getComputedStyle(document.documentElement).overflowY === "visible";
-  return pane && !isPage ? pane : document.scrollingElement;
-}
-
-export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
-
-/** Returns whether anything moved. */
-export function scroll(direction: Direction, pixels: number | null, id: number | null): boolean {
-  const sideways = direction === "left" || direction === "right";
-  const sign = direction === "down" || direction === "right" || direction === "bottom" ? 1 : -1;
-  const move = (pane: Element | null): boolean => {
-    if (!pane) return false;
-    const screen = (sideways ? pane.clientWidth : pane.clientHeight) * SCROLL_SHARE;
-    const distance = direction === "top" || direction === "bottom" ? pane.scrollHeight : (pixels ?? screen);
-    const before = pane.scrollTop + pane.scrollLeft;
-    pane.scrollBy({ [sideways ? "left" : "top"]: sign * distance, behavior: "instant" });
-    return pane.scrollTop + pane.scrollLeft !== before;
-  };
-  if (id !== null) return move(scroller(elementOf(id), sideways));
-  return move(document.scrollingElement) || move(scroller(elementAt(innerWidth / 2, innerHeight / 2), sideways));
 }

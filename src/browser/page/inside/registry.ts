@@ -1,5 +1,5 @@
 import { CONTROLS, isEditor, isSecret, nameOf, roleOf } from "./roles.ts";
-import { childrenOf, parentOf, tidy } from "./tree.ts";
+import { childrenOf, parentOf, renderedStyle, tidy } from "./tree.ts";
 
 /** The element is gone, or no longer stands for what it did. */
 export class Stale extends Error {}
@@ -8,7 +8,7 @@ export class Stale extends Error {}
 export class Refusal extends Error {}
 
 /** What a row says: a text, or what one of its fields holds. */
-type Fact = { text: string; field?: Element };
+type Fact = { text: string; field?: WeakRef<Element> };
 export type RowCache = Map<Element, Fact[]>;
 
 interface Entry {
@@ -49,16 +49,17 @@ export function rowOf(control: Element): Element | undefined {
   return undefined;
 }
 
-function collectFacts(element: Element, facts: Fact[], most: number): Fact[] {
+function collectFacts(element: Element, facts: Fact[], most: number, counts?: (part: Element) => boolean): Fact[] {
   for (const node of childrenOf(element)) {
     if (facts.length >= most) break;
+    if (counts && node instanceof Element && !counts(node)) continue;
     if (node instanceof Text) {
       const text = node.data.trim();
       if (text) facts.push({ text });
     } else if (node instanceof HTMLInputElement) {
-      if (node.value && !isSecret(node)) facts.push({ text: node.value, field: node });
+      if (node.value && !isSecret(node)) facts.push({ text: node.value, field: new WeakRef(node) });
     } else if (node instanceof Element && !node.matches("select, textarea, script, style") && !isEditor(node)) {
-      collectFacts(node, facts, most);
+      collectFacts(node, facts, most, counts);
     }
   }
   return facts;
@@ -76,7 +77,8 @@ function factsAround(element: Element, role: string, cache: RowCache): Fact[] {
 function stillSays(before: Fact[], now: Fact[]): boolean {
   let from = 0;
   return before.every(({ text, field }) => {
-    if (field && edited.has(field)) return true;
+    const input = field?.deref();
+    if (input && edited.has(input)) return true;
     while (from < now.length && now[from]?.text !== text) from++;
     return from++ < now.length;
   });
@@ -116,7 +118,11 @@ export function lastBoxOf(element: Element): DOMRect | undefined {
   return byElement.get(element)?.box;
 }
 
+/** Only what a person can see: a row's hidden fields may hold tokens. */
 export function rowTextOf(element: Element): string {
-  const facts = byElement.get(element)?.row ?? [];
+  const row = byElement.get(element)?.row.length ? rowOf(element) : undefined;
+  const shows = (part: Element): boolean =>
+    !part.matches("[type=checkbox], [type=radio]") && renderedStyle(part)?.visibility === "visible";
+  const facts = row ? collectFacts(row, [], MOST_FACTS, shows) : [];
   return facts.length > 1 ? tidy(facts.map(({ text }) => text).join(" | ")) : "";
 }

@@ -24,7 +24,7 @@ function collect(element: Element, prose: Prose): void {
   const isCell = style.display === "table-cell";
   const isBlock = element.localName === "br" || !(isCell || flowsInline(style) || style.display.startsWith("inline"));
   const edge = isBlock ? "\n" : flowsInline(style) ? "" : " ";
-  const start = parts.push(isCell && element.previousElementSibling ? " | " : edge);
+  const start = parts.push(isCell && parts.length > 0 && element.previousElementSibling ? " | " : edge);
   const keepsLines = style.whiteSpaceCollapse !== "collapse";
   for (const node of childrenOf(element)) {
     if (node instanceof Element) collect(node, prose);

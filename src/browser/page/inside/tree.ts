@@ -9,6 +9,17 @@ export function rootOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }
 
+const NEEDED = /^(matches|closest|(get|has)Attribute|localName|firstChild|nextSibling|parentNode|shadowRoot|labels)$/;
+
+/** A form's fields hide its properties of the same names. Such a form is passed over; what it holds is not. */
+function isMasked(node: Node | null): node is HTMLFormElement {
+  return node instanceof HTMLFormElement && Object.getOwnPropertyNames(node).some((name) => NEEDED.test(name));
+}
+
+function builtIn<Key extends keyof Node>(node: Node, key: Key): Node[Key] {
+  return Reflect.get(Node.prototype, key, node);
+}
+
 /** The children as they are rendered: through shadow roots and slots. */
 export function childrenOf(element: Element): Iterable<Node> {
   if (element instanceof HTMLSlotElement) {
@@ -17,13 +28,18 @@ export function childrenOf(element: Element): Iterable<Node> {
   }
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
   const children: Node[] = [];
-  for (let node = (rootOf(element) ?? element).firstChild; node; node = node.nextSibling) children.push(node);
+  const parent = rootOf(element) ?? element;
+  for (let node = parent.firstChild; node; node = isMasked(node) ? builtIn(node, "nextSibling") : node.nextSibling) {
+    if (isMasked(node)) children.push(...builtIn(node, "childNodes"));
+    else children.push(node);
+  }
   return children;
 }
 
 export function parentOf(element: Element): Element | null {
   const parent = element.assignedSlot ?? element.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
+  if (isMasked(parent)) return builtIn(parent, "parentElement");
   return parent instanceof Element ? parent : null;
 }
 

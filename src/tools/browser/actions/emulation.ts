@@ -95,18 +95,24 @@ export const setGeo = defineAction({
   }),
   ...SETTING,
   cli: { command: "set geo", positionals: ["latitude", "longitude"] },
-  run: (position, context) =>
-    set(context, `the position ${position.latitude}, ${position.longitude}`, async ({ page, client }) => {
-      // Through the extension this is refused, and the browser asks its person as usual.
-      const permit = async (): Promise<void> => {
-        const origin = siteOf(page.mainFrame());
-        const grant = { origin, permission: { name: "geolocation" }, setting: "granted" } as const;
-        if (origin) await client.send("Browser.setPermission", grant).catch(() => undefined);
-      };
-      await client.send("Emulation.setGeolocationOverride", position);
-      page.on("framenavigated", permit);
-      await permit();
-    }),
+  async run(position, context) {
+    let isPermitted = true;
+    const done = await set(
+      context,
+      `the position ${position.latitude}, ${position.longitude}`,
+      async ({ page, client }) => {
+        const permit = async (): Promise<void> => {
+          const origin = siteOf(page.mainFrame());
+          const grant = { origin, permission: { name: "geolocation" }, setting: "granted" } as const;
+          if (origin) await client.send("Browser.setPermission", grant).catch(() => (isPermitted = false));
+        };
+        await client.send("Emulation.setGeolocationOverride", position);
+        page.on("framenavigated", permit);
+        await permit();
+      },
+    );
+    return isPermitted ? done : `${done} When a site asks for it, the person at that browser has to allow it.`;
+  },
 });
 
 export const setMedia = defineAction({
@@ -131,9 +137,11 @@ export const setTimezone = defineAction({
   ...SETTING,
   cli: { command: "set timezone", positionals: ["timezone"] },
   run: ({ timezone }, context) =>
-    set(context, `the time zone ${quote(timezone)}`, ({ client }) =>
-      client.send("Emulation.setTimezoneOverride", { timezoneId: timezone }),
-    ),
+    set(context, `the time zone ${quote(timezone)}`, async ({ client }) => {
+      // Chrome takes a name that it does not know without a word.
+      const { timeZone } = new Intl.DateTimeFormat("en", { timeZone: timezone }).resolvedOptions();
+      await client.send("Emulation.setTimezoneOverride", { timezoneId: timeZone });
+    }),
 });
 
 export const setLocale = defineAction({
@@ -144,7 +152,7 @@ export const setLocale = defineAction({
   cli: { command: "set locale", positionals: ["locale"] },
   run: ({ locale }, context) =>
     set(context, `the locale ${locale}`, async ({ client, view }) => {
-      const userAgent = await (await view.frames.main()).call("userAgent");
+      const { userAgent } = await (await view.frames.main()).call("identity");
       await client.send("Emulation.setLocaleOverride", { locale });
       await client.send("Emulation.setUserAgentOverride", { userAgent, acceptLanguage: locale });
     }),
@@ -163,8 +171,9 @@ export const setDevice = defineAction({
       const names = devices.map(([other]) => other).filter((other) => !other.endsWith("landscape"));
       throw new InputError(`There is no device ${quote(device)}. There are: ${names.join(", ")}.`);
     }
-    return set(context, `the screen and user agent of ${name}`, async ({ client, page }) => {
-      await client.send("Emulation.setUserAgentOverride", { userAgent: known.userAgent });
+    return set(context, `the screen and user agent of ${name}`, async ({ client, page, view }) => {
+      const { acceptLanguage } = await (await view.frames.main()).call("identity");
+      await client.send("Emulation.setUserAgentOverride", { userAgent: known.userAgent, acceptLanguage });
       await page.setViewport(known.viewport);
     });
   },

@@ -25,6 +25,7 @@ export const getCookies = defineAction({
   description: "Give the cookies that are sent to a site.",
   input: z.object({ url }),
   ...SECRET,
+  offered: true,
   cli: { command: "cookies" },
   reach: ({ url }) => ({ fields: { Of: url } }),
   run: ({ url }, context) =>

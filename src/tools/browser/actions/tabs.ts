@@ -85,6 +85,7 @@ export const closeTab = defineAction({
   offered: true,
   cli: { command: "tab-close", positionals: ["target_id"] },
   async run({ target_id }, { tabs }) {
+    if (!target_id) tabs.requireNoLoss();
     const tab = target_id ? tabs.find(target_id) : tabs.peek();
     if (!tab) throw new InputError("No tab is open.");
     await tabs.close(tab);
