@@ -18,7 +18,7 @@ describe.each(MODES)("%s", (mode) => {
   });
   afterAll(() => cleanUp.disposeAsync());
 
-  const newest = async () => (await (await rig.pincer.client()).call("jobs.list", {}))[0];
+  const newest = async () => (await (await rig.pincer.client()).call("jobs.list", {}))[0].json;
 
   /** Runs the restock from chat, and lets `mishap` happen while writes that the shop has applied are unanswered. */
   async function restockDespite(mishap: (release: () => void) => Promise<unknown>) {
@@ -51,39 +51,42 @@ describe.each(MODES)("%s", (mode) => {
       await rig.pincer.serve();
     }));
 
-  test.if(mode === "lazy_local")("a job goes on by itself after its Chrome is killed", () =>
-    restockDespite(async () => {
-      const children = Bun.spawnSync(["ps", "-A", "-o", "pid=,ppid="]).stdout.toString().trim().split("\n");
-      const [chrome] = children
-        .map((line) => line.trim().split(/\s+/).map(Number))
-        .find(([, parent]) => parent === rig.pincer.address.pid)!;
-      process.kill(chrome, "SIGKILL");
-    }),
-  );
+  if (mode === "lazy_local")
+    test("a job goes on by itself after its Chrome is killed", () =>
+      restockDespite(async () => {
+        const children = Bun.spawnSync(["ps", "-A", "-o", "pid=,ppid="]).stdout.toString().trim().split("\n");
+        const [chrome] = children
+          .map((line) => line.trim().split(/\s+/).map(Number))
+          .find(([, parent]) => parent === rig.pincer.address.pid)!;
+        process.kill(chrome, "SIGKILL");
+      }));
 
-  test.if(mode !== "lazy_local")("a job pauses while the browser's machine is away, and then goes on by itself", () =>
-    restockDespite(async (release) => {
-      rig.cable.pull();
-      release();
-      await owner.sees(({ buttons }) => buttons.includes("Resume"));
-      expect(await newest()).toMatchObject({ state: "paused", counts: { failed: 0, unknown: 0 } });
-      rig.cable.plugIn();
-    }),
-  );
+  if (mode !== "lazy_local")
+    test("a job pauses while the browser's machine is away, and then goes on by itself", () =>
+      restockDespite(async (release) => {
+        rig.cable.pull();
+        release();
+        await owner.sees(({ buttons }) => buttons.includes("Resume"));
+        expect(await newest()).toMatchObject({ state: "paused", counts: { failed: 0, unknown: 0 } });
+        rig.cable.plugIn();
+      }));
 
-  test.if(mode === "extension_relay")("a job goes on by itself after Chrome stops the extension's worker", () =>
-    restockDespite(() => rig.extension.stopWorker()),
-  );
+  if (mode === "extension_relay")
+    test("a job goes on by itself after Chrome stops the extension's worker", () =>
+      restockDespite(() => rig.extension.stopWorker()));
 
-  test.if(mode === "extension_relay")("a job whose tab is taken back goes on in another, and leaves that one", async () => {
-    const { inWorker, clickButton } = rig.extension;
-    let taken: number[] = [];
-    await restockDespite(async () => {
-      taken = await inWorker(async () => (await chrome.storage.session.get<any>("tabs")).tabs.map(({ tabId }) => tabId));
-      for (const id of taken) await clickButton(id);
-      await until(async () => (await rig.extension.badge(taken.at(-1))) === "");
+  if (mode === "extension_relay")
+    test("a job whose tab is taken back goes on in another, and leaves that one", async () => {
+      const { inWorker, clickButton } = rig.extension;
+      let taken: number[] = [];
+      await restockDespite(async () => {
+        taken = await inWorker(async () =>
+          (await chrome.storage.session.get<any>("tabs")).tabs.map(({ tabId }) => tabId),
+        );
+        for (const id of taken) await clickButton(id);
+        await until(async () => (await rig.extension.badge(taken.at(-1))) === "");
+      });
+      const open = await inWorker(async () => (await chrome.tabs.query({})).map(({ id }) => id));
+      expect(open).toEqual(expect.arrayContaining(taken));
     });
-    const open = await inWorker(async () => (await chrome.tabs.query({})).map(({ id }) => id));
-    expect(open).toEqual(expect.arrayContaining(taken));
-  });
 });

@@ -26,6 +26,12 @@ export class AddressGuard {
     if (refusal) throw new InputError(refusal);
   }
 
+  /** Refuses what it can without DNS. A look-up tells a name's owner the name, so an unapproved address gets none. */
+  checkSpelling(url: string): void {
+    const verdict = judge(url, this.#rules());
+    if (verdict.kind === "refused") throw new InputError(verdict.message);
+  }
+
   /** From now on, each document that the page, its frames or its pop-ups ask for is checked before the request leaves. */
   protect(page: Page): Promise<void> {
     const protecting = this.#protected.get(page) ?? this.#protect(page);
@@ -47,9 +53,14 @@ export class AddressGuard {
     await (await watch).add(page, (message) => this.#refusals.set(page, message));
   }
 
+  #rules(): Rules {
+    const { allowHosts, ownPorts, publicUrl } = this.options;
+    return { allowHosts: allowHosts(), ownPorts: ownPorts(), ownAddresses: ownAddresses(), publicUrl };
+  }
+
   async #refusalOf(url: string): Promise<string | undefined> {
-    const { allowHosts, ownPorts, publicUrl, resolve = resolveName } = this.options;
-    const rules: Rules = { allowHosts: allowHosts(), ownPorts: ownPorts(), ownAddresses: ownAddresses(), publicUrl };
+    const { resolve = resolveName } = this.options;
+    const rules = this.#rules();
     let verdict = judge(url, rules);
     if (verdict.kind === "resolve") verdict = judge(url, rules, await resolve(verdict.host));
     return verdict.kind === "refused" ? verdict.message : undefined;

@@ -24,6 +24,9 @@ interface PageCall {
   risk: Risk;
   /** What the card said, and of which document. An approval holds only while that is still so. */
   shown?: Description;
+  opens?: string;
+  /** The path of each file to upload, by the name on the card: a later file of that name is not the approved one. */
+  uploads?: Record<string, string>;
 }
 
 export function browserTools(parts: ToolParts): Tool[] {
@@ -66,8 +69,12 @@ async function prepare(parts: ToolParts, args: Arguments, { caller, signal }: To
   const { title, fields, site, opens } = shown;
   const where = site ? ` on ${hostOf(site)}` : "";
   switch (call.action.risk) {
-    case "always":
-      return { args, shown, risk: { kind: "ask", question: { title: title + where, level: "dangerous", fields } } };
+    case "always": {
+      const names = z.array(z.string()).catch([]).parse(args.paths);
+      const uploads = Object.fromEntries(names.map((name) => [name, parts.files.get(caller.conversation, name).path]));
+      const question = { title: title + where, level: "dangerous", fields } as const;
+      return { args, shown, uploads, risk: { kind: "ask", question } };
+    }
     case "interact": {
       const grants = site && caller.role === "operator";
       const lines = grants ? [`Allowing this also lets Pincer click and type${where} without asking again.`] : [];
@@ -76,10 +83,10 @@ async function prepare(parts: ToolParts, args: Arguments, { caller, signal }: To
     }
     case "navigate": {
       if (!opens) return { args, risk: { kind: "none" } };
-      await parts.guard.check(opens);
+      parts.guard.checkSpelling(opens);
       const lines = ["This conversation has read another site, and an address can carry what was read."];
       const question = { title: `Open ${hostOf(opens)}`, level: "moderate", fields, lines } as const;
-      return { args, risk: { kind: "open", site: new URL(opens).origin, question } };
+      return { args, opens, risk: { kind: "open", site: new URL(opens).origin, question } };
     }
   }
 }
@@ -91,6 +98,7 @@ async function run(parts: ToolParts, page: PageCall, context: ToolContext, scree
     return { result: await parts.browse(caller, { goal: String(page.args.goal), log: [] }, toolbox, signal) };
   }
   const tabs = tabsOf(parts, caller);
+  if (page.opens) await parts.guard.check(page.opens);
   if (approver && page.shown) await requireUnchanged(call, page.shown, tabs, signal);
   try {
     const { text, data, image, files } = await runAction(call, {
@@ -99,7 +107,7 @@ async function run(parts: ToolParts, page: PageCall, context: ToolContext, scree
       signal,
       screenshot,
       browse: () => Promise.reject(new PincerError("ai_browse cannot be part of another action.")),
-      uploadable: (name) => parts.files.get(caller.conversation, name).path,
+      uploadable: (name) => parts.files.get(caller.conversation, page.uploads?.[name] ?? name).path,
     });
     if (call.action.name === "get_table") {
       const { datastore } = parts;

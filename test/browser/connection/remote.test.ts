@@ -4,6 +4,7 @@ import { DAY } from "../../../src/clock.ts";
 import { until } from "../../support/basics.ts";
 import { startChromium, testBrowsers } from "../../support/browser.ts";
 import { TestClock } from "../../support/clock.ts";
+import { startGrid } from "../../support/grid.ts";
 
 const site = Bun.serve({
   hostname: "127.0.0.1",
@@ -51,23 +52,7 @@ test("tabs left by a crash are closed at the next connection", async () => {
 });
 
 test("a grid that wants a token in the query works by http and by ws, and its errors keep the token out", async () => {
-  const grid = Bun.serve<{ upstream: WebSocket }>({
-    hostname: "127.0.0.1",
-    port: 0,
-    async fetch(request, server) {
-      const url = new URL(request.url);
-      if (url.searchParams.get("token") !== "s3cret") return new Response("no", { status: 401 });
-      if (url.pathname === "/json/version") return Response.json({ webSocketDebuggerUrl: "ws://127.0.0.1:1/cdp" });
-      const upstream = new WebSocket(chromium.socketUrl);
-      await new Promise((resolve) => upstream.addEventListener("open", resolve));
-      server.upgrade(request, { data: { upstream } });
-    },
-    websocket: {
-      open: (socket) => socket.data.upstream.addEventListener("message", ({ data }) => socket.send(data)),
-      message: (socket, message) => socket.data.upstream.send(message),
-      close: (socket) => socket.data.upstream.close(),
-    },
-  });
+  const grid = startGrid(chromium.socketUrl, "s3cret");
   for (const scheme of ["http", "ws"]) {
     browsers.profiles.create(scheme, `${scheme}://${grid.url.host}/?token=s3cret`);
     expect(await (await browsers.get(scheme)).version()).toContain("Chrome");
