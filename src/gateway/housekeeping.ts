@@ -26,12 +26,12 @@ export async function keepHouse(parts: Parts, { signal }: Lifetime): Promise<voi
 
 /** A passive gateway leaves when nothing has used it for a while. With a browser open, that while is the browser's. */
 export async function leaveWhenIdle(
-  { clock, settings, browsers, jobs, chat, home }: Parts,
+  { clock, settings, browsers, jobs, chat, learner, home }: Parts,
   lifetime: Lifetime,
 ): Promise<void> {
   const withBrowser = settings.browser.idleSeconds * SECOND;
   while (!lifetime.stopping) {
-    if (jobs.busy() || chat.busy) lifetime.use()[Symbol.dispose]();
+    if (jobs.busy() || chat.busy || learner.busy) lifetime.use()[Symbol.dispose]();
     const inUse =
       settings.browser.mode === "extension_relay" || browsers.profiles.list().some(({ id }) => browsers.current(id));
     const limit = inUse ? withBrowser : Math.min(withBrowser, IDLE_WITHOUT_BROWSER);

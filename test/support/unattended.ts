@@ -54,7 +54,8 @@ export function startUnattended(start?: string) {
   const heard: PincerEvent[] = [];
   const open = () => {
     const db = openDatabase(join(home.root, "test.db"));
-    const shared = { db, clock, log: quietLog, timezone: "Europe/Berlin", events: new Events(db, clock, quietLog) };
+    const events = new Events(db, clock, quietLog);
+    const shared = { db, clock, log: quietLog, timezone: "Europe/Berlin", events, isOperator: () => true };
     shared.events.follow("test", (event) => void heard.push(event));
     const jobs = new Jobs({ ...shared, sites });
     const schedules = new Schedules({ ...shared, jobs });

@@ -26,6 +26,7 @@ export interface Parts {
   jobs: Jobs;
   events: Events;
   clock: Clock;
+  isOperator(person: string): boolean;
 }
 
 /** What a list shows of it. */
@@ -80,8 +81,10 @@ export function checkInputsAndTables(recipe: Recipe, given: Values): Values {
 }
 
 /** Joins the caller's transaction. Gives the job's id, or null for a prompt, which makes none. */
-export function startRun({ jobs, events }: Parts, unattended: Unattended, trigger: Trigger): string | null {
-  const { work, conversation, asker, profile, auto, quiet } = unattended;
+export function startRun({ jobs, events, isOperator }: Parts, unattended: Unattended, trigger: Trigger): string | null {
+  const { work, conversation, asker, profile, quiet } = unattended;
+  // An approval does not outlast its giver's access.
+  const auto = unattended.auto && isOperator(unattended.auto.approver) ? unattended.auto : undefined;
   if ("bundle" in work) {
     return jobs.enqueue({ ...work, conversation, asker, profile, auto, trigger: { ...trigger, quiet } }).id;
   }

@@ -1,0 +1,79 @@
+// Bad input, just below and past each stated limit: how long its answer takes, and what it costs a fresh gateway.
+import { zipSync } from "fflate";
+import { Pincer } from "../test/support/pincer.ts";
+import { workbook } from "../test/support/xlsx.ts";
+import { printTable, target, timed } from "./support/measure.ts";
+import { megabytes } from "./support/shop.ts";
+
+const MB = 2 ** 20;
+const columns = { SKU: "string", Quantity: "number" };
+const rowsOf = (rows: unknown, more = {}) => ({ id: "limits", source: { rows }, key: "{% id %}", ...more });
+const SHEET = rowsOf("{% $sheet %}", { key: "{% SKU %}", inputs: [{ name: "sheet", type: "table", columns }] });
+
+type Attempt = (pincer: Pincer) => Promise<string>;
+
+async function answerTo(pincer: Pincer, ...args: string[]): Promise<string> {
+  const { code, err, out } = await pincer.run(...args);
+  return code === 0 ? `Accepted: ${out}` : err || out;
+}
+
+const recipe =
+  (content: unknown): Attempt =>
+  (pincer) =>
+    answerTo(pincer, "run", pincer.file("recipe.json", content), "--yes");
+const sheet =
+  (content: string | Uint8Array): Attempt =>
+  (pincer) =>
+    answerTo(pincer, "run", pincer.file("recipe.json", SHEET), "--input", `sheet=${pincer.file("sheet", content)}`);
+const skills =
+  (content: string): Attempt =>
+  (pincer) =>
+    answerTo(pincer, "skills", "import", pincer.file("skills", content));
+const webhook =
+  (body: string): Attempt =>
+  async (pincer) => {
+    const { url, secret } = await pincer.json("hooks", "add", pincer.file("recipe.json", SHEET));
+    const response = await fetch(url, { method: "POST", headers: { authorization: `Bearer ${secret}` }, body });
+    return `${response.status} ${(await response.json()).error}`;
+  };
+
+const lines = (count: number, width = 0): string =>
+  `SKU,Quantity\n${Array.from({ length: count }, (_, n) => `${`S${n}`.padEnd(width, "x")},1\n`).join("")}`;
+const aliases = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`)}]`).join("\n");
+const book = Array.from({ length: 100_000 }, (_, n) => [`S${n}`, 1]);
+
+const CASES: Record<string, () => Attempt> = {
+  "CSV of 19 MB, bad last cell": () => sheet(`${lines(100_000, 190)}last,many\n`),
+  "CSV of 999,999 rows, bad last cell": () => sheet(`${lines(999_998)}last,many\n`),
+  "CSV of 1,000,001 rows": () => sheet(lines(1_000_001)),
+  "CSV of 21 MB": () => sheet(lines(100_000, 220)),
+  "19 MB of commas": () => sheet(",".repeat(19 * MB)),
+  "19 MB with an open quote": () => sheet(`SKU,Quantity\n"${"x".repeat(19 * MB)}`),
+  "Workbook of 100,000 rows, bad last cell": () => sheet(workbook({ a: [["SKU", "Quantity"], ...book, ["z", "x"]] })),
+  "Workbook that unpacks to 500 MB": () => sheet(zipSync({ "xl/workbook.xml": new Uint8Array(500 * MB) })),
+  "100,001 rows in a job": () => sheet(lines(100_001)),
+  "Endless expression": () => recipe(rowsOf("{% ($f := function() { $f() }; $f()) %}")),
+  "Expression that doubles a text": () => recipe(rowsOf("{% ($f := function($s) { $f($s & $s) }; $f('x')) %}")),
+  "Expression with 10,000,000 items": () => recipe(rowsOf("{% [1..10000000] %}")),
+  "Pattern that backtracks": () => recipe(rowsOf("{% $error($string($contains($pad('!', -5000, 'a'), /(a+)+$/))) %}")),
+  "JSON nested 1,000,000 deep": () => skills(`${"[".repeat(1e6)}${"]".repeat(1e6)}`),
+  "19 MB of empty skills": () => skills(`[${"{},".repeat(6 * MB)}{}]`),
+  "YAML whose aliases multiply": () => skills(`openapi: 3.0.0\na0: &a0 x\n${aliases}`),
+  "Webhook of 0.9 MB, nested": () => webhook(`{"sheet":${"[".repeat(45e4)}${"]".repeat(45e4)}}`),
+  "Webhook of 2 MB": () => webhook("x".repeat(2 * MB)),
+};
+
+const results = [];
+for (const [name, prepare] of Object.entries(CASES)) {
+  const attempt = prepare();
+  await using pincer = new Pincer();
+  const { pid } = await pincer.serve();
+  let answer = "";
+  const ms = await timed(async () => {
+    answer = await attempt(pincer);
+  });
+  results.push({ name, ms, peak: megabytes(pid, "VmHWM"), answer: answer.slice(0, 130) });
+}
+printTable("One run each", [["", "ms", "Peak MB", "Answer"], ...results.map((result) => Object.values(result))]);
+target("The slowest answer, s", Math.max(...results.map(({ ms }) => ms)) / 1000, { atMost: 5 });
+target("The gateway's peak, MB", Math.max(...results.map(({ peak }) => peak)), { atMost: 400 });
