@@ -34,11 +34,16 @@ export function textOf(spans: readonly Span[]): string {
 function cardSpans(card: Card): Span[] {
   const plain = (text: string): Span[] => [{ text }];
   const labelled = (label: string, text: string): Span[] => [{ text: label, bold: true }, { text }];
+  const rows = (card.table ?? []).map(([label = "", ...cells]) => labelled(label, ["", ...cells].join("  ")));
+  // Rows wrap on a phone, and blank lines set them off from the summary and the footer.
+  const gap = rows.length > 1 ? [[]] : [];
   const lines = [
     labelled(`${card.danger ? "⚠️ " : ""}${card.title}`, ""),
     ...(card.lines ?? []).map(plain),
     ...(card.fields ?? []).map(({ name, value }) => labelled(`${name}:`, ` ${value}`)),
-    ...(card.table ?? []).map(([label = "", ...cells]) => labelled(label, ["", ...cells].join("  "))),
+    ...gap,
+    ...rows,
+    ...(card.footer?.length ? gap : []),
     ...(card.footer ?? []).map(plain),
   ];
   return lines.flatMap((line, index) => (index === 0 ? line : [{ text: "\n" }, ...line]));

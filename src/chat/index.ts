@@ -32,7 +32,6 @@ export class Chat {
   constructor(inputs: ChatInputs) {
     const { db, clock, channels, log } = inputs;
     this.outbox = new Outbox(db, clock);
-    this.cards = new Cards(inputs, this.outbox);
     const queue = new Queue(db, {
       serves: (conversation) => this.#serves(conversation),
       waits: waitsItsTurn,
@@ -44,6 +43,7 @@ export class Chat {
           "Pincer restarted while it was working on this, so part of it may be done. Check, then ask again.",
         ),
     });
+    this.cards = new Cards(inputs, this.outbox, queue);
     this.conversations = new Conversations(db);
     this.#parts = { ...inputs, outbox: this.outbox, cards: this.cards, conversations: this.conversations, queue };
     this.#delivery = new Delivery(this.outbox, channels, clock, log);
@@ -84,6 +84,11 @@ export class Chat {
   /** Answers a stored call from outside its card. */
   answer(approval: string, person: string, verb: "approve" | "always" | "cancel"): void {
     durably(this.#parts.db, () => answerApproval(this.#parts, person, approval, verb));
+  }
+
+  /** Ends a person's turns, which run with the role that they had at the start. */
+  dismiss(person: string): void {
+    this.#parts.queue.clearOf(person);
   }
 
   sweep(): void {

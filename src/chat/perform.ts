@@ -1,5 +1,6 @@
 import { PincerError } from "../errors.ts";
 import type { ToolResult } from "../tools/call.ts";
+import { sendCsv } from "./cards/csv.ts";
 import { runCommand } from "./commands/index.ts";
 import { applyEdit } from "./edit.ts";
 import { sendLoginLink, sendPrivately, signInPage } from "./login.ts";
@@ -36,6 +37,8 @@ export async function perform(context: Context, work: Work): Promise<void> {
       const card = cards.get(work.card);
       return card && applyEdit(context, card, work.values);
     }
+    case "csv":
+      return sendCsv(context, work.job, work.name);
     case "login": {
       const job = jobs.get(work.job);
       return sendLoginLink(context, signInPage(job), job);

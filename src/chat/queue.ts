@@ -52,13 +52,12 @@ export class Queue {
 
   /** Ends the conversation's turn and drops those behind it. Returns how many there were. */
   clear(conversation: string, before: number): number {
-    const turns = this.#stored(conversation).filter(({ id, work }) => id < before && this.worker.waits(work));
-    for (const { id } of turns) {
-      const running = this.#running.get(id);
-      if (running) running.abort.abort();
-      else this.#remove(id);
-    }
-    return turns.length;
+    return this.#end(this.#stored(conversation).filter(({ id }) => id < before));
+  }
+
+  /** Likewise for one person's turns, in every conversation. */
+  clearOf(person: string): void {
+    this.#end(this.db.select().from(inbox).where(eq(inbox.person, person)).all().map(taskOf));
   }
 
   async stop(): Promise<void> {
@@ -66,6 +65,16 @@ export class Queue {
     const running = [...this.#running.values()];
     for (const { abort } of running) abort.abort();
     await Promise.all(running.map(({ ended }) => ended));
+  }
+
+  #end(tasks: Task[]): number {
+    const turns = tasks.filter(({ work }) => this.worker.waits(work));
+    for (const { id } of turns) {
+      const running = this.#running.get(id);
+      if (running) running.abort.abort();
+      else this.#remove(id);
+    }
+    return turns.length;
   }
 
   #advance(conversation: string): void {

@@ -14,6 +14,7 @@ export type Work =
   | { kind: "approved"; approval: string }
   | { kind: "undo" | "retry"; job: string }
   | { kind: "edit"; card: string; values: Record<string, string> }
+  | { kind: "csv"; job: string; name: string }
   | { kind: "login"; job: string };
 
 export interface Task<Kind extends Work["kind"] = Work["kind"]> {

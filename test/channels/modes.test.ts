@@ -34,7 +34,7 @@ describe.each([
     const owner = t.platform.person();
     const texts = ["a_b*c <x> &amp; https://shop.example.com/?a=1&b=2", "/run restock tag=a&b"];
     for (const text of texts) await owner.say(text);
-    const origin = { address: owner.address, user: { id: owner.id, name: "Owner" }, direct: true, addressed: "yes" };
+    const origin = { address: owner.address, user: { id: owner.id }, direct: true, addressed: "yes" };
     expect(t.inbox.events).toMatchObject(texts.map((text) => ({ ...origin, kind: "message", text })));
     expect(t.inbox.events[0]?.id).not.toBe(t.inbox.events[1]?.id);
     expect(await t.channel.directAddress(owner.id)).toBe(owner.address);

@@ -86,7 +86,8 @@ describe.each([
   test("any card arrives whole, with its buttons at the end, and mentions nobody", async () => {
     const property = fc.asyncProperty(anyCard, async (card) => {
       const parts = await deliver({ kind: "card", card });
-      expect(withoutLongGaps(parts.join(""))).toBe(withoutLongGaps(cardText(card)));
+      const tight = (text: string) => withoutLongGaps(text.replace(/\n+/g, "\n"));
+      expect(tight(parts.join(""))).toBe(tight(cardText(card)));
       expect(t.platform.sent.findIndex(({ buttons }) => buttons.length > 0)).toBe(parts.length - 1);
     });
     await fc.assert(property, RUNS);

@@ -28,6 +28,8 @@ export class SlackApi {
   readonly sockets = new Set<ServerWebSocket>();
   /** Channels to which the bot has not been invited. */
   readonly closed = new Set<string>();
+  /** Runs before each Web API call is answered, and may hold it up. */
+  before?: (method: string) => unknown;
   protected readonly acknowledged = new Map<string, Block>();
   #faults = new Faults<Fault>();
   #lastWrite = new Map<string, number>();
@@ -85,7 +87,13 @@ export class SlackApi {
       this.files.get(name)!.bytes = await (file as File).bytes();
       return new Response("OK");
     }
+    if (kind === "respond") {
+      const [user, address] = name.split("@") as [string, string];
+      this.ephemeral.push({ user, address, text: (await request.json()).text });
+      return new Response("ok");
+    }
     if (kind !== "api") return new Response("<h1>Sign in</h1>");
+    await this.before?.(name);
 
     const parameters = Object.fromEntries(new URLSearchParams(await request.text()));
     this.calls.push({ method: name, parameters });

@@ -113,7 +113,8 @@ class SlackPerson extends Reader implements Person {
 
   async slash(text: string) {
     const who = { user_id: this.id, user_name: nameOf(this.id), channel_id: this.#channel };
-    const command = { command: "/pincer", text: escaped(text), trigger_id: this.slack.stamp(), ...who };
+    const response_url = `${this.slack.url}/respond/${this.id}@${this.address}`;
+    const command = { response_url, command: "/pincer", text: escaped(text), trigger_id: this.slack.stamp(), ...who };
     const answer = await this.slack.deliver("slash_commands", command);
     if (answer.text) this.slack.ephemeral.push({ user: this.id, address: this.address, text: unescaped(answer.text) });
   }

@@ -42,6 +42,7 @@ export class SlackChannel implements Channel<SlackPart> {
     this.#listener = listener;
     this.#connection.start(async (up, signal) => {
       const detail = await untilAborted(describeBot(client, this.settings.slack), signal);
+      await untilAborted(listener.botUser(), signal);
       if (appToken) return listenOnSocket({ client, listener, appToken, log }, () => up(detail), signal);
       up(detail);
       // Nothing else would show that the token has been revoked.

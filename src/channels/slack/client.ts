@@ -9,6 +9,7 @@ type Bolt = typeof import("@slack/bolt");
 type TokenName = "SLACK_BOT_TOKEN" | "SLACK_APP_TOKEN";
 
 const FILE_HOST = "https://files.slack.com";
+const RESPONSE_HOST = "https://hooks.slack.com";
 const BAD_TOKEN = /^(invalid_auth|not_authed|account_inactive|token_revoked|token_expired|not_allowed_token_type)$/;
 const PASSING = /^(rate_?limited|internal_error|fatal_error|service_unavailable|request_timeout|team_added_to_org)$/;
 
@@ -74,6 +75,13 @@ export class SlackClient {
       if (error instanceof InputError) throw error;
     }
     throw new PincerError(`Slack did not hand over ${file.name}. Check the app's files:read scope, and send it again.`);
+  }
+
+  /** Answers a slash command, to its sender alone. It works also where the bot is no member. */
+  async respond(address: string, text: string): Promise<void> {
+    if (![RESPONSE_HOST, new URL(this.#apiUrl).origin].includes(URL.parse(address)?.origin ?? "")) return;
+    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ text }) };
+    await fetch(address, { ...request, redirect: "manual", signal: AbortSignal.timeout(MINUTE) });
   }
 
   async #addressOf(id: string): Promise<string> {

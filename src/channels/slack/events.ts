@@ -55,6 +55,7 @@ const slash = z
     user_id: z.string(),
     user_name: optional,
     channel_id: z.string(),
+    response_url: optional,
     trigger_id: optional,
   })
   .transform((command) => ({ ...command, type: "slash" as const }));
@@ -121,7 +122,7 @@ export function formEvent({ user, trigger_id, view }: z.output<typeof submission
 }
 
 /** Words that begin with no command's name are a request to the model. */
-export function slashEvent(slash: Slash, commands: Inbox["commands"]): { event: Incoming; opensThread: boolean } {
+export function slashEvent(slash: Slash, commands: Inbox["commands"]): { event: Incoming; startsWork: boolean } {
   const words = asTyped(slash.text).trim() || "help";
   const [, name = "", rest = ""] = /^\/?(\S*)(.*)$/s.exec(words) ?? [];
   const command = commands.find((command) => command.name === name.toLowerCase());
@@ -137,7 +138,7 @@ export function slashEvent(slash: Slash, commands: Inbox["commands"]): { event: 
       direct,
       addressed: "yes",
     },
-    opensThread: !direct && (command?.opensThread ?? true),
+    startsWork: command?.opensThread ?? true,
   };
 }
 

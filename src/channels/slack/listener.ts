@@ -25,7 +25,8 @@ const INVITE = "I cannot write here. Add me with /invite, or send me a direct me
  */
 export class Listener {
   #bot?: Promise<string>;
-  readonly #names = new Map<string, Promise<string | undefined>>();
+  /** People whose name was looked up, and channels where the bot can write. */
+  readonly #known = new Map<string, true>();
   readonly #threads = new Map<string, Promise<string>>();
 
   constructor(
@@ -43,8 +44,11 @@ export class Listener {
       case "slash":
         return this.#command(data);
       case "event_callback": {
-        const event = messageEvent(data.event, await this.#botUser());
-        if (event) this.#receive({ ...event, user: await this.#named(event.user) });
+        const event = messageEvent(data.event, await this.botUser());
+        if (!event) return undefined;
+        remembered(this.#known, data.event.channel, () => true);
+        this.#receive(event);
+        void this.#lookUp(event.user.id);
         return undefined;
       }
       case "block_actions":
@@ -79,20 +83,27 @@ export class Listener {
     }
   }
 
+  /** A slash command can be typed anywhere, also where the bot could never answer. No work starts there. */
   async #command(slash: Slash): Promise<Answer> {
-    const { event, opensThread } = slashEvent(slash, this.inbox.commands);
+    const { event, startsWork } = slashEvent(slash, this.inbox.commands);
+    const channel = slash.channel_id;
     const admitted = this.inbox.admits("slack", event.user.id);
-    // A slash command can be typed anywhere, also where the bot could never answer.
-    if (admitted && (await this.#shutOutOf(slash.channel_id))) return { text: INVITE };
-    if (admitted && opensThread) {
+    if (admitted && startsWork && !isDirect(channel)) {
       try {
         event.address = await remembered(this.#threads, event.id, () => this.#openThread(slash, event.user.name));
       } catch (error) {
-        return { text: escaped(`Nothing was started. ${messageOf(error)}`) };
+        return { text: isShutOut(error) ? INVITE : escaped(`Nothing was started. ${messageOf(error)}`) };
       }
-    }
+    } else if (admitted && startsWork) {
+      if (await patiently(this.#shutOutOf(channel))) return { text: INVITE };
+    } else void this.#warnIfShutOut(slash);
     const { notice } = this.inbox.receive("slack", event);
     return notice ? { text: escaped(notice) } : undefined;
+  }
+
+  async #warnIfShutOut({ channel_id: channel, response_url: url }: Slash): Promise<void> {
+    if (!url || !(await this.#shutOutOf(channel))) return;
+    await this.client.respond(url, INVITE).catch(() => this.log.warn("A notice did not reach Slack."));
   }
 
   async #openThread({ channel_id: channel, command, text }: Slash, name: string): Promise<string> {
@@ -101,15 +112,18 @@ export class Listener {
   }
 
   async #shutOutOf(channel: string): Promise<boolean> {
-    const reading = this.client.call((web) => web.conversations.history({ channel, limit: 1 }));
-    const refused = reading.then(
-      () => false,
-      (error) => error instanceof Refusal && ["not_in_channel", "channel_not_found"].includes(error.code),
-    );
-    return (await patiently(refused)) ?? false;
+    if (this.#known.has(channel)) return false;
+    try {
+      await this.client.call((web) => web.conversations.history({ channel, limit: 1 }));
+      remembered(this.#known, channel, () => true);
+      return false;
+    } catch (error) {
+      return isShutOut(error);
+    }
   }
 
-  #botUser(): Promise<string> {
+  /** Asked once, before the first event if the channel has had the time. */
+  botUser(): Promise<string> {
     this.#bot ??= this.client
       .call(async (web) => (await web.auth.test()).user_id ?? "")
       .catch((error) => {
@@ -119,15 +133,21 @@ export class Listener {
     return this.#bot;
   }
 
-  /** A message holds only its writer's id. */
-  async #named({ id }: Incoming["user"]): Promise<Incoming["user"]> {
-    const lookUp = async (): Promise<string | undefined> => {
+  /** A message holds only its writer's id, and its acknowledgement does not wait for the name. */
+  async #lookUp(id: string): Promise<void> {
+    if (this.#known.has(id)) return;
+    remembered(this.#known, id, () => true);
+    try {
       const { user } = await this.client.call((web) => web.users.info({ user: id }));
-      return user?.real_name || user?.name;
-    };
-    return { id, name: (await remembered(this.#names, id, () => patiently(lookUp()))) ?? id };
+      this.inbox.introduce("slack", { id, name: user?.real_name || user?.name || id });
+    } catch (error) {
+      if (!(error instanceof Refusal)) this.#known.delete(id);
+    }
   }
 }
+
+const isShutOut = (error: unknown): boolean =>
+  error instanceof Refusal && ["not_in_channel", "channel_not_found"].includes(error.code);
 
 function remembered<T>(known: Map<string, T>, key: string, find: () => T): T {
   const value = known.get(key) ?? find();
@@ -137,7 +157,7 @@ function remembered<T>(known: Map<string, T>, key: string, find: () => T): T {
   return value;
 }
 
-/** For what is good to know: nothing if it fails, or would hold up the acknowledgement. */
+/** Nothing if the answer would hold up the acknowledgement. */
 function patiently<T>(answer: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, PATIENCE);

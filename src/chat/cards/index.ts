@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, openSync, writeFileSync } from "node:fs";
 import { and, asc, eq, lt, sql } from "drizzle-orm";
 import { DAY } from "../../clock.ts";
-import { type Attachment, newFilePath, saveFile } from "../../config/files.ts";
+import { type Attachment, saveFile } from "../../config/files.ts";
 import { atomically } from "../../db/index.ts";
 import { cards } from "../../db/schema/chat.ts";
 import { messageOf } from "../../errors.ts";
@@ -12,11 +11,16 @@ import { describeOutcome, describePlan, wentWell } from "../../tools/wording/ind
 import { type Card, cardText } from "../message.ts";
 import type { Outbox } from "../outbox.ts";
 import type { ChatInputs } from "../parts.ts";
+import { OWNER } from "../people.ts";
+import type { Queue } from "../queue.ts";
 import { approvalView, button, jobView, questionCard } from "./views.ts";
 
 export type StoredCard = Omit<typeof cards.$inferSelect, "base"> & { base: Card };
 
 const KEPT = 90 * DAY;
+// A longer CSV is written in the background, and follows its card.
+const MOST_ROWS_AT_ONCE = 1000;
+const GATEWAY = `cli:${OWNER}`;
 
 const typed = (row: typeof cards.$inferSelect): StoredCard => ({ ...row, base: row.base as Card });
 
@@ -25,6 +29,7 @@ export class Cards {
   constructor(
     private readonly parts: ChatInputs,
     private readonly outbox: Outbox,
+    private readonly queue: Queue,
   ) {}
 
   get(id: string): StoredCard | undefined {
@@ -110,8 +115,9 @@ export class Cards {
       ...(preview?.undoable && done > 0 && job.kind !== "undo" ? [button("undo", "Undo")] : []),
       ...(preview?.endpoint && failed + skipped > 0 ? [button("retry", "Retry")] : []),
     ];
+    const signature = job.approver ? `${job.id} · approved by ${this.parts.people.nameOf(job.approver)}` : job.id;
     const danger = job.state === "failed" || failed + unknown > 0;
-    const base = { title, danger, lines, footer: [...settle, job.id], buttons, job: job.id };
+    const base = { title, danger, lines, footer: [...settle, signature], buttons, job: job.id };
     this.#add({ conversation, kind: "report", subject: job.id, base, continues: false });
   }
 
@@ -122,17 +128,10 @@ export class Cards {
     return card;
   }
 
-  #sendCsv(conversation: string, { id }: Job, name: string): void {
-    this.#sendFile(conversation, () => {
-      const path = newFilePath(this.parts.home, name);
-      const file = openSync(path, "w");
-      try {
-        for (const chunk of this.parts.jobs.csv(id)) writeFileSync(file, chunk);
-      } finally {
-        closeSync(file);
-      }
-      return { kind: "document", name, path };
-    });
+  #sendCsv(conversation: string, { id, counts }: Job, name: string): void {
+    const { home, jobs } = this.parts;
+    if (counts.total > MOST_ROWS_AT_ONCE) this.queue.add(conversation, GATEWAY, { kind: "csv", job: id, name });
+    else this.#sendFile(conversation, () => saveFile(home, "document", name, [...jobs.csv(id)].join("")));
   }
 
   /** A file that cannot be written must not cost the card that it goes with. */

@@ -5,9 +5,9 @@ import type { Command } from "./command.ts";
 function stop({ queue, jobs, caller, task }: Context): string {
   const { conversation } = caller;
   const turns = queue.clear(conversation, task);
-  const running = caller.role === "operator" ? jobs.list({ conversation, states: ["running"] }) : [];
+  const running = caller.role === "operator" ? jobs.list({ conversation, states: ["queued", "running"] }) : [];
   for (const { id } of running) jobs.pause(id);
-  const paused = running.map(({ id }) => ` ${id} pauses after its rows in flight.`).join("");
+  const paused = running.map(({ id }) => ` ${id} pauses after its rows in flight; /job ${id} can resume it.`).join("");
   return turns + running.length > 0 ? `Stopped.${paused}` : "Nothing is running.";
 }
 

@@ -7,6 +7,10 @@ const role = z.enum(["operator", "viewer"]);
 
 export function accessProcedures(parts: Parts) {
   const { people, marks, chat, logins, browsers } = parts;
+  const dismiss = async (id: string): Promise<void> => {
+    chat.dismiss(id);
+    await logins.close(({ person }) => person === id);
+  };
   return {
     "people.pair": procedure(z.object({ code: z.string(), role }), ({ code, role }) => {
       const person = people.pair(code, role);
@@ -15,10 +19,15 @@ export function accessProcedures(parts: Parts) {
       return person;
     }),
     "people.list": procedure(nothing, () => people.list()),
-    "people.role": procedure(id.extend({ role }), ({ id, role }) => people.setRole(id, role)),
+    "people.role": procedure(id.extend({ role }), async ({ id, role }) => {
+      const demoted = role === "viewer" && people.roleOf(id) === "operator";
+      const person = people.setRole(id, role);
+      if (demoted) await dismiss(id);
+      return person;
+    }),
     "people.revoke": procedure(id, async ({ id }) => {
       people.revoke(id);
-      await logins.close(({ person }) => person === id);
+      await dismiss(id);
     }),
     "logins.link": procedure(z.object({ url: z.string(), profile }), ({ url, profile }) =>
       logins.link({ ...cliCaller(parts, profile), url }),

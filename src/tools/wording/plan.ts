@@ -23,7 +23,7 @@ function rowChange({ before, after, args = {} }: Row): string {
 }
 
 /** What a job will do, in words. `wholeIn` names the place that has every row. */
-export function describePlan(job: Job, preview: Preview, wholeIn: string): Question {
+export function describePlan(job: Job, preview: Preview, wholeIn?: string): Question {
   const { call, endpoint, risk, undoable, warnings } = preview;
   const undo = undoable ? "can be undone" : "cannot be undone";
   const footer = warnings.map((warning) => `⚠️ ${warning}`);
@@ -49,7 +49,7 @@ export function describePlan(job: Job, preview: Preview, wholeIn: string): Quest
     ) as string[],
     table: rows.map((row) => [rowName(row), rowChange(row)]),
     footer: [
-      ...(more > 0 ? [`… and ${more} more in ${wholeIn}`] : []),
+      ...(more > 0 ? [`… and ${more} more${wholeIn ? ` in ${wholeIn}` : ""}`] : []),
       ...leftOutLines(job, preview),
       ...footer,
       [...(endpoint ? [`${endpoint.method} ${endpoint.path}`] : []), risk, undo, job.id].join(" · "),

@@ -86,14 +86,31 @@ describe.each(["socket", "http"] as const)("by %s", (mode) => {
   test("a command that could not be answered says why, and starts nothing", async () => {
     await using t = open({ mode });
     t.platform.closed.add("CSECRET");
-    await t.platform.at("CSECRET").slash("help");
+    await t.platform.at("CSECRET").slash("run restock");
+    t.platform.closed.add("DOTHERS");
+    await t.platform.at("DOTHERS").slash("add 10 to every pack");
     t.platform.fail("chat.postMessage", "down");
     await t.platform.at("CSHOP").slash("run restock");
     expect(t.platform.person().notices()).toEqual([
       expect.stringContaining("/invite"),
+      expect.stringContaining("/invite"),
       expect.stringContaining("Nothing"),
     ]);
     expect(t.inbox.events).toEqual([]);
+  });
+
+  test("no acknowledgement waits for a name or for membership, which are told afterwards", async () => {
+    await using t = open({ mode });
+    const slow = Promise.withResolvers<void>();
+    t.platform.before = (method) => /^(users|conversations)\./.test(method) && slow.promise;
+    t.platform.closed.add("CSECRET");
+    const owner = t.platform.person();
+    await owner.say("hello");
+    await owner.say("/run restock");
+    await t.platform.at("CSECRET").slash("help");
+    expect([t.inbox.events.length, t.inbox.names.size, owner.notices()]).toEqual([3, 0, []]);
+    slow.resolve();
+    await until(() => t.inbox.names.get(owner.id) === "Owner" && owner.notices()[0]?.includes("/invite"));
   });
 
   test("Edit opens a modal, whose values come back to the thread; a value too long for it is left out", async () => {
