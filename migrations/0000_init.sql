@@ -110,6 +110,11 @@ CREATE TABLE `received` (
 	PRIMARY KEY(`channel`, `id`)
 );
 --> statement-breakpoint
+CREATE TABLE `console_sessions` (
+	`digest` text PRIMARY KEY NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `event_cursors` (
 	`follower` text PRIMARY KEY NOT NULL,
 	`event` integer NOT NULL

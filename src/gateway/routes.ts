@@ -7,6 +7,7 @@ import { loginRoutes } from "../http/login/index.ts";
 import { procedureRoutes } from "../http/procedures.ts";
 import { relayRoutes } from "../http/relay.ts";
 import { createApi } from "./api/index.ts";
+import { WebConsole } from "./console.ts";
 import type { Lifetime } from "./lifetime.ts";
 import type { Handlers } from "./listener.ts";
 import { metricsText } from "./metrics.ts";
@@ -36,14 +37,16 @@ export function createRoutes(parts: Parts, lifetime: Lifetime, platformRoutes: r
   const health = new Hono().get("/healthz", (c) => c.json({ ok: true }));
   const relay = relayRoutes(parts.browsers.relay);
   const withToken = bearer(() => token.value);
+  const web = new WebConsole(parts, lifetime);
   const api = new Hono()
     .get("/metrics", withToken, async (c) => c.text(await metricsText(parts)))
     .use("/api/*", withToken)
-    .route("/", procedureRoutes(createApi(parts, lifetime)));
+    .route("/", procedureRoutes(createApi(parts, lifetime, web)));
 
   const main = newApp().route("/", relay).use(sameOrigin(publicUrl)).route("/", health).route("/", api);
   for (const routes of platformRoutes) main.route("/", routes);
   main.route("/", hookRoutes(parts.hooks)).route("/", loginRoutes(parts.logins, publicUrl));
+  main.route("/", web.routes);
   return {
     main: main.fetch,
     browser: newApp().use(sameOrigin(publicUrl)).route("/", health).route("/", api).fetch,

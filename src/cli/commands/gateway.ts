@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { hasDisplay } from "../../config/display.ts";
 import { homeOf } from "../../config/home.ts";
 import { findGateway, untilStopped } from "../../gateway/connect.ts";
 import { handler, type Session } from "../session.ts";
@@ -26,6 +27,17 @@ async function backup(session: Session, file?: string): Promise<void> {
   session.output.result({ path }, `The database is copied to ${path}`);
 }
 
+async function openConsole(session: Session, { local, open }: { local?: boolean; open: boolean }): Promise<void> {
+  const { output, env } = session;
+  const url = await session.call("console.link", { local });
+  output.result({ url }, url);
+  if (output.json || !session.hasTerminal) return;
+  output.warn("This link signs one browser in. It works once, within five minutes.");
+  const opener = Bun.which(process.platform === "darwin" ? "open" : "xdg-open");
+  if (!open || !opener || !hasDisplay(env) || env.SSH_CONNECTION) return;
+  Bun.spawn([opener, url], { stdio: ["ignore", "ignore", "ignore"], detached: true }).unref();
+}
+
 export function addGatewayCommands(program: Command): void {
   program
     .command("serve")
@@ -33,6 +45,12 @@ export function addGatewayCommands(program: Command): void {
     .addOption(new Option("--passive").hideHelp())
     .action(handler(serve));
   program.command("stop").description("stop the gateway, after its rows in flight").action(handler(stop));
+  program
+    .command("console")
+    .description("open the web console with a single-use sign-in link")
+    .option("--no-open", "only print the link")
+    .option("--local", "link to the gateway's own address, not to PINCER_PUBLIC_URL")
+    .action(handler(openConsole));
   program.command("backup [file]").description("copy the database, also while it is in use").action(handler(backup));
   program
     .command("revoke-token")

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { InputError, messageOf } from "../../errors.ts";
 import { procedure } from "../../http/procedures.ts";
 import { readAddress, writeAddress } from "../address.ts";
+import type { WebConsole } from "../console.ts";
 import type { Lifetime } from "../lifetime.ts";
 import type { Parts } from "../parts.ts";
 import { accessProcedures } from "./access.ts";
@@ -20,8 +21,9 @@ import { unattendedProcedures } from "./unattended.ts";
 /** The client's types are inferred from this, so these functions state no return type. */
 export type Api = ReturnType<typeof createApi>;
 
-export function createApi(parts: Parts, lifetime: Lifetime) {
+export function createApi(parts: Parts, lifetime: Lifetime, web: WebConsole) {
   return {
+    "console.link": procedure(z.object({ local: z.boolean().default(false) }), (asked) => web.link(asked)),
     ...gatewayProcedures(parts, lifetime),
     ...libraryProcedures(parts),
     ...callProcedures(parts),

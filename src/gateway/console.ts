@@ -1,0 +1,60 @@
+import type { Hono } from "hono";
+import { isTrustworthy } from "../browser/live/index.ts";
+import { SECOND } from "../clock.ts";
+import { PincerError } from "../errors.ts";
+import { ConsoleAccess, consoleRoutes, LINK_LIFE } from "../http/console/index.ts";
+import type { Lifetime } from "./lifetime.ts";
+import type { Parts } from "./parts.ts";
+
+/** The web console's place in the gateway. Its pages load at the first request that has a session. */
+export class WebConsole {
+  readonly routes: Hono;
+  readonly #access: ConsoleAccess;
+  #wantedUntil = 0;
+  #keeping = false;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly lifetime: Lifetime,
+  ) {
+    this.#access = new ConsoleAccess(parts);
+    this.routes = consoleRoutes({
+      access: this.#access,
+      home: parts.home.root,
+      onUse: () => void this.#keepGateway(),
+      async load() {
+        const { createApp } = await import("../http/console/app.tsx");
+        const { markdownSpans } = await import("../channels/markdown.ts");
+        return createApp({ ...parts, markdownSpans, passive: lifetime.passive, stopping: lifetime.signal });
+      },
+    });
+  }
+
+  /** The public address leads to where `serve` listens, so a passive gateway gives its own. */
+  link({ local }: { local: boolean }): string {
+    const { settings, listener } = this.parts;
+    const addresses = [local || this.lifetime.passive ? undefined : settings.server.publicUrl, listener.url];
+    const address = addresses.find((url) => url && isTrustworthy(new URL(url)));
+    if (!address) {
+      throw new PincerError(
+        `A session would cross the network unencrypted at ${listener.url}. Set PINCER_PUBLIC_URL to an https:// address, and run pincer serve.`,
+      );
+    }
+    void this.#keepGateway();
+    return new URL(`/#${this.#access.newCode()}`, address).href;
+  }
+
+  /** A passive gateway stays for as long as a link lasts. An open page asks more often than that. */
+  async #keepGateway(): Promise<void> {
+    const { clock } = this.parts;
+    const { lifetime } = this;
+    this.#wantedUntil = clock.now() + LINK_LIFE;
+    if (this.#keeping || !lifetime.passive) return;
+    this.#keeping = true;
+    while (!lifetime.stopping && clock.now() < this.#wantedUntil) {
+      lifetime.use()[Symbol.dispose]();
+      await clock.sleep(SECOND / 2, lifetime.signal).catch(() => {});
+    }
+    this.#keeping = false;
+  }
+}

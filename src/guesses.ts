@@ -1,0 +1,24 @@
+import { type Clock, MINUTE } from "./clock.ts";
+
+const MOST_A_MINUTE = 10;
+
+export type Refusal = "wrong" | "throttled";
+
+/** The wrong guesses at one secret in the last minute. */
+export class Guesses {
+  #times: number[] = [];
+
+  constructor(private readonly clock: Clock) {}
+
+  /** While this holds, no guess may be looked at, not even a right one. */
+  get throttled(): boolean {
+    this.#times = this.#times.filter((at) => at > this.clock.now() - MINUTE);
+    return this.#times.length >= MOST_A_MINUTE;
+  }
+
+  refuse(): Refusal {
+    if (this.throttled) return "throttled";
+    this.#times.push(this.clock.now());
+    return "wrong";
+  }
+}

@@ -1,0 +1,71 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { etag } from "hono/etag";
+import { redact } from "../../config/log.ts";
+import { InputError, messageOf, PincerError } from "../../errors.ts";
+import { LARGEST_REQUEST } from "../procedures.ts";
+import { logo, script, styles } from "./assets.ts";
+import { browserRoutes } from "./browser.tsx";
+import { afterChange } from "./changes.ts";
+import { chatRoutes } from "./chat/routes.tsx";
+import { jobRoutes } from "./jobs/routes.tsx";
+import { libraryRoutes } from "./library/routes.tsx";
+import type { ConsoleParts, Env, Visit } from "./parts.ts";
+import { Empty } from "./ui/blocks.tsx";
+import { page } from "./ui/page.tsx";
+import { unattendedRoutes } from "./unattended.tsx";
+
+export type ConsoleApp = Hono<Env>;
+
+function deadEnd(c: Visit, status: 404 | 409 | 413 | 500, title: string, text: string): Response {
+  c.status(status);
+  return page(
+    c,
+    { title },
+    <Empty title={title}>
+      {text} <a href="/console/chat">Back to the chat</a>
+    </Empty>,
+  );
+}
+
+/** Every page behind the sign-in. */
+export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
+  const assets = [
+    ["main.js", "text/javascript", await script("main")],
+    ["main.css", "text/css", styles("base", "layout", "controls", "tables", "chat")],
+    ["logo.svg", "image/svg+xml", logo()],
+  ] as const;
+  const app = new Hono<Env>().basePath("/console");
+  for (const [name, type, content] of assets) {
+    const headers = { "content-type": `${type}; charset=utf-8`, "cache-control": "private, no-cache" };
+    app.get(`/${name}`, etag(), (c) => c.body(content, 200, headers));
+  }
+  const limit = bodyLimit({
+    maxSize: LARGEST_REQUEST,
+    onError: (c) => deadEnd(c, 413, "Too large", "That is over 64 MB. Send fewer or smaller files."),
+  });
+  return app
+    .use((c, next) => {
+      c.set("parts", parts);
+      return next();
+    })
+    .use(limit, afterChange)
+    .get("/", (c) => c.redirect("/console/chat"))
+    .route("/", chatRoutes())
+    .route("/", jobRoutes())
+    .route("/", unattendedRoutes())
+    .route("/", libraryRoutes())
+    .route("/", browserRoutes())
+    .notFound((c) => {
+      c.set("parts", parts);
+      return deadEnd(c, 404, "Not found", "The console has no such page.");
+    })
+    .onError((error, c) => {
+      const text = redact(messageOf(error));
+      if (error instanceof InputError) return deadEnd(c, 404, "Not found", text);
+      if (error instanceof PincerError) return deadEnd(c, 409, "That did not work", text);
+      if (!c.req.raw.signal.aborted) parts.log.error({ err: error }, "A page of the console failed");
+      return deadEnd(c, 500, "Something went wrong", text);
+    });
+}

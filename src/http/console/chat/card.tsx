@@ -1,0 +1,75 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+import type { Card, Form } from "../../../chat/message.ts";
+import { Badge, Facts } from "../ui/blocks.tsx";
+import { Action, Field, TextArea, VALUE } from "../ui/controls.tsx";
+
+// Cards draw their bar in letters, for platforms that have nothing else.
+const BAR = /^[█░]+ ((\d+)\/(\d+).*)$/;
+
+function FooterLine({ line }: { line: string }) {
+  const [, words, ended, total] = BAR.exec(line) ?? [];
+  return (
+    <p class="quiet">
+      {words && <progress value={ended} max={total} aria-label="Rows ended" />}
+      {words ?? line}
+    </p>
+  );
+}
+
+export function CardView({ card }: { card: Card }) {
+  const { title, danger, lines = [], fields = [], table = [], footer = [], buttons = [], job } = card;
+  return (
+    <article class={danger ? "card danger" : "card"}>
+      <h2>
+        {danger && <Badge tone="bad">Take care</Badge>} {title}
+      </h2>
+      {lines.map((line) => (
+        <p>{line}</p>
+      ))}
+      {fields.length > 0 && <Facts facts={fields} />}
+      {table.length > 0 && <Facts facts={table.map(([name = "", ...cells]) => ({ name, value: cells.join(" · ") }))} />}
+      <footer>
+        {footer.map((line) => (
+          <FooterLine line={line} />
+        ))}
+      </footer>
+      <div class="actions">
+        {buttons.map(({ id, label, style }) => (
+          <div id={`tap-${id}`}>
+            <Action verb="tap" values={{ button: id }} look={style}>
+              {label}
+            </Action>
+          </div>
+        ))}
+        {job && <a href={`/console/jobs/${job}`}>See every row</a>}
+      </div>
+    </article>
+  );
+}
+
+export function EditDialog({ form }: { form: Form }) {
+  return (
+    <dialog open aria-labelledby="dialog-title">
+      <h2 id="dialog-title">{form.title}</h2>
+      <form id="edit" method="post" class="stack">
+        <input type="hidden" name="verb" value="edit" />
+        <input type="hidden" name="card" value={form.id} />
+        {form.fields.map(({ name, value }) => (
+          <Field label={name}>
+            {/[\n\r]/.test(value) || value.length > 80 ? (
+              <TextArea name={VALUE + name} text={value} rows={5} />
+            ) : (
+              <input name={VALUE + name} value={value} autocomplete="off" />
+            )}
+          </Field>
+        ))}
+      </form>
+      <form method="dialog" class="actions">
+        <button type="submit" form="edit" class="primary">
+          Preview again
+        </button>
+        <button type="submit">Close</button>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,124 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+import type { Child } from "hono/jsx";
+import type { Step } from "../../../chat/message.ts";
+import type { Posted } from "../../../chat/outbox.ts";
+import type { Attachment } from "../../../config/files.ts";
+import { timeIn } from "../../../tools/wording/index.ts";
+import { isPicture } from "../files.ts";
+import type { ConsoleParts, Span } from "../parts.ts";
+import { Action } from "../ui/controls.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { CardView } from "./card.tsx";
+
+/** How the keys of two kinds of message begin: the person's own, and one that is shown once. */
+export const SAID = "said:";
+export const SECRET = "secret:";
+
+const LIVE_VIEW_LINK = /^https?:\/\/[^\s/]+(\/login\/[\w-]+#[\w-]+)$/m;
+
+/** All of it stays text, but for a link to the live view, which can only lead to this gateway. */
+export function Text({ text }: { text: string }) {
+  const link = LIVE_VIEW_LINK.exec(text);
+  if (!link) return <p class="text">{text}</p>;
+  return (
+    <p class="text">
+      {text.slice(0, link.index)}
+      <a href={link[1]} target="_blank" rel="noreferrer">
+        Open the live view
+      </a>
+      {text.slice(link.index + link[0].length)}
+    </p>
+  );
+}
+
+function styled({ text, bold, italic, strike, code, link }: Span): Child {
+  if (code) return <code class={code}>{text}</code>;
+  const look = [bold && "bold", italic && "italic", strike && "strike"].filter(Boolean).join(" ") || undefined;
+  if (!link) return look ? <span class={look}>{text}</span> : text;
+  return (
+    <a class={look} href={link} title={link} target="_blank" rel="noreferrer">
+      {text}
+    </a>
+  );
+}
+
+function indented(json: string): string {
+  try {
+    // Long numbers keep their digits.
+    return /\d{16}/.test(json) ? json : JSON.stringify(JSON.parse(json), null, 2);
+  } catch {
+    return json;
+  }
+}
+
+function StepView({ step: { title, state, input, output } }: { step: Step }) {
+  return (
+    <details>
+      <summary>
+        <Icon name={state} />
+        <span class="unseen">{state}: </span>
+        <code>{title}</code>
+        <small>{output?.slice(0, 200)}</small>
+      </summary>
+      <small>Call</small>
+      <pre tabindex={0}>{indented(input)}</pre>
+      {output !== undefined && (
+        <>
+          <small>Result</small>
+          <pre tabindex={0}>{output}</pre>
+        </>
+      )}
+    </details>
+  );
+}
+
+function FileView({ file, href }: { file: Attachment; href: string }) {
+  return (
+    <figure>
+      {isPicture(file) ? (
+        <a href={href} target="_blank" rel="noreferrer">
+          <img src={href} alt={file.caption ?? file.name} loading="lazy" />
+        </a>
+      ) : (
+        <a class="button" href={href}>
+          <Icon name="file" /> {file.name}
+        </a>
+      )}
+      {file.caption && <figcaption class="quiet">{file.caption}</figcaption>}
+    </figure>
+  );
+}
+
+function content({ id, key, message }: Posted, parts: ConsoleParts): Child {
+  switch (message.kind) {
+    case "text":
+      if (!key?.startsWith(SECRET)) return <Text text={message.text} />;
+      if (!message.text) return <p class="quiet">A secret was shown here, once.</p>;
+      return (
+        <Action verb="reveal" values={{ key }}>
+          Show the secret, once
+        </Action>
+      );
+    case "markdown":
+      return <p class="text">{parts.markdownSpans(message.text).map(styled)}</p>;
+    case "card":
+      return <CardView card={message.card} />;
+    case "steps":
+      return message.steps.map((step) => <StepView step={step} />);
+    case "file":
+      return <FileView file={message.file} href={`/console/chat/files/${id}`} />;
+  }
+}
+
+export function Posting({ posted, parts }: { posted: Posted; parts: ConsoleParts }) {
+  const { id, key, message, at } = posted;
+  const own = key?.startsWith(SAID);
+  const failure = message.kind === "text" && message.failure;
+  const look = ["message", `is-${message.kind}`, own && "own", failure && "note bad"].filter(Boolean).join(" ");
+  return (
+    <div id={`m${id}`} class={look} title={own ? timeIn(parts.timezone, at) : undefined}>
+      {own && <span class="unseen">You: </span>}
+      {content(posted, parts)}
+    </div>
+  );
+}

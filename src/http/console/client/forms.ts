@@ -1,0 +1,22 @@
+function hasUnsent(): boolean {
+  const edited = [...document.querySelectorAll<HTMLTextAreaElement>("textarea[data-guarded]")];
+  return edited.some(({ value, defaultValue }) => value !== defaultValue) || !!document.querySelector("#rows :checked");
+}
+
+/** Asks before what cannot be taken back, sends each form once, and warns before typed text or ticks are lost. */
+export function guardForms(): void {
+  let posting = false;
+  // On the window, so that it follows the chat's own listener.
+  window.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!(form instanceof HTMLFormElement) || form.method !== "post" || event.defaultPrevented) return;
+    const question = form.dataset.confirm;
+    if (form.ariaBusy || (question && !confirm(question))) return event.preventDefault();
+    form.ariaBusy = "true";
+    posting = true;
+  });
+  window.addEventListener("beforeunload", (event) => {
+    if (!posting && hasUnsent()) event.preventDefault();
+  });
+  window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+}

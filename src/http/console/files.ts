@@ -1,0 +1,22 @@
+import type { Attachment } from "../../config/files.ts";
+
+/** Only kinds that can hold no script. Any other file is saved, never shown. */
+export function isPicture({ kind, path }: Attachment): boolean {
+  return kind !== "document" && /\.(png|jpe?g|webp|gif)$/i.test(path);
+}
+
+export function picture({ path }: Attachment): Response {
+  const file = Bun.file(path);
+  return new Response(file, { headers: { "content-type": file.type } });
+}
+
+export function download(name: string, content: BodyInit): Response {
+  const encoded = encodeURIComponent(name.toWellFormed()).replace(
+    /['()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  );
+  const disposition = `attachment; filename*=UTF-8''${encoded}`;
+  return new Response(content, {
+    headers: { "content-type": "application/octet-stream", "content-disposition": disposition },
+  });
+}

@@ -1,0 +1,72 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+import { Hono } from "hono";
+import { CONSOLE } from "../../../chat/index.ts";
+import { signInPage } from "../../../chat/login.ts";
+import { InputError, PincerError } from "../../../errors.ts";
+import type { Job } from "../../../jobs/index.ts";
+import { openLiveView } from "../browser.tsx";
+import { download, picture } from "../files.ts";
+import { act, type Typed } from "../form.ts";
+import { type Env, PERSON, type Visit } from "../parts.ts";
+import { jobPage } from "./job.tsx";
+import { jobsPage } from "./list.tsx";
+import { keyFrom, viewOf } from "./view.ts";
+
+export function toJob(c: Visit, { id }: Pick<Job, "id">): Response {
+  return c.redirect(`/console/jobs/${id}`, 303);
+}
+
+function steer(c: Visit, id: string): Promise<Response> {
+  const { jobs, people, chat } = c.var.parts;
+  const by = { asker: PERSON, conversation: CONSOLE };
+  const settle = (typed: Typed, state: "done" | "failed") => jobs.settle(id, keyFrom(typed.text("key")), state, PERSON);
+  // No event tells of a job that is still finishing its rows in flight.
+  const halted = (job: Job): void => chat.cards.refresh(job.id);
+  return act(
+    c,
+    {
+      approve(typed) {
+        if (jobs.get(id).state === "planned" && `${jobs.get(id).counts.pending}` !== typed.text("shown"))
+          throw new PincerError(`${id} has changed since it was shown. Look again, then approve.`);
+        return toJob(c, jobs.approve(id, PERSON));
+      },
+      leaveOut: (typed) => jobs.leaveOut(id, typed.texts("key").map(keyFrom)),
+      leaveOutFound() {
+        const found = jobs.rows(id, { search: viewOf(c).search, states: ["pending"] });
+        return jobs.leaveOut(
+          id,
+          found.map(({ key }) => key),
+        );
+      },
+      pause: () => halted(jobs.pause(id)),
+      resume: () => jobs.resume(id),
+      cancel: () => halted(jobs.cancel(id, `Cancelled by ${people.nameOf(PERSON)}`)),
+      undo: async () => toJob(c, await jobs.undo(id, by)),
+      retry: async () => toJob(c, await jobs.retry(id, by, c.req.raw.signal)),
+      settleDone: (typed) => settle(typed, "done"),
+      settleFailed: (typed) => settle(typed, "failed"),
+      login() {
+        const job = jobs.get(id);
+        return openLiveView(c, { url: signInPage(job), profile: job.profile, job: job.id });
+      },
+    },
+    (problem) => jobPage(c, jobs.get(id), problem),
+  );
+}
+
+export function jobRoutes(): Hono<Env> {
+  return new Hono<Env>()
+    .get("/jobs", jobsPage)
+    .get("/jobs/:id", (c) => jobPage(c, c.var.parts.jobs.get(c.req.param("id"))))
+    .post("/jobs/:id", (c) => steer(c, c.req.param("id")))
+    .get("/jobs/:id/csv", (c) => {
+      const { jobs } = c.var.parts;
+      const { id } = jobs.get(c.req.param("id"));
+      return download(`${id}.csv`, new Blob([...jobs.csv(id)]));
+    })
+    .get("/jobs/:id/screenshot", async (c) => {
+      const { screenshot } = c.var.parts.jobs.get(c.req.param("id"));
+      if (screenshot && (await Bun.file(screenshot.path).exists())) return picture(screenshot);
+      throw new InputError("This job has no screenshot: files are kept for a week.");
+    });
+}

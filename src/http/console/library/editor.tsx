@@ -1,0 +1,119 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+import { join } from "node:path";
+import { Hono } from "hono";
+import type { Child } from "hono/jsx";
+import { InputError } from "../../../errors.ts";
+import type { Shelf } from "../../../tools/library.ts";
+import { act, Typed } from "../form.ts";
+import type { Env, Visit } from "../parts.ts";
+import { Heading } from "../ui/blocks.tsx";
+import { Field, TextArea } from "../ui/controls.tsx";
+import { page } from "../ui/page.tsx";
+
+const TEMPLATE = join(import.meta.dir, "../../../../skills/template.json");
+
+/** What is being edited. Only a new import can be a file, or in another format. */
+interface Subject {
+  title: string;
+  up: [name: string, href: string];
+  text: string;
+  isNew?: boolean;
+}
+
+function Contents({ shelf, saved, taken }: { shelf: Shelf; saved: boolean; taken: string[] }) {
+  const named = (kind: string, items: { id: string }[]): Child[] =>
+    items.map(({ id }) => [" ", saved ? <a href={`/console/${kind}/${id}`}>{id}</a> : <code>{id}</code>]);
+  const notes = [...shelf.warnings, ...shelf.skipped.map(({ name, reason }) => `Left out ${name}: ${reason}`)];
+  return (
+    <>
+      <p class="note good">
+        {saved ? "Saved:" : "Valid, and not saved yet:"}
+        {named("skills", shelf.skills)}
+        {named("recipes", shelf.recipes)}
+      </p>
+      {taken.length > 0 && (
+        <p class="note warn">{`${saved ? "It replaced" : "Saving replaces"} ${taken.join(", ")}.`}</p>
+      )}
+      {notes.length > 0 && <p class="note warn">{notes.join("\n")}</p>}
+    </>
+  );
+}
+
+function editorPage(c: Visit, subject: Subject, typed: Typed, extras: { problem?: string; answer?: Child } = {}) {
+  const about = subject.isNew && "Skills or recipes as JSON, OpenAPI, a Postman collection, HAR, or a cURL command.";
+  return page(
+    c,
+    { ...extras, title: subject.title, section: "skills" },
+    <>
+      <Heading title={subject.title} about={about} up={subject.up} />
+      <form method="post" enctype="multipart/form-data" class="stack">
+        <TextArea
+          name="text"
+          class="source"
+          text={typed.has("text") ? typed.text("text") : subject.text}
+          aria-label="Definition"
+          aria-invalid={extras.problem ? "true" : undefined}
+          spellcheck="false"
+          autocapitalize="off"
+          data-guarded
+        />
+        {subject.isNew && (
+          <div class="fields">
+            <Field label="Or a file" hint="It is used in place of the text.">
+              <input type="file" name="file" />
+            </Field>
+            <Field label="The site's address" hint="Only where the file names none, or another.">
+              <input
+                name="baseUrl"
+                value={typed.text("baseUrl")}
+                inputmode="url"
+                placeholder="https://shop.example.com"
+              />
+            </Field>
+          </div>
+        )}
+        <div class="actions">
+          <button type="submit" name="verb" value="check">
+            Check
+          </button>
+          <button type="submit" name="verb" value="save" class="primary">
+            Save
+          </button>
+        </div>
+      </form>
+    </>,
+  );
+}
+
+function edit(c: Visit, subject: Subject): Response | Promise<Response> {
+  if (c.req.method === "GET") return editorPage(c, subject, new Typed());
+  const { library } = c.var.parts;
+  const read = async (typed: Typed, save: boolean): Promise<Response> => {
+    const [file] = typed.files("file");
+    if (!file && !typed.text("text").trim()) throw new InputError("There is nothing to read. Paste some text first.");
+    const bytes = file ? await file.bytes() : Buffer.from(typed.text("text"));
+    const shelf = await library.read(bytes, file?.name ?? "The text", typed.text("baseUrl").trim() || undefined);
+    const taken = [
+      ...shelf.skills.filter(({ id }) => library.skills.find(id)),
+      ...shelf.recipes.filter(({ id }) => library.recipes.find(id)),
+    ].flatMap(({ id }) => (!subject.isNew && id === c.req.param("id") ? [] : id));
+    if (save) library.save(shelf);
+    return editorPage(c, subject, typed, { answer: <Contents shelf={shelf} saved={save} taken={taken} /> });
+  };
+  const verbs = { check: (typed: Typed) => read(typed, false), save: (typed: Typed) => read(typed, true) };
+  return act(c, verbs, (problem, typed) => editorPage(c, subject, typed, { problem }));
+}
+
+export function editorRoutes(): Hono<Env> {
+  return new Hono<Env>()
+    .on(["GET", "POST"], "/import", async (c) => {
+      const text = c.req.query("template") === undefined ? "" : await Bun.file(TEMPLATE).text();
+      return edit(c, { title: "Add skills", up: ["Skills", "/console/skills"], text, isNew: true });
+    })
+    .on(["GET", "POST"], "/:kind{skills|recipes}/:id/edit", (c) => {
+      const { kind, id } = c.req.param();
+      const { skills, recipes } = c.var.parts.library;
+      const text = JSON.stringify((kind === "skills" ? skills : recipes).get(id), null, 2);
+      return edit(c, { title: `Edit ${id}`, up: [id, `/console/${kind}/${id}`], text });
+    });
+}

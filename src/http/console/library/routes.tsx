@@ -1,0 +1,28 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+import { Hono } from "hono";
+import { act } from "../form.ts";
+import type { Env } from "../parts.ts";
+import { editorRoutes } from "./editor.tsx";
+import { libraryPage } from "./list.tsx";
+import { recipeRoutes } from "./recipe.tsx";
+import { skillRoutes } from "./skill.tsx";
+
+export function libraryRoutes(): Hono<Env> {
+  return new Hono<Env>()
+    .get("/skills", (c) => libraryPage(c))
+    .post("/skills", (c) => {
+      const { library } = c.var.parts;
+      return act(
+        c,
+        {
+          enable: (typed) => library.skills.enableToolkit(typed.text("toolkit"), true),
+          disable: (typed) => library.skills.enableToolkit(typed.text("toolkit"), false),
+          remove: (typed) => library.removeToolkit(typed.text("toolkit")),
+        },
+        (problem) => libraryPage(c, problem),
+      );
+    })
+    .route("/", editorRoutes())
+    .route("/", skillRoutes())
+    .route("/", recipeRoutes());
+}

@@ -1,0 +1,96 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+import { Hono } from "hono";
+import { CONSOLE } from "../../../chat/index.ts";
+import { hostsOf, isWrite, riskOf, type Skill } from "../../../skills/index.ts";
+import type { ToolResult } from "../../../tools/call.ts";
+import { act, Typed } from "../form.ts";
+import { toJob } from "../jobs/routes.tsx";
+import { callerOf, type Env, type Visit } from "../parts.ts";
+import { Badge, Heading, number, RISK_TONES } from "../ui/blocks.tsx";
+import { Action, givenValues, ValueFields } from "../ui/controls.tsx";
+import { page } from "../ui/page.tsx";
+
+const LONGEST_RESULT = 100_000;
+
+function Result({ result: { data, text } }: { result: ToolResult }) {
+  const whole = typeof data === "string" ? data : (JSON.stringify(data, null, 2) ?? text);
+  return (
+    <section id="result">
+      <h2>The site answered</h2>
+      <pre tabindex={0}>{whole.slice(0, LONGEST_RESULT)}</pre>
+      {whole.length > LONGEST_RESULT && (
+        <p class="quiet">
+          The first {number(LONGEST_RESULT)} of {number(whole.length)} characters. <code>pincer skills call</code>{" "}
+          prints them all.
+        </p>
+      )}
+    </section>
+  );
+}
+
+function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: string; result?: ToolResult } = {}) {
+  const { id, description, api, parameters } = skill;
+  return page(
+    c,
+    { title: id, section: "skills", problem: shown.problem },
+    <>
+      <Heading title={id} about={description} up={["Skills", "/console/skills"]}>
+        <a class="button" href={`/console/skills/${id}/edit`}>
+          Edit
+        </a>
+        <Action verb="remove" confirm={`Remove ${id}?`}>
+          Remove
+        </Action>
+      </Heading>
+      <form method="post" class="card">
+        <input type="hidden" name="verb" value="try" />
+        <p>
+          <code>{`${api.method} ${api.baseUrl ?? ""}${api.path}`}</code>{" "}
+          <Badge tone={RISK_TONES[riskOf(skill)]}>{riskOf(skill)}</Badge>
+        </p>
+        {!api.baseUrl && (
+          <p class="quiet">Runs on the chat's current tab, if that is on {hostsOf(skill).join(" or ")}.</p>
+        )}
+        <ValueFields wanted={parameters} typed={typed} />
+        <div class="actions">
+          <button type="submit" class="primary">
+            Try
+          </button>
+          {isWrite(skill) && <span class="quiet">You see the request, and approve it, before it is sent.</span>}
+        </div>
+      </form>
+      {shown.result && <Result result={shown.result} />}
+    </>,
+  );
+}
+
+async function attempt(c: Visit, skill: Skill, typed: Typed): Promise<Response> {
+  const { parts } = c.var;
+  const options = { signal: c.req.raw.signal, draft: true };
+  const result = await parts.dispatcher.attempt(callerOf(parts), skill.id, givenValues(typed), options);
+  const { waitsFor } = result;
+  if (!waitsFor) return skillPage(c, skill, typed, result.status === "error" ? { problem: result.text } : { result });
+  if ("job" in waitsFor) return toJob(c, { id: waitsFor.job });
+  parts.chat.cards.showApproval(CONSOLE, waitsFor.approval, false);
+  return c.redirect("/console/chat", 303);
+}
+
+export function skillRoutes(): Hono<Env> {
+  return new Hono<Env>()
+    .get("/skills/:id", (c) => skillPage(c, c.var.parts.library.skills.get(c.req.param("id")), new Typed()))
+    .post("/skills/:id", (c) => {
+      const { skills } = c.var.parts.library;
+      const skill = skills.get(c.req.param("id"));
+      return act(
+        c,
+        {
+          try: (typed) => attempt(c, skill, typed),
+          remove() {
+            skills.remove(skill.id);
+            return c.redirect("/console/skills", 303);
+          },
+        },
+        (problem, typed) => skillPage(c, skill, typed, { problem }),
+      );
+    });
+}

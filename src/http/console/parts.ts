@@ -1,0 +1,43 @@
+import type { Context } from "hono";
+import type { Logins } from "../../browser/live/index.ts";
+import { type Chat, CONSOLE, OWNER, type People } from "../../chat/index.ts";
+import type { Db } from "../../db/index.ts";
+import type { Caller } from "../../tools/call.ts";
+import type { Dispatcher, ToolParts } from "../../tools/index.ts";
+
+/** A run of text in one style. */
+export interface Span {
+  text: string;
+  bold?: boolean;
+  italic?: boolean;
+  strike?: boolean;
+  code?: "inline" | "block";
+  link?: string;
+}
+
+export interface ConsoleParts extends ToolParts {
+  db: Db;
+  chat: Chat;
+  people: People;
+  dispatcher: Dispatcher;
+  logins: Logins;
+  agent: { readonly available: boolean };
+  markdownSpans(markdown: string): Span[];
+  passive: boolean;
+  stopping: AbortSignal;
+}
+
+export interface Env {
+  Bindings: { signedIn(): boolean };
+  /** `stamp` names the state that the page is drawn from. */
+  Variables: { stamp: string; parts: ConsoleParts };
+}
+
+export type Visit = Context<Env>;
+
+export const PERSON = `web:${OWNER}`;
+
+/** Whoever has a session had the gateway's token, and so is the owner. */
+export function callerOf({ chat }: ConsoleParts): Caller {
+  return { conversation: CONSOLE, person: PERSON, role: "operator", profile: chat.conversations.profileOf(CONSOLE) };
+}
