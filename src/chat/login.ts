@@ -4,34 +4,34 @@ import { hostOf } from "../tools/wording/index.ts";
 import { CONSOLE, isChat, splitId } from "./conversations.ts";
 import type { Context } from "./parts.ts";
 
-/** A link to a live view or a hook is as good as a password, so it goes only where this operator alone reads. */
+/**
+ * A link to a live view or a hook is as good as a password, so it goes only where this operator alone reads. Unless it
+ * `expires` by itself, the console shows it only once.
+ */
 export async function sendPrivately(
   { channels, caller, outbox }: Context,
   write: () => Promise<string>,
+  { expires = false } = {},
 ): Promise<void> {
   if (caller.role !== "operator") throw new PincerError("Only an operator can be sent such a link.");
   const [name, user] = splitId(caller.person);
   const channel = channels.get(name);
   const direct = channel ? `${name}:${await channel.directAddress(user)}` : CONSOLE;
-  outbox.say(direct, await write());
+  outbox.post(direct, { kind: "text", text: await write() }, expires ? undefined : `secret:${crypto.randomUUID()}`);
   if (direct !== caller.conversation && isChat(caller.conversation)) {
     outbox.say(caller.conversation, `The link is in ${channel ? "a direct message" : "the console's chat"}.`);
   }
 }
 
 export function sendLoginLink(context: Context, url: string, job?: { id: string; profile: string }): Promise<void> {
-  const { person, conversation, profile } = context.caller;
-  return sendPrivately(context, async () => {
-    const link = await context.logins.link({
-      profile: job?.profile ?? profile,
-      url,
-      job: job?.id,
-      person,
-      conversation,
-    });
+  const { person, conversation } = context.caller;
+  const { profile } = job ?? context.caller;
+  const write = async (): Promise<string> => {
+    const link = await context.logins.link({ profile, url, job: job?.id, person, conversation });
     const then = job ? ` Tap Done there, and ${job.id} goes on.` : "";
     return `Sign in to ${hostOf(url)} with this link. It works once, for a few minutes.${then}\n${link}`;
-  });
+  };
+  return sendPrivately(context, write, { expires: true });
 }
 
 /** The page that the job's calls are made from, which sends a logged-out browser to the site's login. */
