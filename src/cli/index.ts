@@ -41,7 +41,8 @@ export async function runProgram(program: Command, args: readonly string[]): Pro
     const output = new Output(args.includes("--json"));
     const known = error instanceof PincerError || !(error instanceof Error);
     if (!(error instanceof CommanderError)) output.warn(known ? messageOf(error) : String(error.stack));
-    if (output.json) output.result({ error: messageOf(error) });
+    const lacksCommand = error instanceof CommanderError && error.code === "commander.help";
+    if (output.json) output.result({ error: lacksCommand ? "Name a command: see --help." : messageOf(error) });
     process.exitCode = error instanceof InputError || error instanceof CommanderError ? 2 : 1;
   }
 }

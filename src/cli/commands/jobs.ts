@@ -25,7 +25,10 @@ async function approve(session: Session, id: string): Promise<void> {
 }
 
 async function show(session: Session, id: string, { csv }: { csv?: boolean }): Promise<void> {
-  if (csv) return void process.stdout.write(await session.call("jobs.csv", { id }));
+  if (csv) {
+    const table = await session.call("jobs.csv", { id });
+    return session.output.json ? session.output.result(table) : void process.stdout.write(table);
+  }
   if (!isStoredCall(id)) return printJob(session, await session.call("jobs.get", { id }));
   const approval = await session.call("approvals.get", { id });
   session.output.result(approval, `${approval.text}\n${approval.state}`);

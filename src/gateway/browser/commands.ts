@@ -23,16 +23,18 @@ export interface CommandSpec {
 
 const objectSchema = z.object({
   required: z.array(z.string()).default([]),
-  properties: z.record(
-    z.string(),
-    z.object({
-      type: z.unknown().optional(),
-      description: z.string().optional(),
-      enum: z.array(z.unknown()).optional(),
-      items: z.object({ enum: z.array(z.unknown()).optional() }).optional(),
-      default: z.unknown().optional(),
-    }),
-  ),
+  properties: z
+    .record(
+      z.string(),
+      z.object({
+        type: z.unknown().optional(),
+        description: z.string().optional(),
+        enum: z.array(z.unknown()).optional(),
+        items: z.object({ enum: z.array(z.unknown()).optional() }).optional(),
+        default: z.unknown().optional(),
+      }),
+    )
+    .default({}),
 });
 
 export function parametersIn(schema: Record<string, unknown>): Parameter[] {

@@ -1,0 +1,3 @@
+import { REFERENCE, referencePage } from "./page.ts";
+
+await Bun.write(REFERENCE, await referencePage());
