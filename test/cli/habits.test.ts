@@ -36,9 +36,12 @@ test.each([
   expect(read(line)).toEqual(expected);
 });
 
-test.each(["type e3", "type #name", "type 12"])("%s lacks its text, and is not typed into the focused field", (line) => {
-  expect(() => read(line)).toThrow("The text is missing");
-});
+test.each(["type e3", "type #name", "type 12"])(
+  "%s lacks its text, and is not typed into the focused field",
+  (line) => {
+    expect(() => read(line)).toThrow("The text is missing");
+  },
+);
 
 test("only the command is put into our words, wherever the common options stand", () => {
   expect(browserLine(["--json", "browser", "--profile", "open", "open", "eval"]).join(" ")).toBe(

@@ -47,7 +47,10 @@ test("with no terminal and no --yes nothing is sent, even with a y on stdin, unt
   const { id, state, counts } = JSON.parse(out);
   expect([code, state, shop.writes]).toEqual([1, "planned", []]);
   expect(err).toContain(`pincer jobs approve ${id}`);
-  expect(await run("jobs", "approve", id)).toMatchObject({ code: 0, job: { state: "done", counts: { done: counts.total } } });
+  expect(await run("jobs", "approve", id)).toMatchObject({
+    code: 0,
+    job: { state: "done", counts: { done: counts.total } },
+  });
   expect((await run("jobs", "approve", id)).code).toBe(1);
   expect(await run("jobs", "undo", id)).toMatchObject({ code: 1, job: { state: "planned" } });
   expect(shop.writes).toHaveLength(counts.total);
@@ -55,7 +58,8 @@ test("with no terminal and no --yes nothing is sent, even with a y on stdin, unt
 
 test("a job with a row not done ends with 1; its retry and undo end with 0; the list is newest first", async () => {
   const refused = shop.products({ tag: "backpack", status: "active" })[1]!.id;
-  shop.hook = ({ isWrite, id }, next) => (isWrite && id === refused ? Response.json({ error: "Locked" }, { status: 422 }) : next());
+  shop.hook = ({ isWrite, id }, next) =>
+    isWrite && id === refused ? Response.json({ error: "Locked" }, { status: 422 }) : next();
   const { code, job } = await run(...RESTOCK, "--yes");
   expect([code, job.state, job.counts.failed]).toEqual([1, "done", 1]);
   expect(await run("jobs", "show", job.id)).toMatchObject({ code: 0, job });

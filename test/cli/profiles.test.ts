@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { until } from "../support/basics.ts";
 import { startChromium } from "../support/chromium.ts";
 import { McpClient } from "../support/mcp.ts";
 import { Pincer } from "../support/pincer.ts";
@@ -54,7 +55,7 @@ test("a profile with a CDP address works in that Chrome, and leaves it running",
   expect(await chromium.tabs()).toContainEqual(expect.stringContaining(shop.url));
   expect((await pincer.run("browser", "profiles", "reset", "grid")).code).toBe(2);
   await browser("profiles", "delete", "grid");
-  expect(await chromium.tabs()).toEqual(["about:blank"]);
+  await until(async () => (await chromium.tabs()).join() === "about:blank");
 });
 
 test.each([
@@ -64,5 +65,8 @@ test.each([
   [["delete", "default"], "Reset it instead"],
   [["delete", "nobody"], 'no profile "nobody"'],
 ])("profiles %j is refused with its reason", async (args, words) => {
-  expect(await pincer.run("browser", "profiles", ...args)).toMatchObject({ code: 2, err: expect.stringContaining(words) });
+  expect(await pincer.run("browser", "profiles", ...args)).toMatchObject({
+    code: 2,
+    err: expect.stringContaining(words),
+  });
 });

@@ -7,12 +7,14 @@ import type { Gateway } from "../../src/gateway/index.ts";
 import { tempHome, until } from "../support/basics.ts";
 import { startFormSite } from "../support/form-site.ts";
 import { McpClient } from "../support/mcp.ts";
+import { callTool, ModelServer } from "../support/model.ts";
 import { Pincer } from "../support/pincer.ts";
 import { startTestShop } from "../support/shop.ts";
 
 const shop = startTestShop({ products: 60 });
 const site = startFormSite();
-const pincer = new Pincer({ PINCER_ALLOW_HOSTS: "127.0.0.1" });
+const model = new ModelServer();
+const pincer = new Pincer({ ...model.env, PINCER_ALLOW_HOSTS: "127.0.0.1" });
 const folder = tempHome();
 const mcp = new McpClient();
 let gateway: Gateway;
@@ -24,7 +26,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await mcp.client.close();
   await pincer[Symbol.asyncDispose]();
-  for (const server of [shop, site]) server.stop();
+  for (const server of [shop, site, model]) server.stop();
   folder.remove();
 });
 
@@ -40,6 +42,8 @@ test("a read runs at once, and a large one is a pointer that can be queried", as
 });
 
 test("a plan waits for pincer jobs approve, whatever the model tries, and the model learns its report", async () => {
+  const { description } = (await mcp.client.listTools()).tools.find(({ name }) => name === "plan_batch")!;
+  expect(description).toMatch(/JSONata.*Saved recipe restock\(tag, amount\)/s);
   const writes = shop.writes.length;
   const card = await mcp.call("plan_batch", { recipe: "restock", inputs: { tag: "backpack" }, approve: true });
   const id = idIn(card);
@@ -72,6 +76,8 @@ test("the first click on a site asks, later ones do not, and a script asks every
   });
 
   const script = idIn(await own.call("browser_evaluate", { function: "() => document.title = 'Ran'" }));
+  expect((await pincer.run("jobs", "list")).out).toContain(`${script} · waits for approval`);
+  expect((await pincer.run("jobs", "show", script)).out).toContain("document.title = 'Ran'");
   await pincer.json("jobs", "cancel", script);
   expect(await own.attempt("get_outcome", { id: script })).toMatchObject({
     isError: true,
@@ -79,6 +85,18 @@ test("the first click on a site asks, later ones do not, and a script asks every
   });
   expect(await own.call("browser_snapshot")).toContain('"Form"');
   expect(await own.call("browser_navigate", { url: shop.url })).toContain("is waiting for approval");
+});
+
+test("each step of ai_browse is under the same policy", async () => {
+  await using own = await new McpClient().connect(pincer, ["mcp"]);
+  await own.call("browser_navigate", { url: site.url });
+  const saves = site.saves;
+  model.script(callTool("browser", { action: "click", selector: "#save" }));
+  const id = idIn(await own.call("browser_ai_browse", { goal: "Save the order" }));
+  expect(site.saves).toBe(saves);
+  await pincer.json("jobs", "approve", id);
+  expect(await own.call("get_outcome", { id })).toMatch(/Clicked.*browser_ai_browse again/s);
+  await until(() => site.saves === saves + 1);
 });
 
 test("the address guard holds, and the model's own browser tool is no way round", async () => {

@@ -18,8 +18,16 @@ async function run(session: Session, recipe: string, { input, dryRun, concurrenc
 
 const isStoredCall = (id: string): boolean => id.startsWith("a");
 
+async function list(session: Session): Promise<void> {
+  for (const { id, title } of await session.call("approvals.list", {})) {
+    session.output.say(`${id} · waits for approval · ${title}`);
+  }
+  session.output.lines(await session.call("jobs.list", {}), "There are no jobs yet.");
+}
+
 async function approve(session: Session, id: string): Promise<void> {
   if (!isStoredCall(id)) return finish(session, await session.call("jobs.approve", { id }));
+  session.output.say((await session.call("approvals.get", { id })).text);
   const { status, text } = await runApproved(session, id);
   session.output.result({ id, status, text }, text);
 }
@@ -55,13 +63,10 @@ export function addJobCommands(program: Command): void {
   const jobs = program.command("jobs").description("list, approve, pause, undo and retry jobs");
   const command = (name: string, description: string): Command =>
     jobs.command(name).description(description).argument("<id>");
-  jobs
-    .command("list")
-    .description("list the jobs, newest first")
-    .action(
-      handler(async (session) => session.output.lines(await session.call("jobs.list", {}), "There are no jobs yet.")),
-    );
-  command("show", "print a job").option("--csv", "every row, as CSV").action(handler(show));
+  jobs.command("list").description("list the jobs, newest first").action(handler(list));
+  command("show", "print a job, or the card of a stored call")
+    .option("--csv", "every row, as CSV")
+    .action(handler(show));
   command("approve", "approve a plan or a stored call, and wait for its end")
     .option(...YES)
     .action(handler(approve));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { RECIPE_GUIDE } from "../../agent/index.ts";
 import { readPageContent } from "../../tools/browser/index.ts";
 import type { Caller, Surroundings, ToolSpec } from "../../tools/call.ts";
 import { parametersOf } from "../../tools/tool.ts";
@@ -28,7 +29,7 @@ function withGuide(spec: ToolSpec, { recipes }: Surroundings): ToolSpec {
   const saved = recipes.map(
     ({ id, inputs, description }) => `Saved recipe ${id}(${inputs.join(", ")}): ${description}`,
   );
-  return { ...spec, description: [spec.description, ...saved].join("\n") };
+  return { ...spec, description: [spec.description, RECIPE_GUIDE, ...saved].join("\n") };
 }
 
 /** The tools of `pincer mcp` that follow the library and the current site. */

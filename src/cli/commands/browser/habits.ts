@@ -86,7 +86,9 @@ function typing(given: Given): Given {
   const [only, ...others] = given.words;
   const isText = only !== undefined && others.length === 0 && Object.keys(given.named).length === 0;
   // A ref or a selector with its text forgotten must not be typed into whatever has the focus.
-  return isText && !isRef(only) && !isNumber(only) && !/^[#.[]/.test(only) ? { ...given, words: [":focus", only] } : given;
+  return isText && !isRef(only) && !isNumber(only) && !/^[#.[]/.test(only)
+    ? { ...given, words: [":focus", only] }
+    : given;
 }
 
 function screenshot(given: Given): Given {
