@@ -34,6 +34,10 @@ test(
   TIME_LIMIT,
 );
 
+test("a stale read after a conflict does not hide a write that Chrome repeated", async () => {
+  expect(await violationsOf(new Schedule(2976, product))).toEqual([]);
+});
+
 test("a seed gives the same story every time", async () => {
   const story = async (seed: number) => {
     const { time, site, oracle } = await new Schedule(seed, product).run();

@@ -12,7 +12,7 @@ export const html = (body: string, headers = {}) =>
   new Response(`<!doctype html>${body}`, { headers: { "content-type": "text/html", ...headers } });
 
 /** One Chromium for a test file, and sites on loopback that end with each test. */
-export function useSkillSites() {
+export function skillSites() {
   const servers: Bun.Server<unknown>[] = [];
   const world = { env: {} } as {
     env: Record<string, string>;

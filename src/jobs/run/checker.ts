@@ -26,6 +26,11 @@ export function doubtsOf(row: PlannedRow): number {
   return (row.doubts ?? 0) + Number(row.state === "sending" && answerOf(row).kind === "unclear");
 }
 
+/** The site said no, though perhaps only to Chrome's repeat of a write that it had carried out. */
+export function wasRefused({ state, answer }: PlannedRow): boolean {
+  return state === "sending" && (answer?.kind === "refused" || answer?.kind === "conflict");
+}
+
 /** Finds out what became of a write. */
 export class Checker {
   constructor(
@@ -59,9 +64,11 @@ export class Checker {
     let sighting: Sighting | undefined;
     let found: Values | undefined;
     let holds: Holds = "old";
+    // After a conflict the row is expected to differ, and a stale read may differ too.
+    const looksUnwritten = (): boolean => holds === "old" || (holds === "other" && answer.kind === "conflict");
     for (const delay of glance ? [0] : PATIENT_LOOKS) {
       const due = answer.at + delay;
-      if (holds !== "old") break;
+      if (!looksUnwritten()) break;
       if (sighting && sighting.at >= due) continue;
       const wait = Math.min(delay, due - this.clock.now());
       if (wait > 0) await this.clock.sleep(wait, signal);
@@ -71,7 +78,7 @@ export class Checker {
     }
     // Timers may wake a moment early.
     const certain = (sighting?.at ?? 0) > answer.at + PATIENCE * 0.99;
-    if (glance && holds === "old" && !certain) return { row, sighting };
+    if (glance && looksUnwritten() && !certain) return { row, sighting };
     return { row: this.#judge(row, holds, found, certain), sighting };
   }
 

@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 import type { Job } from "../job.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
-import { answerOf, PATIENCE } from "./checker.ts";
+import { answerOf, PATIENCE, wasRefused } from "./checker.ts";
 import { deadline } from "./deadline.ts";
 import { type Pause, pauseForError, pauseForFailure } from "./pause.ts";
 import { type Steering, Writer } from "./writer.ts";
@@ -114,7 +114,7 @@ export class Executor {
 
   #ended(row: PlannedRow, round: number): void {
     const openAfter = row.state === "sending" ? row.answer?.kind : undefined;
-    if (openAfter === "refused" && round === 1) this.#refused.push(row);
+    if (wasRefused(row) && round === 1) this.#refused.push(row);
     if (row.state === "done") this.#proven = true;
     if (row.state === "done" || openAfter === "ok") this.#badInARow = 0;
     const reason = row.reason ?? row.answer?.message;

@@ -10,7 +10,7 @@ import { MOST_THROTTLED, type Requests } from "../pace/requests.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import type { Change } from "../recipe/change.ts";
 import { idempotencyKey, isRepeatable } from "../recipe/safety.ts";
-import { Checker, doubtsOf } from "./checker.ts";
+import { Checker, doubtsOf, wasRefused } from "./checker.ts";
 import { GroupSync } from "./group-sync.ts";
 import { prepare, type Write } from "./prepare.ts";
 import { type Reader, readerOf, type Sighting } from "./reader.ts";
@@ -81,7 +81,7 @@ export class Writer {
         const glance = !unwritable && this.#glanceWillDo(row, steering);
         const checked = await this.checker.byReading(row, steering.giveUp, { glance });
         if (checked.row !== row) row = this.save(checked.row);
-        if ((row.state !== "sending" && row.state !== "pending") || row.answer?.kind === "refused") return row;
+        if ((row.state !== "sending" && row.state !== "pending") || wasRefused(row)) return row;
         sighting = checked.sighting;
       }
       const waits = this.#gate.closed;
@@ -118,9 +118,9 @@ export class Writer {
   }
 
   /** Where the same values will be sent again, a stale read does no harm, and each read costs scarce requests. */
-  #glanceWillDo({ answer }: PlannedRow, { lookAgain }: Steering): boolean {
-    if (answer?.kind === "refused") return lookAgain;
-    return this.#repeatable && (answer?.kind === "throttled" || answer?.kind === "stale_token");
+  #glanceWillDo(row: PlannedRow, { lookAgain }: Steering): boolean {
+    if (wasRefused(row)) return lookAgain;
+    return this.#repeatable && (row.answer?.kind === "throttled" || row.answer?.kind === "stale_token");
   }
 
   async #prepare(row: PlannedRow, seen: Sighting | undefined, halt: AbortSignal): Promise<Write> {

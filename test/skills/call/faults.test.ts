@@ -5,9 +5,9 @@ import { MINUTE, systemClock } from "../../../src/clock.ts";
 import { extract, readOk, SkillCaller } from "../../../src/skills/index.ts";
 import { until } from "../../support/basics.ts";
 import { TestClock } from "../../support/clock.ts";
-import { html, useSkillSites } from "../../support/skill-site.ts";
+import { html, skillSites } from "../../support/skill-site.ts";
 
-const { world, site } = useSkillSites();
+const { world, site } = skillSites();
 const POST = { method: "POST" };
 const ok = () => Response.json({ ok: true });
 const tabsOn = async (url: string) =>

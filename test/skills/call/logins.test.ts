@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { never } from "../../support/basics.ts";
-import { html, useSkillSites } from "../../support/skill-site.ts";
+import { html, skillSites } from "../../support/skill-site.ts";
 
-const { world, site } = useSkillSites();
+const { world, site } = skillSites();
 const POST = { method: "POST" };
 const ok = () => Response.json({ ok: true });
 const status = (code: number, message = "No") => Response.json({ message }, { status: code });

@@ -1,0 +1,46 @@
+import { afterAll, beforeAll, expect, test } from "bun:test";
+import { join } from "node:path";
+import { ROOT } from "../support/basics.ts";
+import { Pincer } from "../support/pincer.ts";
+import { startTestShop } from "../support/shop.ts";
+
+const page = await Bun.file(join(ROOT, "docs/recipes.md")).text();
+const examples = [...page.matchAll(/```json\n(.*?)```/gs)].map(([, json]) => JSON.parse(json!));
+const shop = startTestShop({ products: 20 });
+const pincer = new Pincer();
+
+beforeAll(() => pincer.use(shop), 120_000);
+afterAll(async () => {
+  await pincer[Symbol.asyncDispose]();
+  await shop.stop();
+});
+
+const state = () => shop.snapshot().map(({ updatedAt: _, ...product }) => product);
+
+/** What each example does to the shop, and the inputs that it needs. */
+const EFFECTS: Record<string, { rows: number; inputs?: () => string[]; check(before: any[], job: any): void }> = {
+  restock: { rows: 3, check: (before) => expect(shop.product(8).stock).toBe(before[7].stock + 10) },
+  end_clearance: { rows: 4, check: () => expect(shop.products({ tag: "clearance" })).toEqual([]) },
+  delete_drafts: { rows: 1, check: () => expect(shop.products()).toHaveLength(19) },
+  book_delivery: { rows: 2, check: (before) => expect(shop.product(2).stock).toBe(before[1].stock + 12) },
+  compare_prices: {
+    rows: 3,
+    check: (before, job) => expect(job.rows[1].after).toEqual({ dearerBy: before[1].price - before[0].price }),
+  },
+  stock_from_sheet: {
+    rows: 1,
+    inputs: () => ["--input", `sheet=${pincer.file("stock.csv", `SKU,Quantity\n${shop.product(4).sku},77\n`)}`],
+    check: () => expect(shop.product(4).stock).toBe(77),
+  },
+};
+
+test.each(examples)("the example $id does what the page says, and is undone where it can be", async (recipe) => {
+  const { rows, inputs, check } = EFFECTS[recipe.id]!;
+  const before = state();
+  const job = await pincer.json("run", pincer.file("recipe.json", recipe), "--yes", ...(inputs?.() ?? []));
+  expect(job.counts).toMatchObject({ total: rows, done: rows });
+  check(before, job);
+  if (!recipe.action || !(recipe.set || recipe.add)) return;
+  await pincer.json("jobs", "undo", job.id, "--yes");
+  expect(state()).toEqual(before);
+});
