@@ -73,12 +73,6 @@ test("a person signs in and edits through the live view, the model names the dra
   await viewer.page.click("#done");
 
   const card = await sees("Save 3 skills and 1 recipe", "Approve");
-  console.log(
-    owner
-      .messages()
-      .map((m) => m.versions.join("\n~~\n"))
-      .join("\n-----\n"),
-  );
   expect(card.text).toContain("local_restock: Adds to the stock of products. Inputs: tag (optional), amount");
   expect(library.skills.list()).toEqual([]);
   await owner.tap("Approve", card);
@@ -148,7 +142,7 @@ test("the model mends a read that fails, but cannot make another request of it",
 test("a call to an address that chat may not open becomes no skill", async () => {
   const headers = { "access-control-allow-origin": "*", "access-control-allow-headers": "authorization" };
   await using other = Bun.serve({
-    hostname: "127.0.0.1",
+    hostname: "127.0.0.2",
     port: 0,
     fetch: () => Response.json([{ id: 1 }], { headers }),
   });
@@ -156,12 +150,12 @@ test("a call to an address that chat may not open becomes no skill", async () =>
   await tab.waitForSelector("tbody tr");
   await tab.evaluate(
     (url) => fetch(url, { headers: { authorization: "Key of-the-page" } }).then((reply) => reply.json()),
-    `http://localhost:${other.port}/things`,
+    `${other.url.origin}/things`,
   );
   await owner.say("/learn done");
   expect((await sees("Save 1 skill and", "Approve")).text).not.toContain("things");
 
-  await owner.say(`/learn http://localhost:${other.port}`);
+  await owner.say(`/learn ${other.url.origin}`);
   await sees("PINCER_ALLOW_HOSTS");
   expect(learner.busy).toBe(false);
 });

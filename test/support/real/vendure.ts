@@ -43,16 +43,14 @@ export async function vendureAt(url: string) {
       headers: { "Content-Type": "application/json", ...headers },
       body: JSON.stringify({ query, variables }),
     });
-  const login = await post(
-    `mutation { login(username: "${ADMIN.name}", password: "${ADMIN.password}") { __typename } }`,
-  );
-  const session = {
-    Authorization: `Bearer ${login.headers.get("vendure-auth-token")}`,
-    Cookie: login.headers
-      .getSetCookie()
-      .map((cookie) => cookie.split(";")[0])
-      .join("; "),
-  };
+  async function openSession() {
+    const { headers } = await post(
+      `mutation { login(username: "${ADMIN.name}", password: "${ADMIN.password}") { __typename } }`,
+    );
+    const cookies = headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+    return { Authorization: `Bearer ${headers.get("vendure-auth-token")}`, Cookie: cookies.join("; ") };
+  }
+  let session = await openSession();
 
   return {
     url,
@@ -74,6 +72,8 @@ export async function vendureAt(url: string) {
       await page.locator("vdr-user-menu button").click();
       await page.locator("button:has([shape=logout])").click();
       await page.waitForSelector("#login_username");
+      // Vendure ends every session of the user.
+      session = await openSession();
     },
   };
 }
