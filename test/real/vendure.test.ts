@@ -127,7 +127,6 @@ describe.skipIf(!REAL)("real Vendure", () => {
     expect(await desk.pincer.json("skills", "list")).toEqual([]);
     await showOneEdit(warehouse);
     const { out, err: card } = await desk.pincer.run("skills", "learn", "finish", "--yes", "--json");
-    console.log(card);
     expect(card).not.toContain("fails");
     const { recipes, warnings, toolkit } = JSON.parse(out);
     expect([recipes.length, warnings]).toEqual([1, []]);
