@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { fieldNames, listOf, recordLists } from "../records.ts";
-import { type Grid, isBlank, type Tab } from "./sheet.ts";
+import { checkCells, type Grid, isBlank, type Tab } from "./sheet.ts";
 
 const ROWS_SEARCHED = 50;
 
@@ -40,7 +40,7 @@ export function gridOfJson(json: unknown, wanted: string[], name: string): Grid 
   if (records.length > 0 && missingFrom(all, wanted).length > 0) throw noSuchColumn(name, all, wanted);
   const names = new Set(wanted.map(normal));
   const header = wanted.length > 0 ? all.filter((field) => names.has(normal(field))) : all;
-  if (header.length * records.length > 10_000_000) throw new InputError(`${name} has more than 10 million cells.`);
+  checkCells(header.length * records.length, name);
   const cellsOf = (record: Record<string, unknown>): unknown[] =>
     header.map((field) => (Object.hasOwn(record, field) ? record[field] : undefined));
   return { header, lines: records.map((record, at) => ({ row: at + 1, cells: cellsOf(record) })) };

@@ -1,4 +1,8 @@
 import { z } from "zod";
+import { InputError } from "../../errors.ts";
+
+export const MAX_ROWS = 250_000;
+const MAX_CELLS = 5_000_000;
 
 const tabSchema = z.object({
   name: z.string(),
@@ -28,4 +32,12 @@ export interface Grid {
 
 export function isBlank(cell: unknown): boolean {
   return cell === undefined || cell === null || (typeof cell === "string" && cell.trim() === "");
+}
+
+export function checkCells(count: number, name: string): void {
+  if (count > MAX_CELLS) throw new InputError(`${name} spans more than 5 million cells. Remove what is not needed.`);
+}
+
+export function checkRows(count: number, name: string): void {
+  if (count > MAX_ROWS) throw new InputError(`${name} has more than 250,000 rows. Split it.`);
 }

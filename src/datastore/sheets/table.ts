@@ -1,6 +1,6 @@
 import { type ColumnType, type TableOptions, typeColumn } from "./columns.ts";
 import { checkWidths, columnIndex, gridOfJson, gridOfTabs } from "./header.ts";
-import { type Grid, isBlank, isSheet, type Sheet } from "./sheet.ts";
+import { checkRows, type Grid, isBlank, isSheet, type Sheet } from "./sheet.ts";
 import { sheetOfText } from "./text.ts";
 
 export type { ColumnType };
@@ -25,6 +25,7 @@ export function typeTable(
   const name = isSheet(table) ? table.name : options.name;
   const wanted = Object.entries(columns ?? {});
   const grid = gridOf(table, Object.keys(columns ?? {}), name);
+  checkRows(grid.lines.length, name);
   checkWidths(grid, name);
   if (wanted.length === 0) return { lines: untypedLines(grid) };
   const typed = wanted.map(([title, type]) => {

@@ -1,8 +1,7 @@
 import Papa from "papaparse";
 import { InputError, messageOf } from "../../errors.ts";
-import { isBlank, type Sheet } from "./sheet.ts";
+import { checkCells, checkRows, isBlank, MAX_ROWS, type Sheet } from "./sheet.ts";
 
-const MAX_ROWS = 1_000_000;
 const ROWS_SAMPLED = 60;
 /** In a tie the comma comes last: it also appears in numbers and names. */
 const SEPARATORS = ["\t", ";", "|", ","];
@@ -18,6 +17,7 @@ export function sheetOfText(whole: string, name: string): Sheet {
 }
 
 export function parseJson(text: string, name: string): object {
+  checkCells(countOf(",", text), name);
   try {
     return JSON.parse(text, keepLongIntegers);
   } catch (error) {
@@ -36,14 +36,26 @@ function parseRows(text: string, name: string): string[][] {
   const declared = /^"?sep=(.)"?(?=[\r\n])/i.exec(text);
   const body = text.slice(declared?.[0].length);
   const delimiter = declared?.[1] ?? separatorOf(body, newline);
-  const { data, errors } = Papa.parse<string[]>(body, { delimiter, newline, preview: MAX_ROWS + 1 });
-  if (data.length > MAX_ROWS) throw new InputError(`${name} has more than a million rows. Split it.`);
+  // Counted first: parsing takes far more memory than the text.
+  checkCells(countOf(delimiter, body), name);
+  const { data, errors } = Papa.parse<string[]>(body.replace(/\r?\n$/, ""), {
+    delimiter,
+    newline,
+    preview: MAX_ROWS + 1,
+  });
+  checkRows(data.length, name);
   const [error] = errors;
   if (error) {
     const remedy = 'Close it, and write a quote inside a cell as "". Was the file cut short?';
     throw new InputError(`${name}, row ${(error.row ?? 0) + 1}: a quoted cell does not end properly. ${remedy}`);
   }
   return data;
+}
+
+function countOf(mark: string, text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) count++;
+  return count;
 }
 
 /** The separator that gives the most rows one width. The parser's own guess is misled by titles and decimal commas. */

@@ -1,10 +1,9 @@
 import { strFromU8, strToU8, Unzip, UnzipInflate, type Unzipped, unzipSync, zipSync } from "fflate";
 import readExcelFile from "read-excel-file/universal";
 import { InputError, messageOf } from "../../errors.ts";
-import type { Tab } from "./sheet.ts";
+import { checkCells, type Tab } from "./sheet.ts";
 
 const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
-const MAX_CELLS = 10_000_000;
 /** Unpacks to 16 MB at most. */
 const CHUNK_BYTES = 16 * 1024;
 
@@ -16,8 +15,7 @@ export async function readWorkbook(bytes: Uint8Array, name: string): Promise<Tab
     for (const [path, content] of Object.entries(files)) {
       const xml = strFromU8(content);
       cells += areaOf(xml);
-      if (cells > MAX_CELLS)
-        throw new InputError(`${name} spans more than 10 million cells. Remove what is not needed.`);
+      checkCells(cells, name);
       if (widths.some(Boolean)) files[path] = strToU8(withZeros(xml, widths));
     }
     const tabs = await readExcelFile(new Blob([zipSync(files, { level: 0 })]));

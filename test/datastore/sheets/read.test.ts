@@ -107,7 +107,9 @@ test.each<[string, string | Uint8Array]>([
   ["old .xls workbook", Buffer.from("d0cf11e0a1b11ae1", "hex")],
   ["cannot be read as a workbook", workbook({ A: filled }).subarray(0, 300)],
   ['several tabs ("March", "April")', workbook({ March: filled, April: filled })],
-  ["10 million cells", workbook({ A: '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>' })],
+  ["5 million cells", ",".repeat(5_000_001)],
+  ["250,000 rows", `SKU,Quantity\n${"A,1\n".repeat(250_000)}`],
+  ["5 million cells", workbook({ A: '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>' })],
   ["larger than 20 MB", new Uint8Array(MAX_FILE_BYTES + 1)],
 ])("a bad file is refused with: %s", async (message, file) => {
   const error = await read(file, COLUMNS).catch((thrown) => thrown);
