@@ -152,8 +152,7 @@ export class Jobs {
   start(): void {
     for (const state of ["running", "queued", "paused"] as const) {
       for (const job of this.#journal.list({ states: [state] }).reverse()) {
-        if (job.halting) this.#runner.wake(job);
-        else if (state !== "paused") this.#controls.resume(job);
+        if (job.halting || state !== "paused") this.#runner.wake(job);
       }
     }
   }

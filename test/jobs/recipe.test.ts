@@ -138,6 +138,15 @@ describe("the action", () => {
     expect(preview.undoable).toBe(false);
   });
 
+  test.each([
+    [{ stock: "{% stock + 10 %}" }, { by: 10 }, true],
+    [{ stock: 20 }, { stock: 20 }, false],
+    [{ note: "published" }, {}, false],
+  ])("that stands for the set %j by %j is unsafe to repeat: %p", async (set, args, unsafe) => {
+    const { preview } = await desk().plan({ set, action: { skill: "put", args: { id: "{% id %}", ...args } } });
+    expect([/Unsafe to repeat/.test(preview.warnings.join()), preview.undoable]).toEqual([unsafe, false]);
+  });
+
   test("gives an array parameter a list, of a single value or of none", async () => {
     const shop = desk([
       { id: 1, tags: ["sale", "tent"] },

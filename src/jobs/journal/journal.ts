@@ -15,6 +15,8 @@ export interface Findings {
   warnings: string[];
   /** Fields whose new value makes no difference to the action's arguments. */
   unsent: string[];
+  /** One of those is a number that the action moves all the same, as by sending an input as the difference. */
+  fixedDifference?: boolean;
   /** How many lines each fetched table had. */
   feeds: Record<string, number>;
   call?: { args: Values; request: SkillRequest };

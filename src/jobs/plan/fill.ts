@@ -51,7 +51,7 @@ export async function fillFromRecipe(
   return {
     scope: { variables: neededLater(recipe, variables, tables), at },
     warnings: intake.repeats > 0 ? [`The source repeats ${intake.repeats} of its rows. Each is planned once.`] : [],
-    unsent: [...planner.reachesAction].flatMap(([field, reaches]) => (reaches ? [] : field)),
+    ...planner.unsentFields(),
     feeds: Object.fromEntries(fetched.map(([name, { lines }]) => [name, lines.length])),
   };
 }

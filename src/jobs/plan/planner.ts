@@ -105,7 +105,7 @@ export class Planner {
     if (parent.dryRun || (parent.approvedAt === undefined && state !== "done" && state !== "failed")) {
       throw new PincerError(`${id} was never approved, so there is nothing to ${kind}.`);
     }
-    if (kind === "undo" && !isUndoable(bundle.recipe, findingsOf(this.context.journal, parent).unsent)) {
+    if (kind === "undo" && !isUndoable(bundle.recipe, findingsOf(this.context.journal, parent))) {
       throw new PincerError(`${id} cannot be undone: only values of set or add that its action sends can be put back.`);
     }
   }

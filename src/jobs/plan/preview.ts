@@ -1,7 +1,7 @@
 import { riskOf } from "../../skills/index.ts";
 import { findingsOf } from "../context.ts";
 import type { Job, Preview, Row, RowState } from "../job.ts";
-import { type Journal, numberOfJob } from "../journal/journal.ts";
+import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import { publicRow } from "../journal/rows.ts";
 import { type Bundle, skillOf } from "../recipe/bundle.ts";
 import { fieldNames } from "../recipe/change.ts";
@@ -11,7 +11,8 @@ const SHOWN = 10;
 
 export function previewOf(journal: Journal, job: Job): Preview {
   const { bundle } = job;
-  const { unsent, warnings, call } = findingsOf(journal, job);
+  const findings = findingsOf(journal, job);
+  const { warnings, call } = findings;
   const skill = bundle.recipe.action && skillOf(bundle, bundle.recipe.action);
   const unmatched = journal.part(job.id, "unmatched") ?? [];
   const first = (...states: RowState[]): Row[] =>
@@ -22,17 +23,18 @@ export function previewOf(journal: Journal, job: Job): Preview {
     ...(journal.part(job.id, "summary") ?? { fields: [] }),
     endpoint: skill && { skill: skill.id, method: skill.api.method, path: skill.api.path },
     risk: skill ? riskOf(skill) : "safe",
-    undoable: isUndoable(bundle.recipe, unsent),
-    warnings: [...warnings, ...(skill ? cautions(bundle, unsent) : [])],
+    undoable: isUndoable(bundle.recipe, findings),
+    warnings: [...warnings, ...(skill ? cautions(bundle, findings) : [])],
     unmatched: { count: unmatched.length, first: unmatched.slice(0, SHOWN) },
     call,
   };
 }
 
-function* cautions(bundle: Bundle, unsent: string[]): Generator<string> {
+function* cautions(bundle: Bundle, findings: Findings): Generator<string> {
+  const { unsent } = findings;
   const { recipe } = bundle;
   if (unsent.length > 0) yield `The action does not send the new value of ${unsent.join(", ")}.`;
-  if (!isRepeatable(bundle, unsent)) {
+  if (!isRepeatable(bundle, findings)) {
     yield "Unsafe to repeat: a write that gets no clear answer is not sent again, and is left for you to check.";
   }
   if (recipe.read || fieldNames(recipe).length === 0) return;

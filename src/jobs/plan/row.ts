@@ -2,6 +2,7 @@ import type { Clock } from "../../clock.ts";
 import { InputError } from "../../errors.ts";
 import { isRecord, usesVariable } from "../../expressions/index.ts";
 import type { Values } from "../job.ts";
+import type { Findings } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Requests } from "../pace/requests.ts";
 import { type Basis, type Change, newValues } from "../recipe/change.ts";
@@ -22,7 +23,9 @@ export interface Candidate {
 /** Evaluates a recipe against one record. */
 export class RowPlanner {
   /** For each field that has changed in some row: whether its new value reaches the action's arguments. */
-  readonly reachesAction = new Map<string, boolean>();
+  readonly #reachesAction = new Map<string, boolean>();
+  /** Fields that the action can only be moving by a difference, unless their new value reaches it. */
+  readonly #moved = new Set<string>();
   readonly #lookups: Lookups;
   readonly #whereNeedsLookups: boolean;
 
@@ -73,6 +76,12 @@ export class RowPlanner {
     return row;
   }
 
+  /** What the rows so far show of the fields that the action's arguments do not follow. */
+  unsentFields(): Pick<Findings, "unsent" | "fixedDifference"> {
+    const unsent = [...this.#reachesAction].flatMap(([field, reaches]) => (reaches ? [] : field));
+    return { unsent, fixedDifference: unsent.some((field) => this.#moved.has(field)) };
+  }
+
   /** Gathers the row's basis, with no more requests than it takes to know whether the row is wanted. */
   async #select(row: PlannedRow): Promise<boolean> {
     const { change, join } = this.parts;
@@ -117,7 +126,7 @@ export class RowPlanner {
   }
 
   /** Builds the write and its undo, so that neither can turn out invalid after the approval. */
-  async #rehearse({ key, basis, before, after }: PlannedRow, changed: string[]): Promise<void> {
+  async #rehearse({ key, basis, before, after, add = {} }: PlannedRow, changed: string[]): Promise<void> {
     const { change } = this.parts;
     const args = await change.actionArguments(basis, after);
     const written = { ...basis, record: change.withValues(basis.record, after) };
@@ -127,9 +136,16 @@ export class RowPlanner {
     await change.actionArguments(written, before).catch((error: unknown) => {
       throw error instanceof InputError ? new InputError(`it could not be undone: ${error.message}`) : error;
     });
-    for (const field of changed.filter((name) => !this.reachesAction.get(name))) {
+    for (const field of changed.filter((name) => !this.#reachesAction.get(name))) {
       const without = await change.actionArguments(basis, { ...after, [field]: before[field] }).catch(() => undefined);
-      if (!this.reachesAction.get(field)) this.reachesAction.set(field, !Bun.deepEquals(without, args));
+      if (!this.#reachesAction.get(field)) this.#reachesAction.set(field, !Bun.deepEquals(without, args));
+      const isUnnamedNumber = numberOf(after[field]) !== undefined && !holds(args, after[field]);
+      if (Object.hasOwn(add, field) || isUnnamedNumber) this.#moved.add(field);
     }
   }
+}
+
+function holds(args: unknown, value: unknown): boolean {
+  if (typeof args !== "object" || args === null) return sameValue(args, value);
+  return Object.values(args).some((part) => holds(part, value));
 }

@@ -98,13 +98,14 @@ export class Runner {
   }
 
   /** A site's `Retry-After` outlasts a restart. */
-  #keepRetryAfter({ id, profile, site, notBefore = 0 }: Job): Disposable {
+  #keepRetryAfter(job: Job): Disposable {
+    const { id, profile, site, notBefore = 0 } = job;
     const { journal, log, requests } = this.context;
     const gate = requests(profile).gate(site);
     gate.closeUntil(notBefore);
     return gate.watch((opensAt) => {
       try {
-        durably(journal.db, () => journal.update(id, { notBefore: opensAt }));
+        if (this.#turns.isUp(job)) durably(journal.db, () => journal.update(id, { notBefore: opensAt }));
       } catch (error) {
         log.warn({ job: id, error: messageOf(error) }, "A site's Retry-After could not be saved");
       }

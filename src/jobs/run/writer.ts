@@ -54,8 +54,8 @@ export class Writer {
     private readonly job: Job,
   ) {
     const { journal, clock, timezone } = context;
-    const { scope, unsent } = findingsOf(journal, job);
-    const change = changeOf(job, scope, timezone);
+    const findings = findingsOf(journal, job);
+    const change = changeOf(job, findings.scope, timezone);
     if (!change.recipe.action) throw new InputError(`${job.id} has no action, and so nothing to write.`);
     this.#change = change;
     this.#number = numberOfJob(job.id);
@@ -65,7 +65,7 @@ export class Writer {
     this.#quota = new Quota(this.#skill.meta.rateLimit, clock);
     this.#sync = new GroupSync(journal.db);
     this.#reader = readerOf({ job: this.#number, change, requests: this.#requests, rows: journal.rows, clock });
-    this.#repeatable = isRepeatable(job.bundle, unsent);
+    this.#repeatable = isRepeatable(job.bundle, findings);
     this.checker = new Checker(change, this.#reader, this.#repeatable, clock);
   }
 
