@@ -64,7 +64,7 @@ export class Cards {
       return this.#add({ ...about, kind: "pause", base: { ...describeOutcome(job, this.parts.jobs), job: job.id } });
     }
     if (job.state === "planned" && job.origin !== "call") this.#sendCsv(conversation, job, "plan.csv");
-    const card = this.#ask(conversation, describePlan(job, this.parts.jobs.preview(job.id), "plan.csv"));
+    const card = this.#ask(conversation, this.#plan(job));
     this.#add({ ...about, kind: "plan", base: { ...card, job: job.id } });
   }
 
@@ -72,7 +72,7 @@ export class Cards {
     const all = this.about(subject).filter(({ kind }) => kind !== "report");
     for (const card of all) {
       const live = card === all.findLast(({ conversation }) => conversation === card.conversation);
-      this.#post(card, this.#view(card, live));
+      this.#post(card, this.#view(this.#upToDate(card), live));
     }
   }
 
@@ -99,6 +99,19 @@ export class Cards {
   sweep(): void {
     const old = lt(cards.at, this.parts.clock.now() - KEPT);
     this.parts.db.delete(cards).where(old).run();
+  }
+
+  #plan(job: Job): Question {
+    return describePlan(job, this.parts.jobs.preview(job.id), "plan.csv");
+  }
+
+  /** Until a plan is approved, rows can be left out of it. */
+  #upToDate(card: StoredCard): StoredCard {
+    const job = card.kind === "plan" ? this.parts.jobs.get(card.subject) : undefined;
+    if (job?.state !== "planned" || job.counts.skipped === 0) return card;
+    const base = { ...questionCard(this.#plan(job)).card, job: job.id };
+    this.parts.db.update(cards).set({ base }).where(eq(cards.id, card.id)).run();
+    return { ...card, base };
   }
 
   #showReport(conversation: string, job: Job): void {

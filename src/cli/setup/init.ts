@@ -55,37 +55,35 @@ async function runStep(
   prompter: Prompter,
 ): Promise<{ checks: Finding[]; saved: Variable[] }> {
   const variables = [...step.questions.map(({ variable }) => variable), ...(step.companions ?? [])];
+  const home = homeOf(env);
+  let answers: Answers = Object.fromEntries(
+    variables.map((name) => [name, env[name]?.trim() || savedValue(home, name)]),
+  );
   for (;;) {
-    const answers = await askAll(step, env, prompter);
-    const { checks, valid } = await check(step, env, answers);
+    answers = await askAll(step, answers, prompter);
+    const { checks, valid } = await prompter.during("Checking…", check(step, env, answers));
     for (const { id, state, text } of checks) if (state !== "unset") prompter.tell(`${id}: ${text}`, state);
     const choice = checks.some(({ state }) => state === "failed") ? await prompter.afterFailure(valid) : "save";
     if (choice === "again") continue;
     if (choice === "skip") return { checks, saved: [] };
     const overridden = variables.filter((name) => env[name]?.trim() && env[name].trim() !== answers[name]);
     for (const name of overridden) prompter.tell(`${name} in the environment overrides this. Unset it.`, "warning");
-    return { checks, saved: save(homeOf(env), variables, answers) };
+    const asked = step.questions.map(({ variable }) => variable);
+    return { checks, saved: save(home, asked.some((name) => answers[name]) ? variables : asked, answers) };
   }
 }
 
-async function askAll({ questions, companions = [] }: Step, env: Environment, prompter: Prompter): Promise<Answers> {
-  const home = homeOf(env);
-  const current = (variable: Variable): string | undefined => env[variable]?.trim() || savedValue(home, variable);
-  const answers: Answers = {};
+/** An empty answer keeps the `earlier` one, also on a second try: a key must not stray to the default server. */
+async function askAll({ questions }: Step, earlier: Answers, prompter: Prompter): Promise<Answers> {
+  const answers = { ...earlier };
   for (const { variable, text, empty, secret, belongsTo, when } of questions) {
-    const stale = belongsTo && answers[belongsTo] !== current(belongsTo) && !env[variable];
-    const kept = stale ? undefined : current(variable);
-    // Where the step's first answer was removed, the rest of it goes too.
-    if (when && !when(answers)) {
-      answers[variable] = Object.values(answers).some(Boolean) ? kept : undefined;
-      continue;
-    }
+    if (belongsTo && answers[belongsTo] !== earlier[belongsTo]) answers[variable] = undefined;
+    if (when && !when(answers)) continue;
+    const kept = answers[variable];
     const hint = kept ? `keeps ${secret ? "the one that is set" : kept}` : `for ${empty}`;
     const typed = await prompter.ask(`${text} (Enter ${hint})`, secret);
     answers[variable] = typed === REMOVE ? undefined : typed || kept;
   }
-  const isSetUp = Object.values(answers).some(Boolean);
-  for (const variable of companions) answers[variable] = isSetUp ? current(variable) : savedValue(home, variable);
   return answers;
 }
 
@@ -95,7 +93,8 @@ async function check(step: Step, env: Environment, answers: Answers): Promise<{ 
     settings = loadSettings({ ...env, ...answers });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { checks: [{ id: step.id, state: "failed", text: error.message }], valid: false };
+    const text = error.message.replace(/^(\S+: )+/, "That ");
+    return { checks: [{ id: step.id, state: "failed", text }], valid: false };
   }
   // A removed value is still in the file.
   for (const { variable } of step.questions.filter(({ variable }) => !answers[variable])) {

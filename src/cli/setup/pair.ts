@@ -33,7 +33,7 @@ export async function pairFirstUser(
   }
   const where = bots.map(({ id, text }) => (id === "telegram" ? `${text} on Telegram` : "the app in Slack"));
   prompter.tell(`Send any direct message to ${where.join(" or ")}. The answer holds your pairing code.`);
-  return askForCode(env, prompter);
+  return await askForCode(env, prompter);
 }
 
 async function askForCode(env: Environment, prompter: Prompter): Promise<Person | undefined> {

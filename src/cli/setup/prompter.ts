@@ -13,6 +13,7 @@ export interface Prompter extends Disposable {
   ask(question: string, secret?: boolean): Promise<string>;
   /** What to do with answers that failed their check. Ones that are not `valid` settings cannot be saved. */
   afterFailure(valid: boolean): Promise<Choice>;
+  during<T>(note: string, work: Promise<T>): Promise<T>;
   tell(text: string, state?: Finding["state"]): void;
 }
 
@@ -37,6 +38,10 @@ export async function terminalPrompter(): Promise<Prompter> {
       if (valid) options.push({ value: "save", label: "Save it anyway" });
       return answer<Choice>(select({ message: "What now?", options, output }));
     },
+    during(note, work) {
+      output.write(`│  ${note}`);
+      return work.finally(() => output.write("\r\x1b[K"));
+    },
     tell: (words, state = "unset") => speakers[state](plain(words), { output }),
     [Symbol.dispose]() {},
   };
@@ -59,6 +64,7 @@ export function linePrompter(output: Output): Prompter {
       return line.done ? "" : line.value.trim();
     },
     afterFailure: async () => "skip",
+    during: (_note, work) => work,
     tell: (text, state) => output.warn(state ? `${MARKS[state]} ${text}` : text),
     [Symbol.dispose]() {
       input.close();

@@ -12,7 +12,7 @@ export interface Question {
   /** What an empty answer means while nothing is set. */
   empty: string;
   secret?: boolean;
-  /** A saved value is forgotten when this one changes, so that one server's key never goes to another. */
+  /** The earlier answer is forgotten when this one changes, so that one server's key never goes to another. */
   belongsTo?: Variable;
   when?(answers: Answers): unknown;
 }
@@ -60,6 +60,7 @@ export const STEPS: Step[] = [
         text: "Slack app token for Socket Mode, xapp-…",
         empty: "HTTP instead",
         secret: true,
+        belongsTo: "SLACK_BOT_TOKEN",
         when: (answers) => answers.SLACK_BOT_TOKEN,
       },
       {
@@ -67,6 +68,7 @@ export const STEPS: Step[] = [
         text: "Slack signing secret",
         empty: "none",
         secret: true,
+        belongsTo: "SLACK_BOT_TOKEN",
         when: (answers) => answers.SLACK_BOT_TOKEN && !answers.SLACK_APP_TOKEN,
       },
     ],
