@@ -4,6 +4,8 @@ import type { JobView } from "../gateway/api/jobs.ts";
 import type { InputOf, ResultOf } from "../gateway/client.ts";
 import { type Session, upload } from "./session.ts";
 
+const everyRow = (id: string): string => `Every row: pincer jobs show ${id} --csv`;
+
 /** Shows a card, and gives the answer: nothing where nobody is there to give one. */
 async function ask(session: Session, card: string, id?: string): Promise<boolean | undefined> {
   session.output.say(card);
@@ -28,7 +30,7 @@ export async function untilSettled(session: Session, started: JobView): Promise<
 export async function seeThrough(session: Session, job: JobView, { elsewhere = true } = {}): Promise<JobView> {
   const { id } = job;
   if (job.state !== "planned") return untilSettled(session, job);
-  const approved = await ask(session, job.text, elsewhere ? id : undefined);
+  const approved = await (elsewhere ? ask(session, `${job.text}\n${everyRow(id)}`, id) : ask(session, job.text));
   if (approved === undefined) return { ...job, text: "" };
   return untilSettled(session, await session.call(approved ? "jobs.approve" : "jobs.cancel", { id }));
 }
@@ -38,6 +40,7 @@ export async function printJob(session: Session, job: JobView, { hints = true } 
   const lines = [
     text,
     screenshot && `Screenshot: ${screenshot}`,
+    hints && state === "planned" && everyRow(id),
     hints && state === "paused" && `To go on: pincer jobs resume ${id}`,
     hints && state !== "paused" && undoable && `To undo it: pincer jobs undo ${id}`,
   ];
@@ -45,7 +48,19 @@ export async function printJob(session: Session, job: JobView, { hints = true } 
   if (json || text) session.output.result(json, lines.filter(Boolean).join("\n"));
 }
 
+/** The gateway would go on writing after the command has gone, which nobody who presses Ctrl-C expects. */
+function pauseOnInterrupt(session: Session, id: string): Disposable {
+  const pause = (): void => {
+    session.output.warn(`\nPausing ${id} after its rows in flight.`);
+    // A job that has just ended cannot be paused, and its report follows anyway.
+    session.call("jobs.pause", { id }).catch(() => {});
+  };
+  process.once("SIGINT", pause);
+  return { [Symbol.dispose]: () => void process.off("SIGINT", pause) };
+}
+
 export async function finish(session: Session, job: JobView): Promise<void> {
+  using _ = pauseOnInterrupt(session, job.id);
   const ended = await seeThrough(session, job);
   await printJob(session, ended);
   if (!ended.wentWell) session.fail();

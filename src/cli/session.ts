@@ -47,6 +47,8 @@ export class Session {
     try {
       return /^y(es)?$/i.test((await lines.question(`${question} [y/N] `)).trim());
     } catch {
+      // Ctrl-C and Ctrl-D leave the cursor behind the question.
+      process.stderr.write("\n");
       return false;
     } finally {
       lines.close();

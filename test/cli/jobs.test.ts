@@ -87,6 +87,20 @@ test("a run that another command pauses ends with 1, and resume takes it to its 
   expect([code, shop.writes.length]).toEqual([0, job.counts.total]);
 });
 
+test("Ctrl-C pauses the job, so that no write follows the command's end", async () => {
+  const gate = holdWrites();
+  const child = pincer.spawn([...RESTOCK, "--yes"]);
+  await until(() => gate.held);
+  child.kill("SIGINT");
+  const [{ id }] = await pincer.json("jobs", "list");
+  const gateway = await pincer.client();
+  await until(async () => (await gateway.call("jobs.get", { id })).progress.endsWith("pausing"));
+  gate.release();
+  expect(await child.stdout.text()).toContain(`To go on: pincer jobs resume ${id}`);
+  expect(await child.exited).toBe(1);
+  expect(await run("jobs", "cancel", id)).toMatchObject({ code: 0, job: { counts: { done: shop.writes.length } } });
+});
+
 test("a gateway that dies meanwhile ends the run with 1, and a passive one goes on only when told", async () => {
   const before = shop.snapshot();
   const gate = holdWrites();

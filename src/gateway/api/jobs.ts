@@ -34,8 +34,9 @@ export function jobView({ jobs }: Parts, job: Job): JobView {
   const { id, state, counts } = job;
   const settled = state !== "running" && state !== "queued";
   const preview = settled && job.plannedAt ? jobs.preview(id) : undefined;
-  const plan = preview && state === "planned" && describePlan(job, preview, `pincer jobs show ${id} --csv`);
+  const plan = preview && state === "planned" && describePlan(job, preview);
   const dangerous = preview?.risk === "dangerous";
+  const halting = job.halting ? ` · ${job.halting === "paused" ? "pausing" : "cancelling"}` : "";
   return {
     id,
     state,
@@ -44,7 +45,7 @@ export function jobView({ jobs }: Parts, job: Job): JobView {
     wentWell: wentWell(job),
     undoable: preview?.undoable === true && counts.done > 0 && job.kind !== "undo",
     text: plan ? cardText({ ...plan, danger: dangerous }) : reportText(describeOutcome(job, jobs)),
-    progress: state === "queued" ? "Waits for another job on this site" : progressLine(counts),
+    progress: state === "queued" ? "Waits for another job on this site" : progressLine(counts) + halting,
     screenshot: job.screenshot?.path,
   };
 }

@@ -76,7 +76,9 @@ export class McpConversation {
       return state === "waiting" ? { id, text } : undefined;
     }
     const job = parts.jobs.get(id);
-    return job.state === "planned" && !job.dryRun ? { id, text: jobView(parts, job).text } : undefined;
+    return job.state === "planned" && !job.dryRun
+      ? { id, text: `${jobView(parts, job).text}\nEvery row: pincer jobs show ${id} --csv` }
+      : undefined;
   }
 
   #reply(result: ToolResult): McpReply {
