@@ -18,13 +18,18 @@ export class Controls {
     private readonly runner: Runner,
   ) {}
 
-  approve(job: Job, approver: string): Job {
+  approve(job: Job, approver: string, shownRows = job.counts.pending): Job {
     const now = this.context.clock.now();
     if (job.dryRun) throw new PincerError(`${job.id} was a dry run, which cannot be approved. Run the recipe again.`);
     if (job.state !== "planned") throw wrongState(job, "it does not wait for approval");
     if (now - (job.plannedAt ?? 0) >= PLAN_LIFETIME) {
       this.cancel(job, EXPIRED);
       throw new PincerError(`The plan of ${job.id} has expired: it is more than 24 hours old. Plan it again.`);
+    }
+    const rows = job.counts.pending;
+    if (rows !== shownRows) {
+      const change = `${rows} ${rows === 1 ? "row" : "rows"} will change now`;
+      throw new PincerError(`${job.id} has changed since it was shown: ${change}. Look again, then approve.`);
     }
     return this.#go(job, { approver, approvedAt: now, reason: undefined });
   }
@@ -57,13 +62,14 @@ export class Controls {
 
   leaveOut(job: Job, keys: readonly string[]): void {
     if (job.state !== "planned") throw wrongState(job, "its rows can no longer be left out");
-    const { journal } = this.context;
+    const { journal, events } = this.context;
     const number = numberOfJob(job.id);
     atomically(journal.db, () => {
       for (const row of keys.map((key) => this.#row(job, key)).filter(({ state }) => state === "pending")) {
         journal.rows.save(number, { ...row, state: "skipped", reason: "left out before the approval" });
       }
       journal.setPart(job.id, "summary", summarise(job.bundle.recipe, journal.rows.entries(number)));
+      events.append({ type: "progress", job: job.id });
     });
   }
 

@@ -78,8 +78,9 @@ export class Jobs {
     return this.#track(async (either) => this.#planner.followUp("retry", this.get(id), by, either), signal);
   }
 
-  approve(id: string, approver: string): Job {
-    return this.#controls.approve(this.get(id), approver);
+  /** Rows can be left out but never put back, so `shownRows` names the plan that the approver saw. */
+  approve(id: string, approver: string, shownRows?: number): Job {
+    return this.#controls.approve(this.get(id), approver, shownRows);
   }
 
   /** A running job stays `running`, and `halting`, until its rows in flight have ended. So too on `cancel`. */
@@ -117,6 +118,10 @@ export class Jobs {
 
   rows(id: string, query: RowQuery = {}): Row[] {
     return this.#journal.rows.list(numberOfJob(this.get(id).id), query).map(publicRow);
+  }
+
+  countRows(id: string, query: Pick<RowQuery, "states" | "search"> = {}): number {
+    return this.#journal.rows.countMatching(numberOfJob(this.get(id).id), query);
   }
 
   json(id: string, { rows }: { rows: boolean }): Record<string, unknown> {

@@ -34,6 +34,9 @@ describe("a plan", () => {
     const plan = await shop.plan();
     expect(() => shop.jobs.leaveOut(plan.id, ["1", "9"])).toThrow("no row with the key 9");
     shop.jobs.leaveOut(plan.id, ["2"]);
+    expect(() => shop.jobs.approve(plan.id, "bob", 3)).toThrow("2 rows will change now");
+    const queries = [{}, { states: ["pending"] }, { search: "2" }] as const;
+    expect(queries.map((query) => shop.jobs.countRows(plan.id, query))).toEqual([3, 2, 1]);
     expect(statesOf(await shop.approve(plan))).toEqual(["done", "skipped", "done"]);
     expect(() => shop.jobs.leaveOut(plan.id, ["3"])).toThrow("no longer");
   });

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "bun:test";
+import { openDatabase } from "../../src/db/index.ts";
+import { RecipeStore } from "../../src/jobs/index.ts";
 import { plus, sameValue } from "../../src/jobs/recipe/values.ts";
 import { BY, bundle, desk, failureOf, ok, put, refused, statesOf, stocked } from "./desk.ts";
 
@@ -22,6 +24,13 @@ test.each([
   [{ concurrency: 0 }, "concurrency"],
 ])("a recipe with %j is refused", (parts, reason) => {
   expect(() => bundle(parts)).toThrow(reason);
+});
+
+test("a recipe that is saved again stays in its toolkit", () => {
+  const store = new RecipeStore(openDatabase(":memory:"));
+  store.save([bundle().recipe], "shop");
+  store.save([bundle({ description: "Edited" }).recipe]);
+  expect(store.list("shop")).toMatchObject([{ description: "Edited" }]);
 });
 
 describe("expressions", () => {

@@ -41,6 +41,8 @@ interface Stored extends Pick<Entry, "position" | "key" | "label" | "state"> {
 
 const COLUMNS = "position, key, label, state, entry";
 const PAGE = 250;
+const MATCHING = `job = ?1 AND (?2 IS NULL OR instr(?2, state))
+  AND (?3 = '' OR instr(lower(key), lower(?3)) OR instr(lower(label), lower(?3)))`;
 
 /** The rows of jobs, in SQL that bun:sqlite prepares once: these statements run several times for each row. */
 export class RowTable {
@@ -99,12 +101,16 @@ export class RowTable {
 
   list(job: number, { offset = 0, limit = -1, states, search = "" }: RowQuery): Entry[] {
     const query = this.#sql.query<Stored, [number, string | null, string, number, number]>(
-      `SELECT ${COLUMNS} FROM job_rows
-       WHERE job = ?1 AND (?2 IS NULL OR instr(?2, state))
-         AND (?3 = '' OR instr(lower(key), lower(?3)) OR instr(lower(label), lower(?3)))
-       ORDER BY position LIMIT ?4 OFFSET ?5`,
+      `SELECT ${COLUMNS} FROM job_rows WHERE ${MATCHING} ORDER BY position LIMIT ?4 OFFSET ?5`,
     );
     return query.all(job, states?.join() ?? null, search, limit, offset).map(entryOf);
+  }
+
+  countMatching(job: number, { states, search = "" }: RowQuery): number {
+    const query = this.#sql.query<{ count: number }, [number, string | null, string]>(
+      `SELECT count(*) AS count FROM job_rows WHERE ${MATCHING}`,
+    );
+    return query.get(job, states?.join() ?? null, search)?.count ?? 0;
   }
 
   keys(job: number, states: readonly RowState[]): string[] {

@@ -7,11 +7,11 @@ import type { Recipe } from "./schema.ts";
 export class RecipeStore {
   constructor(private readonly db: Db) {}
 
-  /** All or none. An id that exists is replaced. */
+  /** All or none. An id that exists is replaced, and stays in its toolkit unless another is named. */
   save(list: readonly Recipe[], toolkit?: string): void {
     atomically(this.db, () => {
       for (const recipe of list) {
-        const set = { recipe, toolkit: toolkit ?? null };
+        const set = { recipe, toolkit };
         this.db
           .insert(recipes)
           .values({ id: recipe.id, ...set })

@@ -11,13 +11,17 @@ export interface Pause {
 /** The pause for a failure that every row would meet. Undefined for one that may be a single row's. */
 export function pauseForFailure(failure: Failure): Pause | undefined {
   const reason = failure.message;
+  const forBrowser: Pause = {
+    pausedFor: "browser",
+    reason: `${reason} While pincer serve runs, the job goes on by itself when the browser is back.`,
+  };
   switch (failure.kind) {
     case "logged_out":
       return { pausedFor: "login", reason };
     case "lost":
-      return { pausedFor: "browser", reason };
+      return forBrowser;
     case "unsent":
-      return { pausedFor: failure.browser ? "browser" : "site", reason };
+      return failure.browser ? forBrowser : { pausedFor: "site", reason };
     case "throttled":
       return { pausedFor: "site", reason: `The site keeps saying to slow down. Resume later. ${reason}` };
     case "conflict":

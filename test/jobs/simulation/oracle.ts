@@ -1,9 +1,12 @@
 import type { PageRequest } from "../../../src/browser/fetch/index.ts";
 import type { Job, Row } from "../../../src/jobs/index.ts";
-import type { Faults } from "./faults.ts";
+import type { Fault, Faults } from "./faults.ts";
 import { type Answer, type Item, idOf, type Site } from "./site.ts";
 import type { Time } from "./time.ts";
 import { type Shape, STEP } from "./toolkit.ts";
+
+/** Faults that may only delay a job. Without this, calling every row unknown would pass. */
+const DELAYS: Fault[] = ["429", "throttling in a 200", "stale read", "expired login", "pause", "stopped gateway"];
 
 /** Holds what Pincer did, and what it says, against what really happened on the site. */
 export class Oracle {
@@ -53,7 +56,10 @@ export class Oracle {
     const counts = { total: rows.length, pending: 0, done: 0, failed: 0, skipped: 0, unknown: 0 };
     for (const { state } of rows) counts[state === "sending" ? "pending" : state]++;
     if (!Bun.deepEquals(counts, job.counts)) this.violations.push("the counts are not those of the rows");
-    if (faults.struck.size === 0 && counts.done < counts.total) this.violations.push("rows not done, with no fault");
+    const harmless = this.shape.takes === "absolute" ? [...DELAYS, "repeat by Chrome"] : DELAYS;
+    if (faults.struck.isSubsetOf(new Set(harmless)) && counts.done < counts.total) {
+      this.violations.push("rows are not done, with nothing but delays");
+    }
     for (const { id } of site.items) {
       const row = rows.find(({ key }) => key === String(id));
       for (const fault of this.#faultsOf(id, row, job)) {
