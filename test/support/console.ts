@@ -1,6 +1,9 @@
 import puppeteer, { type Page } from "puppeteer-core";
 import { until } from "./basics.ts";
 import { startChromium } from "./chromium.ts";
+import { ModelServer } from "./model.ts";
+import { Pincer } from "./pincer.ts";
+import { startTestShop } from "./shop.ts";
 
 export const DESKTOP = { width: 1200, height: 800 };
 export const PHONE = { width: 390, height: 780, isMobile: true, hasTouch: true };
@@ -65,6 +68,7 @@ export class ConsoleUser {
 
   texts(selector: string) {
     return this.page.$$eval(selector, (all) =>
+      // biome-ignore lint/performance/useDomNodeTextContent: only what is in sight counts
       all.map((element) => (element as HTMLElement).innerText.replace(/\s+/g, " ").trim()),
     );
   }
@@ -80,7 +84,7 @@ export class ConsoleUser {
     const target = await this.page.waitForFunction(
       (label, within) =>
         [...document.querySelectorAll<HTMLElement>(`${within} :is(button, a, summary)`)].findLast(
-          (element) => element.checkVisibility() && element.innerText.trim().startsWith(label),
+          (element) => element.checkVisibility() && element.textContent.trim().startsWith(label),
         ),
       { polling: 30 },
       label,
@@ -114,3 +118,22 @@ export class ConsoleUser {
     await this.page.waitForFunction(() => !document.querySelector<HTMLTextAreaElement>("#composer textarea")!.value);
   }
 }
+
+/** For a file of tests: the sample shop, a scripted model, `pincer serve` logged in to the shop, and a person. */
+export async function startConsole(products: number) {
+  await using steps = new AsyncDisposableStack();
+  const shop = steps.adopt(startTestShop({ products }), (started) => started.stop());
+  const model = steps.adopt(new ModelServer(), (server) => server.stop());
+  const pincer = steps.use(new Pincer(model.env));
+  await pincer.serve();
+  await pincer.use(shop);
+  const link = async () => (await pincer.client()).call("console.link", {});
+  const user = steps.adopt(await ConsoleUser.signIn(await link()), (person) => person.stop());
+  const running = steps.move();
+  return { shop, model, pincer, user, link, stop: () => running.disposeAsync() };
+}
+
+export type TestConsole = Awaited<ReturnType<typeof startConsole>>;
+
+/** Would run, load or break the page, were it taken for markup. */
+export const MARKUP = `</td></textarea><img src=x onerror="alert(1)"><b>"bold" & 'bad'</b>`;

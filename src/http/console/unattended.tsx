@@ -1,6 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
+import { CONSOLE } from "../../chat/index.ts";
 import type { Hook } from "../../jobs/hooks/index.ts";
 import type { Schedule } from "../../jobs/schedules/index.ts";
 import { limitsLine, oneLine, timeIn } from "../../tools/wording/index.ts";
@@ -14,7 +15,7 @@ function history({ timezone, chat }: ConsoleParts, { auto, conversation, last }:
   const undelivered = last?.job && chat.cards.reportIsMissing(last.job) && "Its report has not been delivered.";
   const problem = last?.problem ?? undelivered;
   return [
-    <span class="sentence">{`${limitsLine(auto?.limits)} · reports to ${conversation}`}</span>,
+    <span class="sentence">{`${limitsLine(auto?.limits)} · reports to ${conversation === CONSOLE ? "the console" : conversation}`}</span>,
     last && (
       <>
         Last run {timeIn(timezone, Date.parse(last.at))}{" "}

@@ -1,6 +1,9 @@
 function hasUnsent(): boolean {
-  const edited = [...document.querySelectorAll<HTMLTextAreaElement>("textarea[data-guarded]")];
-  return edited.some(({ value, defaultValue }) => value !== defaultValue) || !!document.querySelector("#rows :checked");
+  const edited = [...document.querySelectorAll<HTMLTextAreaElement>("textarea[data-saved]")];
+  return (
+    edited.some(({ value, defaultValue, dataset }) => value !== defaultValue || dataset.saved === "false") ||
+    !!document.querySelector("#rows :checked")
+  );
 }
 
 /** Asks before what cannot be taken back, sends each form once, and warns before typed text or ticks are lost. */

@@ -16,6 +16,11 @@ export function toJob(c: Visit, { id }: Pick<Job, "id">): Response {
   return c.redirect(`/console/jobs/${id}`, 303);
 }
 
+export function toRequest(c: Visit, id: string): Response {
+  c.var.parts.chat.cards.showApproval(CONSOLE, id, false);
+  return c.redirect("/console/chat", 303);
+}
+
 function steer(c: Visit, id: string): Promise<Response> {
   const { jobs, people, chat } = c.var.parts;
   const by = { asker: PERSON, conversation: CONSOLE };
@@ -56,7 +61,10 @@ function steer(c: Visit, id: string): Promise<Response> {
 
 export function jobRoutes(): Hono<Env> {
   return new Hono<Env>()
-    .get("/jobs", jobsPage)
+    .get("/jobs", (c) => jobsPage(c))
+    .post("/jobs", (c) =>
+      act(c, { review: (typed) => toRequest(c, typed.text("request")) }, (problem) => jobsPage(c, problem)),
+    )
     .get("/jobs/:id", (c) => jobPage(c, c.var.parts.jobs.get(c.req.param("id"))))
     .post("/jobs/:id", (c) => steer(c, c.req.param("id")))
     .get("/jobs/:id/csv", (c) => {

@@ -53,7 +53,7 @@ function Table({ job, rows, open }: { job: Job; rows: Row[]; open: boolean }) {
       <table>
         <thead>
           <tr>
-            <th scope="col">Row</th>
+            <th scope="col">{open ? "Row (tick to leave out)" : "Row"}</th>
             {fields.map((field) => (
               <th scope="col">{field}</th>
             ))}
@@ -117,7 +117,7 @@ export function Rows({ job, jobs, view, open }: { job: Job; jobs: Jobs; view: Vi
   return (
     <>
       <div id="finder">
-        <Tabs label="Rows by state" tabs={tabs} />
+        {(tabs.length > 2 || state) && <Tabs label="Rows by state" tabs={tabs} />}
         <search>
           <form action={path} class="actions">
             {state && <input type="hidden" name="state" value={state} />}

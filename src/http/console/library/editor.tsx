@@ -39,7 +39,12 @@ function Contents({ shelf, saved, taken }: { shelf: Shelf; saved: boolean; taken
   );
 }
 
-function editorPage(c: Visit, subject: Subject, typed: Typed, extras: { problem?: string; answer?: Child } = {}) {
+function editorPage(
+  c: Visit,
+  subject: Subject,
+  typed: Typed,
+  extras: { problem?: string; answer?: Child; saved?: boolean } = {},
+) {
   const about = subject.isNew && "Skills or recipes as JSON, OpenAPI, a Postman collection, HAR, or a cURL command.";
   return page(
     c,
@@ -55,7 +60,7 @@ function editorPage(c: Visit, subject: Subject, typed: Typed, extras: { problem?
           aria-invalid={extras.problem ? "true" : undefined}
           spellcheck="false"
           autocapitalize="off"
-          data-guarded
+          data-saved={String(extras.saved ?? true)}
         />
         {subject.isNew && (
           <div class="fields">
@@ -98,10 +103,13 @@ function edit(c: Visit, subject: Subject): Response | Promise<Response> {
       ...shelf.recipes.filter(({ id }) => library.recipes.find(id)),
     ].flatMap(({ id }) => (!subject.isNew && id === c.req.param("id") ? [] : id));
     if (save) library.save(shelf);
-    return editorPage(c, subject, typed, { answer: <Contents shelf={shelf} saved={save} taken={taken} /> });
+    return editorPage(c, subject, typed, {
+      saved: save,
+      answer: <Contents shelf={shelf} saved={save} taken={taken} />,
+    });
   };
   const verbs = { check: (typed: Typed) => read(typed, false), save: (typed: Typed) => read(typed, true) };
-  return act(c, verbs, (problem, typed) => editorPage(c, subject, typed, { problem }));
+  return act(c, verbs, (problem, typed) => editorPage(c, subject, typed, { problem, saved: false }));
 }
 
 export function editorRoutes(): Hono<Env> {

@@ -34,7 +34,7 @@ export function libraryPage(c: Visit, problem?: string): Response {
     <>
       <Heading title="Skills" about="A skill is one endpoint of a site. A recipe is a bulk change made of skills.">
         <a class="button" href="/console/import?template">
-          Start from the template
+          From the template
         </a>
         <a class="button primary" href="/console/import">
           Paste or upload

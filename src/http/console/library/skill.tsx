@@ -1,32 +1,14 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 import { Hono } from "hono";
-import { CONSOLE } from "../../../chat/index.ts";
 import { hostsOf, isWrite, riskOf, type Skill } from "../../../skills/index.ts";
 import type { ToolResult } from "../../../tools/call.ts";
 import { act, Typed } from "../form.ts";
-import { toJob } from "../jobs/routes.tsx";
+import { toJob, toRequest } from "../jobs/routes.tsx";
 import { callerOf, type Env, type Visit } from "../parts.ts";
-import { Badge, Heading, number, RISK_TONES } from "../ui/blocks.tsx";
+import { Badge, Heading, RISK_TONES } from "../ui/blocks.tsx";
 import { Action, givenValues, ValueFields } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
-
-const LONGEST_RESULT = 100_000;
-
-function Result({ result: { data, text } }: { result: ToolResult }) {
-  const whole = typeof data === "string" ? data : (JSON.stringify(data, null, 2) ?? text);
-  return (
-    <section id="result">
-      <h2>The site answered</h2>
-      <pre tabindex={0}>{whole.slice(0, LONGEST_RESULT)}</pre>
-      {whole.length > LONGEST_RESULT && (
-        <p class="quiet">
-          The first {number(LONGEST_RESULT)} of {number(whole.length)} characters. <code>pincer skills call</code>{" "}
-          prints them all.
-        </p>
-      )}
-    </section>
-  );
-}
+import { Reply } from "../ui/reply.tsx";
 
 function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: string; result?: ToolResult } = {}) {
   const { id, description, api, parameters } = skill;
@@ -42,7 +24,7 @@ function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: stri
           Remove
         </Action>
       </Heading>
-      <form method="post" class="card">
+      <form method="post" action="#result" class="card">
         <input type="hidden" name="verb" value="try" />
         <p>
           <code>{`${api.method} ${api.baseUrl ?? ""}${api.path}`}</code>{" "}
@@ -59,7 +41,7 @@ function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: stri
           {isWrite(skill) && <span class="quiet">You see the request, and approve it, before it is sent.</span>}
         </div>
       </form>
-      {shown.result && <Result result={shown.result} />}
+      {shown.result && <Reply value={shown.result.data ?? shown.result.text} />}
     </>,
   );
 }
@@ -70,9 +52,7 @@ async function attempt(c: Visit, skill: Skill, typed: Typed): Promise<Response> 
   const result = await parts.dispatcher.attempt(callerOf(parts), skill.id, givenValues(typed), options);
   const { waitsFor } = result;
   if (!waitsFor) return skillPage(c, skill, typed, result.status === "error" ? { problem: result.text } : { result });
-  if ("job" in waitsFor) return toJob(c, { id: waitsFor.job });
-  parts.chat.cards.showApproval(CONSOLE, waitsFor.approval, false);
-  return c.redirect("/console/chat", 303);
+  return "job" in waitsFor ? toJob(c, { id: waitsFor.job }) : toRequest(c, waitsFor.approval);
 }
 
 export function skillRoutes(): Hono<Env> {

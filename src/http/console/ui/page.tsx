@@ -49,7 +49,8 @@ function Navigation({ section, waiting }: { section?: Section; waiting: number }
 }
 
 export function page(c: Visit, { title, section, live, problem, answer, footer }: Frame, content: Child): Response {
-  const waiting = c.var.parts.jobs.list({ states: ["planned", "paused"], limit: 99 }).length;
+  const { jobs, approvals } = c.var.parts;
+  const waiting = jobs.list({ states: ["planned", "paused"] }).length + approvals.waiting().length;
   const document = (
     <html lang="en">
       <head>
