@@ -76,7 +76,9 @@ export class ConsoleUser {
   /** Waits until the page shows this, and gives the text of the last element that does. */
   sees(text: string, selector = "body") {
     const find = async () => (await this.texts(selector).catch(() => [])).findLast((shown) => shown.includes(text));
-    return until(find, `"${text}" in ${selector}`) as Promise<string>;
+    return until(find, `"${text}" in ${selector}`).catch(async (error) => {
+      throw new Error(`${error.message}. The page shows: ${(await this.texts("body"))[0].slice(-1500)}`);
+    }) as Promise<string>;
   }
 
   /** Clicks the last button or link in sight whose text begins so. */
