@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { etag } from "hono/etag";
@@ -9,8 +10,8 @@ import { logo, script, styles } from "./assets.ts";
 import { browserRoutes } from "./browser.tsx";
 import { afterChange } from "./changes.ts";
 import { chatRoutes } from "./chat/routes.tsx";
-import { jobRoutes } from "./jobs/routes.tsx";
-import { libraryRoutes } from "./library/routes.tsx";
+import { jobRoutes } from "./jobs/routes.ts";
+import { libraryRoutes } from "./library/routes.ts";
 import type { ConsoleParts, Env, Visit } from "./parts.ts";
 import { Empty } from "./ui/blocks.tsx";
 import { page } from "./ui/page.tsx";

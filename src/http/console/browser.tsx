@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { Hono } from "hono";
 import type { BrowserStatus } from "../../browser/connection/index.ts";
 import { CONSOLE } from "../../chat/index.ts";

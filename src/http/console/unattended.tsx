@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../chat/index.ts";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Card, Form } from "../../../chat/message.ts";
 import { Badge, Facts } from "../ui/blocks.tsx";
 import { Action, Field, TextArea, VALUE } from "../ui/controls.tsx";

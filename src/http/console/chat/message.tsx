@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Child } from "hono/jsx";
 import type { Step } from "../../../chat/message.ts";
 import type { Posted } from "../../../chat/outbox.ts";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../../chat/index.ts";
 import type { ConsoleParts, Visit } from "../parts.ts";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { Hono } from "hono";
 import { CONSOLE, type Incoming, OWNER, type Receipt } from "../../../chat/index.ts";
 import { saveFile } from "../../../config/files.ts";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { existsSync } from "node:fs";
 import { hasEnded, type Job, type Preview } from "../../../jobs/index.ts";
 import { jobName } from "../../../tools/wording/index.ts";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { hasEnded, type Job } from "../../../jobs/index.ts";
 import type { Approval } from "../../../tools/index.ts";
 import { jobName, timeIn } from "../../../tools/wording/index.ts";

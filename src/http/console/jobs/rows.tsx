@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Job, Jobs, Row, RowState } from "../../../jobs/index.ts";
 import { Badge, Empty, number, Pager, several, Tabs, type Tone } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
@@ -103,12 +104,11 @@ export function Rows({ job, jobs, view, open }: { job: Job; jobs: Jobs; view: Vi
   const { search, state } = view;
   const path = `/console/jobs/${job.id}`;
   const states: RowState[] | undefined = state === "pending" ? ["pending", "sending"] : state && [state];
-  const count = search ? jobs.rows(job.id, { search, states }).length : job.counts[state ?? "total"];
+  const count = search ? jobs.countRows(job.id, { search, states }) : job.counts[state ?? "total"];
   const last = Math.max(1, Math.ceil(count / ROWS_A_PAGE));
   const page = Math.min(view.page, last);
   const rows = jobs.rows(job.id, { search, states, offset: (page - 1) * ROWS_A_PAGE, limit: ROWS_A_PAGE });
-  const removable =
-    open && search && state !== "skipped" ? jobs.rows(job.id, { search, states: ["pending"] }).length : 0;
+  const removable = open && search && state !== "skipped" ? jobs.countRows(job.id, { search, states: ["pending"] }) : 0;
   const tabs = [undefined, ...ROW_STATES.filter((one) => job.counts[one] > 0 || one === state)].map((one) => ({
     name: `${one === "pending" ? pendingWord(job) : (one ?? "all")} ${number(job.counts[one ?? "total"])}`,
     href: linkTo(path, { search, state: one }),

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Job } from "../../../jobs/index.ts";
 import { Badge, number, type Tone } from "../ui/blocks.tsx";
 

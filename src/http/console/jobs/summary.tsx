@@ -1,3 +1,5 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { hasEnded, type Job, type Preview } from "../../../jobs/index.ts";
 import { briefly, describePlan, oneLine, timeIn } from "../../../tools/wording/index.ts";
 import type { ConsoleParts } from "../parts.ts";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Row } from "../../../jobs/index.ts";
 import { exactly, oneLine } from "../../../tools/wording/index.ts";
 

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { join } from "node:path";
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Child } from "hono/jsx";
 import { riskOf } from "../../../skills/index.ts";
 import { oneLine } from "../../../tools/wording/index.ts";

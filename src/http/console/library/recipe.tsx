@@ -1,10 +1,11 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { Hono } from "hono";
 import { readSheet } from "../../../datastore/index.ts";
 import type { Recipe } from "../../../jobs/index.ts";
 import type { Unattended } from "../../../jobs/schedules/index.ts";
 import { act, Typed } from "../form.ts";
-import { toJob } from "../jobs/routes.tsx";
+import { toJob } from "../jobs/routes.ts";
 import { type ConsoleParts, callerOf, type Env, type Visit } from "../parts.ts";
 import { Heading, Tabs } from "../ui/blocks.tsx";
 import { Action, Field, givenValues, VALUE, ValueFields } from "../ui/controls.tsx";

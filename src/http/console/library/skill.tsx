@@ -1,9 +1,10 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { Hono } from "hono";
 import { hostsOf, isWrite, riskOf, type Skill } from "../../../skills/index.ts";
 import type { ToolResult } from "../../../tools/call.ts";
 import { act, Typed } from "../form.ts";
-import { toJob, toRequest } from "../jobs/routes.tsx";
+import { toJob, toRequest } from "../jobs/routes.ts";
 import { callerOf, type Env, type Visit } from "../parts.ts";
 import { Badge, Heading, RISK_TONES } from "../ui/blocks.tsx";
 import { Action, givenValues, ValueFields } from "../ui/controls.tsx";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Child, PropsWithChildren } from "hono/jsx";
 
 export type Tone = "good" | "warn" | "bad" | "busy" | "plain";

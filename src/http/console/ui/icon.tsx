@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 const PATHS = {
   chat: "M4 6a2 2 0 0 1 2-2h12a2 2 0 0 1 2 2v9a2 2 0 0 1-2 2H9l-5 4z",
   jobs: "M3.5 6.5l1.5 1.5 3-3M3.5 13l1.5 1.5 3-3M12 6.5h8M12 13h8M4 19.5h16",

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import type { Child } from "hono/jsx";
 import { addressOf } from "../form.ts";
 import type { Visit } from "../parts.ts";

@@ -1,4 +1,5 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
 import { number } from "./blocks.tsx";
 
 const LONGEST_SHOWN = 100_000;

@@ -1,8 +1,7 @@
-/** @jsxRuntime automatic @jsxImportSource hono/jsx */
 import { Hono } from "hono";
 import { CONSOLE } from "../../../chat/index.ts";
 import { signInPage } from "../../../chat/login.ts";
-import { InputError, PincerError } from "../../../errors.ts";
+import { InputError } from "../../../errors.ts";
 import type { Job } from "../../../jobs/index.ts";
 import { openLiveView } from "../browser.tsx";
 import { download, picture } from "../files.ts";
@@ -30,11 +29,7 @@ function steer(c: Visit, id: string): Promise<Response> {
   return act(
     c,
     {
-      approve(typed) {
-        if (jobs.get(id).state === "planned" && `${jobs.get(id).counts.pending}` !== typed.text("shown"))
-          throw new PincerError(`${id} has changed since it was shown. Look again, then approve.`);
-        return toJob(c, jobs.approve(id, PERSON));
-      },
+      approve: (typed) => toJob(c, jobs.approve(id, PERSON, Number(typed.text("shown")))),
       leaveOut: (typed) => jobs.leaveOut(id, typed.texts("key").map(keyFrom)),
       leaveOutFound() {
         const found = jobs.rows(id, { search: viewOf(c).search, states: ["pending"] });

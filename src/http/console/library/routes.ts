@@ -1,4 +1,3 @@
-/** @jsxRuntime automatic @jsxImportSource hono/jsx */
 import { Hono } from "hono";
 import { act } from "../form.ts";
 import type { Env } from "../parts.ts";
