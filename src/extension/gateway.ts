@@ -4,6 +4,7 @@ import { type Pairing, readSaved, readShown, type Status } from "./state.ts";
 
 /** Chrome ends a worker that has been quiet for 30 seconds. */
 const HEARTBEAT_MS = 20_000;
+const LONGEST_SILENCE_MS = 30_000;
 const TIME_TO_ANSWER_MS = 5000;
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 3000;
@@ -63,19 +64,17 @@ export class Gateway {
   async #talk({ address, token }: Pairing, woken: Promise<void>): Promise<void> {
     const socket = new WebSocket(`${address.replace(/^http/, "ws")}/relay`, [SUBPROTOCOL, token]);
     const { promise: ended, resolve: end } = Promise.withResolvers<void>();
-    let heard = false;
-    const heartbeat = setInterval(() => {
-      if (!heard) end();
-      heard = false;
-      this.send({ type: "ping" });
-    }, HEARTBEAT_MS);
+    let heardAt = Date.now();
+    const isStale = (): boolean => Date.now() - heardAt > LONGEST_SILENCE_MS;
+    const heartbeat = setInterval(() => (isStale() ? end() : this.send({ type: "ping" })), HEARTBEAT_MS);
     socket.onclose = () => end();
     socket.onmessage = ({ data }) => {
-      heard = true;
+      // An order that waited out a laptop's sleep may be a write that the gateway has long given up.
+      if (isStale()) return end();
+      heardAt = Date.now();
       this.listener.message(JSON.parse(data));
     };
     socket.onopen = () => {
-      heard = true;
       this.listener.status("connected");
       this.listener.open().catch(() => end());
     };

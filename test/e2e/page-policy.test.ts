@@ -153,6 +153,17 @@ test("script, uploads and cookies ask each time, also on a site that is always a
   }
 });
 
+test("a script's large result is a pointer, and other actions answer in words", async () => {
+  const person = await newcomer(newSite().url);
+  model.script(browser("evaluate", { script: "Array.from({ length: 2000 }, (_, id) => ({ id }))" }));
+  model.script(browser("list_tabs"), "Stored.");
+  await person.say("collect them");
+  await person.tap("Approve");
+  await person.sees("Stored.");
+  expect(model.requests.at(-2)!.last).toMatch(/ref_browser_\S+/);
+  expect(model.requests.at(-1)!.text).toContain('t1 (current) "Counter"');
+});
+
 test("a file of the host cannot be uploaded, and no card offers it", async () => {
   const person = await newcomer(newSite().url);
   model.script(browser("upload", { paths: [pincer.home.database] }), "I cannot.");

@@ -29,8 +29,14 @@ export async function layCable(port: number) {
   return {
     host: `127.0.0.1:${(server.address() as AddressInfo).port}`,
     pull,
+    /** As when a laptop's lid closes: nothing is refused, and what is sent meanwhile arrives afterwards. */
+    freeze() {
+      plugged = false;
+      for (const socket of sockets) socket.pause();
+    },
     plugIn() {
       plugged = true;
+      for (const socket of sockets) socket.resume();
     },
     [Symbol.dispose]() {
       pull();

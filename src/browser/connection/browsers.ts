@@ -39,7 +39,7 @@ export class Browsers {
   #closed = false;
 
   constructor(private readonly parts: Parts) {
-    this.profiles = new Profiles(parts, (profile) => this.stop(profile));
+    this.profiles = new Profiles(parts, (profile, work) => this.#connection(profile).stop(work));
     this.relay = new Relay(parts, () => {
       if (parts.settings.browser.mode === "extension_relay") this.#announce(DEFAULT_PROFILE);
     });

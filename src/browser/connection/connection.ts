@@ -58,8 +58,9 @@ export class Connection {
     return held;
   }
 
-  stop(): Promise<void> {
-    return this.#inTurn(() => this.#end());
+  /** No browser starts until `meanwhile` is over. */
+  stop(meanwhile?: () => Promise<void>): Promise<void> {
+    return this.#inTurn(() => this.#end().then(meanwhile));
   }
 
   #inTurn<T>(step: () => Promise<T>): Promise<T> {

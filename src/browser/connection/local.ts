@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "puppeteer-core";
 import { SECOND } from "../../clock.ts";
+import { hasDisplay } from "../../config/display.ts";
 import type { Settings } from "../../config/settings.ts";
 import { chromeFlags, QUIET_PREFERENCES, WINDOW } from "./chrome-flags.ts";
 import { findChrome } from "./find-chrome.ts";
@@ -16,7 +17,7 @@ const TIME_TO_CLOSE = 10 * SECOND;
 /** Starts a Chrome on the profile in `folder`. */
 export async function startLocal(folder: string, settings: Settings["browser"]): Promise<Link> {
   const program = programOf(settings);
-  const headless = settings.headless ?? !hasDisplay();
+  const headless = settings.headless ?? !hasDisplay(process.env);
   if (!existsSync(folder)) createProfile(folder);
   await freeProfile(folder);
   forgetTabs(folder);
@@ -64,10 +65,6 @@ function programOf({ chromePath }: Settings["browser"]): string {
   throw new BrowserLostError(
     "No browser was found. Install Chrome, Chromium, Brave or Edge, or set PINCER_CHROME_PATH or PINCER_CDP_URL.",
   );
-}
-
-function hasDisplay(): boolean {
-  return process.platform !== "linux" || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 }
 
 function withoutSecrets(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

@@ -30,9 +30,12 @@ export class OpenedTabs {
     if (rows.length === 0) return;
     const { targetInfos } = await browser.send("Target.getTargets", {}, BRIEFLY);
     const open = targetInfos.filter(({ type }) => type === "page").map(({ targetId }) => targetId);
-    const ours = open.filter((id) => rows.some(({ target }) => target === id));
-    await Promise.allSettled(ours.map((targetId) => browser.send("Target.closeTarget", { targetId }, BRIEFLY)));
-    if (!browser.detached) for (const { target } of rows) this.#forget(target);
+    // A tab that a silent browser did not close stays on record, for the next connection.
+    const close = async ({ target }: { target: string }): Promise<void> => {
+      if (open.includes(target)) await browser.send("Target.closeTarget", { targetId: target }, BRIEFLY);
+      this.#forget(target);
+    };
+    await Promise.allSettled(rows.map(close));
   }
 
   #forget(target: string): void {

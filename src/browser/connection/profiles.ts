@@ -31,7 +31,7 @@ const newProfile = z.object({
 export class Profiles {
   constructor(
     private readonly parts: { db: Db; home: Home; settings: Settings },
-    private readonly stopBrowser: (name: string) => Promise<void>,
+    private readonly whileStopped: (name: string, work: () => Promise<void>) => Promise<void>,
   ) {}
 
   list(): Profile[] {
@@ -61,8 +61,10 @@ export class Profiles {
   /** A remote Chrome is only forgotten: its logins are not Pincer's to delete. */
   async remove(name: string): Promise<void> {
     if (name === DEFAULT_PROFILE) throw new InputError("The default profile cannot be deleted. Reset it instead.");
-    await this.#clear(name);
-    this.parts.db.delete(profiles).where(eq(profiles.name, name)).run();
+    await this.whileStopped(name, async () => {
+      await this.#clear(name);
+      this.parts.db.delete(profiles).where(eq(profiles.name, name)).run();
+    });
   }
 
   /** Deletes every login of the profile. */
@@ -70,12 +72,11 @@ export class Profiles {
     if (this.placeOf(name).mode !== "lazy_local") {
       throw new InputError(`The profile "${name}" is a browser that Pincer did not start. Log out in that browser.`);
     }
-    await this.#clear(name);
+    await this.whileStopped(name, () => this.#clear(name));
   }
 
   async #clear(name: string): Promise<void> {
     const place = this.placeOf(name);
-    await this.stopBrowser(name);
     this.parts.db.delete(openedTabs).where(eq(openedTabs.profile, name)).run();
     if (place.mode !== "lazy_local") return;
     await freeProfile(place.folder);

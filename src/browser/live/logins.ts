@@ -2,13 +2,13 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import { MINUTE } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf, PincerError } from "../../errors.ts";
+import { Guesses, type Refusal } from "../../guesses.ts";
 import { isTrustworthy } from "./origin.ts";
 import { type Listener, type LoginRequest, type Socket, Visit, type VisitParts } from "./visit.ts";
 
 export type { LoginRequest } from "./visit.ts";
 
 export const LINK_MINUTES = 10;
-const GUESSES_A_MINUTE = 10;
 
 interface Parts extends VisitParts {
   log: Log;
@@ -21,11 +21,11 @@ interface Link {
   expiresAt: number;
   /** The link's secret until it is opened; then the key of the one browser that opened it. */
   secret: string;
-  wrongGuesses: number[];
+  guesses: Guesses;
   visit?: Visit;
 }
 
-type Attempt<T> = ({ kind: "ok" } & T) | { kind: "wrong" | "throttled" };
+type Attempt<T> = ({ kind: "ok" } & T) | { kind: Refusal };
 
 const newToken = (): string => randomBytes(18).toString("base64url");
 
@@ -34,9 +34,11 @@ export class Logins {
   readonly #links = new Map<string, Link>();
   readonly #listeners = new Set<(request: LoginRequest) => unknown>();
   // Kept apart from each link's own count, so that a stranger's guesses lock nobody out.
-  readonly #strangers = { wrongGuesses: [] as number[] };
+  readonly #strangers: Guesses;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    this.#strangers = new Guesses(parts.clock);
+  }
 
   /** The secret is in the fragment, which a link preview never sends. No browser starts until the link is opened. */
   async link(request: LoginRequest): Promise<string> {
@@ -49,7 +51,12 @@ export class Logins {
     if (!request.page) await guard.check(request.url);
     for (const id of this.#links.keys()) if (!this.#find(id)) this.#links.delete(id);
     const [id, secret] = [newToken(), newToken()];
-    this.#links.set(id, { request, secret, expiresAt: clock.now() + LINK_MINUTES * MINUTE, wrongGuesses: [] });
+    this.#links.set(id, {
+      request,
+      secret,
+      expiresAt: clock.now() + LINK_MINUTES * MINUTE,
+      guesses: new Guesses(clock),
+    });
     return `${baseUrl()}/login/${id}#${secret}`;
   }
 
@@ -62,13 +69,13 @@ export class Logins {
   /** Whether the link's page may be shown. This spends nothing. */
   peek(id: string): Attempt<{ existingTab: boolean }> {
     const link = this.#find(id);
-    return link ? { kind: "ok", existingTab: Boolean(link.request.page) } : this.#refuse(this.#strangers);
+    return link ? { kind: "ok", existingTab: Boolean(link.request.page) } : this.#refuse();
   }
 
   /** Spends the link, for a key with which its opener can connect, and connect again. */
   open(id: string, secret: string): Attempt<{ key: string }> {
     const link = this.#find(id);
-    if (!link || link.visit || !this.#admits(link, secret)) return this.#refuse(link ?? this.#strangers);
+    if (!link || link.visit || !this.#admits(link, secret)) return this.#refuse(link);
     link.secret = newToken();
     link.visit = new Visit(link.request, this.parts, (done) => {
       this.#links.delete(id);
@@ -81,7 +88,7 @@ export class Logins {
   enter(id: string, key: string): Attempt<{ connect(socket: Socket): Listener }> {
     const link = this.#find(id);
     const visit = link?.visit;
-    if (!link || !visit || !this.#admits(link, key)) return this.#refuse(link ?? this.#strangers);
+    if (!link || !visit || !this.#admits(link, key)) return this.#refuse(link);
     return { kind: "ok", connect: (socket) => visit.connect(socket) };
   }
 
@@ -100,18 +107,11 @@ export class Logins {
 
   #admits(link: Link, guess: string): boolean {
     const digest = (text: string): Uint8Array => new Bun.CryptoHasher("sha256").update(text).digest();
-    return !this.#throttled(link) && timingSafeEqual(digest(guess), digest(link.secret));
+    return !link.guesses.throttled && timingSafeEqual(digest(guess), digest(link.secret));
   }
 
-  #throttled(record: Pick<Link, "wrongGuesses">): boolean {
-    record.wrongGuesses = record.wrongGuesses.filter((at) => at > this.parts.clock.now() - MINUTE);
-    return record.wrongGuesses.length >= GUESSES_A_MINUTE;
-  }
-
-  #refuse(record: Pick<Link, "wrongGuesses">): { kind: "wrong" | "throttled" } {
-    if (this.#throttled(record)) return { kind: "throttled" };
-    record.wrongGuesses.push(this.parts.clock.now());
-    return { kind: "wrong" };
+  #refuse(link?: Link): { kind: Refusal } {
+    return { kind: (link?.guesses ?? this.#strangers).refuse() };
   }
 
   #announce(request: LoginRequest): void {

@@ -3,25 +3,27 @@ import { eq, lte } from "drizzle-orm";
 import { type Clock, MINUTE } from "../../clock.ts";
 import { atomically, type Db } from "../../db/index.ts";
 import { relayCodes, relayPairings } from "../../db/schema/browser.ts";
+import { Guesses, type Refusal } from "../../guesses.ts";
 
 // No 0, 1, I or O, which are mistaken for each other.
 const ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
 const CODE_LIFE = 10 * MINUTE;
-const GUESSES_A_MINUTE = 10;
 
-export type Trade = { kind: "paired"; token: string } | { kind: "wrong" } | { kind: "throttled" };
+export type Trade = { kind: "paired"; token: string } | { kind: Refusal };
 
 const hashOf = (secret: string): string => Bun.SHA256.hash(secret, "hex");
 const hashOfCode = (code: string): string => hashOf(code.toUpperCase().replace(/[\s-]/g, ""));
 
 /** One-time codes, and the token that one is traded for. Only their hashes are stored. */
 export class Pairing {
-  #wrongGuesses: number[] = [];
+  readonly #guesses: Guesses;
 
   constructor(
     private readonly db: Db,
     private readonly clock: Clock,
-  ) {}
+  ) {
+    this.#guesses = new Guesses(clock);
+  }
 
   newCode(): { code: string; expiresAt: number } {
     const half = (): string => Array.from({ length: 4 }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
@@ -37,20 +39,11 @@ export class Pairing {
   /** The new token takes the place of any other: a job must never move between two people's logins. */
   trade(code: string): Trade {
     const now = this.clock.now();
-    this.#wrongGuesses = this.#wrongGuesses.filter((at) => now - at < MINUTE);
-    if (this.#wrongGuesses.length >= GUESSES_A_MINUTE) return { kind: "throttled" };
+    if (this.#guesses.throttled) return { kind: "throttled" };
     return atomically(this.db, (): Trade => {
       this.db.delete(relayCodes).where(lte(relayCodes.expiresAt, now)).run();
-      if (
-        !this.db
-          .delete(relayCodes)
-          .where(eq(relayCodes.hash, hashOfCode(code)))
-          .returning()
-          .get()
-      ) {
-        this.#wrongGuesses.push(now);
-        return { kind: "wrong" };
-      }
+      const given = eq(relayCodes.hash, hashOfCode(code));
+      if (!this.db.delete(relayCodes).where(given).returning().get()) return { kind: this.#guesses.refuse() };
       const token = randomBytes(32).toString("base64url");
       this.revoke();
       this.db

@@ -1,4 +1,5 @@
 import type { ToolResult } from "../../tools/call.ts";
+import { oneLine } from "../../tools/wording/index.ts";
 import { sendLoginLink } from "../login.ts";
 import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
@@ -39,7 +40,14 @@ export const browserCommands: Command[] = [
     name: "tabs",
     description: "List this conversation's tabs",
     waits: true,
-    run: async (context) => (await act(context, { action: "list_tabs" })).text,
+    async run({ tabs, caller }) {
+      const open = await tabs.of(caller.conversation, caller.profile, { guarded: true }).list();
+      const lines = open.map(
+        ({ id, current, title, url }) =>
+          `${id}${current ? " (current)" : ""}: ${oneLine(title, 80)}\n${oneLine(url, 200)}`,
+      );
+      return lines.join("\n\n") || "No tab is open. Send /open URL.";
+    },
   },
   {
     name: "record",

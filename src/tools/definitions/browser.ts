@@ -113,7 +113,11 @@ async function run(parts: ToolParts, page: PageCall, context: ToolContext, scree
       const { datastore } = parts;
       return { text: datastore.describe(caller.conversation, datastore.put(caller.conversation, "table", data)), data };
     }
-    return call.action.budgeted ? { text, data, image, files } : { value: data ?? text, image, files };
+    // A script's result, the text's first line, can be queried if it is large. News of the page follows that line.
+    if (call.action.name === "evaluate" && data !== undefined) {
+      return { text: text.split("\n").slice(1).join("\n"), value: data, image, files };
+    }
+    return { [call.action.budgeted ? "text" : "value"]: text, data, image, files };
   } finally {
     // Also after a failure, whose message may quote the page.
     for (const site of sitesRead(call, page.args, tabs)) parts.marks.mark(caller, "read", site);

@@ -72,8 +72,11 @@ test("profiles keep separate logins, until one is reset or deleted", async () =>
   browsers.profiles.create("work");
   await visit("?login=cat", "work");
   expect([await visit("", "work"), await visit()]).toEqual(["user=cat", "user=bob"]);
-  await browsers.profiles.reset("work");
+  // A job that waits for the browser asks for it again in the middle of the reset.
+  const reset = browsers.profiles.reset("work");
+  await until(() => !browsers.current("work"));
   expect(await visit("", "work")).toBe("nobody");
+  await reset;
   await browsers.profiles.remove("work");
   expect(existsSync(join(home.profiles, "work"))).toBe(false);
   await expect(browsers.get("work")).rejects.toThrow('There is no profile "work"');
