@@ -2,6 +2,7 @@
 // middle one: the first is for warming up.
 import { readdirSync, readlinkSync } from "node:fs";
 import { $ } from "bun";
+import type { Counts } from "../src/jobs/index.ts";
 import { until } from "../test/support/basics.ts";
 import { callTool, ModelServer } from "../test/support/model.ts";
 import { TelegramDouble } from "../test/support/telegram.ts";
@@ -61,10 +62,10 @@ for (let round = 1; round <= ROUNDS; round++) {
 }
 await pincer.json("schedules", "remove", schedule.id);
 await until(allEnded);
-const jobs: { counts: { total: number; done: number } }[] = await pincer.json("jobs", "list");
+const jobs: { counts: Counts }[] = await pincer.json("jobs", "list");
 await Promise.all([telegram.stop(), model.stop()]);
 
-const rows = (state: "total" | "done"): number => jobs.reduce((sum, { counts }) => sum + counts[state], 0);
+const rows = (state: keyof Counts): number => jobs.reduce((sum, { counts }) => sum + counts[state], 0);
 const third = (part: number, name: keyof (typeof samples)[number]): number =>
   median(samples.slice((part * ROUNDS) / 3, ((part + 1) * ROUNDS) / 3).map((taken) => taken[name]));
 const names = ["MB", "tabs", "sockets", "open files"] as const;
@@ -78,5 +79,8 @@ printTable(
 );
 target("Memory, last / middle", third(2, "MB") / third(1, "MB"), { atMost: 1.05 });
 for (const name of names.slice(1)) target(`Growth in ${name}`, third(2, name) - third(1, name), { atMost: 0 });
-target("Rows not done", rows("total") - rows("done"), { atMost: 0 });
-target("Stock that no row accounts for", Math.abs(totalStock(shop) - stockAtStart - 10 * rows("done")), { atMost: 0 });
+// A row in flight at a kill is unknown if another job changes it before it can be checked.
+console.log(`${rows("done")} rows done, ${rows("unknown")} unknown`);
+const beyondDone = (totalStock(shop) - stockAtStart) / 10 - rows("done");
+target("Rows failed or skipped", rows("failed") + rows("skipped"), { atMost: 0 });
+target("Writes lost or doubled", Math.max(0, -beyondDone, beyondDone - rows("unknown")), { atMost: 0 });
