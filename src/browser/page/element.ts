@@ -2,7 +2,7 @@ import type { CDPSession } from "puppeteer-core";
 import { InputError } from "../../errors.ts";
 import type { Frames } from "./frames.ts";
 import type { Facts } from "./inside/index.ts";
-import type { Aim, Point } from "./inside/pointer.ts";
+import type { Aim, Needs, Point } from "./inside/pointer.ts";
 import { typeText } from "./keyboard.ts";
 import { quote } from "./lines.ts";
 import { clickAt, dragMouse, moveMouse, type Press } from "./mouse.ts";
@@ -39,9 +39,11 @@ export class PageElement {
   async click(press: Press = {}, onAimed?: (point: Point) => void): Promise<void> {
     const { world, id } = this.handle;
     await this.#whenReady(async (inTime) => {
-      const aim = await this.#aim({ enabled: true, still: inTime });
+      const needs = { enabled: true, still: inTime };
+      const isFramed = world.frame.parentFrame() !== null;
+      const aim = await (isFramed ? this.#aim(needs) : world.call("aimAndWatch", id, needs, PRESS_WATCH_MS));
       if (isBlocked(aim)) return aim;
-      await world.call("watchPress", id, PRESS_WATCH_MS);
+      if (isFramed) await world.call("watchPress", id, PRESS_WATCH_MS);
       this.surroundings.signal.throwIfAborted();
       onAimed?.(aim.point);
       const missed = await clickAt(this.#input, aim.point, press)
@@ -69,7 +71,7 @@ export class PageElement {
   async fill(text: string, { slowly = false } = {}): Promise<void> {
     const { world, id } = this.handle;
     const { frames, signal } = this.surroundings;
-    const kind = await world.call("kindOf", id);
+    const { kind } = this.facts;
     if (kind === "select") return void (await this.select([text]));
     if (kind === "toggle" || kind === "radio") return this.#toggle(text, kind === "radio");
     const { typed } = await this.#whenReady(() => world.call("prepareTyping", id, text));
@@ -113,7 +115,7 @@ export class PageElement {
     return (await this.#whenReady((inTime) => this.#aim({ enabled: false, still: inTime }))).point;
   }
 
-  async #aim(needs: { enabled: boolean; still: boolean }): Promise<Aim> {
+  async #aim(needs: Needs): Promise<Aim> {
     const { world, id } = this.handle;
     let aim = await world.call("aim", id, needs);
     const owners = await this.surroundings.frames.owners(world);

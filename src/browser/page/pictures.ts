@@ -34,8 +34,8 @@ async function projection(frames: Frames, world: World): Promise<(box: Box) => B
     );
 }
 
-async function areaOf(frames: Frames, { fullPage, element }: Shot): Promise<Protocol.Page.Viewport | undefined> {
-  if (!fullPage && !element) return undefined;
+async function areaOf(frames: Frames, { fullPage, element }: Shot): Promise<Protocol.Page.CaptureScreenshotRequest> {
+  if (!fullPage && !element) return {};
   await element?.world.call("reveal", element.id);
   const { cssContentSize, cssVisualViewport } = await mainSession(frames.page).send("Page.getLayoutMetrics");
   let area: Box = cssContentSize;
@@ -44,15 +44,19 @@ async function areaOf(frames: Frames, { fullPage, element }: Shot): Promise<Prot
     area = { ...box, x: box.x + cssVisualViewport.pageX, y: box.y + cssVisualViewport.pageY };
   }
   const [width, height] = [Math.max(1, area.width), Math.max(1, area.height)];
-  return { ...area, width, height, scale: Math.min(1, LONGEST_SIDE / Math.max(width, height)) };
+  const { pageX, pageY, clientWidth, clientHeight } = cssVisualViewport;
+  const fits = (start: number, length: number, room: number): boolean => start >= 0 && start + length <= room;
+  return {
+    clip: { ...area, width, height, scale: Math.min(1, LONGEST_SIDE / Math.max(width, height)) },
+    // Only where it must be: Chrome then lays the page out again, without its scroll bars.
+    captureBeyondViewport: !fits(area.x - pageX, width, clientWidth) || !fits(area.y - pageY, height, clientHeight),
+  };
 }
 
 export async function capture(frames: Frames, shot: Shot = {}): Promise<Buffer> {
-  const clip = await areaOf(frames, shot);
   const { data } = await mainSession(frames.page).send("Page.captureScreenshot", {
     format: shot.format ?? "png",
-    clip,
-    captureBeyondViewport: clip !== undefined,
+    ...(await areaOf(frames, shot)),
   });
   return Buffer.from(data, "base64");
 }

@@ -25,14 +25,16 @@ export interface Scope {
 interface Sources {
   frames: Frames;
   discovery: Discovery;
+  /** Whether what is far off screen and seems unchanged is read again. */
+  afresh: boolean;
 }
 
-async function outlineOf(discovery: Discovery, world: World, scope: number | null): Promise<Outline> {
+async function outlineOf({ discovery, afresh }: Sources, world: World, scope: number | null): Promise<Outline> {
   const isFirst = !discovery.knows(world);
   if (isFirst) await discovery.run(world);
-  const outline = await world.call("outline", scope);
+  const outline = await world.call("outline", scope, afresh);
   const learned = !isFirst && outline.grown && (await discovery.run(world));
-  return learned ? world.call("outline", scope) : outline;
+  return learned ? world.call("outline", scope, afresh) : outline;
 }
 
 async function linesInFrame(sources: Sources, owner: Line, id: number): Promise<Line[]> {
@@ -52,7 +54,7 @@ async function linesInFrame(sources: Sources, owner: Line, id: number): Promise<
 }
 
 async function readFrom(sources: Sources, world: World, scope: number | null = null): Promise<Reading> {
-  const { title, height, lines: own } = await outlineOf(sources.discovery, world, scope);
+  const { title, height, lines: own } = await outlineOf(sources, world, scope);
   const lines = own.map((line) => Object.assign(line, { world }));
   const owners = lines.filter(({ role }) => role === "iframe");
   const framed = new Map(

@@ -32,8 +32,8 @@ export class View {
     this.#refs = new Refs(nextRef);
   }
 
-  read(scope?: Scope): Promise<Reading> {
-    return acrossDocuments(() => read({ frames: this.frames, discovery: this.#discovery }, scope));
+  read(scope?: Scope, afresh = false): Promise<Reading> {
+    return acrossDocuments(() => read({ frames: this.frames, discovery: this.#discovery, afresh }, scope));
   }
 
   refOf(handle: Handle): number {
@@ -53,7 +53,7 @@ export class View {
   }
 
   async snapshot(selection: Selection = {}, scope?: Scope): Promise<string> {
-    const reading = await this.read(scope);
+    const reading = await this.read(scope, selection.search !== undefined || selection.page !== undefined);
     if (!scope) this.#last = reading;
     return this.#show(reading, selection);
   }

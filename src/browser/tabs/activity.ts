@@ -15,6 +15,8 @@ export class Activity {
   /** Requests, loading frames and opening pop-ups. */
   readonly #pending = new Set<string>();
   readonly #bodies = new Set<string>();
+  /** By the page, since the action began. */
+  downloadsAsked = 0;
   #navigating = false;
   #started = 0;
 
@@ -54,10 +56,6 @@ export class Activity {
     client.on("Page.downloadWillBegin", ({ frameId }) => this.end(frameId));
   }
 
-  get navigating(): boolean {
-    return this.#navigating;
-  }
-
   start(what: string): void {
     this.#pending.add(what);
     this.#started++;
@@ -73,6 +71,7 @@ export class Activity {
   reset(): void {
     this.#pending.clear();
     this.#bodies.clear();
+    this.downloadsAsked = 0;
     this.#navigating = false;
   }
 
@@ -87,7 +86,9 @@ export class Activity {
       await this.pulse.until(() => this.#bodies.size === 0, LONGEST_BODY, signal);
       this.#bodies.clear();
       const started = this.#started;
-      await acrossDocuments(async () => (await this.frames.main()).call("rest", LONGEST_CHANGING));
+      this.downloadsAsked += await acrossDocuments(async () =>
+        (await this.frames.main()).call("rest", LONGEST_CHANGING),
+      );
       if (!isQuiet || this.#started === started) return isQuiet;
     }
   }

@@ -42,7 +42,7 @@ export class Chooser {
   async openAt(element: PageElement, ms: number, signal: AbortSignal): Promise<void> {
     const { world, id } = element.handle;
     this.close();
-    if ((await world.call("kindOf", id)) === "file") {
+    if (element.facts.kind === "file") {
       const { backendNodeId, attributes = [] } = await world.node(id, "field");
       const multiple = attributes.some((name, index) => index % 2 === 0 && name === "multiple");
       this.#open = { client: world.client, backendNodeId, multiple };

@@ -93,15 +93,16 @@ export class Health {
     const clients = allSessions(this.page);
     const outcomes = await Promise.all(
       clients.map(async (client) => {
-        const probe = (): Promise<unknown> =>
+        const probe = (ms: number): Promise<unknown> =>
           within(
             this.clock,
-            PROBE,
+            ms,
             client.send("Runtime.evaluate", { expression: "0" }).catch(() => true),
           );
-        if (await probe()) return "answers";
+        if (await probe(PROBE)) return "answers";
+        // Chrome does not let an extension do this.
         client.send("Runtime.terminateExecution").catch(() => undefined);
-        return (await probe()) ? "stopped" : "hangs";
+        return (await probe(3 * PROBE)) ? "stopped" : "hangs";
       }),
     );
     if (outcomes[0] === "hangs") this.#lose("The tab stopped answering");

@@ -113,9 +113,10 @@ export class Tab {
     try {
       await this.expectDownloads();
       this.activity.reset();
+      const downloads = this.downloads.count;
       this.#interceptChooser(true);
       done = await this.run(signal, work, ms);
-      return [done, await this.#aftermath(signal)].filter(Boolean).join("\n");
+      return [done, await this.#aftermath(downloads, signal)].filter(Boolean).join("\n");
     } catch (error) {
       const isOutcome = error instanceof DialogOpenError || (error instanceof TabLostError && this.#closedItself);
       if (isOutcome)
@@ -171,11 +172,11 @@ export class Tab {
     return this.health.lost === CLOSED && this.page.browser().connected;
   }
 
-  #aftermath(signal: AbortSignal): Promise<string> {
+  #aftermath(downloadsBefore: number, signal: AbortSignal): Promise<string> {
     const { action, navigation } = this.limits;
     const look = async (inner: AbortSignal): Promise<string> => {
       const settled = await this.activity.settle(action, inner);
-      await this.downloads.finished(DOWNLOAD_PATIENCE, inner);
+      await this.downloads.finished(DOWNLOAD_PATIENCE, inner, downloadsBefore + this.activity.downloadsAsked);
       const changes = await this.view.changes();
       return [this.#refusedPage(changes), changes, settled ? "" : "The page is still loading."]
         .filter(Boolean)

@@ -78,22 +78,31 @@ inEachMode((pages, mode) => {
     expect(await pages.value("1")).toBe(1);
   });
 
-  test("a script, a promise, a click handler or a server that never ends is cut short, and the tab goes on", async () => {
-    const limits = { element: 15_000, action: 30_000, navigation: 30_000 };
-    const me = pages.caller("test:endless", { limits });
-    await me.open(`<button onclick="for (;;);">Spin</button>`);
-    const briefly = async (action: string, args: object) => {
-      const tab = me.set.peek()!;
-      Object.assign(tab.limits, { action: 1000, navigation: 1000 });
-      return me.error(action, args).finally(() => Object.assign(tab.limits, limits));
-    };
-    expect(await briefly("evaluate", { script: "for (;;);" })).toContain("A script that would not end was stopped");
+  /** The error of an action that has one second. */
+  function briefly(action: string, args: object) {
+    const { limits } = pages.set.peek()!;
+    const usual = { ...limits };
+    Object.assign(limits, { action: 1000, navigation: 1000 });
+    return pages.error(action, args).finally(() => Object.assign(limits, usual));
+  }
+
+  test("a promise or a server that never answers is given up on, and the page stays", async () => {
+    await works();
     expect(await briefly("evaluate", { script: "new Promise(() => {})" })).toContain("took longer than 1 s");
-    expect(await briefly("click", { selector: "button" })).toContain("took longer than 1 s");
     const url = pages.site + pages.serve(() => new Promise(() => {}));
     expect(await briefly("navigate", { url })).toContain("took longer than 1 s");
-    expect(await me.text("observe")).toContain("Spin");
-    await me.text("close_tabs");
+    expect(await pages.text("observe")).toContain("Works");
+  });
+
+  test.each([
+    ["evaluate", { script: "for (;;);" }],
+    ["click", { selector: "button" }],
+  ])("an endless loop that %s starts is a clear error, and the next call works", async (action, args) => {
+    await pages.open(`<button onclick="for (;;);">Spin</button>`);
+    const error = await briefly(action, args);
+    // Chrome lets no extension stop a script, so there it costs the tab.
+    expect(error).toContain(mode === "extension_relay" ? "The tab stopped answering" : "took longer than 1 s");
+    await works();
   });
 
   test("a call that is stopped ends at once, and its click never comes later", async () => {

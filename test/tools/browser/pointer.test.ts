@@ -113,6 +113,21 @@ inEachMode((pages) => {
     expect(result).toBe('Clicked button "Save".\nNew or changed:\n- text "Saved 3 rows"\nGone:\n- text "Unsaved"');
   });
 
+  test.each([
+    ["an animation frame", "requestAnimationFrame(show)"],
+    ["a timer", "setTimeout(show)"],
+    ["a message", "const { port1, port2 } = new MessageChannel(); port1.onmessage = show; port2.postMessage(0)"],
+    [
+      "the size of a new element",
+      "new ResizeObserver(show).observe(document.body.appendChild(document.createElement('hr')))",
+    ],
+  ])("a click's result has what the page puts off until %s", async (_, later) => {
+    await pages.open(
+      `<p id="out"></p><button onclick="${later}">Go</button><script>const show = () => (out.textContent = "Later")</script>`,
+    );
+    expect(await pages.text("click", { selector: "button" })).toContain('- text "Later"');
+  });
+
   test("hovering opens a menu, whose item can then be clicked", async () => {
     await pages.open(`${NOTE}<style>nav button { display: none } nav:hover button { display: block }</style>
       <nav style="margin-top: 300px"><span>Account</span><button onclick="note('out')">Log out</button></nav>`);

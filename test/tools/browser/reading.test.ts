@@ -99,6 +99,33 @@ inEachMode((pages) => {
     expect(await pages.text("observe", { search: "kayak" })).toContain('Nothing on the page holds "kayak"');
   });
 
+  test.each([
+    ["text", `far.cells[1].firstChild.data = "Sold out"`, "Sold out | Product 150"],
+    ["field", `far.querySelector("input").checked = true`, "[checked]"],
+    ["style, through a class further out", `document.body.className = "locked"`, '3"\n- button "Edit"'],
+    [
+      "style, through a new sheet",
+      `document.head.append(Object.assign(document.createElement("style"), { textContent: "#far a { visibility: hidden }" }))`,
+      '- link "Product 150"',
+    ],
+    [
+      "hidden part, through a rule alone",
+      `document.styleSheets[0].insertRule("#far b { display: inline !important; position: fixed }")`,
+      "Surprise",
+    ],
+    ["shadow root", `rows[161].querySelector("span").shadowRoot.textContent = "Reserved"`, "Reserved"],
+  ])("a change to the %s of a row far off screen is told", async (_, change, told) => {
+    await pages.open(`${adminTable(200)}<style>.locked #far button { visibility: hidden }</style>
+      <button id="go" style="position: fixed; top: 0; right: 0">Go</button><script>
+      const { rows } = document.querySelector("table"), far = Object.assign(rows[150], { id: "far" });
+      far.cells[3].insertAdjacentHTML("beforeend", "<b hidden>Surprise</b>");
+      rows[161].cells[3].appendChild(document.createElement("span")).attachShadow({ mode: "open" });
+      document.querySelector("table").style = "table-layout: fixed; width: 1000px";
+      go.onclick = () => { ${change} }</script>`);
+    await pages.text("observe");
+    expect(await pages.text("click", { selector: "#go" })).toContain(told);
+  });
+
   test("a snapshot can be scoped to one part of the page", async () => {
     const snapshot = await pages.open(
       `<nav><a href="/">Home</a></nav><form aria-label="Find"><button>Go</button></form>`,

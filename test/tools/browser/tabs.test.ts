@@ -118,16 +118,21 @@ inEachMode((pages, mode) => {
 
   test.each([
     ["a link", "download", (url: string) => `<a href="${url}">Export</a>`],
-    ["a link to a new tab", "download", (url: string) => `<a href="${url}" target="_blank">Export</a>`],
+    // An extension hears nothing of a tab that opens only to download.
+    ...(mode === "extension_relay"
+      ? []
+      : [["a link to a new tab", "download", (url: string) => `<a href="${url}" target="_blank">Export</a>`] as const]),
     [
-      "a plain click on a blob",
+      "a script",
       "click",
       () =>
-        `<a id="a" download="stock.csv">Export</a><script>a.href = URL.createObjectURL(new Blob(["sku,stock\\n"]))</script>`,
+        `<a id="a">Export</a><script>const href = URL.createObjectURL(new Blob(["sku,stock\\n"]));
+        a.onclick = () => Object.assign(document.createElement("a"), { href, download: "stock.csv" }).click()</script>`,
     ],
   ])("a download by %s is reported with its file", async (_, action, page) => {
     await pages.open(page(pages.serve(csv)));
     let result = await pages.run(action, { ref: "a", timeout: 20 });
+    expect(result.text).toContain('"stock.csv"');
     await until(
       async () => {
         if (result.text.includes("Downloaded")) return true;

@@ -1,6 +1,7 @@
 import { edited, elementOf, Refusal } from "./registry.ts";
 import { isDisabled, isEditor, labelOf, optionsOf } from "./roles.ts";
 import { focusedElement, holds, isVisible, rootOf, tidy } from "./tree.ts";
+import { announceInput } from "./waiting.ts";
 
 const PICKED_TYPES: Record<string, string> = {
   date: "2027-02-17",
@@ -85,6 +86,7 @@ export function prepareTyping(id: number, text: string): { obstacle: string } | 
     pick(field, text);
     return { typed: true };
   }
+  announceInput();
   if (isPlain) field.select();
   else getSelection()?.selectAllChildren(field);
   return { typed: false };

@@ -1,7 +1,8 @@
 // This folder runs inside a page, in a world of its own that the page's scripts cannot see or alter.
-import { fieldOf, focus, isChecked, kindOf, prepareTyping, select } from "./fields.ts";
+import { type FieldKind, fieldOf, focus, isChecked, kindOf, prepareTyping, select } from "./fields.ts";
+import { forgetPieces } from "./kept.ts";
 import { boxOf, drawMarks, highlight, reachableBoxes } from "./marks.ts";
-import { aim, aimThrough, endWatch, frameOrigin, isHovered, watchPress } from "./pointer.ts";
+import { type Aim, aim, aimThrough, endWatch, frameOrigin, isHovered, type Needs, watchPress } from "./pointer.ts";
 import { elementOf, idOf, Refusal, rowTextOf, Stale } from "./registry.ts";
 import { isSecret, labelOf } from "./roles.ts";
 import { scroll } from "./scrolling.ts";
@@ -14,6 +15,7 @@ export interface Facts {
   label: string;
   /** What its row says. */
   row: string;
+  kind: FieldKind;
   secret: boolean;
   visible: boolean;
   frame: boolean;
@@ -27,6 +29,7 @@ function facts(id: number): Facts {
   return {
     label: labelOf(element),
     row: shorten(rowTextOf(element), 160),
+    kind: kindOf(id),
     secret: isSecret(fieldOf(id)),
     visible: isVisible(element),
     frame: element.matches("iframe, frame"),
@@ -60,6 +63,12 @@ const optional = (id: number | null): Element | undefined => (id === null ? unde
 
 const methods = {
   aim,
+  /** Both in one call, for an element that lies in no frame. */
+  async aimAndWatch(id: number, needs: Needs, mostMs: number): Promise<Aim> {
+    const found = await aim(id, needs);
+    if ("point" in found) watchPress(id, mostMs);
+    return found;
+  },
   aimThrough,
   drawMarks,
   endWatch,
@@ -69,7 +78,6 @@ const methods = {
   highlight,
   isChecked,
   isHovered,
-  kindOf,
   nextChange,
   prepareTyping,
   query,
@@ -81,7 +89,7 @@ const methods = {
   watchPress,
   identity: () => ({ userAgent: navigator.userAgent, acceptLanguage: navigator.languages.join() }),
   isParsed: () => document.readyState !== "loading",
-  outline: (id: number | null) => outline(optional(id)),
+  outline: (id: number | null, afresh: boolean) => outline(optional(id), afresh),
   grids: (id: number | null) => grids(optional(id)),
   prose: () => ({ title: document.title, ...proseOf(document.body ?? document.documentElement) }),
   box: (id: number) => boxOf(elementOf(id)),
@@ -99,6 +107,8 @@ const inside = {
     try {
       return reply({ value: (await Reflect.apply(methods[method], undefined, args)) ?? null });
     } catch (error) {
+      // The snapshot that comes with this error must not offer the same ref again.
+      if (error instanceof Stale) forgetPieces();
       if (error instanceof Stale) return reply({ stale: true });
       if (error instanceof Refusal) return reply({ refusal: error.message });
       throw error;
@@ -109,6 +119,7 @@ const inside = {
   idOf: (element: Element) => idOf(element),
   /** Takes what only the debugger can find: closed shadow roots, and elements that listen to the pointer. */
   learn(...nodes: Node[]): void {
+    forgetPieces();
     for (const node of nodes) {
       if (node instanceof ShadowRoot) rememberRoot(node);
       else if (node instanceof Element) listening.add(node);

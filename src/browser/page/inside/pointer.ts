@@ -2,7 +2,7 @@ import { elementOf, lastBoxOf } from "./registry.ts";
 import { CONTROLS, isDisabled, labelOf, labelsOf, roleOf } from "./roles.ts";
 import { placements } from "./scrolling.ts";
 import { closest, elementAt, holds, isVisible } from "./tree.ts";
-import { nextFrame } from "./waiting.ts";
+import { announceInput, nextFrame } from "./waiting.ts";
 
 export interface Point {
   x: number;
@@ -14,6 +14,10 @@ export interface Box extends Point {
 }
 /** Where to press, or what stands in the way for now. */
 export type Aim = { point: Point } | { obstacle: string };
+export interface Needs {
+  enabled: boolean;
+  still: boolean;
+}
 
 const SPOTS = [
   [0.5, 0.5],
@@ -94,7 +98,7 @@ async function isStill(element: Element): Promise<boolean> {
   return sameBox(box, element.getBoundingClientRect());
 }
 
-export async function aim(id: number, needs: { enabled: boolean; still: boolean }): Promise<Aim> {
+export async function aim(id: number, needs: Needs): Promise<Aim> {
   const element = elementOf(id);
   const [surface] = surfacesOf(element);
   if (!surface) return { obstacle: "is not visible" };
@@ -165,6 +169,7 @@ export function watchPress(id: number, mostMs: number): void {
   };
   const signal = AbortSignal.any([current.stop.signal, AbortSignal.timeout(mostMs)]);
   for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal });
+  announceInput();
 }
 
 /** Whether the watched press was swallowed. */

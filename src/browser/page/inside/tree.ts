@@ -9,11 +9,13 @@ export function rootOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }
 
-const NEEDED = /^(matches|closest|(get|has)Attribute|localName|firstChild|nextSibling|parentNode|shadowRoot|labels)$/;
+const NEEDED = "matches closest getAttribute hasAttribute localName firstChild nextSibling parentNode labels".split(
+  " ",
+);
 
 /** A form's fields hide its properties of the same names. Such a form is passed over; what it holds is not. */
 function isMasked(node: Node | null): node is HTMLFormElement {
-  return node instanceof HTMLFormElement && Object.getOwnPropertyNames(node).some((name) => NEEDED.test(name));
+  return node instanceof HTMLFormElement && NEEDED.some((name) => Object.hasOwn(node, name));
 }
 
 function builtIn<Key extends keyof Node>(node: Node, key: Key): Node[Key] {

@@ -12,7 +12,7 @@ function nextTask(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
-function observe(listener: () => void): MutationObserver {
+function observe(listener: MutationCallback): MutationObserver {
   const observer = new MutationObserver(listener);
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   return observer;
@@ -31,17 +31,69 @@ export function nextChange(mostMs: number): Promise<void> {
   }).then(nextFrame);
 }
 
-/** Resolves once a whole frame has passed with no change, or after `mostMs` on a page that never rests. */
-export async function rest(mostMs: number): Promise<void> {
+/** Frames and timers are numbered in one sequence for all worlds, so these show whether the page has asked for any. */
+function tickets(): number {
+  const [frame, timer] = [requestAnimationFrame(() => {}), window.setTimeout(() => {})];
+  cancelAnimationFrame(frame);
+  clearTimeout(timer);
+  return frame + timer;
+}
+
+const isWords = ({ type, addedNodes, removedNodes }: MutationRecord): boolean =>
+  type !== "attributes" && [...addedNodes, ...removedNodes].every((node) => node instanceof Text);
+
+/** Tells, once, whether the input that was last announced has left nothing for a later frame. */
+let isOver: (() => boolean) | undefined;
+
+/** Input is about to be given. If the page only changes words in reply, there will be no frame to wait for. */
+export function announceInput(): void {
+  isOver?.();
+  let isPlain = true;
+  const observer = observe((records) => {
+    isPlain &&= records.every(isWords);
+    if (!isPlain) observer.disconnect();
+  });
+  const before = tickets();
+  isOver = () => {
+    observer.disconnect();
+    isOver = undefined;
+    return isPlain && tickets() === before + 2;
+  };
+}
+
+let downloads = 0;
+globalThis.navigation?.addEventListener("navigate", ({ downloadRequest }) => {
+  if (downloadRequest !== null) downloads++;
+});
+
+/**
+ * Resolves once a whole frame has passed with no change, or after `mostMs` on a page that never rests. Gives the
+ * number of downloads that the page has asked for since the last time, which Chrome itself tells only later.
+ */
+export async function rest(mostMs: number): Promise<number> {
   const end = performance.now() + mostMs;
-  let changed = false;
+  if (isOver) await afterMessages();
+  let changed = !isOver?.();
   const observer = observe(() => {
     changed = true;
   });
-  do {
+  while (changed) {
     changed = false;
     await nextFrame();
     await nextTask();
-  } while (changed && performance.now() < end);
+    if (performance.now() > end) break;
+  }
   observer.disconnect();
+  const asked = downloads;
+  downloads = 0;
+  return asked;
+}
+
+/** Frameworks put off work by posting themselves a message. */
+function afterMessages(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(0);
+  }).finally(() => port1.close());
 }

@@ -1,3 +1,4 @@
+import { checksOf, forgetPieces, isFarPiece, keep, keptLines, type Piece, wasRestyled } from "./kept.ts";
 import { idOf, type RowCache } from "./registry.ts";
 import {
   CONTROLS,
@@ -42,6 +43,8 @@ interface Place {
   /** The words here are already a name, or are hidden. */
   mute: boolean;
   pointer: boolean;
+  /** Nothing that was kept of this part can be trusted. */
+  afresh: boolean;
 }
 
 const TEXT_PIECES = /\S.{0,399}(?=\s|$)|\S{1,400}/gsu;
@@ -60,10 +63,31 @@ class Walk {
   #text = "";
   #first?: Text;
   #last?: Text;
+  /** Those of the piece that is being read. */
+  #checks?: Piece["checks"];
 
-  visit(element: Element, outer: Place): void {
+  visit(element: Element, around: Place): void {
+    const outer = wasRestyled(element) ? { ...around, afresh: true } : around;
+    const place = `${outer.depth} ${outer.raised} ${outer.mute} ${outer.pointer}`;
+    const kept = this.#checks ? undefined : keptLines(element, outer.afresh ? undefined : place);
+    if (kept) {
+      this.flush(outer);
+      return void this.lines.push(...kept);
+    }
     const style = renderedStyle(element);
+    if (this.#checks) this.#checks.push(...checksOf(element, style));
     if (!style) return;
+    const box = this.#checks || flowsInline(style) ? undefined : element.getBoundingClientRect();
+    if (!box || !isFarPiece(box)) return this.#read(element, style, outer);
+    this.flush(outer);
+    const [start, checks] = [this.lines.length, checksOf(element, style)];
+    this.#checks = checks;
+    this.#read(element, style, outer);
+    this.#checks = undefined;
+    keep(element, { place, box, checks, lines: this.lines.slice(start) });
+  }
+
+  #read(element: Element, style: CSSStyleDeclaration, outer: Place): void {
     if (!seen.has(element)) {
       seen.add(element);
       this.grown = true;
@@ -76,7 +100,7 @@ class Walk {
     const breaks = role !== undefined || !flowsInline(style) || element.localName === "br";
     if (breaks) this.flush(outer);
     const raised = outer.raised || style.position === "fixed" || role === "dialog" || role === "alertdialog";
-    const place = { depth: outer.depth, raised, pointer, mute: outer.mute || isShownAsName(element) };
+    const place = { ...outer, raised, pointer, mute: outer.mute || isShownAsName(element) };
     if (role) this.#add(element, role, place);
     else this.#children(element, place, visible);
     if (breaks) this.flush(place);
@@ -194,9 +218,11 @@ function impliedRole(element: Element, style: CSSStyleDeclaration, pointer: bool
   return pointer || !(rootOf(element) ?? element).querySelector(NATIVE_CONTROLS) ? "clickable" : undefined;
 }
 
-export function outline(scope?: Element): Outline {
+/** With `afresh`, even the parts that are far off screen and seem unchanged are read again. */
+export function outline(scope: Element | undefined, afresh: boolean): Outline {
+  if (afresh) forgetPieces();
   const walk = new Walk();
-  const place = { depth: 0, raised: false, mute: false, pointer: false };
+  const place = { depth: 0, raised: false, mute: false, pointer: false, afresh: scope !== undefined };
   const root = scope ?? document.documentElement;
   if (root) walk.visit(root, place);
   walk.flush(place);
