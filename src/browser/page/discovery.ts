@@ -17,8 +17,12 @@ async function closedRoots({ client, documentId: objectId }: World): Promise<num
   return [...closedRootsIn(node)];
 }
 
-async function pointerListeners({ client, documentId: objectId }: World): Promise<number[]> {
+async function pointerListeners({ client, documentId }: World): Promise<number[]> {
+  // Asked through an isolated world's handle, Chrome answers, and the tab crashes later.
+  const { node } = await client.send("DOM.describeNode", { objectId: documentId });
+  const { objectId = "" } = (await client.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object;
   const { listeners } = await client.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
+  client.send("Runtime.releaseObject", { objectId }).catch(() => undefined);
   return listeners.flatMap(({ type, backendNodeId }) =>
     backendNodeId && POINTER_EVENTS.has(type) ? [backendNodeId] : [],
   );
