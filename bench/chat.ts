@@ -27,7 +27,7 @@ async function measure(platform: Platform, cdpUrl: string) {
   await using cleanUp = new AsyncDisposableStack();
   cleanUp.defer(() => platform.stop());
   const shop = cleanUp.adopt(startTestShop({ products: ROWS }), (started) => started.stop());
-  const model = cleanUp.adopt(new ModelServer(), (server) => server.stop());
+  const model = cleanUp.adopt(new ModelServer({ rough: true }), (server) => server.stop());
   const crowd = crowdOn(platform, PEOPLE);
   const port = freePort();
   const own = { PINCER_PORT: String(port), PINCER_CDP_URL: cdpUrl, PINCER_TURNS_PER_MINUTE: "1000" };

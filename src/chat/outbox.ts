@@ -1,4 +1,4 @@
-import { and, asc, count, desc, eq, gt, isNotNull, lt, max, or } from "drizzle-orm";
+import { and, asc, count, desc, eq, gt, isNotNull, lt, max, or, sql } from "drizzle-orm";
 import { type Clock, DAY, MINUTE } from "../clock.ts";
 import type { Db } from "../db/index.ts";
 import { outbox } from "../db/schema/chat.ts";
@@ -14,12 +14,16 @@ const typed = (row: typeof outbox.$inferSelect): Posted => ({ ...row, message: r
 /** Everything that the bot says. A message stays pending until its platform has taken its latest wording. */
 export class Outbox {
   #revision: number;
+  // Prepared once: it runs before and after every call to a platform.
+  readonly #pending;
   readonly #listeners = new Set<(conversation: string) => void>();
 
   constructor(
     private readonly db: Db,
     private readonly clock: Clock,
   ) {
+    const waiting = and(eq(outbox.pending, true), eq(outbox.conversation, sql.placeholder("conversation")));
+    this.#pending = db.select().from(outbox).where(waiting).orderBy(asc(outbox.id)).limit(50).prepare();
     const stored = db.select({ last: max(outbox.revision) }).from(outbox);
     // Starting from the time keeps revisions rising after old rows are swept.
     this.#revision = Math.max(stored.get()?.last ?? 0, clock.now());
@@ -67,8 +71,7 @@ export class Outbox {
   }
 
   pending(conversation: string): Posted[] {
-    const waiting = and(eq(outbox.pending, true), eq(outbox.conversation, conversation));
-    return this.db.select().from(outbox).where(waiting).orderBy(asc(outbox.id)).limit(50).all().map(typed);
+    return this.#pending.all({ conversation }).map(typed);
   }
 
   waitingConversations(): string[] {

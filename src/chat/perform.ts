@@ -52,7 +52,8 @@ async function answerMessage(context: Context, { text, files }: Work & { kind: "
   const received = await receiveFiles(context, files);
   const apis = received.filter(({ kind }) => kind === "api");
   for (const { file } of apis) {
-    showResult(context, await dispatcher.attempt(caller, "save_to_library", { file: file.path }, { signal }), false);
+    const args = { file: file.path, baseUrl: /https?:\/\/\S*[\w/]/.exec(text)?.[0] };
+    showResult(context, await dispatcher.attempt(caller, "save_to_library", args, { signal }), false);
   }
   if (apis.length > 0) return;
   const table = received.find(({ kind }) => kind === "table");

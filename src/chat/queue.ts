@@ -19,6 +19,8 @@ const taskOf = (row: typeof inbox.$inferSelect): Task => ({ ...row, work: row.wo
 /** The stored work of every conversation. */
 export class Queue {
   readonly #running = new Map<number, { task: Task; abort: AbortController; ended: Promise<void> }>();
+  /** Conversations with new work. */
+  readonly #due = new Set<string>();
   #stopped = false;
 
   constructor(
@@ -38,7 +40,7 @@ export class Queue {
   /** Joins the caller's transaction, and starts after it. */
   add(conversation: string, person: string, work: Work): void {
     this.db.insert(inbox).values({ conversation, person, work }).run();
-    setImmediate(() => this.#advance(conversation));
+    this.#advanceSoon(conversation);
   }
 
   length(conversation: string): number {
@@ -47,7 +49,7 @@ export class Queue {
   }
 
   get busy(): boolean {
-    return this.#running.size > 0;
+    return this.#running.size + this.#due.size > 0;
   }
 
   /** Ends the conversation's turn and drops those behind it. Returns how many there were. */
@@ -77,6 +79,19 @@ export class Queue {
     return turns.length;
   }
 
+  #advanceSoon(conversation: string): void {
+    if (this.#due.size === 0) setImmediate(() => this.#advanceNext());
+    this.#due.add(conversation);
+  }
+
+  /** One conversation in each turn of the event loop, so that a burst is acknowledged before it is worked on. */
+  #advanceNext(): void {
+    const [conversation = ""] = this.#due;
+    this.#due.delete(conversation);
+    if (this.#due.size > 0) setImmediate(() => this.#advanceNext());
+    this.#advance(conversation);
+  }
+
   #advance(conversation: string): void {
     if (this.#stopped || !this.worker.serves(conversation)) return;
     const stored = this.#stored(conversation);
@@ -103,7 +118,7 @@ export class Queue {
       return this.worker.failed(task, error);
     }
     this.#running.delete(task.id);
-    this.#advance(task.conversation);
+    this.#advanceSoon(task.conversation);
   }
 
   #stored(conversation: string): Task[] {

@@ -6,6 +6,8 @@ import { splitId } from "./conversations.ts";
 import type { Context } from "./parts.ts";
 
 const MAY_BE_API = /\.(jsonc?|ya?ml|har|txt|sh|cmd|bat|curl)$/i;
+const MEANT_AS_API =
+  /"(api|skills|openapi|swagger|_postman_id)"\s*:|"(log|action)"\s*:\s*\{\s*"(version|creator|entries|skill)"|^(openapi|swagger):|^\s*curl\s/m;
 
 export const isSpreadsheet = (name: string): boolean => /\.(csv|tsv|xlsx?|xlsm|ods)$/i.test(name);
 
@@ -48,7 +50,7 @@ async function classify(
     return { kind: "api", file };
   } catch (error) {
     // A broken skill file would pass for a table of skills, and its fault would never be told.
-    if (/"(api|skills|openapi|swagger)"\s*:|^(openapi|swagger):/m.test(new TextDecoder().decode(bytes))) {
+    if (MEANT_AS_API.test(new TextDecoder().decode(bytes))) {
       throw new InputError(messageOf(error));
     }
     return asTable().catch(() => ({ kind: "other", file }));

@@ -117,7 +117,7 @@ test("/stop pauses the conversation's job, and nobody else's turn", async () => 
   await other.sees("Still here.");
 });
 
-test("a streamed reply grows in one message", async () => {
+test("a reply whose stream is cut and sent again stays one message", async () => {
   const person = await newcomer(slack);
   model.script({ text: "The first attempt is cut off before its end", fault: "cut" }, "The whole reply.");
   await person.say("talk");

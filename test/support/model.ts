@@ -34,6 +34,8 @@ export interface ModelOptions {
   apiKey?: string | null;
   vision?: boolean;
   contextTokens?: number;
+  /** Guesses a request's tokens from its length, for a benchmark in whose process the tokenizer would show. */
+  rough?: boolean;
 }
 
 /** A reply that calls one tool. */
@@ -42,13 +44,13 @@ export const callTool = (name: string, args: unknown = {}): Reply => ({ calls: [
 const textOf = ({ content }: any): string =>
   Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : (content ?? "");
 
-function record(body: ChatBody, headers: Headers): ModelRequest {
+function record(body: ChatBody, headers: Headers, rough: boolean): ModelRequest {
   const { messages = [], tools = [] } = body;
   const json = JSON.stringify({ messages, tools }, (key, value) => (key === "image_url" ? undefined : value));
   return {
     ...body,
     headers,
-    tokens: countTokens(json, { disallowedSpecial: new Set() }),
+    tokens: rough ? json.length >> 2 : countTokens(json, { disallowedSpecial: new Set() }),
     images: imagesIn(messages),
     toolNames: tools.map((tool) => tool.function.name),
     last: textOf(messages.findLast((message) => imagesIn([message]).length === 0) ?? {}),
@@ -69,7 +71,14 @@ export class ModelServer {
   #calls = 0;
 
   constructor(options: ModelOptions = {}) {
-    this.#options = { provider: "openai", apiKey: "sk-test-key", vision: true, contextTokens: Infinity, ...options };
+    this.#options = {
+      provider: "openai",
+      apiKey: "sk-test-key",
+      vision: true,
+      contextTokens: Infinity,
+      rough: false,
+      ...options,
+    };
     this.#server = Bun.serve({ hostname: "127.0.0.1", port: 0, idleTimeout: 0, fetch: (r) => this.#answer(r) });
   }
 
@@ -112,14 +121,14 @@ export class ModelServer {
   }
 
   async #answer(http: Request): Promise<Response> {
-    const { apiKey, provider, vision, contextTokens } = this.#options;
+    const { apiKey, provider, vision, contextTokens, rough } = this.#options;
     const { pathname } = new URL(http.url);
     if (apiKey && http.headers.get("authorization") !== `Bearer ${apiKey}`) {
       return this.#refuse(401, "Incorrect API key provided.");
     }
     if (pathname === "/v1/models") return Response.json({ object: "list", data: [{ id: "scripted" }] });
     if (pathname !== "/v1/chat/completions") return this.#refuse(404, "404 page not found");
-    const request = record((await http.json()) as ChatBody, http.headers);
+    const request = record((await http.json()) as ChatBody, http.headers, rough);
     const refusal = refusalOf(request, provider);
     if (refusal) return this.#refuse(400, refusal);
     if (!vision && request.images.length > 0) return this.#refuse(...NO_VISION[provider]);
