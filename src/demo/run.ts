@@ -9,6 +9,7 @@ import { type Environment, homeOf } from "../config/home.ts";
 import { loadSettings } from "../config/settings.ts";
 import type { JobView } from "../gateway/api/jobs.ts";
 import { type Gateway, startGateway } from "../gateway/index.ts";
+import { allowedUsers } from "./operators.ts";
 import { SHOP_LOGIN, startShop } from "./shop/index.ts";
 
 const PRODUCTS = 200;
@@ -51,7 +52,14 @@ function demoEnvironment(env: Environment, home: string): Environment {
   const { settings } = homeOf(env);
   if (existsSync(settings)) copyFileSync(settings, homeOf(own).settings);
   const ports = { PINCER_PORT: "0", PINCER_BROWSER_PORT: "0", PINCER_RELAY_PORT: "0" };
-  return { ...own, ...ports, PINCER_HOST: "127.0.0.1", PINCER_BROWSER_MODE: "lazy_local", PINCER_LOG_LEVEL: "warn" };
+  return {
+    ...own,
+    ...ports,
+    ...allowedUsers(env),
+    PINCER_HOST: "127.0.0.1",
+    PINCER_BROWSER_MODE: "lazy_local",
+    PINCER_LOG_LEVEL: "warn",
+  };
 }
 
 async function logIn(browsers: Browsers, shop: string): Promise<void> {

@@ -35,9 +35,14 @@ test("with a model, the demo goes on into chat", async () => {
   expect(out).toMatch(/It says .*"stock":15/);
 });
 
-test("with a bot token, the demo answers in Telegram until it is stopped", async () => {
+test("with a bot token, the demo answers whoever is paired in the user's own home, until it is stopped", async () => {
   const telegram = new TelegramDouble();
   await using pincer = demo(telegram.env());
+  const owner = telegram.person(telegram.users.stranger);
+  await pincer.serve();
+  await owner.say("hello");
+  await pincer.json("pair", /pincer pair (\w+)/.exec((await owner.sees("pairing code")).text)![1]);
+  await pincer.stop();
   const child = pincer.spawn(["demo", "--yes"]);
   try {
     let shown = "";
@@ -45,7 +50,6 @@ test("with a bot token, the demo answers in Telegram until it is stopped", async
       shown += Buffer.from(chunk);
       if (shown.includes("The bot answers in telegram")) break;
     }
-    const owner = telegram.person();
     await owner.say("/run restock tag=tent");
     await owner.tap("Approve");
     expect((await owner.sees(({ buttons }) => buttons.includes("Undo"))).text).toMatch(/\d+ done, 0 failed/);
