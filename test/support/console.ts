@@ -58,7 +58,7 @@ export class ConsoleUser {
     const browser = await puppeteer.connect({ browserWSEndpoint: chromium.socketUrl, defaultViewport: DESKTOP });
     const user = new ConsoleUser(await browser.newPage(), new URL(link).origin, chromium.stop);
     await user.page.goto(link);
-    await until(() => user.page.url().endsWith("/console/chat"));
+    await user.page.waitForSelector("#composer textarea:focus");
     return user;
   }
 

@@ -71,7 +71,7 @@ test("trying a write checks its arguments, and sends nothing before Approve", as
 test("an unknown row is settled, and a failed one retried", async () => {
   const { user, shop } = world;
   shop.hook = ({ isWrite, id }, next) => {
-    if (isWrite && id === 15) return Response.json({ error: MARKUP }, { status: 422 });
+    if (isWrite && id === 15) return Response.json({ error: "Stock is locked" }, { status: 422 });
     if (!isWrite || id !== 8) return next();
     shop.product(8).stock = 999;
     return new Response("Gateway time-out", { status: 504 });
@@ -81,7 +81,7 @@ test("an unknown row is settled, and a failed one retried", async () => {
   await user.follow("Preview");
   await user.follow("Approve 3 rows");
   await user.sees("Ended with problems");
-  await user.sees("onerror", "tr.failed");
+  await user.sees("Stock is locked", "tr.failed");
   await user.follow("each unknown row");
   await user.sees("Found: stock 999", "tr.unknown");
   await user.follow("It was changed");

@@ -35,7 +35,8 @@ export async function follow(address: string): Promise<never> {
     asking = new AbortController();
     try {
       const headers = { "pincer-stamp": document.body.dataset.stamp ?? "" };
-      await update(await fetch(address, { headers, signal: asking.signal }));
+      // A request that may be cached holds up every other for its address, a reload too, until it is answered.
+      await update(await fetch(address, { headers, cache: "no-store", signal: asking.signal }));
     } catch {
       if (asking.signal.aborted) continue;
       // Leaving the page fails its request too, so it takes a second failure to tell.
