@@ -1,4 +1,4 @@
-import { parseSkills, type Skill } from "../../src/skills/index.ts";
+import { buildRequest, parseSkills, readSkillFile, type Skill } from "../../src/skills/index.ts";
 
 /** A parsed skill: a GET of shop.example.com, unless `api` and `rest` say otherwise. */
 export function skillWith(api: object = {}, rest: object = {}): Skill {
@@ -8,4 +8,15 @@ export function skillWith(api: object = {}, rest: object = {}): Skill {
     ...rest,
   };
   return parseSkills(skill, "test.json").skills[0]!;
+}
+
+/** Reads text, or a value as JSON, as an import does. */
+export function imported(content: unknown, baseUrl?: string) {
+  const text = typeof content === "string" ? content : JSON.stringify(content);
+  return readSkillFile(Buffer.from(text), "file", { baseUrl });
+}
+
+/** The request that a skill would send. Nothing is sent. */
+export function requestOf(skill: Skill | undefined, args = {}) {
+  return buildRequest(skill!, args, { site: "https://shop.example.com", idempotencyKey: "once" });
 }

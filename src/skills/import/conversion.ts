@@ -45,7 +45,7 @@ export function finish({ toolkit, operations, recipes = [] }: Conversion, baseUr
       }
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      file.skipped.push({ name, reason: error.message.replace(`${name}, `, "") });
+      file.skipped.push({ name, reason: error.message.replace(`${name}, `, "").replace(`${name}: `, "") });
     }
   }
   for (const [text, [id, ...others]] of notes) {

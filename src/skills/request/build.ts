@@ -8,6 +8,8 @@ import { isLongInteger, textOf } from "../json.ts";
 import { type Arguments, argument, checkArguments, checkHeader } from "./arguments.ts";
 import { encodeBody, fieldsOf } from "./body.ts";
 
+const DOT_SEGMENT = /[/\\](\.|%2e){1,2}([/\\]|$)/i;
+
 export interface SkillRequest {
   method: Skill["api"]["method"];
   url: string;
@@ -42,7 +44,7 @@ function urlOf(skill: Skill, args: Arguments, site: string): string {
   const base = skill.api.baseUrl ?? site;
   const path = skill.api.path.replace(PLACEHOLDER, (_, name: string) => encode(argument(args, name) ?? ""));
   const joined = /^(\?|$)/.test(path) ? base + path : `${base.replace(/\/+$/, "")}/${path.replace(/^\//, "")}`;
-  if (/\/\.\.?(\/|$)/.test(joined.replace(/\?.*/, ""))) throw new InputError(`${skill.id}: the path holds . or ..`);
+  if (DOT_SEGMENT.test(joined.replace(/[?#].*/s, ""))) throw new InputError(`${skill.id}: the path holds . or ..`);
   const url = boundUrl(skill, joined);
   const query = sentIn("query", skill, args).flatMap(({ name, value, repeat }) =>
     (repeat ? fieldsOf(name, value) : [[name, value]]).map((pair) => pair.map(encode).join("=")),

@@ -102,7 +102,7 @@ function bodyOf(media: Record<string, unknown>, shapes: Shapes): Inputs {
   const type = known?.type ?? types[0];
   if (type === undefined) return { parameters: [] };
   const shape = shapes.of("body", media[type]);
-  const onlyFiles = known?.encoding === "multipart" && shape?.properties?.length === 0;
+  const onlyFiles = known?.encoding === "multipart" && shape?.properties?.length === 0 && shapes.leftOutFiles;
   if (!shape || onlyFiles || !(known || /text|xml/.test(type))) {
     throw new InputError(`its body is a file (${type}), which a skill cannot send`);
   }

@@ -42,6 +42,7 @@ type Keywords = z.output<typeof keywords>;
 
 /** Turns the JSON Schemas of one operation into the shapes of parameters. */
 export class Shapes {
+  leftOutFiles = false;
   #left = MOST_SHAPES;
   /** Each $ref is read once, however often it is used. While it is being read, it stands for any value. */
   readonly #read = new Map<string, Keywords>();
@@ -77,6 +78,7 @@ export class Shapes {
     return Object.entries(properties).flatMap(([name, node]) => {
       if (this.#flattened(node).readOnly === true) return [];
       const shape = this.of(name, node, around);
+      this.leftOutFiles ||= !shape;
       if (!shape) this.note(`the field ${name} was left out: a skill cannot send a file`);
       return shape ? { name, required: required.includes(name), ...shape } : [];
     });
