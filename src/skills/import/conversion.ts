@@ -28,8 +28,16 @@ export interface Conversion {
   recipes?: unknown[];
 }
 
+const MOST_OPERATIONS = 10_000;
+
+export function checkCount(count: number, where: string): void {
+  if (count > MOST_OPERATIONS)
+    throw new InputError(`${where} holds ${count} entries, and the limit is 10,000. Split it.`);
+}
+
 /** Accounts for every operation: each becomes a skill, or is listed with its reason. */
 export function finish({ toolkit, operations, recipes = [] }: Conversion, baseUrl?: string): ImportedFile {
+  checkCount(operations.length, "The file");
   const file: ImportedFile = { toolkit, skills: [], recipes, warnings: [], skipped: [] };
   const ids = new Set<string>();
   const notes = new Map<string, string[]>();
@@ -68,6 +76,14 @@ export function idFrom(text: string, fallback: string): string {
   if (/^[\w-]{1,64}$/.test(text)) return text;
   const words = (text.match(/[a-z\d]/i) ? text : fallback).normalize("NFKD").match(/[a-z\d\p{M}]+/giu) ?? [];
   return words.join("_").replace(/\W/g, "").slice(0, 64);
+}
+
+/** An id loses the Chinese or Cyrillic of a title, so a digest keeps two such files apart. */
+export function toolkitIdFrom(title: string, fallback: string): string {
+  const id = idFrom(title, fallback).toLowerCase();
+  return /(?!\p{Script=Latin})\p{L}/u.test(title)
+    ? `${id.slice(0, 56)}_x${Bun.SHA256.hash(title, "hex").slice(0, 6)}`
+    : id;
 }
 
 const LONGEST_DESCRIPTION = 500;

@@ -26,6 +26,10 @@ const harSchema = z.object({ log: z.object({ entries: z.array(entrySchema) }) })
 export function readHar(value: unknown, where: string, baseUrl?: string): ImportedFile {
   const exchanges = parseInput(harSchema, value, where).log.entries.map(exchangeOf);
   const { skills, recipes, notes, ignored } = draftFromTraffic(exchanges);
+  const bare = exchanges.some(({ status, responseBody, responseHeaders }) => {
+    return status === 200 && responseBody === undefined && responseHeaders["content-type"]?.includes("json");
+  });
+  if (bare) notes.push("Some replies were saved without their content. Export the HAR with content to keep its reads.");
   return {
     skills: parseSkills(
       skills.map((skill) => rebased(skill, baseUrl)),

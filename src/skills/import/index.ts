@@ -3,7 +3,7 @@ import { decode } from "../../datastore/sheets/encoding.ts";
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { parseSkills } from "../format/parse.ts";
-import { finish, type ImportedFile, rebased } from "./conversion.ts";
+import { checkCount, finish, type ImportedFile, rebased } from "./conversion.ts";
 import { readCurl } from "./examples/curl.ts";
 import { readPostman } from "./examples/postman.ts";
 import { readHar } from "./har.ts";
@@ -13,6 +13,8 @@ import { FORMATS, parseData } from "./syntax.ts";
 export type { ImportedFile } from "./conversion.ts";
 export { toOpenApi } from "./openapi/write.ts";
 
+/** As copied from a chat or a README. The line breaks stay, so that an error names the right line. */
+const FENCED = /^```\w*(\n.*\n)```\s*$/s;
 const CURL_COMMAND = /^(\s*(#|```).*\n)*\s*([$>] )?curl(\.exe)?\s/i;
 
 /** Tells a file's format from its content. Nothing is fetched or run, and nothing is saved. */
@@ -25,10 +27,10 @@ export async function readSkillFile(
   if (baseUrl !== undefined && !/^https?:$/.test(URL.parse(baseUrl)?.protocol ?? "")) {
     throw new InputError(`--base-url must be an http(s) address, such as https://shop.example.com, but is ${baseUrl}.`);
   }
-  const text = decode(bytes).replace(/\r\n?/g, "\n");
+  const text = decode(bytes).replace(/\r\n?/g, "\n").replace(FENCED, "$1");
   if (text.trim() === "") throw new InputError(`${name} is empty.`);
   const file = CURL_COMMAND.test(text)
-    ? finish(readCurl(text), baseUrl)
+    ? finish(readCurl(text, name), baseUrl)
     : readData(await parseData(text, name), name, baseUrl);
   if (file.skills.length > 0 || file.recipes.length > 0) return file;
   const reasons = file.skipped.slice(0, 5).map((one) => `\n${one.name}: ${one.reason}`);
@@ -37,6 +39,10 @@ export async function readSkillFile(
 
 function readData(value: unknown, name: string, baseUrl?: string): ImportedFile {
   const listed = [value].flat();
+  const lists = isRecord(value)
+    ? [value.skills, value.recipes, value.item, isRecord(value.log) && value.log.entries]
+    : [value];
+  for (const list of lists) if (Array.isArray(list)) checkCount(list.length, name);
   if (listed.some(isRecipe)) return { skills: [], recipes: listed, warnings: [], skipped: [] };
   const rebase = (skill: unknown): unknown => rebased(skill, baseUrl);
   if (Array.isArray(value)) return readNative(value.map(rebase), name);

@@ -1,4 +1,7 @@
+import type { Paging } from "../format/api.ts";
 import type { Parameter } from "../format/parameter.ts";
+import { plain } from "../learn/names.ts";
+import type { Note } from "./conversion.ts";
 
 /** Arguments share one namespace, so where an `id` is both in the path and in the body, the later is renamed. */
 export function withDistinctNames(parameters: readonly Parameter[]): Parameter[] {
@@ -8,6 +11,21 @@ export function withDistinctNames(parameters: readonly Parameter[]): Parameter[]
     const isFirst = pathFirst.find((other) => other.name === name) === parameter;
     return isFirst ? parameter : { ...parameter, name: `${location}_${name}`, sentAs: name };
   });
+}
+
+/** The paging that a listing's parameters leave no doubt about. A page number might count from 0. */
+export function pagingOf(parameters: readonly Parameter[], note: Note): Paging | undefined {
+  const named = (pattern: RegExp): Parameter | undefined =>
+    parameters.find(({ name, location }) => location === "query" && pattern.test(plain(name)));
+  const offset = named(/^(page)?offset$|^skip$/);
+  const page = named(/^page(no|num|number)?$/);
+  if (page && Number(page.validation?.min ?? page.default) === 1) return { type: "page", param: page.name };
+  if (offset && (offset.type === "number" || String(offset.default) === "0"))
+    return { type: "offset", param: offset.name };
+  if (page ?? offset ?? named(/cursor|^(starting)?after$|(page|next)token$|^pageinfo$/)) {
+    note("seems to be paged. Set api.paging, or a recipe sees only its first page");
+  }
+  return undefined;
 }
 
 /** Headers that the browser sets by itself, and will not take from a script. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isRecord } from "../../expressions/index.ts";
 import {
   hostsOf,
   isWrite,
@@ -6,6 +7,7 @@ import {
   parseSkills,
   riskOf,
   type Skill,
+  skillSchema,
   withoutWaivers,
 } from "../../skills/index.ts";
 import type { Shelf } from "../library.ts";
@@ -73,6 +75,18 @@ function neverAsks(skill: Skill): boolean {
   return (isWrite(skill) || skill.api.method !== "GET") && !needsApproval(skill);
 }
 
+/** A skill without the parts that every such skill has, or that its first line shows. */
+function particularsOf(skill: Skill): unknown {
+  const { method, baseUrl, path } = skill.api;
+  const usual = skillSchema.parse({ id: skill.id, api: { method, baseUrl, path } });
+  const beyond = (own: object, other: object): [string, unknown][] =>
+    Object.entries(own).filter(([key, value]) => !Bun.deepEquals(value, Reflect.get(other, key)));
+  const parts = beyond(skill, usual).map(([key, value]) => {
+    return [key, isRecord(value) ? Object.fromEntries(beyond(value, Reflect.get(usual, key))) : value];
+  });
+  return Object.fromEntries(parts);
+}
+
 export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Shelf): Question {
   const { skills, recipes, warnings, skipped, source } = shelf;
   const replacing = (exists: unknown): string => (exists ? " (replaces the saved one)" : "");
@@ -93,7 +107,7 @@ export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Sh
       ...sorted.map((skill) => ({
         name: skill.id + replacing(library.skills.find(skill.id)),
         // Nobody has read what the model wrote, so all of it is shown.
-        value: source === "model" ? `${line(skill)} · ${exactly(skill)}` : line(skill),
+        value: source === "model" ? `${line(skill)} · ${exactly(particularsOf(skill))}` : line(skill),
       })),
       ...recipes.map((recipe) => ({
         name: recipe.id + replacing(library.recipes.find(recipe.id)),

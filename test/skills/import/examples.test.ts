@@ -182,5 +182,5 @@ test("a HAR recording of one edit gives skills and a recipe, with no secret or r
     request,
     response: { status: 200, content: { mimeType: "application/json" } },
   }));
-  expect((await imported({ log: { entries: bare.slice(1) } })).skills).toHaveLength(3);
+  expect((await imported({ log: { entries: bare } })).warnings.join()).toContain("Export the HAR with content");
 });

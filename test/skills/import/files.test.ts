@@ -110,17 +110,15 @@ test("no skill loses anything by export and import", async () => {
     paging: maybe({ type: "page" }),
   });
   const skill = fc.tuple(api, fc.uniqueArray(parameter, { selector: ({ name }) => name }), maybe("", "Two\nlines"));
-  const skills = fc
-    .array(skill, { minLength: 1, maxLength: 3 })
-    .map((all) =>
-      all.map(([api, parameters, description], at) =>
-        skillWith(api, {
-          id: `s${at}`,
-          description,
-          parameters: [...parameters, ...(api.path.includes("{") ? [{ name: "id" }] : [])],
-        }),
-      ),
-    );
+  const skills = fc.array(skill, { minLength: 1, maxLength: 3 }).map((all) =>
+    all.map(([api, parameters, description], at) =>
+      skillWith(api, {
+        id: `s${at}`,
+        description,
+        parameters: [...parameters, ...(api.path.includes("{") ? [{ name: "id" }] : [])],
+      }),
+    ),
+  );
   await fc.assert(
     fc.asyncProperty(skills, (skills) => expectRoundTrip({ skills })),
     { seed: 7, numRuns: 200 },
@@ -141,6 +139,11 @@ test.each([
   ["two values", '{"id":"a"}\n{"id":"b"}', "end of file expected at line 2"],
   ["endless nesting", "[".repeat(200_000), "nested too deeply"],
   ["broken YAML", "openapi: 3.0.0\npaths:\n  a: [\n", /As YAML: .* at line \d/],
+  ["millions of values", `[${"{},".repeat(2_000_000)}]`, "more than 1,000,000 values"],
+  ["as many in YAML", "- a\n".repeat(400_000), "more than 300,000 values"],
+  ["too many skills", `[${"{},".repeat(10_001)}]`, "the limit is 10,000"],
+  ["an endless command", `curl https://shop.example.com ${"a ".repeat(300_000)}`, "the limit for cURL"],
+  ["a path given twice", "openapi: 3.0.0\npaths:\n  /a: {get: {}}\n  /a: {put: {}}", "the key /a is used twice"],
   ["a web page", "<!doctype html><p>Sign in</p>", "file is not skills or recipes"],
   ["other JSON", '{"name":"a package"}', "file is not skills or recipes"],
   ["an old Postman export", '{"id":"a","requests":[]}', "export the collection as v2.1"],
@@ -162,4 +165,9 @@ test.each([
 test("JSON may have a byte order mark, comments and trailing commas", async () => {
   const { skills } = await imported('\ufeff// Mine\r\n{"id": "a", "api": {"method": "get", "path": "//b",},}');
   expect(skills).toMatchObject([{ id: "a", api: { method: "GET", path: "//b" } }]);
+});
+
+test("a file may come inside a Markdown fence", async () => {
+  const { skills } = await imported('```json\n{"id": "a", "api": {"method": "GET", "path": "/"}}\n```\n');
+  expect(skills).toMatchObject([{ id: "a" }]);
 });

@@ -169,3 +169,29 @@ test("a base URL replaces the server, and keeps the path of one that has no host
   expect(await urlWith("https://shop.example.com/v1", "http://localhost:81/v2")).toBe("http://localhost:81/v2/a");
   expect(await urlWith("/v1", "http://localhost:81")).toBe("http://localhost:81/v1/a");
 });
+
+test("a server may be written without its scheme", async () => {
+  const skill = await only(api({ "/a": { get: {} } }, { servers: [{ url: "shop.example.com/v1" }] }));
+  expect(skill.api.baseUrl).toBe("https://shop.example.com/v1");
+});
+
+test("paging is set where the parameters leave no doubt, and otherwise gets a warning", async () => {
+  const listing = (name: string, schema = {}) => ({
+    get: { parameters: [{ name, in: "query", schema: { type: "integer", ...schema } }] },
+  });
+  const { skills, warnings } = await imported(
+    api({
+      "/a": listing("page", { default: 1 }),
+      "/b": listing("offset"),
+      "/c": listing("page", { minimum: 0, default: 1 }),
+      "/d": listing("cursor"),
+    }),
+  );
+  expect(skills.map(({ api }) => api.paging?.type)).toEqual(["page", "offset", undefined, undefined]);
+  expect(warnings).toEqual([expect.stringMatching(/^get_c and 1 more: seems to be paged/)]);
+});
+
+test("two files with Chinese titles are two toolkits", async () => {
+  const idOf = async (title: string) => (await imported(api({ "/a": { get: {} } }, { info: { title } }))).toolkit!.id;
+  expect(await idOf("订单 API")).not.toBe(await idOf("库存 API"));
+});

@@ -8,6 +8,7 @@ import { shellWords } from "./shell-words.ts";
 import { type Field, fieldsIn } from "./values.ts";
 
 const CURL = /^curl(\.exe)?$/i;
+const LONGEST = 500_000;
 const DATA = ["data", "data-raw", "data-binary", "data-ascii", "json"];
 const SHORT = {
   request: "X",
@@ -36,7 +37,8 @@ const options = {
 } as const;
 
 /** One or more commands, as a browser's "Copy as cURL" writes them for bash or cmd. */
-export function readCurl(text: string): Conversion {
+export function readCurl(text: string, where: string): Conversion {
+  if (text.length > LONGEST) throw new InputError(`${where} is over 500 kB, the limit for cURL commands. Split it.`);
   const commands: string[][] = [];
   for (const word of shellWords(text)) {
     if (CURL.test(word)) commands.push([]);

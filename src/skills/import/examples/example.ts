@@ -4,7 +4,7 @@ import type { Parameter } from "../../format/parameter.ts";
 import type { SkillInput } from "../../format/skill.ts";
 import { claim, singular } from "../../learn/names.ts";
 import { idFrom, type Note } from "../conversion.ts";
-import { withDistinctNames } from "../parameters.ts";
+import { pagingOf, withDistinctNames } from "../parameters.ts";
 import { bodyOf, type ExampleBody } from "./body.ts";
 import { headersOf } from "./headers.ts";
 import { type Field, shapeOfValue, VARIABLE } from "./values.ts";
@@ -32,18 +32,15 @@ export function skillOfExample(example: Example, note: Note): SkillInput {
   }
   const { parameters: inHeaders, page, headers, auth } = headersOf(example, note);
   const { parameters: inBody, reads, operation, ...body } = bodyOf(method === "GET" ? undefined : example.body, note);
+  const inQuery = queryOf(example.query, method === "GET" || reads === true, note);
+  const paging = method === "GET" ? pagingOf(inQuery, note) : undefined;
   const title = operation ?? `${method.toLowerCase()} ${path.replace(/\{[^}]*\}/g, "")}`;
   return {
     id: example.name ? idFrom(example.name, title).toLowerCase() : idFrom(title, method),
     name: example.name,
     description: example.description || example.name || operation || `${method} ${path}`,
-    api: { method, baseUrl: example.baseUrl, path, page, headers, auth, ...body },
-    parameters: withDistinctNames([
-      ...inPath,
-      ...queryOf(example.query, method === "GET" || reads === true, note),
-      ...inHeaders,
-      ...inBody,
-    ]),
+    api: { method, baseUrl: example.baseUrl, path, page, headers, auth, paging, ...body },
+    parameters: withDistinctNames([...inPath, ...inQuery, ...inHeaders, ...inBody]),
     // GraphQL reports its errors inside a 200.
     response: { error: reads === undefined ? undefined : "$.errors[*].message" },
     meta: { riskLevel: reads ? "safe" : undefined },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseInput } from "../../../errors.ts";
 import { readJson } from "../../json.ts";
-import { brief, type Conversion, idFrom, type Note, type Operation } from "../conversion.ts";
+import { brief, type Conversion, type Note, type Operation, toolkitIdFrom } from "../conversion.ts";
 import { isSecret } from "../secrets.ts";
 import type { ExampleBody } from "./body.ts";
 import { type Example, skillOfExample } from "./example.ts";
@@ -57,7 +57,7 @@ interface Scope {
 
 export function readPostman(collection: unknown, where: string): Conversion {
   const { name = "", description: about } = parseInput(groupSchema, collection, where).info ?? {};
-  const toolkit = { id: idFrom(name, "postman").toLowerCase(), description: brief(name, about) };
+  const toolkit = { id: toolkitIdFrom(name, "postman"), description: brief(name, about) };
   return {
     toolkit,
     operations: operationsIn(

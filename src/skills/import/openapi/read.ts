@@ -2,7 +2,8 @@ import { InputError, parseInput } from "../../../errors.ts";
 import { isExpression, isRecord } from "../../../expressions/index.ts";
 import { METHODS } from "../../format/api.ts";
 import type { SkillInput } from "../../format/skill.ts";
-import { brief, type Conversion, idFrom, type Note, type Operation } from "../conversion.ts";
+import { brief, type Conversion, idFrom, type Note, type Operation, toolkitIdFrom } from "../conversion.ts";
+import { pagingOf } from "../parameters.ts";
 import { isSecret } from "../secrets.ts";
 import { type Document, documentSchema, type OpenApiOperation, operationSchema, resolve } from "./document.ts";
 import { inputsOf } from "./inputs.ts";
@@ -21,7 +22,7 @@ interface Source {
 export function readOpenApi(value: unknown, where: string, baseUrl?: string): Conversion {
   const document = parseInput(documentSchema, value, where);
   const { title = "", description } = document.info;
-  const own = { id: idFrom(title, "api").toLowerCase(), description: brief(title, description) };
+  const own = { id: toolkitIdFrom(title, "api"), description: brief(title, description) };
   const toolkit = document["x-toolkit"] === undefined ? own : (document["x-toolkit"] ?? undefined);
   const source = { document, owner: own.id, baseUrl };
   const paths = Object.entries(document.paths ?? {}).filter(([path]) => !path.startsWith("x-"));
@@ -93,6 +94,7 @@ function skillOf(
       headers: Object.fromEntries(headers.filter((header) => !secrets.includes(header))),
       timeout: operation["x-timeout"],
       auth: authOf(document, operation, owner, note),
+      paging: method === "GET" && !operation["x-pincer"]?.api ? pagingOf(parameters, note) : undefined,
       ...defined(body),
     },
     parameters,
@@ -115,7 +117,7 @@ function serverOf({ servers }: OpenApiOperation, { document, baseUrl }: Source):
   const [server] = servers ?? [];
   const address = (server?.url ?? (host ? `${scheme}://${host}${basePath}` : basePath))
     .replace(/\{([^}]*)\}/g, (whole, name: string) => server?.variables?.[name]?.default ?? whole)
-    .replace(/^\/\//, "https://")
+    .replace(/^\/\/|^(?=[\w-]+(\.[\w-]+)*\.[a-z]{2,}([:/]|$))/i, "https://")
     .replace(/\/+$/, "");
   if (/^https?:/i.test(address)) return { baseUrl: /[{}]/.test(address) ? undefined : address, prefix: "" };
   return { prefix: address.startsWith("/") && (!baseUrl || new URL(baseUrl).pathname === "/") ? address : "" };
