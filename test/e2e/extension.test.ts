@@ -22,6 +22,8 @@ afterAll(() => cleanUp.disposeAsync());
 
 const browser = (action: string, args = {}) => callTool("browser", { action, ...args });
 
+const switchToIt = ({ last }) => browser("switch_tab", { target_id: /\bt\d+/.exec(last)![0] });
+
 test("before any pairing, chat is told what to do", async () => {
   await owner.say(`/open ${shop.url}`);
   await owner.sees("No browser is paired. Run pincer extension");
@@ -63,7 +65,6 @@ test("chat sees a shared tab and no other, and reads its cookies only after appr
   shared = await chrome.openTab(shop.loginUrl);
   await chrome.clickButton(shared);
   await until(async () => (await chrome.badge(shared)) === "ON");
-  const switchToIt = ({ last }) => browser("switch_tab", { target_id: /\bt\d+/.exec(last)![0] });
   model.script(browser("list_tabs"), switchToIt, browser("cookies"), "Read.");
   await owner.say("read the cookies of my tab");
   const card = await owner.sees(({ buttons }) => buttons.includes("Approve"));
@@ -81,6 +82,17 @@ test("the extension keeps another site's cookies back, even with approval", asyn
   await owner.tap("Approve");
   await owner.sees("cookies of a tab's own site only");
   await owner.sees("Refused.");
+});
+
+test("a viewer cannot move a shared tab unasked", async () => {
+  const viewer = telegram.person("7001");
+  await viewer.say("hello");
+  const code = /pincer pair (\w+)/.exec((await viewer.sees("pairing code")).text)![1];
+  await (await pincer.client()).call("people.pair", { code, role: "viewer" });
+  model.script(browser("list_tabs"), switchToIt, browser("navigate", { url: `${shop.url}/login` }));
+  await viewer.say("go to the login page");
+  await viewer.sees("Navigate in a shared tab");
+  expect(await chrome.tabs()).toContain(`${shop.url}/admin`);
 });
 
 test("/new leaves a shared tab open, and one that is taken back is gone from chat", async () => {

@@ -71,6 +71,17 @@ describe.each(MODES)("%s", (mode) => {
         rig.cable.plugIn();
       }));
 
+  if (mode === "direct_cdp")
+    test("a job that waits for its browser still does after a restart", () =>
+      restockDespite(async (release) => {
+        rig.cable.pull();
+        release();
+        await owner.sees(({ buttons }) => buttons.includes("Resume"));
+        await rig.pincer.stop();
+        await rig.pincer.serve();
+        rig.cable.plugIn();
+      }));
+
   if (mode === "extension_relay")
     test("a job goes on by itself after Chrome stops the extension's worker", () =>
       restockDespite(() => rig.extension.stopWorker()));

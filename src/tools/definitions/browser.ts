@@ -82,13 +82,23 @@ async function prepare(parts: ToolParts, args: Arguments, { caller, signal }: To
       return { args, shown, risk: grants ? { kind: "interact", site, question } : { kind: "ask", question } };
     }
     case "navigate": {
+      if (opens) parts.guard.checkSpelling(opens);
+      if (caller.role === "viewer" && (await movesSharedTab(parts, call, caller))) {
+        const question = { title: `${title} in a shared tab`, level: "moderate", fields } as const;
+        return { args, shown, opens, risk: { kind: "ask", question } };
+      }
       if (!opens) return { args, risk: { kind: "none" } };
-      parts.guard.checkSpelling(opens);
       const lines = ["This conversation has read another site, and an address can carry what was read."];
       const question = { title: `Open ${hostOf(opens)}`, level: "moderate", fields, lines } as const;
       return { args, opens, risk: { kind: "open", site: new URL(opens).origin, question } };
     }
   }
+}
+
+/** Sharing a tab asks Pincer to use it, but not on a viewer's word. */
+async function movesSharedTab(parts: ToolParts, { action }: ActionCall, caller: Caller): Promise<boolean> {
+  const tab = /_tabs?$/.test(action.name) ? undefined : tabsOf(parts, caller).peek();
+  return tab !== undefined && (await parts.browsers.lent(caller.profile)).includes(tab.page);
 }
 
 async function run(parts: ToolParts, page: PageCall, context: ToolContext, screenshot: boolean): Promise<Output> {

@@ -3,6 +3,7 @@ import { BrowserLostError, Browsers } from "../../../src/browser/connection/inde
 import { DAY } from "../../../src/clock.ts";
 import { until } from "../../support/basics.ts";
 import { startChromium, testBrowsers } from "../../support/browser.ts";
+import { layCable } from "../../support/cable.ts";
 import { TestClock } from "../../support/clock.ts";
 import { startGrid } from "../../support/grid.ts";
 
@@ -49,6 +50,20 @@ test("tabs left by a crash are closed at the next connection", async () => {
   expect(await chromium.tabs()).toContain(`${site.url}left`);
   await browsers.get("default");
   await hasTabs("about:blank", login);
+});
+
+test("a tab that a silent browser did not close is closed at the next connection", async () => {
+  using cable = await layCable(chromium.port);
+  browsers.profiles.create("far", `http://${cable.host}`);
+  await (await browsers.newPage("far")).goto("data:,left");
+  cable.freeze();
+  await browsers.stop("far");
+  cable.pull();
+  cable.plugIn();
+  expect(await chromium.tabs()).toContain("data:,left");
+  await browsers.get("far");
+  await until(async () => !(await chromium.tabs()).includes("data:,left"));
+  await browsers.profiles.remove("far");
 });
 
 test("a grid that wants a token in the query works by http and by ws, and its errors keep the token out", async () => {

@@ -214,6 +214,19 @@ test("when Chrome stops the worker it comes back by itself, with the shared tabs
   await person.clickButton(tabId);
 });
 
+test("an order that arrives after a long sleep is not carried out", async () => {
+  const { tabId, page } = await share(pageOf("<h1>Awake</h1>"));
+  const back = new Promise((resolve) => browsers.onConnected(resolve));
+  await person.inWorker(() => {
+    const { now } = Date;
+    Date.now = () => now() + 60_000;
+  });
+  await expect(page.evaluate(() => document.querySelector("h1")!.append(" and late"))).rejects.toThrow();
+  await back;
+  expect(await Promise.all((await browsers.lent("default")).map(heading))).toEqual(["Awake"]);
+  await person.clickButton(tabId);
+});
+
 test("the extension finds a restarted gateway", async () => {
   await (await restartGateway(server.port)).back;
   await using page = await ownTab(site.url.href);
