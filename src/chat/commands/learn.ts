@@ -43,8 +43,9 @@ async function start(context: Context, address: string): Promise<undefined> {
   watch.ended
     .then((how) => outbox.post(conversation, { kind: "card", card: { title, lines: [ENDINGS[how]] } }, `learn:${task}`))
     .catch((error) => context.log.error({ err: error }, "The end of a watch could not be told"));
-  if (link)
-    await sendPrivately(context, async () => `The tab on ${site}. The link works once, for a few minutes.\n${link}`);
+  if (!link) return;
+  const words = `The tab on ${site}. The link works once, for a few minutes.\n${link}`;
+  await sendPrivately(context, async () => words, { expires: true });
 }
 
 async function finish(context: Context, name: string): Promise<undefined> {
