@@ -111,9 +111,9 @@ describe.skipIf(!REAL)("real Vendure", () => {
     SLOW,
   );
 
-  /** Opens the list, a product and a variant in Vendure's admin UI, and changes one warehouse's stock. */
-  async function showOneEdit(warehouse: number) {
-    const tab = await desk.watch(`${vendure.url}/admin/catalog/products`);
+  /** Opens the products of a facet, one product and a variant in Vendure's admin UI, and changes one warehouse's stock. */
+  async function showOneEdit(warehouse: number, facetValueId: string) {
+    const tab = await desk.watch(`${vendure.url}/admin/catalog/products?filters=facetValues:${facetValueId}`);
     await tab.locator("td a[href*='catalog/products/']").click();
     await tab.locator("a[href*='/variants/']").click();
     await tab.waitForSelector("input[formcontrolname=stockOnHand]");
@@ -125,8 +125,10 @@ describe.skipIf(!REAL)("real Vendure", () => {
   async function expectToLearn(warehouse: number) {
     await desk.pincer.json("toolkits", "remove", "vendure");
     expect(await desk.pincer.json("skills", "list")).toEqual([]);
-    await showOneEdit(warehouse);
+    // Not among the Electronics, so that the recipe cannot have its rows from the recording.
+    await showOneEdit(warehouse, "9");
     const { out, err: card } = await desk.pincer.run("skills", "learn", "finish", "--yes", "--json");
+    console.log(card, JSON.stringify(JSON.parse(out).recipes));
     expect(card).not.toContain("fails");
     const { recipes, warnings, toolkit } = JSON.parse(out);
     expect([recipes.length, warnings]).toEqual([1, []]);
@@ -138,9 +140,7 @@ describe.skipIf(!REAL)("real Vendure", () => {
     ];
     expect(recorded.filter((value) => (out + card).includes(value))).toEqual([]);
 
-    // Vendure cannot filter variants by their product's facet, so the products are found first.
-    const filter = { facetValueId: { eq: ELECTRONICS.facetValueId } };
-    const inputs = { filterBy: { productId: { in: await desk.ids("local_product_list", { filter }) } }, amount: 10 };
+    const inputs = { facetValueId: ELECTRONICS.facetValueId, amount: 10 };
     await expectRestockAndUndo(() => desk.run(recipes[0].id, inputs), String(warehouse + 1));
     await desk.pincer.json("toolkits", "remove", toolkit);
     await desk.install("vendure", vendure.url);

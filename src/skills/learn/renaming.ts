@@ -20,7 +20,11 @@ export function renamed(lesson: Lesson, ids: ReadonlyMap<string, string>): Lesso
       ...recipe,
       id: swap(recipe.id),
       description: swap(recipe.description),
-      inputs: recipe.inputs.map((input) => ({ ...input, description: swap(input.description) })),
+      inputs: recipe.inputs.map((input) => ({
+        ...input,
+        description: swap(input.description),
+        from: input.from && step(input.from),
+      })),
       source: step(recipe.source),
       read: recipe.read && step(recipe.read),
       action: step(recipe.action),

@@ -39,11 +39,15 @@ export function learnSite(parts: ToolParts): Tool {
   });
 }
 
+/** Those that a person gives. */
+function askedOf<Input extends { from?: unknown }>(inputs: Input[]): Input[] {
+  return inputs.filter(({ from }) => !from);
+}
+
 function commandFor({ id, inputs }: Recipe, conversation: string): string {
   const [run, flag] = conversation.startsWith("cli:") ? ["pincer run", "--input "] : ["/run", ""];
-  return [run, id, ...inputs.map(({ name, required }) => (required ? `${flag}${name}=…` : `[${flag}${name}=…]`))].join(
-    " ",
-  );
+  const pairs = askedOf(inputs).map(({ name, required }) => (required ? `${flag}${name}=…` : `[${flag}${name}=…]`));
+  return [run, id, ...pairs].join(" ");
 }
 
 async function finish(parts: ToolParts, name: string, { caller, signal }: ToolContext): Promise<Call> {
@@ -73,7 +77,7 @@ async function finish(parts: ToolParts, name: string, { caller, signal }: ToolCo
 
 function questionOf({ site, skills, recipes, tried, notes }: Lesson): Question {
   const recipeFields = recipes.map(({ id, description, inputs }) => {
-    const names = inputs.map(({ name, required }) => (required ? name : `${name} (optional)`));
+    const names = askedOf(inputs).map(({ name, required }) => (required ? name : `${name} (optional)`));
     return { name: id, value: `${description.replace(/\.$/, "")}. Inputs: ${names.join(", ")}` };
   });
   const skillFields = skills.map((skill) => {

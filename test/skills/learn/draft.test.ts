@@ -272,3 +272,57 @@ test("any JSON in either direction gives drafts that import", () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+describe("filters", () => {
+  const products = (query: string) => seen(`GET /api/products${query}`, [{ id: 3, title: "Kettles" }]);
+  const variant = { ...item, product_id: 3 };
+  const drillDown = [
+    seen("GET /api/brands?country=se", [{ id: 3, title: "Acme" }]),
+    seen("GET /api/variants?product_id=3", [variant]),
+    seen("PATCH /api/variants/7", { ...variant, stock: 9 }, { stock: 9 }),
+  ];
+
+  test("each condition of an object becomes an input, and one that is not given is left out", async () => {
+    const filter = { tag: { in: ["tent"] }, price: { gte: 5, lt: 50 } };
+    const { recipe } = learn(
+      seen("POST /api/items/search", { hits: [item] }, { filter }),
+      seen("PATCH /api/items/7", { ...item, stock: 9 }, { stock: 9 }),
+    );
+    expect(recipe.inputs.map(({ name, type }) => [name, type])).toEqual([
+      ["tag", "array"],
+      ["priceGte", "number"],
+      ["priceLt", "number"],
+      ["amount", "number"],
+    ]);
+    expect(await render(recipe.source.args, {}, { tag: ["pan"], priceLt: 0 })).toEqual({
+      filter: { tag: { in: ["pan"] }, price: { lt: 0 } },
+    });
+    expect(await render(recipe.source.args, {}, {})).toEqual({});
+  });
+
+  test("conditions joined by and and or keep their meaning", async () => {
+    const filter = { _and: [{ tag: { eq: "tent" } }, { _or: [{ name: { like: "ke" } }, { sku: { like: "ke" } }] }] };
+    const { recipe } = learn(
+      seen("POST /api/items/search", { hits: [item] }, { filter }),
+      seen("PATCH /api/items/7", { ...item, stock: 9 }, { stock: 9 }),
+    );
+    expect(await render(recipe.source.args, {}, { tag: "tent", name: "ke", sku: "ke" })).toEqual({ filter });
+    expect(await render(recipe.source.args, {}, { sku: "x" })).toEqual({
+      filter: { _and: [{ _or: [{ sku: { like: "x" } }] }] },
+    });
+  });
+
+  test("an edit inside a row of a filtered list reaches into every row that the filter finds", () => {
+    expect(learn(products("?tag=kitchen"), ...drillDown).recipe).toMatchObject({
+      inputs: [{ name: "tag" }, { name: "parents", from: { skill: "acme_list_products" } }, { name: "amount" }],
+      source: { skill: "acme_list_variants" },
+      join: { table: "parents", column: "id", on: "{% product_id %}" },
+    });
+  });
+
+  test("with no filter on the outer list, its row's id is an input", () => {
+    const { recipe } = learn(products(""), ...drillDown);
+    expect(recipe.join).toBeUndefined();
+    expect(recipe.source.args).toEqual({ product_id: "{% $product_id %}" });
+  });
+});

@@ -8,7 +8,7 @@ const READ_ROLES: [Role, RegExp][] = [
   ["offset", /^(page)?(offset|skip|start|from|startat|startindex)$/],
   ["cursor", /^(page|next)?(cursor|after|pagetoken|nexttoken|pageinfo|startingafter|continuationtoken)$/],
   ["size", /^(page)?(limit|size|take|first|top|rows|perpage|maxresults)$/],
-  ["order", /^(sort|order)(by|key|dir|direction|order|field)?$|^(dir|reverse|ordering)$/],
+  ["order", /^(sort|order)(by|key|dir|direction|order|field)?$|^(dir|reverse|ordering|(filter|logical)operator)$/],
 ];
 const SETTING = /^(context|fields|include|expand|embed|format|view|lang|language(code)?|locale|(api)?version|v)$/;
 

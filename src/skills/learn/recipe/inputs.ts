@@ -2,12 +2,20 @@ import { isReservedName } from "../../../expressions/index.ts";
 import { shapeOf } from "../endpoints/shapes.ts";
 import type { Slot } from "../endpoints/slots.ts";
 import { claim } from "../names.ts";
+import type { Fields } from "../values.ts";
+
+export interface Step {
+  skill: string;
+  args: Fields;
+}
 
 export interface Input {
   name: string;
   type?: string;
   required: boolean;
   description: string;
+  columns?: Record<string, "string">;
+  from?: Step;
 }
 
 export const expression = (source: string): string => `{% ${source} %}`;
@@ -18,18 +26,27 @@ export class Inputs {
   readonly #taken = new Set(["old", "line"]);
   readonly #forSlot = new Map<string, string>();
 
-  add(wanted: string, input: Omit<Input, "name">): string {
+  /** Gives the name that it got. */
+  declare(wanted: string, input: Omit<Input, "name">): string {
     const name = claim(this.#taken, isReservedName(wanted) ? `${wanted}By` : wanted);
     this.list.push({ name, ...input });
-    return expression(`$${name}`);
+    return name;
+  }
+
+  add(wanted: string, input: Omit<Input, "name">): string {
+    return expression(`$${this.declare(wanted, input)}`);
   }
 
   /** An account's id, say, is asked for once and goes to every step. */
-  forSlot({ name, required }: Slot, value: unknown, skill: string): string {
+  variableFor({ name, required }: Pick<Slot, "name" | "required">, value: unknown, skill: string): string {
     const id = JSON.stringify([name, value]);
     const input = { type: shapeOf([value]).type, required, description: `The ${name} of ${skill}` };
-    const source = this.#forSlot.get(id) ?? this.add(name, input);
-    this.#forSlot.set(id, source);
-    return source;
+    const declared = this.#forSlot.get(id) ?? this.declare(name, input);
+    this.#forSlot.set(id, declared);
+    return `$${declared}`;
+  }
+
+  forSlot(slot: Slot, value: unknown, skill: string): string {
+    return expression(this.variableFor(slot, value, skill));
   }
 }

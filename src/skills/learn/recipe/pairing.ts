@@ -5,6 +5,7 @@ import { type Slot, sentIn } from "../endpoints/slots.ts";
 import { plain } from "../names.ts";
 import { type Fields, isScalar, lastName, same } from "../values.ts";
 import { matchByName } from "./matching.ts";
+import { type Parent, parentOf } from "./parent.ts";
 
 /** A row as one call showed it. */
 export interface Sighting {
@@ -17,6 +18,7 @@ export interface Sighting {
 export interface Edit {
   write: Omit<Sighting, "row">;
   list: Sighting;
+  parent?: Parent;
   read?: Sighting;
   /** The row's key, and the slot of the write that carries it. */
   key: { field: string; slot: Slot };
@@ -52,7 +54,7 @@ export function editOf(write: Edit["write"], endpoints: Endpoint[], calls: Call[
   const after = sightingsIn(calls.slice(moment)).find(isTheRow)?.row;
   // With no read, the recipe has only the list's fields to send.
   const before = (read ?? seen.find(({ endpoint }) => endpoint === list?.endpoint))?.row;
-  return list && before && { write, list, read, key: best.key, before, after };
+  return list && before && { write, list, parent: parentOf(list, earlier), read, key: best.key, before, after };
 }
 
 /** The slot of a request that names the row. A number that merely equals its id, such as a quantity, does not. */

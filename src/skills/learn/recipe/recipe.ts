@@ -3,19 +3,16 @@ import { type Slot, sentIn } from "../endpoints/slots.ts";
 import { idOf, plain, variableName } from "../names.ts";
 import type { Fields } from "../values.ts";
 import { type Change, carry, spelling } from "./carrying.ts";
-import { expression, type Input, Inputs } from "./inputs.ts";
+import { filterArguments } from "./filters.ts";
+import { expression, type Input, Inputs, type Step } from "./inputs.ts";
 import { type Edit, keyOf } from "./pairing.ts";
-
-interface Step {
-  skill: string;
-  args: Fields;
-}
 
 export interface DraftRecipe {
   id: string;
   description: string;
   inputs: Input[];
   source: Step;
+  join?: { table: string; column: string; on: string };
   key: string;
   label?: string;
   add?: Fields;
@@ -32,7 +29,7 @@ const LABELS = ["title", "name", "label", "sku", "slug"];
 export function draftRecipe(edit: Edit): { recipe?: DraftRecipe; notes: string[] } {
   const { write, list, read, key } = edit;
   const inputs = new Inputs();
-  const source = sourceOf(edit, inputs);
+  const rows = rowsOf(edit, inputs);
   const action = stepOf(write, key.slot, edit, inputs);
   const changes = [...new Map(action.changes.map((change) => [change.field, change])).values()];
   const skill = write.endpoint.id;
@@ -45,11 +42,12 @@ export function draftRecipe(edit: Edit): { recipe?: DraftRecipe; notes: string[]
   }
   const names = changes.map(({ name }) => name);
   const label = LABELS.find((name) => typeof list.row[name] === "string");
+  const within = rows.join ? ` within ${edit.parent?.list.endpoint.id}` : "";
   const recipe: DraftRecipe = {
     id: idOf(skill, ...names),
-    description: `Change ${names.join(", ")} of each row of ${list.endpoint.id}`,
+    description: `Change ${names.join(", ")} of each row of ${list.endpoint.id}${within}`,
     inputs: inputs.list,
-    source,
+    ...rows,
     key: expression(spelling([key.field])),
     label: label && expression(label),
     ...effects,
@@ -71,13 +69,22 @@ function* cautionsOf({ list, read }: Edit, changes: Change[], unsent: string[]):
   }
 }
 
-function sourceOf({ list: { endpoint, call } }: Edit, inputs: Inputs): Step {
-  const filters = endpoint.slots.filter(({ role }) => role === "value");
-  const args = filters.map((slot) => {
-    const value = [call, ...endpoint.calls].map((one) => sentIn(slot, one)).find((one) => one !== undefined);
-    return [slot.name, inputs.forSlot(slot, value, endpoint.id)];
+/** With a parent, the rows are those of every row that the parent's filters find. */
+function rowsOf({ list: { endpoint, call }, parent }: Edit, inputs: Inputs): Pick<DraftRecipe, "source" | "join"> {
+  if (!parent || parent.condition.slot.required)
+    return { source: { skill: endpoint.id, args: filterArguments(endpoint, call, inputs) } };
+  const outer = parent.list;
+  const table = inputs.declare("parents", {
+    type: "table",
+    required: false,
+    description: `The rows of ${outer.endpoint.id}`,
+    columns: { id: "string" },
+    from: { skill: outer.endpoint.id, args: filterArguments(outer.endpoint, outer.call, inputs) },
   });
-  return { skill: endpoint.id, args: Object.fromEntries(args) };
+  return {
+    source: { skill: endpoint.id, args: filterArguments(endpoint, call, inputs, parent.condition) },
+    join: { table, column: "id", on: expression(spelling(parent.path)) },
+  };
 }
 
 /** Every value comes from the fresh row or from an input, and none from the recording. */
