@@ -35,7 +35,6 @@ test("one edit made with the browser commands gives a recipe that changes every 
   const csrfToken = await learner.watchOf(CLI.person)!.page.$eval("meta[name=csrf-token]", (meta) => meta.content);
 
   const unapproved = await finish();
-  console.log(unapproved);
   expect(unapproved.code).toBe(1);
   expect(unapproved.out).toContain("GET /admin/api/products · safe · works");
   expect(unapproved.out).toContain("PATCH /admin/api/products/{id} · moderate · not sent");

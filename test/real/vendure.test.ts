@@ -128,7 +128,6 @@ describe.skipIf(!REAL)("real Vendure", () => {
     // Not among the Electronics, so that the recipe cannot have its rows from the recording.
     await showOneEdit(warehouse, "9");
     const { out, err: card } = await desk.pincer.run("skills", "learn", "finish", "--yes", "--json");
-    console.log(card, JSON.stringify(JSON.parse(out).recipes));
     expect(card).not.toContain("fails");
     const { recipes, warnings, toolkit } = JSON.parse(out);
     expect([recipes.length, warnings]).toEqual([1, []]);
