@@ -16,6 +16,7 @@ export async function programFor(args: string[], env: Environment): Promise<{ pr
   const command = args.find((word, index) => !/^(-|help$)/.test(word) && args[index - 1] !== "--profile");
   if (command !== "browser") return { program, args };
   const { addBrowserCommands, browserLine } = await import("./cli/commands/browser/index.ts");
-  await addBrowserCommands(browser, env);
-  return { program, args: browserLine(args) };
+  const line = browserLine(args);
+  await addBrowserCommands(browser, line, env);
+  return { program, args: line };
 }

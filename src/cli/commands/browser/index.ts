@@ -14,18 +14,28 @@ async function specsFor(env: Environment): Promise<CommandSpec[]> {
   return known ?? (await import("../../../gateway/browser/commands.ts")).commandSpecs();
 }
 
-export async function addBrowserCommands(browser: Command, env: Environment): Promise<void> {
+function startOfCommand(args: readonly string[]): number {
+  let start = args.indexOf("browser") + 1;
+  while (/^--(json|profile)\b/.test(args[start] ?? "")) start += args[start] === "--profile" ? 2 : 1;
+  return start;
+}
+
+/** A command line that holds `browser`, with the command after that in our words. */
+export function browserLine(args: readonly string[]): string[] {
+  const start = startOfCommand(args);
+  return [...args.slice(0, start), ...inOurWords(args.slice(start))];
+}
+
+/** Of the actions' commands, only the one that the line names is built; help and a wrong name need them all. */
+export async function addBrowserCommands(browser: Command, line: readonly string[], env: Environment): Promise<void> {
   browser.configureHelp({
     ...browser.configureHelp(),
     subcommandTerm: (command) => `${command.name()} ${command.usage().replace("[options]", "")}`.trim(),
   });
   addProfileCommands(browser);
-  addActionCommands(browser, await specsFor(env));
-}
-
-/** A command line that holds `browser`, with the command after that in our words. */
-export function browserLine(args: readonly string[]): string[] {
-  let start = args.indexOf("browser") + 1;
-  while (/^--(json|profile)\b/.test(args[start] ?? "")) start += args[start] === "--profile" ? 2 : 1;
-  return [...args.slice(0, start), ...inOurWords(args.slice(start))];
+  const name = line[0] === "help" ? undefined : line[startOfCommand(line)];
+  if (browser.commands.some((command) => command.name() === name)) return;
+  const specs = await specsFor(env);
+  const named = specs.filter(({ words }) => words[0] === name);
+  addActionCommands(browser, named.length > 0 ? named : specs);
 }
