@@ -14,7 +14,11 @@ const site = Bun.serve({
     const { pathname, search } = new URL(url);
     if (!pathname.startsWith("/api")) return html("Home");
     requests.push(`${method} ${pathname}${search}`);
-    return Response.json({ result: [1] });
+    if (pathname !== "/api/linked") return Response.json({ result: [1] });
+    return Response.json(
+      { rows: [{ id: search || "first" }] },
+      { headers: search ? {} : { link: '<?after=1>; rel="next"' } },
+    );
   },
 });
 const pincer = new Pincer({ ...model.env, PINCER_ALLOW_HOSTS: site.url.host });
@@ -114,6 +118,30 @@ test.skipIf(!DATA)("Browser Claw's skill runs against a mock", async () => {
     result: [1],
   });
   expect(requests).toEqual([expect.stringContaining("&aclAuthorities=&")]);
+});
+
+test.skipIf(!DATA)("every public OpenAPI and Postman file imports, and a new home takes the export whole", async () => {
+  for (const file of new Bun.Glob("{openapi,postman}/*.{json,yaml}").scanSync({ cwd: DATA!, absolute: true })) {
+    await pincer.json("skills", "import", file);
+  }
+  const exported = await pincer.json("skills", "export");
+  expect(exported).toHaveLength(116);
+  await using other = new Pincer();
+  await other.json("skills", "import", other.file("all.json", await pincer.json("skills", "export", "--openapi")));
+  expect(await other.json("skills", "export")).toEqual(exported);
+});
+
+test("a recipe follows the Link header through the browser", async () => {
+  const skills = [skill("linked", { paging: { type: "link" } }, { response: { records: "$.rows" } })];
+  await install({ id: "kit", skills, recipes: [{ id: "all", source: { skill: "linked" }, key: "{% id %}" }] });
+  expect((await pincer.run("run", "all")).code).toBe(0);
+  expect(requests).toEqual(["GET /api/linked", "GET /api/linked?after=1"]);
+});
+
+test("a file in chat takes its site from the caption", async () => {
+  const collection = { info: { name: "Notes" }, item: [{ name: "List", request: "{{host}}/api/notes" }] };
+  await chat("caption", "--file", pincer.file("notes.json", collection), "-m", `For ${site.url.origin}.`, "--yes");
+  expect(library.skills.get("list").api.baseUrl).toBe(site.url.origin);
 });
 
 test("a file in chat is imported after approval, with what was left out, and a broken one is refused", async () => {
