@@ -1,7 +1,10 @@
 import type { CDPSession } from "puppeteer-core";
+import { type Clock, SECOND } from "../../clock.ts";
 import { InputError } from "../../errors.ts";
 import type { PageElement } from "../page/index.ts";
 import type { Pulse } from "./pulse.ts";
+
+const LINGER = SECOND;
 
 interface FileField {
   client: CDPSession;
@@ -13,8 +16,34 @@ interface FileField {
 export class Chooser {
   #open?: FileField;
   #told = false;
+  readonly #intercepted = new Set<CDPSession>();
+  #lingering?: AbortController;
 
-  constructor(private readonly pulse: Pulse) {}
+  constructor(
+    private readonly pulse: Pulse,
+    private readonly clock: Clock,
+  ) {}
+
+  /** For an action and a moment after it, as a page may open its chooser late. Then a person has the real one again. */
+  intercept(clients: CDPSession[]): Disposable {
+    const set = (client: CDPSession, enabled: boolean): void =>
+      void client.send("Page.setInterceptFileChooserDialog", { enabled }).catch(() => undefined);
+    const release = (): void => {
+      for (const client of this.#intercepted) set(client, false);
+      this.#intercepted.clear();
+    };
+    this.#lingering?.abort();
+    for (const client of clients) {
+      if (!this.#intercepted.has(client)) set(client, true);
+      this.#intercepted.add(client);
+    }
+    return {
+      [Symbol.dispose]: () => {
+        this.#lingering = new AbortController();
+        this.clock.sleep(LINGER, this.#lingering.signal).then(release, () => undefined);
+      },
+    };
+  }
 
   follow(client: CDPSession): void {
     client.on("Page.fileChooserOpened", ({ backendNodeId, mode }) => {

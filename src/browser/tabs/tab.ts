@@ -70,7 +70,7 @@ export class Tab {
     this.view = new View(frames, parts.nextRef, parts.limits.element);
     this.health = new Health(page, parts.clock);
     this.activity = new Activity(frames, pulse);
-    this.chooser = new Chooser(pulse);
+    this.chooser = new Chooser(pulse, parts.clock);
     this.downloads = new TabDownloads(page, parts.folder, pulse);
     for (const client of allSessions(page)) this.#follow(client);
     page.on("framenavigated", (frame) => this.#follow(sessionOf(frame)));
@@ -114,7 +114,7 @@ export class Tab {
       await this.expectDownloads();
       this.activity.reset();
       const downloads = this.downloads.count;
-      this.#interceptChooser(true);
+      using _ = this.chooser.intercept(allSessions(this.page));
       done = await this.run(signal, work, ms);
       return [done, await this.#aftermath(downloads, signal)].filter(Boolean).join("\n");
     } catch (error) {
@@ -123,8 +123,6 @@ export class Tab {
         return [done, error instanceof DialogOpenError ? error.message : "The tab closed."].filter(Boolean).join("\n");
       // Whoever reads the error must not take it for "nothing happened" and do it again.
       throw done && error instanceof PincerError ? new PincerError(`${done} Then: ${error.message}`) : error;
-    } finally {
-      this.#interceptChooser(false);
     }
   }
 
@@ -190,13 +188,6 @@ export class Tab {
     const { status = 0 } =
       this.log.requests().findLast(({ type, url }) => type === "document" && url === this.url()) ?? {};
     return status >= 400 && shown.startsWith("Page ") ? `The site answered HTTP ${status}.` : "";
-  }
-
-  /** Only for the length of an action: a person at the browser needs the real chooser. */
-  #interceptChooser(enabled: boolean): void {
-    for (const client of allSessions(this.page)) {
-      client.send("Page.setInterceptFileChooserDialog", { enabled }).catch(() => undefined);
-    }
   }
 
   #follow(client: CDPSession): void {

@@ -8,7 +8,7 @@ const body = (snapshot: string) => withoutRefs(snapshot).split("\n").slice(1);
 
 inEachMode((pages) => {
   test("a snapshot is a compact tree of what shows, with a ref on each control", async () => {
-    await pages.open(`<title>Edit</title><h1>Trail <em>pack</em></h1><p>Ships in <b>two</b> days.</p>
+    await pages.open(`<title>Edit</title><h1>Trail <em>pack</em></h1><p>Ships in <b>t</b><i>wo</i><span style="padding: 4px">days.</span></p>
       <form aria-label="Product"><label>Name <input value="Trail pack" required></label>
       <label for="s">Size</label><select id="s"><option>S<option selected>M</select>
       <label><input type="checkbox" checked> Active</label><input type="password" aria-label="PIN" value="hunter2">

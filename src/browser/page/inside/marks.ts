@@ -29,12 +29,12 @@ function overlap(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
-/** Beside the box where that hides nothing else that is marked, else in its corner. */
+/** Beside the box, clear of other marks and of the label that may stand above its start; else in its corner. */
 function placeTag(mark: Box, width: number, taken: Box[]): Box {
   const corner = { x: Math.max(0, mark.x), y: Math.max(0, mark.y) };
   const places = [
-    { x: corner.x, y: mark.y - TAG_HEIGHT },
     { x: mark.x - width, y: corner.y },
+    { x: mark.x + mark.width - width, y: mark.y - TAG_HEIGHT },
     { x: mark.x + mark.width, y: corner.y },
   ].map((point) => ({ ...point, width, height: TAG_HEIGHT }));
   const isFree = (tag: Box): boolean =>

@@ -1,6 +1,6 @@
 import { idOf } from "./registry.ts";
 import { isSecret, shownValue } from "./roles.ts";
-import { childrenOf, flowsInline, isVisible, queryAll, renderedStyle, tidy } from "./tree.ts";
+import { childrenOf, flowsInline, isVisible, queryAll, renderedStyle, standsApart, tidy } from "./tree.ts";
 
 export interface Prose {
   /** Text, and the id of each frame where it stands. */
@@ -23,7 +23,7 @@ function collect(element: Element, prose: Prose): void {
   }
   const isCell = style.display === "table-cell";
   const isBlock = element.localName === "br" || !(isCell || flowsInline(style) || style.display.startsWith("inline"));
-  const edge = isBlock ? "\n" : flowsInline(style) ? "" : " ";
+  const edge = isBlock ? "\n" : flowsInline(style) && !standsApart(element, style) ? "" : " ";
   const start = parts.push(isCell && parts.length > 0 && element.previousElementSibling ? " | " : edge);
   const keepsLines = style.whiteSpaceCollapse !== "collapse";
   for (const node of childrenOf(element)) {

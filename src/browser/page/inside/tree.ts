@@ -99,6 +99,11 @@ export function flowsInline({ display }: CSSStyleDeclaration): boolean {
   return display === "inline" || display === "contents";
 }
 
+/** Chips in a line have only their padding between their words. */
+export function standsApart({ previousSibling }: Element, style: CSSStyleDeclaration): boolean {
+  return previousSibling instanceof Element && (style.paddingLeft !== "0px" || style.marginLeft !== "0px");
+}
+
 export function tidy(text: string | null | undefined): string {
   return (text ?? "").replace(/\s+/g, " ").trim();
 }

@@ -12,7 +12,7 @@ import {
   shownValue,
   statesOf,
 } from "./roles.ts";
-import { childrenOf, flowsInline, isVisible, renderedStyle, rootOf, tidy } from "./tree.ts";
+import { childrenOf, flowsInline, isVisible, renderedStyle, rootOf, standsApart, tidy } from "./tree.ts";
 
 /** One line of a snapshot. */
 export interface Line {
@@ -99,6 +99,7 @@ class Walk {
       : undefined;
     const breaks = role !== undefined || !flowsInline(style) || element.localName === "br";
     if (breaks) this.flush(outer);
+    else if (standsApart(element, style)) this.#text += " ";
     const raised = outer.raised || style.position === "fixed" || role === "dialog" || role === "alertdialog";
     const place = { ...outer, raised, pointer, mute: outer.mute || isShownAsName(element) };
     if (role) this.#add(element, role, place);
