@@ -71,6 +71,27 @@ test("the plain command watches until Enter, and --name begins the ids", async (
   expect(await child.exited).toBe(0);
 });
 
+test("Ctrl-C ends the plain command's watch", async () => {
+  const child = pincer.spawn(["skills", "learn", shop.loginUrl]);
+  let shown = "";
+  for await (const chunk of child.stdout.values({ preventCancel: true })) {
+    shown += Buffer.from(chunk);
+    if (shown.includes("press Enter")) break;
+  }
+  child.kill("SIGINT");
+  expect([await child.exited, await child.stderr.text()]).toEqual([1, expect.stringContaining("nothing was kept")]);
+  expect(learner.busy).toBe(false);
+});
+
+test("a refusal that quotes a recorded value is shown without it", async () => {
+  await editOneProduct(await desk.watch(shop.loginUrl), { price: "79" });
+  shop.hook = ({ isApi, url }, next) =>
+    isApi ? Response.json({ error: `No access to ${url.searchParams.get("tag")}` }, { status: 400 }) : next();
+  const { out } = await finish();
+  expect(out).toContain("No access to …");
+  expect(out).not.toContain("backpack");
+});
+
 test("trying the reads finds a filter that the site insists on, a page size that it takes, and a read that fails", async () => {
   await editOneProduct(await desk.watch(shop.loginUrl), { price: "80" });
   shop.hook = ({ isApi, id, url }, next) => {

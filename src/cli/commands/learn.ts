@@ -45,8 +45,10 @@ async function untilShown(session: Session): Promise<string> {
 
 async function learn(session: Session, address: string | undefined, { name }: { name?: string }): Promise<void> {
   const [, words] = await start(session, address, "Then press Enter here.");
+  // Ctrl-C is listened for before the person is told to go ahead.
+  const shown = untilShown(session);
   session.output.say(words);
-  const ending = await untilShown(session);
+  const ending = await shown;
   if (ending === "done") return finish(session, name);
   if (ending === "finished") return session.output.result(null, "Another command finished the watch.");
   if (ending === "interrupted") await session.call("learn.cancel", {});

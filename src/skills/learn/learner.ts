@@ -4,7 +4,7 @@ import type { AddressGuard } from "../../browser/guard/index.ts";
 import { within } from "../../browser/page/index.ts";
 import type { Exchange, TrafficRecording } from "../../browser/traffic/index.ts";
 import { type Clock, MINUTE, SECOND } from "../../clock.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, PincerError } from "../../errors.ts";
 import { siteOf } from "../binding.ts";
 import { readOk } from "../read.ts";
 import type { Sites } from "../sites.ts";
@@ -15,6 +15,7 @@ import type { Read } from "./trial.ts";
 export const WATCH_MINUTES = 30;
 /** For a save that is still on its way when the person finishes. */
 const PATIENCE = 5 * SECOND;
+const TIME_TO_START = 15 * SECOND;
 
 interface Parts {
   sites: Sites;
@@ -58,8 +59,7 @@ export class Learner {
 
   /** Sees only what the page does from now on, so a list that is already open must be loaded again. */
   async start(person: string, tab: WatchedTab): Promise<Watch> {
-    const { recordTraffic } = await import("../../browser/traffic/index.ts");
-    const recording = await recordTraffic(tab.page);
+    const recording = await this.#record(tab.page);
     const hold = this.parts.browsers.hold(tab.profile);
     const { promise: ended, resolve } = Promise.withResolvers<Ending>();
     const timer = new AbortController();
@@ -111,6 +111,15 @@ export class Learner {
     if (this.#watches.get(person) === watch) this.#lessons.set(person, lesson);
     await watch.end("finished");
     return lesson;
+  }
+
+  async #record(page: Page): Promise<TrafficRecording> {
+    const { recordTraffic } = await import("../../browser/traffic/index.ts");
+    const starting = recordTraffic(page);
+    const recording = await within(this.parts.clock, TIME_TO_START, starting).catch(() => undefined);
+    if (recording) return recording;
+    starting.then((late) => late.stop()).catch(() => {});
+    throw new PincerError("The tab does not answer. Close any dialog in it, or close the tab, and start again.");
   }
 
   /** A skill's requests pass no guard later, and a page can call any address that it likes. */

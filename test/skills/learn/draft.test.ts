@@ -50,12 +50,13 @@ describe("endpoints", () => {
       seen("GET /i18n/en.json", { hello: "Hello" }),
       seen("GET /api/missing", {}, undefined, { status: 404 }),
       seen("POST /api/sessions", { ok: true }, { user: { name: "ann", password: "hunter2" } }),
+      seen("GET /api/me?user=ann&password=hunter2", { id: 1, name: "ann" }),
       seen("GET /fragment", "<p>Hi</p>"),
       seen("OPTIONS /api/items", ""),
       listing,
     );
     expect(skills.map(({ id }) => id)).toEqual(["acme_list_items"]);
-    expect(ignored).toHaveLength(7);
+    expect(ignored).toHaveLength(8);
     expect(ignored.map(({ reason }) => reason)).toContain("carries a password");
   });
 
