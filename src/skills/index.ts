@@ -4,7 +4,7 @@ export { parametersSchema } from "./format/json-schema.ts";
 export type { Parameter } from "./format/parameter.ts";
 export { parseSkills, type SkillFile, type Toolkit } from "./format/parse.ts";
 export { idSchema, type Skill, type SkillInput, skillSchema } from "./format/skill.ts";
-export { type ImportedFile, readSkillFile, toOpenApi } from "./import/index.ts";
+export type { ImportedFile } from "./import/index.ts";
 export { readPages } from "./paging.ts";
 export { readOk } from "./read.ts";
 export { extract, recordsOf } from "./reply/records.ts";

@@ -1,4 +1,5 @@
-import { buildRequest, parseSkills, readSkillFile, type Skill } from "../../src/skills/index.ts";
+import { readSkillFile } from "../../src/skills/import/index.ts";
+import { buildRequest, parseSkills, type Skill } from "../../src/skills/index.ts";
 
 /** A parsed skill: a GET of shop.example.com, unless `api` and `rest` say otherwise. */
 export function skillWith(api: object = {}, rest: object = {}): Skill {

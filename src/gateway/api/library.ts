@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { procedure } from "../../http/procedures.ts";
-import { riskOf, toOpenApi } from "../../skills/index.ts";
+import { riskOf } from "../../skills/index.ts";
 import type { Parts } from "../parts.ts";
 import { id, nothing, recipeFrom, recipeSource, upload } from "./shared.ts";
 
@@ -20,9 +20,10 @@ export function libraryProcedures(parts: Parts) {
     ),
     "library.export": procedure(
       z.object({ toolkit: z.string().optional(), openapi: z.boolean().optional() }),
-      (asked) => {
+      async (asked) => {
         const toolkit = asked.toolkit === undefined ? undefined : library.toolkit(asked.toolkit);
         if (!asked.openapi) return toolkit ?? skills.list();
+        const { toOpenApi } = await import("../../skills/import/index.ts");
         return toOpenApi(toolkit?.skills ?? skills.list(), { toolkit, recipes: toolkit?.recipes });
       },
     ),

@@ -3,7 +3,8 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { InputError } from "../../../src/errors.ts";
-import { type Skill, toOpenApi } from "../../../src/skills/index.ts";
+import { toOpenApi } from "../../../src/skills/import/index.ts";
+import type { Skill } from "../../../src/skills/index.ts";
 import { DATA, ROOT } from "../../support/basics.ts";
 import { imported, requestOf, skillWith } from "../../support/skills.ts";
 
