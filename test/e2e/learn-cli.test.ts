@@ -43,6 +43,8 @@ test("one edit made with the browser commands gives a recipe that changes every 
   const { out } = await finish("--yes");
   expect(out).toContain("pincer run local_update_product_stock [--input tag=…] --input amount=…");
   expect(shop.writes).toHaveLength(1);
+  const stale = await pincer.run("jobs", "approve", unapproved.err.match(/approve (a\d+)/)![1]);
+  expect(stale).toMatchObject({ code: 1, err: expect.stringContaining("was saved since") });
   const stored = Buffer.from(desk.parts.db.$client.serialize()).toString("latin1");
   for (const value of [csrfToken, SHOP_LOGIN.password, SHOP_LOGIN.email, "backpack", shop.product(1).title])
     expect(stored.includes(value), value).toBe(false);

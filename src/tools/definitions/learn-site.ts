@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { PincerError } from "../../errors.ts";
 import { parseRecipe, type Recipe } from "../../jobs/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import type { Lesson, Tried } from "../../skills/learn/lesson.ts";
-import { type Shelf, TOOL_NAMES } from "../library.ts";
+import { type Library, type Shelf, TOOL_NAMES } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question } from "../policy.ts";
 import { defineTool, parametersOf, type Tool, type ToolContext } from "../tool.ts";
@@ -10,7 +11,7 @@ import { counted, hostOf, oneLine } from "../wording/index.ts";
 
 const offered = z.object({ action: z.enum(["start", "finish"]) });
 
-type Call = { action: "start" } | { action: "finish"; shelf: Shelf; question: Question; site: string };
+type Call = { action: "start" } | { action: "finish"; shelf: Shelf; question: Question; site: string; free: string[] };
 
 export function learnSite(parts: ToolParts): Tool {
   const { learner, library, tabs } = parts;
@@ -29,6 +30,8 @@ export function learnSite(parts: ToolParts): Tool {
         return { text: "Watching the current tab. Load the list afresh, open one item, change it and save." };
       }
       const { skills, recipes, toolkit, warnings } = call.shelf;
+      const taken = call.free.find((id) => isTaken(library, id));
+      if (taken) throw new PincerError(`${taken} was saved since these drafts were shown, so none was. Finish again.`);
       library.save(call.shelf);
       const saved = [
         `Saved ${skills.map(({ id }) => id).join(", ")}.`,
@@ -37,6 +40,10 @@ export function learnSite(parts: ToolParts): Tool {
       return { text: saved.join("\n"), data: { toolkit: toolkit?.id, skills, recipes, warnings }, read: call.site };
     },
   });
+}
+
+function isTaken({ skills, recipes }: Library, id: string): boolean {
+  return Boolean(skills.find(id) ?? recipes.find(id));
 }
 
 /** Those that a person gives. */
@@ -72,7 +79,8 @@ async function finish(parts: ToolParts, name: string, { caller, signal }: ToolCo
     warnings: lesson.notes,
     skipped: [],
   });
-  return { action: "finish", shelf, question: questionOf(lesson), site: lesson.site };
+  const free = [...shelf.skills, ...shelf.recipes].map(({ id }) => id).filter((id) => !isTaken(library, id));
+  return { action: "finish", shelf, question: questionOf(lesson), site: lesson.site, free };
 }
 
 function questionOf({ site, skills, recipes, tried, notes }: Lesson): Question {
