@@ -94,7 +94,8 @@ function beginEdit(parts: ChatParts, person: string, card: StoredCard): Receipt 
   parts.cards.expectEdit(card, person);
   const inWords = parts.agent.available ? ["Or say in words what should be different."] : [];
   const lines = fields.map(({ name, value }) => `${name}=${value.slice(0, 300)}`);
-  const title = fields.length > 0 ? "Reply with name=value for each change. The values now:" : "This has no values to edit.";
+  const title =
+    fields.length > 0 ? "Reply with name=value for each change. The values now:" : "This has no values to edit.";
   parts.outbox.say(card.conversation, cardText({ title, lines, footer: inWords }));
   return {};
 }

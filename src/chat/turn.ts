@@ -58,8 +58,9 @@ class TurnView {
     if (event.type === "text") return this.#stream(event);
     this.#postDraft();
     if (event.type === "call") {
-      const input = JSON.stringify(event.args)?.slice(0, LONGEST_DETAIL) ?? "";
-      this.#steps.push({ title: stepTitle(event.name, event.args), state: "running", input });
+      const args = withoutTyping(event.name, event.args);
+      const input = JSON.stringify(args)?.slice(0, LONGEST_DETAIL) ?? "";
+      this.#steps.push({ title: stepTitle(event.name, args), state: "running", input });
       return this.#postSteps();
     }
     const { result } = event;
@@ -108,6 +109,12 @@ class TurnView {
     if (this.image) this.context.outbox.post(this.context.caller.conversation, { kind: "file", file: this.image });
     this.image = undefined;
   }
+}
+
+/** What is typed into a page may be a password, and only the page knows. */
+function withoutTyping(name: string, args: unknown): unknown {
+  if (name !== "browser" || !isRecord(args)) return args;
+  return Object.fromEntries(Object.entries(args).filter(([key]) => key !== "text" && key !== "fields"));
 }
 
 function stepTitle(name: string, args: unknown): string {

@@ -195,6 +195,30 @@ test("a hook's secret goes to its approver, and never to the model", async () =>
   expect(model.requests.at(-1)!.text).not.toContain(secret);
 });
 
+test("a plan's card follows the rows that are left out of it", async () => {
+  const person = await newcomer();
+  await person.say("/run restock tag=backpack");
+  const card = await person.sees("5 rows will change");
+  const { jobs } = gateway.parts;
+  const [{ id }] = jobs.list({ conversation: `telegram:${person.address}` });
+  jobs.leaveOut(id, [jobs.rows(id)[0].key]);
+  expect(await person.sees("4 rows will change")).toMatchObject({
+    id: card.id,
+    buttons: ["Approve", "Edit", "Cancel"],
+  });
+  await person.tap("Cancel");
+});
+
+test("the line of a step does not show what the browser is to type", async () => {
+  const person = await newcomer();
+  model.script(callTool("browser", { action: "type", selector: "#password", text: "hunter2" })).always("Tried.");
+  await person.say("sign in");
+  const steps = await person.sees(/[✓✗⏸] browser type/);
+  expect(steps.versions.join()).not.toContain("hunter2");
+  await until(() => !gateway.parts.chat.busy);
+  model.reset();
+});
+
 test("cards of both kinds expire after 24 hours", async () => {
   const person = await newcomer();
   model.script(
