@@ -1,7 +1,10 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "bun:test";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { DAY, MINUTE, SECOND } from "../../../src/clock.ts";
 import { findGateway } from "../../../src/gateway/connect.ts";
 import { startGateway } from "../../../src/gateway/index.ts";
+import { until } from "../../support/basics.ts";
 import { TestClock } from "../../support/clock.ts";
 import { httpSession, trade } from "../../support/console.ts";
 import { Pincer } from "../../support/pincer.ts";
@@ -196,4 +199,16 @@ test("a passive gateway stays for its link and while a page asks, and leaves whe
   await time.advance(3 * MINUTE);
   await gateway.stopped;
   expect(await findGateway(own.home)).toBeUndefined();
+});
+
+test("at a terminal with a display, the command opens its link, unless it is told not to", async () => {
+  const opened = join(pincer.home.root, "opened");
+  for (const name of ["open", "xdg-open"]) chmodSync(pincer.file(name, `#!/bin/sh\necho "$1" >> "${opened}"\n`), 0o700);
+  const env = { ...pincer.env, PATH: pincer.home.root, DISPLAY: ":0", SSH_CONNECTION: "" };
+  for (const flags of [["--no-open"], []]) {
+    await using terminal = new Bun.Terminal({});
+    expect(await Bun.spawn(pincer.command("console", ...flags), { env, terminal }).exited).toBe(0);
+  }
+  const links = await until(() => existsSync(opened) && readFileSync(opened, "utf8").trim());
+  expect((await trade(links)).status).toBe(204);
 });

@@ -69,6 +69,18 @@ test("it fits a phone, where Approve stays in sight", async () => {
   await user.page.setViewport(DESKTOP);
 });
 
+test("a double click on Untick does not land on Approve", async () => {
+  const { user } = world;
+  await user.page.click("#rows input");
+  await user.page.evaluate(() => window.addEventListener("submit", () => document.body.replaceChildren("Sent")));
+  await user.click("Untick");
+  const { x, y } = await (await user.page.$("#approve button"))!.clickablePoint();
+  const session = await user.page.createCDPSession();
+  for (const type of ["mousePressed", "mouseReleased"] as const)
+    await session.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 2 });
+  expect(await user.texts(".heading .badge")).toEqual(["Waits for approval"]);
+});
+
 test("rows are left out by keyboard, and cannot be approved while they are only ticked", async () => {
   const { user } = world;
   await user.open("jobs/j1");

@@ -17,6 +17,9 @@ function FooterLine({ line }: { line: string }) {
   );
 }
 
+/** A narrow screen breaks a row between its changes, and not within one. */
+const unbroken = (cell: string) => cell.split(/(?<= · )/).map((change) => <span class="unbroken">{change}</span>);
+
 export function CardView({ card }: { card: Card }) {
   const { title, danger, lines = [], fields = [], table = [], footer = [], buttons = [], job } = card;
   return (
@@ -28,7 +31,9 @@ export function CardView({ card }: { card: Card }) {
         <p>{line}</p>
       ))}
       {fields.length > 0 && <Facts facts={fields} />}
-      {table.length > 0 && <Facts facts={table.map(([name = "", ...cells]) => ({ name, value: cells.join(" · ") }))} />}
+      {table.length > 0 && (
+        <Facts facts={table.map(([name = "", ...cells]) => ({ name, value: cells.map(unbroken) }))} />
+      )}
       <footer>
         {footer.map((line) => (
           <FooterLine line={line} />

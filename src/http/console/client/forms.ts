@@ -9,6 +9,10 @@ function hasUnsent(): boolean {
 /** Asks before what cannot be taken back, sends each form once, and warns before typed text or ticks are lost. */
 export function guardForms(): void {
   let posting = false;
+  // By the second click of a double click, another button may be in that place.
+  window.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+  });
   // On the window, so that it follows the chat's own listener.
   window.addEventListener("submit", (event) => {
     const form = event.target;

@@ -9,5 +9,5 @@ guardForms();
 keepAlive();
 if (composer) startChat(composer);
 if (live) void follow(live);
-// A page that answers a form would send that form again on a reload.
-history.replaceState(null, "", location.href);
+// A reload must not send a form again, and a refusal must not be scrolled out of sight by a fragment.
+window.addEventListener("load", () => history.replaceState(null, "", location.pathname + location.search));

@@ -42,6 +42,7 @@ function Controls({ job, preview }: { job: Job; preview?: Preview }) {
 /** Ticked rows are not left out yet, so while there are any, the style sheet offers only to do that. */
 function Decision({ job, dangerous }: { job: Job; dangerous: boolean }) {
   const { pending } = job.counts;
+  const hasRows = job.origin !== "call";
   return (
     <div id="decision">
       <div class="actions unticked">
@@ -51,12 +52,12 @@ function Decision({ job, dangerous }: { job: Job; dangerous: boolean }) {
             {/* With an id, it keeps the value that the page was opened with through every update. */}
             <input id="shown" type="hidden" name="shown" value={pending} />
             <button type="submit" class={dangerous ? "danger" : "primary"}>
-              Approve {several(pending, "row")}
+              Approve {hasRows && several(pending, "row")}
             </button>
           </form>
         )}
         <Action verb="cancel">Cancel</Action>
-        <span class="quiet">Nothing is written until you approve. Tick rows to leave them out.</span>
+        <span class="quiet">Nothing is written until you approve. {hasRows && "Tick rows to leave them out."}</span>
       </div>
       <form id="leave-out" method="post" class="actions ticked">
         <input type="hidden" name="verb" value="leaveOut" />
@@ -73,6 +74,7 @@ function Decision({ job, dangerous }: { job: Job; dangerous: boolean }) {
 export function jobPage(c: Visit, job: Job, problem?: string): Response {
   const { parts } = c.var;
   const preview = job.plannedAt === undefined ? undefined : parts.jobs.preview(job.id);
+  const isCall = job.origin === "call";
   const about = (
     <>
       <JobBadge job={job} /> {job.id}
@@ -96,8 +98,10 @@ export function jobPage(c: Visit, job: Job, problem?: string): Response {
         )}
       </Heading>
       <Summary job={job} preview={preview} parts={parts} />
-      {job.counts.total > 0 && <Rows job={job} jobs={parts.jobs} view={viewOf(c)} open={awaitsApproval(job)} />}
-      {job.origin === "call" && job.state === "done" && <Reply value={parts.jobs.result(job.id)} />}
+      {job.counts.total > 0 && !(isCall && job.state === "planned") && (
+        <Rows job={job} jobs={parts.jobs} view={viewOf(c)} open={awaitsApproval(job)} />
+      )}
+      {isCall && job.state === "done" && <Reply value={parts.jobs.result(job.id)} />}
       {awaitsApproval(job) && <Decision job={job} dangerous={preview?.risk === "dangerous"} />}
     </>,
   );

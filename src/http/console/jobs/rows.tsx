@@ -103,6 +103,8 @@ function Table({ job, rows, open }: { job: Job; rows: Row[]; open: boolean }) {
 export function Rows({ job, jobs, view, open }: { job: Job; jobs: Jobs; view: View; open: boolean }) {
   const { search, state } = view;
   const path = `/console/jobs/${job.id}`;
+  // On a phone, the summary above would fill the screen.
+  const link = (to: Partial<View>): string => `${linkTo(path, to)}#finder`;
   const states: RowState[] | undefined = state === "pending" ? ["pending", "sending"] : state && [state];
   const count = search ? jobs.countRows(job.id, { search, states }) : job.counts[state ?? "total"];
   const last = Math.max(1, Math.ceil(count / ROWS_A_PAGE));
@@ -111,7 +113,7 @@ export function Rows({ job, jobs, view, open }: { job: Job; jobs: Jobs; view: Vi
   const removable = open && search && state !== "skipped" ? jobs.countRows(job.id, { search, states: ["pending"] }) : 0;
   const tabs = [undefined, ...ROW_STATES.filter((one) => job.counts[one] > 0 || one === state)].map((one) => ({
     name: `${one === "pending" ? pendingWord(job) : (one ?? "all")} ${number(job.counts[one ?? "total"])}`,
-    href: linkTo(path, { search, state: one }),
+    href: link({ search, state: one }),
     current: one === state,
   }));
   return (
@@ -119,7 +121,7 @@ export function Rows({ job, jobs, view, open }: { job: Job; jobs: Jobs; view: Vi
       <div id="finder">
         {(tabs.length > 2 || state) && <Tabs label="Rows by state" tabs={tabs} />}
         <search>
-          <form action={path} class="actions">
+          <form action={`${path}#finder`} class="actions">
             {state && <input type="hidden" name="state" value={state} />}
             <input type="search" name="search" value={search} aria-label="Search the rows" placeholder="Name or key" />
             <button type="submit">Search</button>
@@ -131,7 +133,7 @@ export function Rows({ job, jobs, view, open }: { job: Job; jobs: Jobs; view: Vi
           <span>
             {several(count, "row")} found for “{search}”.{open && " Approve covers the whole plan."}
           </span>
-          <a href={linkTo(path, { state })}>Show all</a>
+          <a href={link({ state })}>Show all</a>
           {removable > 0 && (
             <Action verb="leaveOutFound" confirm={`Leave out ${several(removable, "row")}? They cannot be put back.`}>
               Leave out {removable === 1 ? "this row" : `these ${number(removable)}`}
@@ -140,7 +142,7 @@ export function Rows({ job, jobs, view, open }: { job: Job; jobs: Jobs; view: Vi
         </div>
       )}
       {rows.length > 0 ? <Table job={job} rows={rows} open={open} /> : <Empty title="No such rows" />}
-      <Pager page={page} last={last} more={page < last} to={(to) => linkTo(path, { ...view, page: to })} />
+      <Pager page={page} last={last} more={page < last} to={(to) => link({ ...view, page: to })} />
     </>
   );
 }

@@ -59,13 +59,13 @@ function Origin({ job, parts: { people, timezone, jobs } }: { job: Job; parts: C
 export function Summary({ job, preview, parts }: { job: Job; preview?: Preview; parts: ConsoleParts }) {
   return (
     <section id="summary" class={job.state === "planned" && preview?.risk === "dangerous" ? "card danger" : "card"}>
-      <h2>{tally(job)}</h2>
+      <h2>{job.origin === "call" && job.state === "planned" ? "One request" : tally(job)}</h2>
       {job.approver && !hasEnded(job) && <Progress job={job} />}
       {job.reason && <p class={job.state === "failed" ? "note bad" : "note warn"}>{job.reason}</p>}
       {job.counts.unknown > 0 && (
         <p class="note warn">
           Pincer cannot tell what became of {several(job.counts.unknown, "row")}. Check on the site, then settle{" "}
-          <a href={`/console/jobs/${job.id}?state=unknown`}>each unknown row</a>.
+          <a href={`/console/jobs/${job.id}?state=unknown#finder`}>each unknown row</a>.
         </p>
       )}
       {preview && <Plan job={job} preview={preview} />}
