@@ -53,6 +53,20 @@ describe("expressions", () => {
     expect(await failureOf(plan({ amount: 1, amuont: 1 }))).toContain('no input "amuont"');
   });
 
+  test("an input with no type has that of its default, and a list's items have theirs", async () => {
+    const inputs = [
+      { name: "more", default: 1 },
+      { name: "ids", items: { type: "number" }, validation: { maxLength: 2 } },
+      { name: "code", validation: { pattern: "^[A-Z]+$" } },
+    ];
+    const parts = { inputs, where: "{% id in $ids %}", set: { stock: "{% stock + $more %}" } };
+    const shop = desk();
+    await shop.run(parts, { more: "2", ids: "1,3", code: "AB" });
+    expect(shop.stocks()).toEqual([7, 5, 7]);
+    expect(await failureOf(shop.plan(parts, { ids: "1,2,3" }))).toContain("ids");
+    expect(await failureOf(shop.plan(parts, { code: "ab" }))).toContain("must match");
+  });
+
   test("$today is the date in the configured zone, and the plan fixes it", async () => {
     const shop = desk([{ id: 1, note: "" }], "Pacific/Honolulu");
     const plan = await shop.plan({ set: { note: "{% $addDays($today, 7) %}" }, action: put("note") });
@@ -102,6 +116,16 @@ describe("set and add", () => {
     shop.items[0].levels.reverse();
     expect(statesOf(await shop.approve(plan))).toEqual(["done", "skipped"]);
     expect(shop.items[0].levels).toEqual([level("2", 7), level("1", 15)]);
+  });
+
+  test("a list that is set to one item stays a list", async () => {
+    const shop = desk([["sale", "tent"], ["tent"], ["sale"]].map((tags, at) => ({ id: at + 1, tags })));
+    const job = await shop.run({ set: { tags: "{% tags[$ != 'sale'] %}" }, action: put("tags") });
+    expect(job.rows).toMatchObject([
+      { key: "1", state: "done", after: { tags: ["tent"] } },
+      { key: "3", state: "skipped", reason: expect.stringContaining("in [ ]") },
+    ]);
+    expect(statesOf(await desk().run({ set: { tags: "new" }, action: put("tags") }))).toEqual(["done", "done", "done"]);
   });
 
   test("rows keep the source's order, and those that would not change are left out", async () => {
@@ -198,6 +222,32 @@ describe("the source and the read", () => {
     expect(shop.writes()).toEqual([{ id: 1, stock: 7, note: "A" }]);
   });
 
+  test.each([
+    ["set", 12],
+    ["add", 17],
+  ])("a given row may hold the value to %s under the field's own name", async (part, stock) => {
+    const shop = desk();
+    const job = await shop.run({
+      source: { rows: [{ id: 1, stock: 12 }, { id: 2 }] },
+      [part]: { stock: "{% stock %}" },
+    });
+    expect(job.rows).toMatchObject([{ state: "done", before: { stock: 5 }, after: { stock } }, { state: "skipped" }]);
+    expect(shop.stocks()).toEqual([stock, 5, 5]);
+  });
+
+  test("a retry starts given rows from the site's values, and keeps their differences", async () => {
+    const shop = desk([{ id: 1, stock: 5, price: 20 }]);
+    const job = await shop.run({
+      source: { rows: [{ id: 1, stock: 2, price: 10 }] },
+      set: { price: "{% price * 2 %}" },
+      add: { stock: "{% -stock %}" },
+      action: put("stock", "price"),
+    });
+    expect(statesOf(job)).toEqual(["skipped"]);
+    await shop.approve(await shop.follow("retry", job));
+    expect(shop.items).toEqual([{ id: 1, stock: 3, price: 40 }]);
+  });
+
   test("a read that returns another row's key writes nothing", async () => {
     const shop = desk();
     const job = await shop.run({ read: { skill: "get", args: { id: 1 } } });
@@ -273,6 +323,12 @@ describe("lookups", () => {
     expect(shop.calls.filter(({ name }) => name === "rival")).toHaveLength(4);
   });
 
+  test("give the fields of a skill's one record beside its reply", async () => {
+    const set = { stock: "{% $all.stock + $count($all.items) %}" };
+    const { rows } = await desk(stocked(1)).plan({ lookups: { all: { skill: "list" } }, set });
+    expect(rows).toMatchObject([{ state: "pending", after: { stock: 6 } }]);
+  });
+
   test("a recipe with no action needs no approval, and gives its rows with their set fields", async () => {
     const shop = desk();
     const parts = { lookups: { rival }, where: "{% $rival.price > 100 %}", set: { theirs: "{% $rival.price %}" } };
@@ -297,6 +353,22 @@ describe("a joined table", () => {
     ]);
     expect(job.preview.unmatched).toMatchObject({ count: 1, first: [{ key: "77" }] });
     expect([...shop.jobs.csv(job.id)].at(-1)).toStartWith("77,,unmatched");
+  });
+
+  test("counts a repeated line once, and says so where it is a difference", async () => {
+    const line = { id: 1, sold: 2 };
+    const { rows, preview } = await desk().plan(
+      {
+        inputs: [{ name: "order", type: "table" }],
+        join: { table: "order", column: "id", on: "{% id %}" },
+        add: { stock: "{% -$line.sold %}" },
+      },
+      { order: [line, line] },
+    );
+    expect([rows[0]?.after, preview.warnings]).toEqual([
+      { stock: 3 },
+      [expect.stringContaining("repeats 1 of its lines")],
+    ]);
   });
 
   test("keeps rows with no line where missing is include", async () => {

@@ -26,7 +26,7 @@ export async function fillFromRecipe(
   const change = changeOf(job, { variables, at }, timezone);
   const join =
     recipe.join && new Join(tables.get(recipe.join.table)?.lines ?? [], recipe.join.table, recipe.join.column);
-  const planner = new RowPlanner({ change, requests, clock, join }, signal);
+  const planner = new RowPlanner({ change, requests, clock, join, isRetry: only !== undefined }, signal);
   const intake = new Intake();
 
   for await (const records of sourceRecords(change, requests, { unlimited: only !== undefined }, signal)) {
@@ -50,10 +50,16 @@ export async function fillFromRecipe(
   const fetched = [...tables].filter(([, table]) => table.fetched);
   return {
     scope: { variables: neededLater(recipe, variables, tables), at },
-    warnings: intake.repeats > 0 ? [`The source repeats ${intake.repeats} of its rows. Each is planned once.`] : [],
+    warnings: [...repeatWarnings(recipe, intake, join)],
     ...planner.unsentFields(),
     feeds: Object.fromEntries(fetched.map(([name, { lines }]) => [name, lines.length])),
   };
+}
+
+function* repeatWarnings({ add }: Recipe, intake: Intake, join: Join | undefined): Generator<string> {
+  if (intake.repeats > 0) yield `The source repeats ${intake.repeats} of its rows. Each is planned once.`;
+  // Two equal lines of an order may well be meant to add up.
+  if (add && join?.repeats) yield `The table repeats ${join.repeats} of its lines. Each is counted once.`;
 }
 
 /** Keeps the order. After a failure nothing more starts, and what has started ends first. */

@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.ts";
-import { selectPath } from "../../expressions/index.ts";
-import { extract, SiteError } from "../../skills/index.ts";
+import { isRecord, selectPath } from "../../expressions/index.ts";
+import { extract, recordsOf, SiteError, type Skill } from "../../skills/index.ts";
 import type { Values } from "../job.ts";
 import type { Requests } from "../pace/requests.ts";
 import { skillOf } from "../recipe/bundle.ts";
@@ -43,7 +43,7 @@ export class Lookups {
     const skill = skillOf(this.change.bundle, call);
     try {
       const { data } = await this.requests.read(skill, args, this.signal);
-      return call.path === undefined ? extract(skill, data) : selectPath(data, call.path);
+      return call.path === undefined ? resultOf(skill, data) : selectPath(data, call.path);
     } catch (error) {
       const kind = error instanceof SiteError ? error.outcome.kind : undefined;
       if (error instanceof Error && (kind === "refused" || kind === "unclear")) {
@@ -52,4 +52,11 @@ export class Lookups {
       throw error;
     }
   }
+}
+
+/** What a call of the skill gives. Where `response.records` finds one record, its fields can be named directly too. */
+function resultOf(skill: Skill, data: unknown): unknown {
+  const result = extract(skill, data);
+  const [record, ...others] = skill.response.records === undefined ? [] : recordsOf(skill, data);
+  return isRecord(result) && isRecord(record) && others.length === 0 ? { ...record, ...result } : result;
 }

@@ -1,13 +1,14 @@
 import type { Clock } from "../../clock.ts";
 import { InputError } from "../../errors.ts";
-import { isRecord, usesVariable } from "../../expressions/index.ts";
+import { usesVariable } from "../../expressions/index.ts";
 import type { Values } from "../job.ts";
 import type { Findings } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Requests } from "../pace/requests.ts";
-import { type Basis, type Change, newValues } from "../recipe/change.ts";
+import { type Change, newValues } from "../recipe/change.ts";
 import { numberOf, sameValue, shown } from "../recipe/values.ts";
 import { readOne } from "../run/reader.ts";
+import { meansGiven, needsReading } from "./given.ts";
 import { Lookups } from "./lookups.ts";
 import type { Join } from "./tables.ts";
 
@@ -30,7 +31,7 @@ export class RowPlanner {
   readonly #whereNeedsLookups: boolean;
 
   constructor(
-    private readonly parts: { change: Change; requests: Requests; clock: Clock; join?: Join },
+    private readonly parts: { change: Change; requests: Requests; clock: Clock; join?: Join; isRetry: boolean },
     private readonly signal: AbortSignal,
   ) {
     const { lookups = {}, where } = parts.change.recipe;
@@ -55,8 +56,8 @@ export class RowPlanner {
       if (!(await this.#select(row))) return undefined;
       if (key === undefined) throw new InputError("key yields no text or number");
       row.before = change.valuesOf(row.basis.record);
-      row.add = await this.#differences(row.basis);
-      row.after = newValues(row.before, await this.#values("set", row.basis), row.add);
+      row.add = await this.#differences(row, record);
+      row.after = newValues(row.before, await this.#values("set", row, record), row.add);
       const changed = Object.keys(row.after).filter((field) => !sameValue(row.before[field], row.after[field]));
       if (!change.recipe.action) {
         row.state = "done";
@@ -95,29 +96,36 @@ export class RowPlanner {
     return !this.#whereNeedsLookups || (await change.selects(row.basis));
   }
 
-  /** A given row may only name its record, as `{ "id": 7 }` does. Then the site has the values to start from. */
   async #complete(row: PlannedRow): Promise<void> {
-    const { change } = this.parts;
-    const { read, source, action } = change.recipe;
+    const { change, isRetry } = this.parts;
+    const { read } = change.recipe;
     const { record } = row.basis;
-    if (!read || !action || source.skill || change.hasFields(record) || !isRecord(record)) return;
+    if (!read || !needsReading(change, record, isRetry)) return;
     const sighting = await readOne(this.parts, read, row, this.signal);
     if ("gone" in sighting) throw new InputError(sighting.gone);
     row.basis.record = Object.assign({}, record, sighting.record);
   }
 
-  async #values(part: "set" | "add", basis: Basis): Promise<Values> {
+  /** `given` is the record as the source gave it. */
+  async #values(part: "set" | "add", { basis, before }: PlannedRow, given: unknown): Promise<Values> {
+    const { change } = this.parts;
     const entries: [string, unknown][] = [];
-    for (const [name, template] of Object.entries(this.parts.change.recipe[part] ?? {})) {
-      const value = await this.parts.change.render(template, basis);
-      if (value === undefined) throw new InputError(`${part}.${name}: ${shown(template)} yields nothing`);
-      entries.push([name, value]);
+    for (const [name, template] of Object.entries(change.recipe[part] ?? {})) {
+      const ownValue = given !== basis.record && meansGiven(change.recipe, name, given);
+      const value = await change.render(template, ownValue ? { ...basis, record: given } : basis);
+      const isList = part === "set" && Array.isArray(before[name]);
+      if (value === undefined) {
+        const hint = isList ? ". To allow an empty list, put the expression in [ ]" : "";
+        throw new InputError(`${part}.${name}: ${shown(template)} yields nothing${hint}`);
+      }
+      // JSONata gives a selection of one as that one.
+      entries.push([name, isList && value !== null && value !== "" ? [value].flat() : value]);
     }
     return Object.fromEntries(entries);
   }
 
-  async #differences(basis: Basis): Promise<Record<string, number>> {
-    const entries = Object.entries(await this.#values("add", basis)).map(([name, value]): [string, number] => {
+  async #differences(row: PlannedRow, given: unknown): Promise<Record<string, number>> {
+    const entries = Object.entries(await this.#values("add", row, given)).map(([name, value]): [string, number] => {
       const difference = numberOf(value);
       if (difference === undefined) throw new InputError(`add.${name} must be a number, but is ${shown(value)}`);
       return [name, difference];

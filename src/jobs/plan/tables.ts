@@ -42,6 +42,8 @@ async function fetchFeed(change: Change, from: Call, requests: Requests, signal:
 
 /** Finds a table's line for each row, and remembers which lines found none. */
 export class Join {
+  /** Lines that equal an earlier one. */
+  readonly repeats: number;
   readonly #byKey = new Map<string, Line>();
   readonly #matched = new Set<string>();
   readonly #keyless: Line[] = [];
@@ -56,6 +58,7 @@ export class Join {
         throw new InputError(`${table}: rows ${first.row} and ${line.row} disagree on ${column} ${key}. Remove one.`);
       }
     }
+    this.repeats = lines.length - this.#byKey.size - this.#keyless.length;
     if (lines.length > 0 && this.#byKey.size === 0)
       throw new InputError(`${table}: no line has a value for ${column}.`);
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError, parseInput } from "../../errors.ts";
+import { matchesPattern } from "../../expressions/index.ts";
 import type { Values } from "../job.ts";
 import { type Recipe, type RecipeInput, tableOptions } from "./schema.ts";
 
@@ -35,20 +36,24 @@ function schemaOf(input: RecipeInput): z.ZodType {
   return typeOf(input).refine((value) => choices.includes(value), `must be one of ${choices.join(", ")}`);
 }
 
-function typeOf({ type, validation }: RecipeInput): z.ZodType {
+function typeOf({ type, items, validation = {} }: Pick<RecipeInput, "type" | "items" | "validation">): z.ZodType {
+  const { min = -Number.MAX_VALUE, max = Number.MAX_VALUE, minLength = 0, maxLength = Infinity, pattern } = validation;
   switch (type) {
-    case "string":
-      return z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
-    case "number": {
-      const { min = -Number.MAX_VALUE, max = Number.MAX_VALUE } = validation ?? {};
-      return fromText((text) => (NUMBER.test(text) ? Number(text) : text), z.number().min(min).max(max));
+    case "string": {
+      const fits = (text: string): boolean => !pattern || matchesPattern(pattern, text);
+      const text = z.string().min(minLength).max(maxLength).refine(fits, `must match ${pattern}`);
+      return z.preprocess((value) => (typeof value === "number" ? String(value) : value), text);
     }
+    case "number":
+      return fromText((text) => (NUMBER.test(text) ? Number(text) : text), z.number().min(min).max(max));
     case "boolean":
       return z.union([z.boolean(), z.stringbool()], "must be true or false");
     case "date":
       return z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], "must be a date like 2027-02-17");
-    case "array":
-      return fromText(listFrom, z.array(z.unknown()));
+    case "array": {
+      const list = z.array(items ? typeOf(items) : z.unknown());
+      return fromText(listFrom, list.min(minLength).max(maxLength));
+    }
     case "object":
       return fromText(jsonFrom, z.record(z.string(), z.unknown()));
     case "table":

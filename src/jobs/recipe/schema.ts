@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError, messageOf, parseInput } from "../../errors.ts";
-import { checkPath, checkTemplate, isExpression, isReservedName } from "../../expressions/index.ts";
+import { checkPath, checkPattern, checkTemplate, isExpression, isReservedName } from "../../expressions/index.ts";
 import { type Field, overlap, parseField } from "./fields.ts";
 
 export const MOST_CONCURRENCY = 32;
@@ -15,19 +15,41 @@ const call = z.strictObject({ skill: z.string().min(1), args: templates.default(
 
 export const tableOptions = { decimal: z.enum([".", ","]).optional(), dates: z.enum(["dmy", "mdy"]).optional() };
 
-const input = z.strictObject({
+const valueType = z.enum(["string", "number", "boolean", "date", "array", "object"]);
+
+const writtenInput = z.strictObject({
   name: variableName,
-  type: z.enum(["string", "number", "boolean", "date", "array", "object", "table"]).default("string"),
+  type: z
+    .enum([...valueType.options, "table"])
+    .optional()
+    .describe("Absent: that of the default, or else string"),
+  items: z.object({ type: valueType }).optional().describe("What an array holds"),
   description: z.string().optional(),
   required: z.boolean().optional(),
   default: z.unknown().optional(),
   example: z.unknown().optional(),
   enum: z.array(z.unknown()).min(1).optional(),
-  validation: z.strictObject({ min: z.number().optional(), max: z.number().optional() }).optional(),
+  validation: z
+    .strictObject({
+      min: z.number().optional(),
+      max: z.number().optional(),
+      minLength: z.int().nonnegative().optional(),
+      maxLength: z.int().nonnegative().optional(),
+      pattern: z.string().optional(),
+    })
+    .optional(),
   columns: z.record(z.string(), z.enum(["string", "number", "date", "boolean"])).optional(),
   from: call.optional(),
   ...tableOptions,
 });
+
+const input = writtenInput.transform((written) => ({ ...written, type: written.type ?? impliedType(written) }));
+
+function impliedType(written: z.output<typeof writtenInput>): z.output<typeof valueType> | "table" {
+  if (written.columns || written.from) return "table";
+  if (written.items || Array.isArray(written.default)) return "array";
+  return valueType.catch("string").parse(typeof (written.default ?? ""));
+}
 
 const source = z.strictObject({
   ...call.shape,
@@ -79,6 +101,9 @@ export function parseRecipe(value: unknown, where: string): Recipe {
   for (const [name, { args, path }] of callsOf(recipe)) {
     checkTemplate(args, `${where}: ${name}.args`);
     if (path !== undefined) checkPath(path, `${where}: ${name}.path`);
+  }
+  for (const [at, { validation }] of recipe.inputs.entries()) {
+    if (validation?.pattern) checkPattern(validation.pattern, `${where}: inputs[${at}].validation.pattern`);
   }
   return recipe;
 }

@@ -9,7 +9,8 @@ const LONGEST_SHOWN = 60;
 export function sameValue(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (isBlank(a) || isBlank(b)) return isBlank(a) && isBlank(b);
-  if (Array.isArray(a) || Array.isArray(b)) return Array.isArray(a) && Array.isArray(b) && sameItems(a, b);
+  // JSONata gives a list of one as that one, and an array parameter makes it a list again.
+  if (Array.isArray(a) || Array.isArray(b)) return sameItems([a].flat(), [b].flat());
   if (isRecord(a) || isRecord(b)) {
     return isRecord(a) && isRecord(b) && Object.keys({ ...a, ...b }).every((key) => sameValue(a[key], b[key]));
   }

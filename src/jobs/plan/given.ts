@@ -1,0 +1,26 @@
+import { isExpression, isRecord } from "../../expressions/index.ts";
+import type { Change } from "../recipe/change.ts";
+import { parseField, readField } from "../recipe/fields.ts";
+import type { Recipe } from "../recipe/schema.ts";
+
+/**
+ * Whether a row that the recipe was given lacks the values to start from. It may only name its record, as `{ "id": 7 }`
+ * does, or hold new values under the site's names. By the time of a retry, what it holds is old.
+ */
+export function needsReading(change: Change, record: unknown, isRetry: boolean): boolean {
+  const { recipe, fields } = change;
+  if (!recipe.action || recipe.source.skill || fields.length === 0 || !isRecord(record)) return false;
+  return isRetry || !change.hasFields(record) || fields.some(({ name }) => namesItself(recipe, name));
+}
+
+/** Whether the field's expression means the given row's own value, such as a delivery, which the site's must not replace. */
+export function meansGiven(recipe: Recipe, name: string, given: unknown): boolean {
+  const isDifference = Object.hasOwn(recipe.add ?? {}, name);
+  return namesItself(recipe, name) || (isDifference && readField(given, parseField(name)) !== undefined);
+}
+
+/** As in `"stock": "{% stock %}"`. */
+function namesItself({ set, add }: Recipe, name: string): boolean {
+  const template = set?.[name] ?? add?.[name];
+  return isExpression(template) && String(template).trim().slice(2, -2).trim() === name;
+}
