@@ -37,7 +37,9 @@ export async function seeThrough(session: Session, job: JobView, { elsewhere = t
 
 export async function printJob(session: Session, job: JobView, { hints = true } = {}): Promise<void> {
   const { id, text, state, screenshot, undoable } = job;
+  const showsRows = job.onlyReads && !session.output.json;
   const lines = [
+    showsRows && JSON.stringify(await session.call("jobs.result", { id }), null, 2),
     text,
     screenshot && `Screenshot: ${screenshot}`,
     hints && state === "planned" && everyRow(id),

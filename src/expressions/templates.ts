@@ -3,7 +3,8 @@ import { compile, evaluate, reasonOf } from "./evaluate.ts";
 import { excerpt } from "./limits.ts";
 import { isRecord } from "./values.ts";
 
-function sourceOf(value: unknown): string | undefined {
+/** The text between `{%` and `%}`, if the value is an expression. */
+export function sourceOf(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;
   const text = value.trim();
   return text.length >= 4 && text.startsWith("{%") && text.endsWith("%}") ? text.slice(2, -2) : undefined;

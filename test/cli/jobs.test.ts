@@ -118,6 +118,12 @@ test("a gateway that dies meanwhile ends the run with 1, and a passive one goes 
   for (const { key } of job.rows) expect(shop.product(Number(key)).stock).toBe(before[Number(key) - 1]!.stock + 10);
 });
 
+test("a recipe that only reads prints its rows", async () => {
+  const recipe = { id: "look", source: { skill: "shop_list_products", limit: 2 }, set: { twice: "{% id * 2 %}" } };
+  const { code, out } = await pincer.run("run", pincer.file("look.json", recipe));
+  expect([code, out.match(/"twice": \d+/g)]).toEqual([0, ['"twice": 2', '"twice": 4']]);
+});
+
 test.each([
   [["run"], "missing required argument"],
   [["run", "nothing"], "nothing"],
@@ -127,6 +133,7 @@ test.each([
   [[...RESTOCK, "--input", "amount"], "NAME=VALUE"],
   [[...RESTOCK, "--dry-run", "--yes"], "cannot be used with"],
   [[...RESTOCK, "--concurrency", "0"], "at least 1"],
+  [[...RESTOCK, "--concurrency", "50"], "from 1 to 32"],
   [[...RESTOCK, "--profile", "nobody"], "nobody"],
   [["jobs", "show", "j999"], "j999"],
   [["jobs", "approve", "a999"], "a999"],

@@ -100,6 +100,23 @@ test("a safe skill that requires confirmation reads only after the tap", async (
   expect(reads()).toBe(1);
 });
 
+test("a read that asks also asks when a recipe makes it, and the plan then has a card of its own", async () => {
+  const person = await newcomer();
+  const recipe = {
+    source: { skill: "private_read", args: { id: 28 } },
+    key: "{% id %}",
+    add: { stock: 1 },
+    action: { skill: "shop_update_product", args: { id: "{% id %}", stock: "{% stock %}" } },
+  };
+  model.script(callTool("plan_batch", { recipe }));
+  await person.say("add one");
+  const card = await person.sees(hasButton("Approve"));
+  expect(shop.requests.filter(({ id }) => id === 28)).toEqual([]);
+  await person.tap("Approve", card);
+  await person.sees((message) => hasButton("Approve")(message) && message.text.includes("1 row will change"));
+  expect(shop.writes.filter(({ id }) => id === 28)).toEqual([]);
+});
+
 test("a wrong argument or recipe goes back to the model as an error that names the fault", async () => {
   const person = await newcomer();
   const recipe = { source: { skill: "shop_list_products" }, key: "{% id %}", ad: { stock: 1 } };

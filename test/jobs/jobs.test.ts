@@ -47,6 +47,11 @@ describe("a plan", () => {
     [{ maxRows: 3, maxChange: 9 }, {}, "stock of 1 would move by 10; the limit is 9."],
     [{ maxRows: 3, maxChange: 4 }, { set: { stock: 0 } }, "stock of 1 would move by 5; the limit is 4."],
     [
+      { maxRows: 3, maxChange: 4 },
+      { set: { stock: "1e6" } },
+      "stock of 1 would become 1e6, which cannot be measured against the limit.",
+    ],
+    [
       { maxRows: 3 },
       { add: undefined, action: { ...put(), skill: "remove" } },
       "A dangerous action never runs by itself.",

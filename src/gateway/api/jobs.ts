@@ -25,6 +25,8 @@ export interface JobView {
   wentWell: boolean;
   undoable: boolean;
   dangerous: boolean;
+  /** Its recipe has no action, so its rows are what it was run for. */
+  onlyReads: boolean;
   text: string;
   progress: string;
   screenshot?: string;
@@ -42,6 +44,7 @@ export function jobView({ jobs }: Parts, job: Job): JobView {
     state,
     settled,
     dangerous,
+    onlyReads: preview !== undefined && preview.endpoint === undefined,
     wentWell: wentWell(job),
     undoable: preview?.undoable === true && counts.done > 0 && job.kind !== "undo",
     text: plan ? cardText({ ...plan, danger: dangerous }) : reportText(describeOutcome(job, jobs)),
@@ -56,7 +59,7 @@ export function jobProcedures(parts: Parts) {
   const view = (job: Job): JobView => jobView(parts, job);
   return {
     "jobs.plan": procedure(
-      recipeRequest.extend({ profile, concurrency: z.int().min(1).max(32).optional(), dryRun: z.boolean().optional() }),
+      recipeRequest.extend({ profile, concurrency: z.number().optional(), dryRun: z.boolean().optional() }),
       async (request, signal) => {
         const { concurrency, dryRun } = request;
         const caller = cliCaller(parts, request.profile);

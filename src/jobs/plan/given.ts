@@ -1,4 +1,4 @@
-import { isExpression, isRecord } from "../../expressions/index.ts";
+import { isRecord, sourceOf } from "../../expressions/index.ts";
 import type { Change } from "../recipe/change.ts";
 import { parseField, readField } from "../recipe/fields.ts";
 import type { Recipe } from "../recipe/schema.ts";
@@ -21,6 +21,5 @@ export function meansGiven(recipe: Recipe, name: string, given: unknown): boolea
 
 /** As in `"stock": "{% stock %}"`. */
 function namesItself({ set, add }: Recipe, name: string): boolean {
-  const template = set?.[name] ?? add?.[name];
-  return isExpression(template) && String(template).trim().slice(2, -2).trim() === name;
+  return sourceOf(set?.[name] ?? add?.[name])?.trim() === name;
 }

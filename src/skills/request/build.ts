@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import { isRecord, render } from "../../expressions/index.ts";
+import { isRecord, render, sourceOf } from "../../expressions/index.ts";
 import { boundUrl } from "../binding.ts";
 import { PLACEHOLDER } from "../format/api.ts";
 import type { Parameter, Shape } from "../format/parameter.ts";
@@ -34,7 +34,10 @@ export async function buildRequest(
   const { method } = skill.api;
   const url = urlOf(skill, args, site);
   const headers = headersOf(skill, args, await fill(skill.api.headers));
-  const value = skill.api.body === undefined ? bodyOf(skill, args) : await fill(skill.api.body);
+  const value =
+    skill.api.body === undefined
+      ? bodyOf(skill, args)
+      : withExactNumbers(skill, skill.api.body, await fill(skill.api.body));
   if (value === undefined) return { method, url, headers };
   const body = encodeBody(skill, value, headers["content-type"]);
   return { method, url, headers: { ...headers, "content-type": body.contentType }, body: body.text };
@@ -82,6 +85,20 @@ function withLongNumbers({ type, items = {}, properties = [] }: Shape, value: un
   if (!isRecord(value)) return value;
   const shapeOf = (key: string): Shape => properties.find(({ name }) => name === key) ?? {};
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withLongNumbers(shapeOf(key), part)]));
+}
+
+/** The same for a body template, wherever it names a parameter and does nothing to it. */
+function withExactNumbers(skill: Skill, template: unknown, value: unknown): unknown {
+  if (skill.api.encoding !== "json") return value;
+  if (Array.isArray(template) && Array.isArray(value) && template.length === value.length) {
+    return value.map((item, at) => withExactNumbers(skill, template[at], item));
+  }
+  if (isRecord(template) && isRecord(value)) {
+    const entries = Object.entries(value).map(([key, part]) => [key, withExactNumbers(skill, template[key], part)]);
+    return Object.fromEntries(entries);
+  }
+  const parameter = skill.parameters.find(({ name }) => `$${name}` === sourceOf(template)?.trim());
+  return parameter ? withLongNumbers(parameter, value) : value;
 }
 
 function sentIn(

@@ -2,9 +2,12 @@ import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { type Bundle, parseRecipe, type Recipe } from "../../jobs/index.ts";
+import { isWrite, needsApproval, type Skill } from "../../skills/index.ts";
 import type { Caller } from "../call.ts";
 import type { ToolParts } from "../parts.ts";
+import type { Risk } from "../policy.ts";
 import { defineTool, type Tool } from "../tool.ts";
+import { exactly, fieldsOf } from "../wording/index.ts";
 
 export const recipeArgument = z
   .union([z.record(z.string(), z.unknown()), z.string()], "must be a recipe, or the id of a saved one")
@@ -30,6 +33,20 @@ export function bundleFor(parts: ToolParts, { conversation, profile }: Caller, r
   return parts.library.bundle(recipe, parts.tabs.currentUrl(conversation, profile));
 }
 
+/** The reads with `requireConfirm`. Planning makes them, so it must not start unasked. */
+export function guardedReads({ skills }: Bundle): Skill[] {
+  return skills.filter((skill) => !isWrite(skill) && needsApproval(skill));
+}
+
+function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>): Risk {
+  const reads = guardedReads(bundle);
+  if (reads.length === 0) return { kind: "none" };
+  const title = `Read with ${reads.map(({ name }) => name).join(", ")}, to make a plan`;
+  const lines = reads.map(({ api }) => `${api.method} ${api.baseUrl}${api.path}`);
+  const fields = [...fieldsOf(inputs), { name: "Recipe", value: exactly(bundle.recipe) }];
+  return { kind: "ask", question: { title, level: "safe", lines, fields } };
+}
+
 // Some models send an object argument as JSON text.
 function parseJson(text: string): Record<string, unknown> {
   try {
@@ -48,7 +65,7 @@ export function planBatch(parts: ToolParts): Tool {
       bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)),
       inputs,
     }),
-    risk: () => ({ kind: "none" }),
+    risk: ({ bundle, inputs }) => riskOfPlanning(bundle, inputs),
     run: async (plan, { caller: { conversation, person, profile }, signal }) => ({
       job: await parts.jobs.plan({ ...plan, conversation, asker: person, profile }, signal),
     }),

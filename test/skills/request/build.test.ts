@@ -122,6 +122,10 @@ test("an id too long for a double keeps its digits, and stays a number", async (
     url: `${SITE}/${long}`,
     body: `{"ids":[${long}]}`,
   });
+  const body = { rows: [{ id: "{% $id %}" }], text: "{% $string($id) %}" };
+  expect((await build({ method: "POST", body }, parameters, { id: long })).body).toBe(
+    `{"rows":[{"id":${long}}],"text":"${long}"}`,
+  );
 });
 
 const order = skillWith(
