@@ -269,6 +269,13 @@ describe("the source and the read", () => {
     expect(shop.calls.filter(({ name }) => name === "list").length).toBeLessThan(10);
   });
 
+  test("without a read, the card warns where the change may take a row out of the listing", async () => {
+    const source = { skill: "get", args: { id: 1 } };
+    const plan = (set: object) => desk().plan({ source, read: undefined, set });
+    expect((await plan({ id: 1, stock: 9 })).preview.warnings.join()).toContain("filters by id");
+    expect((await plan({ stock: 9 })).preview.warnings.join()).not.toContain("filters");
+  });
+
   test("a row that the source repeats is planned once, and two rows with one key are refused", async () => {
     const { counts, preview } = await desk([...stocked(2), ...stocked(1)]).plan();
     expect([counts.total, preview.warnings]).toEqual([2, [expect.stringContaining("repeats 1 of its rows")]]);
@@ -294,6 +301,7 @@ test.each([
   [{ set: { stock: "{% 1 / 0 %}" } }, "division by zero"],
   [{ add: { stock: "{% 'many' %}" } }, "must be a number"],
   [{ add: { price: 1 }, action: put("price") }, "price is empty, which is no number to add to"],
+  [{ add: { "levels[location='1'].onHand": 1 } }, "matches no entry"],
   [{ add: { stock: -6 } }, "stock"],
   [{ set: { id: 7 } }, "would alter the row's key"],
   [{ key: "{% sku %}" }, "key yields no"],

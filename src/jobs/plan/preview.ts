@@ -41,4 +41,6 @@ function* cautions(bundle: Bundle, findings: Findings): Generator<string> {
   yield canReadBack(recipe)
     ? "Rows are read only at the start and the end, so a change made while the job runs may be overwritten."
     : "Rows cannot be read first, so a change made since they were listed may be overwritten.";
+  const filter = fieldNames(recipe).find((name) => Object.hasOwn(recipe.source.args, name));
+  if (filter) yield `The source filters by ${filter}: with no read, a row that leaves the listing cannot be undone.`;
 }

@@ -56,6 +56,8 @@ export class RowPlanner {
       if (!(await this.#select(row))) return undefined;
       if (key === undefined) throw new InputError("key yields no text or number");
       row.before = change.valuesOf(row.basis.record);
+      // Names a list with no such entry, which would otherwise pass for an empty field.
+      if (change.recipe.add && !change.hasFields(row.basis.record)) change.withValues(row.basis.record, row.before);
       row.add = await this.#differences(row, record);
       row.after = newValues(row.before, await this.#values("set", row, record), row.add);
       const changed = Object.keys(row.after).filter((field) => !sameValue(row.before[field], row.after[field]));
