@@ -12,6 +12,8 @@ interface Compiled {
   readField: FieldReader | undefined;
   /** The names of the variables that it mentions. */
   variables: Set<string>;
+  /** Those of them that it neither gives a value nor calls. */
+  free: string[];
 }
 
 const OPTIONS: JsonataOptions = {
@@ -28,6 +30,17 @@ const AFTER_EACH_STEP = Symbol.for("jsonata.__evaluate_exit") as unknown as stri
 function printedBy(node: Record<string, unknown>): unknown[] {
   if (node.type === "binary" && node.value === "&") return [node.lhs, node.rhs];
   return isRecord(node.procedure) && node.procedure.value === "string" ? [node.arguments].flat() : [];
+}
+
+/** The names that a node gives a value, as `$a := 1`, `function($a)`, `@$a` and `#$a` do, or calls. */
+function boundBy(node: Record<string, unknown>): unknown[] {
+  const parts = [node.type === "bind" && node.lhs, node.type === "lambda" && node.arguments, node.procedure].flat();
+  return [
+    node.focus,
+    node.index,
+    node.type === "index" && node.value,
+    ...parts.filter(isRecord).map(({ value }) => value),
+  ];
 }
 
 function nodesOf(tree: unknown, found = new Set<Record<string, unknown>>()): Set<Record<string, unknown>> {
@@ -51,7 +64,9 @@ export const compile = cached((source): Compiled => {
     // Compiled now, so that a pattern that cannot run is refused with the recipe and not at some row.
     if (value instanceof RegExp) new LinearRegExp(value);
   }
-  return { expression, readField: fieldReader(source), variables };
+  const bound = new Set(["", "$", ...nodes.flatMap(boundBy)]);
+  const free = [...variables].filter((name) => !bound.has(name));
+  return { expression, readField: fieldReader(source), variables, free };
 });
 
 function limitIn(error: unknown): LimitError | undefined {

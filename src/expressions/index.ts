@@ -4,5 +4,5 @@ export { isReservedName } from "./functions.ts";
 export { LimitError } from "./limits.ts";
 export { checkPath, queryPath, selectPath } from "./paths.ts";
 export { checkPattern, matchesPattern } from "./patterns.ts";
-export { checkTemplate, isExpression, render, sourceOf, usesVariable } from "./templates.ts";
+export { checkTemplate, checkVariables, isExpression, render, sourceOf, usesVariable } from "./templates.ts";
 export { checkSize, isRecord } from "./values.ts";

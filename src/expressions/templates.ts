@@ -1,5 +1,6 @@
 import { InputError } from "../errors.ts";
 import { compile, evaluate, reasonOf } from "./evaluate.ts";
+import { isReservedName } from "./functions.ts";
 import { excerpt } from "./limits.ts";
 import { isRecord } from "./values.ts";
 
@@ -33,6 +34,16 @@ export function checkTemplate(template: unknown, name: string): void {
         `${where}: {% ${excerpt(source)} %} is not valid JSONata: ${reasonOf(error)}${hint(source)}`,
       );
     }
+  }
+}
+
+/** A misspelt variable yields nothing, which would quietly drop an argument or a condition. */
+export function checkVariables(template: unknown, name: string, known: readonly string[]): void {
+  for (const { source, where } of expressionsIn(template, name)) {
+    const stray = compile(source).free.find((variable) => !known.includes(variable) && !isReservedName(variable));
+    if (stray === undefined) continue;
+    const names = known.map((variable) => `$${variable}`).join(", ") || "none";
+    throw new InputError(`${where}: $${stray} is not among the inputs and lookups (${names}). Declare it, or mend it`);
   }
 }
 

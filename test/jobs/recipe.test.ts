@@ -21,6 +21,11 @@ test.each([
   [{ action: { skill: "put" } }, "action.args.id: is required"],
   [{ read: { skill: "nope" } }, 'there is no skill "nope"'],
   [{ join: { table: "sheet", column: "SKU", on: "{% sku %}" } }, "no input of type table"],
+  [
+    { inputs: [{ name: "id" }], source: { skill: "get", args: { id: "{% $di %}" } } },
+    "source.args.id: $di is not among",
+  ],
+  [{ where: "{% stock < $least %}" }, "where: $least is not among"],
   [{ concurrency: 0 }, "concurrency"],
 ])("a recipe with %j is refused", (parts, reason) => {
   expect(() => bundle(parts)).toThrow(reason);
@@ -65,6 +70,27 @@ describe("expressions", () => {
     expect(shop.stocks()).toEqual([7, 5, 7]);
     expect(await failureOf(shop.plan(parts, { ids: "1,2,3" }))).toContain("ids");
     expect(await failureOf(shop.plan(parts, { code: "ab" }))).toContain("must match");
+  });
+
+  test.each([
+    "($a := 1; id = $a)",
+    "$filter([1], function($v) { $v = $$.id })",
+    "$count([id]@$one[$one = 1]) > 0",
+    "$count([id]#$at[$at = 0 and $ = 1]) > 0",
+    "$count([id][$ = 1]#$at[$at = 0]) > 0",
+    "$map([id], $string) = '1' and $exists($today)",
+  ])("%s needs no input, since it binds its own variables", (source) => {
+    expect(bundle({ where: `{% ${source} %}` }).recipe.where).toContain(source);
+  });
+
+  test("a default may be an expression, and a given value never is", async () => {
+    const inputs = [
+      { name: "days", default: 7 },
+      { name: "from", required: true, default: "{% $addDays('2027-02-22', $days) %}" },
+    ];
+    const noteFor = async (given: object) =>
+      (await desk().plan({ inputs, set: { note: "{% $from %}" }, action: put("note") }, given)).rows[0]?.after.note;
+    expect([await noteFor({}), await noteFor({ from: "{% 1 %}" })]).toEqual(["2027-03-01", "{% 1 %}"]);
   });
 
   test("$today is the date in the configured zone, and the plan fixes it", async () => {

@@ -3,6 +3,7 @@ import { type Context, changeOf } from "../context.ts";
 import type { Job, Values } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
+import { withComputedDefaults } from "../recipe/inputs.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { Intake } from "./intake.ts";
 import { type Candidate, RowPlanner } from "./row.ts";
@@ -19,8 +20,11 @@ export async function fillFromRecipe(
   const { recipe } = job.bundle;
   const requests = context.requests(job.profile);
   const at = clock.now();
-  const given = Object.fromEntries(recipe.inputs.map(({ name }) => [name, job.inputs[name]]));
-  const tables = await loadTables(changeOf(job, { variables: given, at }, timezone), job.inputs, requests, signal);
+  const inputs = await withComputedDefaults(recipe, job.inputs, (template, variables) =>
+    changeOf(job, { variables, at }, timezone).render(template, { record: {} }),
+  );
+  const given = Object.fromEntries(recipe.inputs.map(({ name }) => [name, inputs[name]]));
+  const tables = await loadTables(changeOf(job, { variables: given, at }, timezone), inputs, requests, signal);
   const variables: Values = { ...given };
   for (const [name, { lines }] of tables) variables[name] = lines.map(({ values }) => values);
   const change = changeOf(job, { variables, at }, timezone);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError, parseInput } from "../../errors.ts";
-import { matchesPattern } from "../../expressions/index.ts";
+import { isExpression, matchesPattern } from "../../expressions/index.ts";
 import type { Values } from "../job.ts";
 import { type Recipe, type RecipeInput, tableOptions } from "./schema.ts";
 
@@ -15,9 +15,11 @@ export function checkInputs(recipe: Recipe, given: Values): Values {
   const values = { ...given };
   for (const input of recipe.inputs) {
     const joined = input.name === recipe.join?.table;
-    const needed = (input.required || joined) && !input.from;
+    const computed = isExpression(input.default);
+    const needed = (input.required || joined) && !input.from && !computed;
     shape[input.name] = needed ? schemaOf(input) : schemaOf(input).optional();
-    values[input.name] = given[input.name] ?? input.default ?? undefined;
+    const value = given[input.name] ?? input.default ?? undefined;
+    values[input.name] = computed && value === input.default ? undefined : value;
     if (input.type !== "table") continue;
     for (const [option, schema] of Object.entries(tableOptions)) shape[`${input.name}.${option}`] = schema;
   }
@@ -28,6 +30,21 @@ export function checkInputs(recipe: Recipe, given: Values): Values {
   }
   const checked = parseInput(z.object(shape), values, `Inputs of ${recipe.id}`);
   return Object.fromEntries(Object.entries(checked).filter(([, value]) => value !== undefined));
+}
+
+/** A default that is an expression, such as `{% $today %}`, is worked out for each plan. It sees the other inputs. */
+export async function withComputedDefaults(
+  recipe: Recipe,
+  checked: Values,
+  evaluate: (template: unknown, inputs: Values) => Promise<unknown>,
+): Promise<Values> {
+  const inputs = { ...checked };
+  for (const input of recipe.inputs) {
+    if (inputs[input.name] !== undefined || !isExpression(input.default)) continue;
+    const value = await evaluate(input.default, inputs);
+    inputs[input.name] = parseInput(schemaOf(input), value, `The default of ${input.name}`);
+  }
+  return inputs;
 }
 
 function schemaOf(input: RecipeInput): z.ZodType {

@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { InputError, messageOf, parseInput } from "../../errors.ts";
-import { checkPath, checkPattern, checkTemplate, isExpression, isReservedName } from "../../expressions/index.ts";
+import {
+  checkPath,
+  checkPattern,
+  checkTemplate,
+  checkVariables,
+  isExpression,
+  isReservedName,
+} from "../../expressions/index.ts";
 import { type Field, overlap, parseField } from "./fields.ts";
 
 export const MOST_CONCURRENCY = 32;
@@ -94,18 +101,31 @@ export function parseRecipe(value: unknown, where: string): Recipe {
   const recipe = parseInput(recipeSchema, value, where);
   const [problem] = [...sourceProblems(recipe), ...nameProblems(recipe), ...fieldProblems(recipe)];
   if (problem) throw new InputError(`${where}: ${problem}`);
-  const { join, key, label, add, set } = recipe;
-  const rows = recipe.source.verbatim ? undefined : recipe.source.rows;
-  const parts = { "source.rows": rows, "join.on": join?.on, where: recipe.where, key, label, add, set };
-  for (const [name, template] of Object.entries(parts)) checkTemplate(template, `${where}: ${name}`);
-  for (const [name, { args, path }] of callsOf(recipe)) {
-    checkTemplate(args, `${where}: ${name}.args`);
-    if (path !== undefined) checkPath(path, `${where}: ${name}.path`);
-  }
-  for (const [at, { validation }] of recipe.inputs.entries()) {
-    if (validation?.pattern) checkPattern(validation.pattern, `${where}: inputs[${at}].validation.pattern`);
-  }
+  checkExpressions(recipe, where);
   return recipe;
+}
+
+function checkExpressions(recipe: Recipe, file: string): void {
+  const { inputs, source, join, lookups = {}, where, key, label, add, set } = recipe;
+  const known = [...inputs.map(({ name }) => name), ...Object.keys(lookups)];
+  // What these yield nothing for is in the plan with its reason.
+  for (const [name, template] of Object.entries({ key, label, add, set })) checkTemplate(template, `${file}: ${name}`);
+  const check = (template: unknown, place: string): void => {
+    checkTemplate(template, `${file}: ${place}`);
+    checkVariables(template, `${file}: ${place}`, known);
+  };
+  if (!source.verbatim) check(source.rows, "source.rows");
+  check(source.limit, "source.limit");
+  check(join?.on, "join.on");
+  check(where, "where");
+  for (const [name, { args, path }] of callsOf(recipe)) {
+    check(args, `${name}.args`);
+    if (path !== undefined) checkPath(path, `${file}: ${name}.path`);
+  }
+  for (const [at, { default: fallback, validation }] of inputs.entries()) {
+    if (isExpression(fallback)) check(fallback, `inputs[${at}].default`);
+    if (validation?.pattern) checkPattern(validation.pattern, `${file}: inputs[${at}].validation.pattern`);
+  }
 }
 
 /** The source, where it is a skill. */
