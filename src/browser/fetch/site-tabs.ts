@@ -70,7 +70,7 @@ export class SiteTabs {
       signal.throwIfAborted();
       throw new PincerError(`No screenshot of ${url}: ${messageOf(error)}. Check the skill's api.page.`);
     } finally {
-      await page.close().catch(() => {});
+      page.close().catch(() => {});
     }
   }
 
