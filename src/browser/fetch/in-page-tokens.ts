@@ -35,12 +35,15 @@ export function installTokens(channel: string): TokenReader {
   ];
   const fetched = new Map<string, Promise<string | PageResult>>();
   let globals = new Map<string, unknown>();
+  let cookies: string | undefined;
   addEventListener(channel, (event) => {
     if (event instanceof CustomEvent) globals = new Map([...globals, ...JSON.parse(event.detail)]);
   });
 
   function cookie(name: string): string | undefined {
-    const pair = document.cookie.split("; ").find((one) => one.startsWith(`${name}=`));
+    // Reading them is a call to another process, which costs a tenth of a request.
+    cookies ??= document.cookie;
+    const pair = cookies.split("; ").find((one) => one.startsWith(`${name}=`));
     const value = pair?.slice(name.length + 1);
     try {
       return value && decodeURIComponent(value);
@@ -115,12 +118,18 @@ export function installTokens(channel: string): TokenReader {
   }
 
   return {
-    missing: (tokens) => tokens.filter((token) => token.place !== "url" && !usable(held(token))),
+    missing(tokens) {
+      cookies = undefined;
+      return tokens.filter((token) => token.place !== "url" && !usable(held(token)));
+    },
 
     async headersFor({ method, tokens, timeoutMs }) {
       const headers: Record<string, string> = {};
       const secrets: string[] = [];
-      for (const token of [...usualCsrf, ...tokens]) {
+      cookies = undefined;
+      // A read needs the usual tokens only to keep them out of its reply, and the request names the cookies' values.
+      const usual = usualCsrf.filter(({ place }) => method !== "GET" || place !== "cookie");
+      for (const token of [...usual, ...tokens]) {
         let value = held(token);
         if (token.place === "url") {
           if (!fetched.has(token.name)) fetched.set(token.name, fetchToken(token.name, timeoutMs));

@@ -9,6 +9,7 @@ import type { PlannedRow } from "../journal/rows.ts";
 import { answerOf, PATIENCE, wasRefused } from "./checker.ts";
 import { deadline } from "./deadline.ts";
 import { type Pause, pauseForError, pauseForFailure } from "./pause.ts";
+import { Stagger } from "./stagger.ts";
 import { type Steering, Writer } from "./writer.ts";
 
 const MOST_BAD_IN_A_ROW = 10;
@@ -21,6 +22,7 @@ const PROGRESS_EVERY = SECOND / 2;
 export class Executor {
   readonly #writer: Writer;
   readonly #number: number;
+  readonly #stagger: Stagger;
   readonly #trouble = new AbortController();
   /** Refused rows that wait for their second look, oldest first. They hold up no other row. */
   readonly #refused: PlannedRow[] = [];
@@ -37,6 +39,7 @@ export class Executor {
   ) {
     this.#writer = new Writer(context, job);
     this.#number = numberOfJob(job.id);
+    this.#stagger = new Stagger(context.clock, job.concurrency);
     this.#proven = job.counts.done > 0;
   }
 
@@ -75,6 +78,7 @@ export class Executor {
       for await (const row of this.#openRows(inFlight)) {
         await lookAgain((refused) => this.#isDue(refused));
         await vacancy();
+        await this.#stagger.next();
         if (halt.aborted) break;
         start(row, round);
       }
@@ -103,7 +107,10 @@ export class Executor {
 
   async #write(start: PlannedRow, round: number, steering: Steering): Promise<void> {
     try {
-      this.#ended(await this.#writer.write(start, steering), round);
+      const began = this.context.clock.now();
+      const row = await this.#writer.write(start, steering);
+      if (row.state === "done" && start.state === "pending") this.#stagger.took(this.context.clock.now() - began);
+      this.#ended(row, round);
     } catch (error) {
       if (steering.halt.aborted && error instanceof Error && error.name === "AbortError") return;
       const rowsOwn = error instanceof SiteError && !pauseForFailure(error.outcome) && this.job.bundle.recipe.read;
