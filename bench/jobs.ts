@@ -37,32 +37,46 @@ const cookie = (await browser.cookies()).map(({ name, value }) => `${name}=${val
 const token = await page.$eval("meta[name=csrf-token]", (meta) => meta.content);
 const headers = { cookie, "x-csrf-token": token, "content-type": "application/json" };
 
+let lastWriteAt = 0;
+let latency = 0;
+shop.hook = async ({ isWrite }, next) => {
+  if (latency > 0) await Bun.sleep(latency);
+  if (isWrite) lastWriteAt = performance.now();
+  return next();
+};
+
 /** Times a contender, and checks that it changed every row once. */
 const checked = (work: () => Promise<unknown>) => async () => {
   const before = totalStock(shop);
   shop.requests.length = 0;
   const ms = await timed(work);
   if (totalStock(shop) - before !== 10 * ROWS) throw new Error("A contender did not change every row once.");
-  return { ms, requests: shop.requests.length };
+  return { ms, report: performance.now() - lastWriteAt, requests: shop.requests.length };
 };
 
-async function compare(title: string, rounds: number, bare: () => Promise<unknown>, atMost: number): Promise<void> {
-  const results = await turnAbout(rounds, { pincer: checked(() => runJob(client)), bare: checked(bare) });
-  const ms = (name: keyof typeof results): number => median(results[name].map(({ ms }) => ms));
-  printTable(`${title}, medians of ${rounds}`, [
-    ["", "ms", "API requests"],
-    ["Pincer", ms("pincer"), median(results.pincer.map(({ requests }) => requests))],
-    ["Bare", ms("bare"), median(results.bare.map(({ requests }) => requests))],
+const contenders = {
+  Pincer: checked(() => runJob(client)),
+  "a loop inside the page": checked(() => page.evaluate(bareLoop, api, headers, RECIPE.concurrency)),
+  "a Bun script": checked(() => bareLoop(api, headers, RECIPE.concurrency)),
+};
+type Name = keyof typeof contenders;
+
+async function compare(rounds: number, rival: Name, atMost: number): Promise<void> {
+  const results = await turnAbout(rounds, contenders);
+  const of = (name: Name, figure: "ms" | "report" | "requests"): number =>
+    median(results[name].map((run) => run[figure]));
+  printTable(`${ROWS} rows, ${latency} ms of latency, medians of ${rounds}`, [
+    ["", "ms", "Of that, after the last write", "API requests"],
+    ...(Object.keys(contenders) as Name[]).map((name) => [
+      name,
+      of(name, "ms"),
+      of(name, "report"),
+      of(name, "requests"),
+    ]),
   ]);
-  target("Pincer / bare", ms("pincer") / ms("bare"), { atMost });
+  target(`Pincer / ${rival}`, of("Pincer", "ms") / of(rival, "ms"), { atMost });
 }
 
-const inPage = (): Promise<void> => page.evaluate(bareLoop, api, headers, RECIPE.concurrency);
-await compare(`${ROWS} rows, no latency, against a loop inside the page`, 5, inPage, 1.5);
-
-shop.hook = async (_, next) => {
-  await Bun.sleep(50);
-  return next();
-};
-const inBun = (): Promise<void> => bareLoop(api, headers, RECIPE.concurrency);
-await compare(`${ROWS} rows, 50 ms of latency, against a Bun script`, 3, inBun, 1.15);
+await compare(5, "a loop inside the page", 1.5);
+latency = 50;
+await compare(3, "a Bun script", 1.15);

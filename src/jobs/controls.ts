@@ -9,6 +9,7 @@ import { summarise } from "./plan/summary.ts";
 import type { Runner } from "./run/runner.ts";
 
 export const PLAN_LIFETIME = DAY;
+export const LEFT_OUT = "left out before the approval";
 export const EXPIRED = "Nobody approved it within 24 hours.";
 
 /** What a person can do to a job. Each takes effect in the journal at once, and the runner follows. */
@@ -66,7 +67,7 @@ export class Controls {
     const number = numberOfJob(job.id);
     atomically(journal.db, () => {
       for (const row of keys.map((key) => this.#row(job, key)).filter(({ state }) => state === "pending")) {
-        journal.rows.save(number, { ...row, state: "skipped", reason: "left out before the approval" });
+        journal.rows.save(number, { ...row, state: "skipped", reason: LEFT_OUT });
       }
       journal.setPart(job.id, "summary", summarise(job.bundle.recipe, journal.rows.entries(number)));
       events.append({ type: "progress", job: job.id });

@@ -1,3 +1,4 @@
+export { LEFT_OUT } from "./controls.ts";
 export { Events, type PincerEvent } from "./events.ts";
 export type { Counts, Job, JobState, Limits, PauseCause, Preview, Row, RowState, Trigger } from "./job.ts";
 export { hasEnded } from "./job.ts";

@@ -40,5 +40,7 @@ async function followRequests(session: CDPSession): Promise<{ open: Set<string>;
 /** A moment passes in the page, and its scripts have nothing left to do. A page that redirects itself ends that. */
 async function untilIdle(session: CDPSession): Promise<void> {
   const expression = `new Promise((done) => setTimeout(requestIdleCallback, ${QUIET_MS}, done, { timeout: 500 }))`;
-  await session.send("Runtime.evaluate", { expression, awaitPromise: true }, { timeout }).catch(() => Bun.sleep(QUIET_MS));
+  await session
+    .send("Runtime.evaluate", { expression, awaitPromise: true }, { timeout })
+    .catch(() => Bun.sleep(QUIET_MS));
 }

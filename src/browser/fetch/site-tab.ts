@@ -46,7 +46,9 @@ export class SiteTab {
     );
     tab.landedAt = page.url();
     await tab.#currentWorld();
-    if (failure && !(await answers(page, site.url))) throw new Error(failure);
+    // A page that asks for a password has answered, and the endpoint may not ask.
+    if (failure && failure !== "net::ERR_INVALID_AUTH_CREDENTIALS" && !(await answers(page, site.url)))
+      throw new Error(failure);
     return tab;
   }
 

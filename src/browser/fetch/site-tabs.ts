@@ -85,7 +85,7 @@ export class SiteTabs {
     const page = this.#newPage(site.profile);
     const tab = page.then((opened) => {
       const retire = (): void => this.#retire(slot);
-      const browser = opened.browser().once("disconnected", retire);
+      const browser = opened.browser().on("disconnected", retire);
       slot.retired.signal.addEventListener("abort", () => browser.off("disconnected", retire));
       return SiteTab.load(opened.once("close", retire), site);
     });

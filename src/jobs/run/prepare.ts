@@ -19,10 +19,18 @@ export async function prepare(change: Change, row: PlannedRow, record: unknown):
   if (moved !== undefined) {
     throw new InputError(`${moved} is now ${shown(before[moved])}; it was ${shown(row.before[moved])} in the preview`);
   }
-  if (!(await change.selects(basis))) throw new InputError("it no longer meets the recipe's where");
+  if (!(await change.selects(basis))) {
+    throw new InputError(`it no longer meets the recipe's where${lacking(row.basis.record, basis.record)}`);
+  }
   // While an attempt is open, its values stand: a difference goes on a fresh value once.
   const values = row.state === "sending" ? row : { before, after: newValues(before, row.after, row.add) };
   return { before: values.before, after: values.after, args: await change.actionArguments(basis, values.after) };
+}
+
+/** A read that returns less than the listing did is the likelier cause. */
+function lacking(listed: unknown, read: unknown): string {
+  const names = isRecord(listed) && isRecord(read) ? Object.keys(listed).filter((name) => !(name in read)) : [];
+  return names.length > 0 ? ` (the read returns no ${names.slice(0, 10).join(", ")})` : "";
 }
 
 /** A row from a table or list has fields that the site knows nothing of, and that `where` and the action may use. */
