@@ -58,10 +58,10 @@ export class Browsers {
   /** A tab of Pincer's own: if a crash leaves it behind, the next connection closes it. */
   async newPage(profile: string, { background = false } = {}): Promise<Page> {
     using _ = this.hold(profile);
-    const browser = await this.get(profile);
+    const { browser, firstTabs } = await this.#connection(profile).get();
     try {
       const page = await browser.newPage({ background });
-      await this.adopt(profile, page);
+      await this.#adopt(profile, page, background ? undefined : firstTabs);
       return page;
     } catch (error) {
       if (browser.connected) throw error;
@@ -70,8 +70,8 @@ export class Browsers {
   }
 
   /** Makes a pop-up one of Pincer's own tabs. */
-  async adopt(profile: string, page: Page): Promise<void> {
-    await Promise.all([this.#connection(profile).tabs.record(page), this.#keepDrawing(page)]);
+  adopt(profile: string, page: Page): Promise<void> {
+    return this.#adopt(profile, page);
   }
 
   /** The tabs that a person has shared through the extension. They are never Pincer's to close. */
@@ -114,10 +114,14 @@ export class Browsers {
     return () => this.#listeners.delete(listener);
   }
 
-  async #keepDrawing(page: Page): Promise<void> {
+  async #adopt(profile: string, page: Page, firstTabs?: string[]): Promise<void> {
+    await Promise.all([this.#connection(profile).tabs.record(page), this.#keepDrawing(page, firstTabs)]);
+  }
+
+  async #keepDrawing(page: Page, firstTabs?: string[]): Promise<void> {
     if (this.#drawing.has(page)) return;
     this.#drawing.add(page);
-    await keepDrawing(page);
+    await keepDrawing(page, firstTabs);
   }
 
   #announce(profile: string): void {

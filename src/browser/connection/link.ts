@@ -9,6 +9,8 @@ export interface Link {
   browser: Browser;
   /** Pincer started this browser, so it also closes it when it is long unused. */
   owned: boolean;
+  /** Where no person can bring a tab to the front: the tabs that were open before any of Pincer's. */
+  firstTabs?: string[];
   /** The tabs that a person has shared. */
   lent(): Promise<Page[]>;
   /** Closes an owned browser, and lets go of any other. */

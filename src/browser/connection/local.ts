@@ -6,6 +6,7 @@ import { hasDisplay } from "../../config/display.ts";
 import type { Settings } from "../../config/settings.ts";
 import { chromeFlags, QUIET_PREFERENCES, WINDOW } from "./chrome-flags.ts";
 import { findChrome } from "./find-chrome.ts";
+import { firstTabsOf } from "./keep-drawing.ts";
 import { forgetTabs, keepSavingCookies, LOGIN_FLAGS } from "./keep-logins.ts";
 import { BrowserLostError, type Link, PUPPETEER_OPTIONS } from "./link.ts";
 import { freeProfile } from "./profile-lock.ts";
@@ -23,6 +24,7 @@ export async function startLocal(folder: string, settings: Settings["browser"]):
   forgetTabs(folder);
   const { launch } = await import("puppeteer-core");
   let browser: Browser | undefined;
+  let firstTabs: string[] | undefined;
   try {
     browser = await launch({
       ...PUPPETEER_OPTIONS,
@@ -39,6 +41,7 @@ export async function startLocal(folder: string, settings: Settings["browser"]):
       handleSIGHUP: false,
     });
     await keepSavingCookies(browser);
+    firstTabs = await firstTabsOf(browser);
     if (headless)
       await (await browser.pages())[0]?.resize({ contentWidth: WINDOW.width, contentHeight: WINDOW.height });
   } catch (error) {
@@ -46,7 +49,7 @@ export async function startLocal(folder: string, settings: Settings["browser"]):
     throw new BrowserLostError(await whyNotStarted(program, headless, error));
   }
   const started = browser;
-  return { browser, owned: true, lent: async () => [], end: () => close(started) };
+  return { browser, owned: true, firstTabs, lent: async () => [], end: () => close(started) };
 }
 
 function createProfile(folder: string): void {

@@ -1,6 +1,7 @@
 import { lookup } from "node:dns/promises";
 import { z } from "zod";
 import { SECOND } from "../../clock.ts";
+import { firstTabsOf } from "./keep-drawing.ts";
 import { BrowserLostError, type Link, PUPPETEER_OPTIONS } from "./link.ts";
 
 const TIME_TO_ANSWER = 15 * SECOND;
@@ -24,7 +25,8 @@ export async function connectRemote(address: string): Promise<Link> {
       browserWSEndpoint: socket.href,
       wsOptions: { headers, handshakeTimeout: TIME_TO_ANSWER },
     });
-    return { browser, owned: false, lent: async () => [], end: () => browser.disconnect() };
+    const firstTabs = await firstTabsOf(browser).catch(() => undefined);
+    return { browser, owned: false, firstTabs, lent: async () => [], end: () => browser.disconnect() };
   } catch (error) {
     throw new BrowserLostError(
       `No browser answers at ${shownAddress(address)} (${reasonOf(error)}). Start Chrome there with --remote-debugging-port, or correct the CDP address (PINCER_CDP_URL, or the profile's).`,
