@@ -1,6 +1,6 @@
-import type { CDPSession } from "puppeteer-core";
 import { SECOND } from "../../clock.ts";
 import { acrossDocuments, type Frames, frameIdOf } from "../page/index.ts";
+import type { SessionEvents } from "./listeners.ts";
 import type { Pulse } from "./pulse.ts";
 
 /** A page that polls or animates never rests: past these it is taken as it is. */
@@ -25,35 +25,35 @@ export class Activity {
     private readonly pulse: Pulse,
   ) {}
 
-  follow(client: CDPSession): void {
+  follow(events: SessionEvents): void {
     const isMain = (frameId: string): boolean => frameId === frameIdOf(this.frames.page.mainFrame());
-    client.on("Network.requestWillBeSent", ({ requestId, type = "" }) => {
+    events.on("Network.requestWillBeSent", ({ requestId, type = "" }) => {
       if (AWAITED_TYPES.has(type)) this.start(requestId);
     });
-    client.on("Network.responseReceived", ({ requestId }) => {
+    events.on("Network.responseReceived", ({ requestId }) => {
       if (this.#pending.has(requestId)) this.#bodies.add(requestId);
       this.#pending.delete(requestId);
       this.pulse.beat();
     });
-    client.on("Network.loadingFinished", ({ requestId }) => this.end(requestId));
-    client.on("Network.loadingFailed", ({ requestId }) => this.end(requestId));
-    client.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
+    events.on("Network.loadingFinished", ({ requestId }) => this.end(requestId));
+    events.on("Network.loadingFailed", ({ requestId }) => this.end(requestId));
+    events.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
       if (disposition === "currentTab" && url.startsWith("http")) this.start(frameId);
     });
-    client.on("Page.frameStartedLoading", ({ frameId }) => {
+    events.on("Page.frameStartedLoading", ({ frameId }) => {
       if (isMain(frameId)) this.#navigating = true;
       this.start(frameId);
     });
-    client.on("Page.lifecycleEvent", ({ frameId, name }) => {
+    events.on("Page.lifecycleEvent", ({ frameId, name }) => {
       if (isMain(frameId) && name === "DOMContentLoaded") this.#navigating = false;
       this.pulse.beat();
     });
-    client.on("Page.frameStoppedLoading", ({ frameId }) => {
+    events.on("Page.frameStoppedLoading", ({ frameId }) => {
       if (isMain(frameId)) this.#navigating = false;
       this.end(frameId);
     });
-    client.on("Page.frameDetached", ({ frameId }) => this.end(frameId));
-    client.on("Page.downloadWillBegin", ({ frameId }) => this.end(frameId));
+    events.on("Page.frameDetached", ({ frameId }) => this.end(frameId));
+    events.on("Page.downloadWillBegin", ({ frameId }) => this.end(frameId));
   }
 
   start(what: string): void {

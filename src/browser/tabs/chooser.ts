@@ -2,6 +2,7 @@ import type { CDPSession } from "puppeteer-core";
 import { type Clock, SECOND } from "../../clock.ts";
 import { InputError } from "../../errors.ts";
 import type { PageElement } from "../page/index.ts";
+import type { SessionEvents } from "./listeners.ts";
 import type { Pulse } from "./pulse.ts";
 
 const LINGER = SECOND;
@@ -45,8 +46,8 @@ export class Chooser {
     };
   }
 
-  follow(client: CDPSession): void {
-    client.on("Page.fileChooserOpened", ({ backendNodeId, mode }) => {
+  follow(events: SessionEvents, client: CDPSession): void {
+    events.on("Page.fileChooserOpened", ({ backendNodeId, mode }) => {
       this.#open = backendNodeId ? { client, backendNodeId, multiple: mode === "selectMultiple" } : undefined;
       this.#told = false;
       this.pulse.beat();

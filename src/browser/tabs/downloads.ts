@@ -73,7 +73,7 @@ export class DownloadFolder {
       const session = await this.#session;
       await session.send("Browser.setDownloadBehavior", { behavior, downloadPath: this.#path, eventsEnabled: true });
     } catch (error) {
-      this.parts.log.debug({ error }, "downloads stay with the browser");
+      this.parts.log.debug({ err: error }, "downloads stay with the browser");
     }
   }
 
@@ -93,7 +93,7 @@ export class DownloadFolder {
       if (state === "inProgress") return;
       for (const watcher of this.#watchers) watcher.end(guid, state === "completed");
       this.#passOn(guid).catch((error) =>
-        this.parts.log.warn({ error }, "a download could not be moved to ~/Downloads"),
+        this.parts.log.warn({ err: error }, "a download could not be moved to ~/Downloads"),
       );
     });
     await session.send("Target.setDiscoverTargets", { discover: true });

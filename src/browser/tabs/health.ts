@@ -2,6 +2,7 @@ import type { Dialog, Page } from "puppeteer-core";
 import { type Clock, SECOND } from "../../clock.ts";
 import { PincerError } from "../../errors.ts";
 import { allSessions, DocumentGoneError, mainSession, quote, within } from "../page/index.ts";
+import type { Listeners } from "./listeners.ts";
 
 const PROBE = SECOND;
 const LONGEST_MESSAGE = 500;
@@ -29,21 +30,17 @@ export class Health {
   constructor(
     private readonly page: Page,
     private readonly clock: Clock,
+    listeners: Listeners,
   ) {
-    const browser = page.browser();
-    const onDisconnected = (): void => this.#lose("The browser went away");
-    browser.once("disconnected", onDisconnected);
-    page.once("error", () => this.#lose("The tab crashed"));
-    page.once("close", () => {
-      browser.off("disconnected", onDisconnected);
-      this.#lose(CLOSED);
-    });
-    page.on("dialog", (dialog) => {
+    listeners.browser.on("disconnected", () => this.#lose("The browser went away"));
+    listeners.page.on("error", () => this.#lose("The tab crashed"));
+    listeners.page.on("close", () => this.#lose(CLOSED));
+    listeners.page.on("dialog", (dialog) => {
       this.#dialog = dialog;
       this.#interrupt(new DialogOpenError(dialog));
     });
     // A person at the browser may answer it.
-    mainSession(page).on("Page.javascriptDialogClosed", () => {
+    listeners.session.on("Page.javascriptDialogClosed", () => {
       this.#dialog = undefined;
     });
   }

@@ -1,4 +1,5 @@
 import type { CDPSession, Protocol } from "puppeteer-core";
+import type { SessionEvents } from "./listeners.ts";
 
 export const LEVELS = ["error", "warning", "info", "debug"] as const;
 export type Level = (typeof LEVELS)[number];
@@ -64,15 +65,15 @@ export class PageLog {
   readonly #open = new Map<string, Tracked>();
   #count = 0;
 
-  follow(client: CDPSession): void {
+  follow(events: SessionEvents, client: CDPSession): void {
     const say = (level: string, text: string, uncaught?: true): void =>
       this.#messages.add({ level: LEVEL_OF[level] ?? "info", text: text.slice(0, LONGEST_TEXT), uncaught });
-    client.on("Runtime.consoleAPICalled", ({ type, args }) => say(type, args.map(wordsOf).join(" ")));
-    client.on("Log.entryAdded", ({ entry }) => say(entry.level, [entry.text, entry.url ?? []].flat().join(" ")));
-    client.on("Runtime.exceptionThrown", ({ exceptionDetails: { exception, text } }) =>
+    events.on("Runtime.consoleAPICalled", ({ type, args }) => say(type, args.map(wordsOf).join(" ")));
+    events.on("Log.entryAdded", ({ entry }) => say(entry.level, [entry.text, entry.url ?? []].flat().join(" ")));
+    events.on("Runtime.exceptionThrown", ({ exceptionDetails: { exception, text } }) =>
       say("error", exception ? wordsOf(exception) : text, true),
     );
-    client.on(
+    events.on(
       "Network.requestWillBeSent",
       ({ requestId: id, loaderId: loader, request, type = "Other", redirectResponse }) => {
         if (redirectResponse) this.#update(id, { status: redirectResponse.status });
@@ -91,10 +92,10 @@ export class PageLog {
         this.#open.set(id, entry);
       },
     );
-    client.on("Network.responseReceived", ({ requestId, response }) =>
+    events.on("Network.responseReceived", ({ requestId, response }) =>
       this.#update(requestId, { status: response.status }),
     );
-    client.on("Network.loadingFailed", ({ requestId, errorText }) => this.#update(requestId, { failure: errorText }));
+    events.on("Network.loadingFailed", ({ requestId, errorText }) => this.#update(requestId, { failure: errorText }));
   }
 
   /** A new document has begun. The request that fetched it is its own. */

@@ -1,7 +1,8 @@
-import type { CDPSession, Page } from "puppeteer-core";
+import type { Page } from "puppeteer-core";
 import type { Attachment } from "../../config/files.ts";
 import { frameIdOf, quote } from "../page/index.ts";
 import type { DownloadFolder, DownloadWatcher } from "./downloads.ts";
+import type { SessionEvents } from "./listeners.ts";
 import type { Pulse } from "./pulse.ts";
 
 export interface News {
@@ -22,13 +23,11 @@ export class TabDownloads implements DownloadWatcher {
     private readonly page: Page,
     private readonly folder: DownloadFolder,
     private readonly pulse: Pulse,
-  ) {
-    page.once("close", folder.watch(this));
-  }
+  ) {}
 
-  follow(client: CDPSession): void {
-    client.on("Page.downloadWillBegin", ({ guid, suggestedFilename }) => this.begin(guid, suggestedFilename));
-    client.on("Page.downloadProgress", ({ guid, state }) => {
+  follow(events: SessionEvents): void {
+    events.on("Page.downloadWillBegin", ({ guid, suggestedFilename }) => this.begin(guid, suggestedFilename));
+    events.on("Page.downloadProgress", ({ guid, state }) => {
       if (state !== "inProgress") this.end(guid, state === "completed");
     });
   }

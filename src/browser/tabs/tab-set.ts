@@ -21,7 +21,7 @@ interface Parts extends Omit<TabParts, "folder"> {
   folderOf: (browser: Browser) => DownloadFolder;
 }
 
-export interface TabSummary {
+interface TabSummary {
   id: string;
   title: string;
   url: string;
@@ -97,7 +97,10 @@ export class TabSet {
   async create(): Promise<Tab> {
     if (this.#tabs.length >= MOST_TABS) throw new InputError(`${MOST_TABS} tabs are open. Close one first.`);
     const page = await this.parts.browsers.newPage(this.parts.profile);
-    await this.parts.guard?.protect(page);
+    await this.parts.guard?.protect(page).catch(async (error) => {
+      await page.close().catch(() => undefined);
+      throw error;
+    });
     return this.#makeCurrent(this.#add(page));
   }
 
@@ -146,9 +149,10 @@ export class TabSet {
   }
 
   async closeAll(): Promise<void> {
-    await this.#recording?.discard();
+    this.#recording?.discard();
     this.#recording = undefined;
     await Promise.all(this.#all.map((tab) => this.#discard(tab)));
+    for (const tab of this.#offered.splice(0)) tab.listeners.removeAll();
   }
 
   async news(): Promise<News> {
@@ -211,11 +215,11 @@ export class TabSet {
 
   #add(page: Page): Tab {
     const tab = new Tab(`t${++this.#count}`, page, { ...this.parts, folder: this.parts.folderOf(page.browser()) });
-    tab.client.on("Page.windowOpen", () => tab.activity.start(POPUP));
-    page.on("popup", (popup) => {
+    tab.listeners.session.on("Page.windowOpen", () => tab.activity.start(POPUP));
+    tab.listeners.page.on("popup", (popup) => {
       if (!popup || !this.#tabs.includes(tab)) return;
       this.#adopt(popup)
-        .catch((error) => this.parts.log.debug({ error }, "a pop-up closed at once"))
+        .catch((error) => this.parts.log.debug({ err: error }, "a pop-up closed at once"))
         .finally(() => tab.activity.end(POPUP));
     });
     return tab;

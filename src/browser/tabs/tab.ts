@@ -22,6 +22,7 @@ import { addressOf } from "./address.ts";
 import { Chooser } from "./chooser.ts";
 import type { DownloadFolder } from "./downloads.ts";
 import { CLOSED, DialogOpenError, Health, TabLostError } from "./health.ts";
+import { Listeners } from "./listeners.ts";
 import { PageLog } from "./page-log.ts";
 import { Pulse } from "./pulse.ts";
 import { type News, TabDownloads } from "./tab-downloads.ts";
@@ -52,6 +53,7 @@ const NEVER = new AbortController().signal;
 export class Tab {
   /** Changes with each new document. */
   document: string = crypto.randomUUID();
+  readonly listeners: Listeners;
   readonly view: View;
   readonly health: Health;
   readonly log = new PageLog();
@@ -67,14 +69,17 @@ export class Tab {
   ) {
     const pulse = new Pulse(parts.clock);
     const frames = new Frames(page, parts.source, parts.clock);
+    this.listeners = new Listeners(page);
     this.view = new View(frames, parts.nextRef, parts.limits.element);
-    this.health = new Health(page, parts.clock);
+    this.health = new Health(page, parts.clock, this.listeners);
     this.activity = new Activity(frames, pulse);
     this.chooser = new Chooser(pulse, parts.clock);
     this.downloads = new TabDownloads(page, parts.folder, pulse);
+    this.listeners.defer(parts.folder.watch(this.downloads));
     for (const client of allSessions(page)) this.#follow(client);
-    page.on("framenavigated", (frame) => this.#follow(sessionOf(frame)));
-    this.client.on("Page.frameNavigated", ({ frame }) => {
+    this.listeners.page.on("close", () => this.listeners.removeAll());
+    this.listeners.page.on("framenavigated", (frame) => this.#follow(sessionOf(frame)));
+    this.listeners.session.on("Page.frameNavigated", ({ frame }) => {
       if (frame.parentId) return;
       this.document = crypto.randomUUID();
       this.log.turnPage(frame.loaderId);
@@ -193,7 +198,9 @@ export class Tab {
   #follow(client: CDPSession): void {
     if (this.#followed.has(client)) return;
     this.#followed.add(client);
-    for (const follower of [this.log, this.activity, this.chooser, this.downloads]) follower.follow(client);
+    // A frame's session ends with its frame, and must not be kept longer.
+    const events = client === this.client ? this.listeners.session : client;
+    for (const follower of [this.log, this.activity, this.chooser, this.downloads]) follower.follow(events, client);
     client.send("Network.enable", { maxTotalBufferSize: KEPT_BODY_BYTES }).catch(() => undefined);
   }
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { mainSession } from "../../../src/browser/page/index.ts";
 import { until } from "../../support/basics.ts";
 import { html, refIn } from "../../support/pages.ts";
 import { inEachMode } from "../../support/pages-in-modes.ts";
@@ -9,6 +10,34 @@ const csv = () =>
   new Response("sku,stock\n", { headers: { "content-disposition": 'attachment; filename="stock.csv"' } });
 
 inEachMode((pages, mode) => {
+  test("a closed tab leaves no listener on its browser", async () => {
+    const { open, set } = pages.caller("test:brief");
+    const browser = await pages.browsers.get("default");
+    await open("<h1>First</h1>");
+    await set.closeAll();
+    // The first tab of a browser also sets up its download folder.
+    const after = browser.listenerCount("disconnected");
+    await open("<h1>Second</h1>");
+    await set.closeAll();
+    expect(browser.listenerCount("disconnected")).toBe(after);
+  });
+
+  test.if(mode === "extension_relay")("a conversation that ends stops listening to a lent tab", async () => {
+    const tabId = await pages.extension!.openTab(pages.site + pages.serve("<h1>Lent</h1>"));
+    await pages.extension!.clickButton(tabId);
+    const page = await until(async () => (await pages.browsers.lent("default"))[0]);
+    const counts = () => [page.listenerCount("dialog"), mainSession(page).listenerCount("Network.requestWillBeSent")];
+    const before = counts();
+    const { set } = pages.caller("test:borrower");
+    expect(await set.list()).toHaveLength(1);
+    expect(counts()).not.toEqual(before);
+    await set.closeAll();
+    expect(counts()).toEqual(before);
+    expect(await set.list()).toHaveLength(1);
+    await pages.extension!.clickButton(tabId);
+    await until(async () => (await pages.browsers.lent("default")).length === 0);
+  });
+
   test("navigate, a link, back and forward each give the page that they reach", async () => {
     const second = pages.otherSite + pages.serve("<h1>Second</h1>");
     const first = pages.site + pages.serve(`<h1>First</h1><a href="${second}">On</a>`);
