@@ -65,7 +65,9 @@ export class Screen {
     const session = await this.#session;
     await Promise.allSettled([
       session.send("Page.stopScreencast"),
+      // Through the extension, these two outlast the session.
       session.send("Emulation.clearDeviceMetricsOverride"),
+      session.send("Emulation.setTouchEmulationEnabled", { enabled: false }),
     ]);
     await session.detach();
   }

@@ -76,6 +76,7 @@ export class RelayedTab implements Endpoint {
 
   #remember(method: string, params: Params): void {
     if (method.endsWith(".disable")) this.#settings.delete(method.replace(/disable$/, "enable"));
+    else if (method.startsWith("Emulation.clear")) this.#settings.delete(method.replace("clear", "set"));
     else if (SETTING.test(method)) this.#settings.set(method, { method, params });
     else if (ADDITION.test(method)) {
       this.#settings.set(JSON.stringify(params), { method, params: { ...params, runImmediately: true } });
