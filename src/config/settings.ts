@@ -16,6 +16,7 @@ const port = whole(0, 65535);
 const flag = z.union([z.boolean(), z.stringbool()], { error: "must be true or false" });
 const webAddress = z.url({ protocol: /^https?$/, error: "must be an http(s):// address" });
 const baseAddress = webAddress.transform((url) => url.replace(/\/+$/, ""));
+export const cdpAddress = z.url({ protocol: /^(https?|wss?)$/, error: "must be an http(s):// or ws(s):// address" });
 const listOf = (item: z.ZodType<string, string>) =>
   z
     .preprocess(
@@ -45,7 +46,7 @@ const schema = z.strictObject({
   browser: z
     .strictObject({
       mode: z.enum(["lazy_local", "direct_cdp", "extension_relay"]).optional(),
-      cdpUrl: z.url({ protocol: /^(https?|wss?)$/, error: "must be an http(s):// or ws(s):// address" }).optional(),
+      cdpUrl: cdpAddress.optional(),
       chromePath: text.optional(),
       headless: flag.optional(),
       allowHosts: listOf(text),

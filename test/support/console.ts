@@ -31,7 +31,7 @@ export async function httpSession(link: string) {
 }
 
 /** A person at the console, in a real browser of their own. */
-export class ConsoleUser {
+class ConsoleUser {
   /** Script errors, breaches of the content policy, and requests to other origins. A sound console leaves none. */
   readonly faults: string[] = [];
   readonly questions: string[] = [];

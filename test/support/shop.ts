@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type Product, SHOP_LOGIN, startShop } from "../../src/demo/shop/index.ts";
 import { ROOT } from "./basics.ts";
 
-export const SHOP_TOOLKIT = join(ROOT, "skills/sample-shop.json");
+const SHOP_TOOLKIT = join(ROOT, "skills/sample-shop.json");
 
 export interface ShopRequest {
   method: string;

@@ -55,6 +55,11 @@ export class Browsers {
     return this.#connections.get(profile)?.current?.browser;
   }
 
+  /** Whether the person has the profile's browser in front of them. Never starts one. */
+  isOnScreen(profile: string): boolean {
+    return this.#connections.get(profile)?.current?.onScreen ?? false;
+  }
+
   /** A tab of Pincer's own: if a crash leaves it behind, the next connection closes it. */
   async newPage(profile: string, { background = false } = {}): Promise<Page> {
     using _ = this.hold(profile);

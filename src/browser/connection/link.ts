@@ -9,6 +9,8 @@ export interface Link {
   browser: Browser;
   /** Pincer started this browser, so it also closes it when it is long unused. */
   owned: boolean;
+  /** The person is known to have its window in front of them. A Chrome reached by its address may be anywhere. */
+  onScreen: boolean;
   /** Where no person can bring a tab to the front: the tabs that were open before any of Pincer's. */
   firstTabs?: string[];
   /** The tabs that a person has shared. */

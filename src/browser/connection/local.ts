@@ -49,7 +49,7 @@ export async function startLocal(folder: string, settings: Settings["browser"]):
     throw new BrowserLostError(await whyNotStarted(program, headless, error));
   }
   const started = browser;
-  return { browser, owned: true, firstTabs, lent: async () => [], end: () => close(started) };
+  return { browser, owned: true, onScreen: !headless, firstTabs, lent: async () => [], end: () => close(started) };
 }
 
 function createProfile(folder: string): void {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import type { Home } from "../../config/home.ts";
-import type { Settings } from "../../config/settings.ts";
+import { cdpAddress, type Settings } from "../../config/settings.ts";
 import type { Db } from "../../db/index.ts";
 import { openedTabs, profiles } from "../../db/schema/browser.ts";
 import { InputError, parseInput } from "../../errors.ts";
@@ -25,7 +25,7 @@ export interface Profile {
 
 const newProfile = z.object({
   name: z.string().regex(/^[a-z0-9][a-z0-9_-]{0,39}$/, "must be up to 40 lower-case letters, digits, - or _"),
-  cdpUrl: z.url({ protocol: /^(https?|wss?)$/, error: "must be an http(s):// or ws(s):// address" }).optional(),
+  cdpUrl: cdpAddress.optional(),
 });
 
 export class Profiles {

@@ -26,7 +26,7 @@ export async function connectRemote(address: string): Promise<Link> {
       wsOptions: { headers, handshakeTimeout: TIME_TO_ANSWER },
     });
     const firstTabs = await firstTabsOf(browser).catch(() => undefined);
-    return { browser, owned: false, firstTabs, lent: async () => [], end: () => browser.disconnect() };
+    return { browser, owned: false, onScreen: false, firstTabs, lent: async () => [], end: () => browser.disconnect() };
   } catch (error) {
     throw new BrowserLostError(
       `No browser answers at ${shownAddress(address)} (${reasonOf(error)}). Start Chrome there with --remote-debugging-port, or correct the CDP address (PINCER_CDP_URL, or the profile's).`,

@@ -1,3 +1,3 @@
-export { LINK_MINUTES, type LoginRequest, Logins } from "./logins.ts";
+export { type LoginRequest, Logins } from "./logins.ts";
 export { isTrustworthy } from "./origin.ts";
 export type { Field, FromViewer, Key, ToViewer } from "./protocol.ts";

@@ -8,7 +8,7 @@ import { type Listener, type LoginRequest, type Socket, Visit, type VisitParts }
 
 export type { LoginRequest } from "./visit.ts";
 
-export const LINK_MINUTES = 10;
+const LINK_MINUTES = 10;
 
 interface Parts extends VisitParts {
   log: Log;

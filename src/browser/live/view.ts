@@ -73,7 +73,6 @@ export class LiveView {
       this.#popups.delete(screen);
       this.#show([...this.#popups].at(-1) ?? this.#main);
     });
-    // Adopting films the tab too, and the extension serves only the last to ask.
     this.parts
       .adopt(popup)
       .catch(ignore)

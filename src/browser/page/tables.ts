@@ -42,7 +42,7 @@ function columnNames(head: Cell[][], width: number): string[] {
 }
 
 /** Rows as objects under the names of their columns. A column with links gets a second one, `NAME link`. */
-export function tableOf(cells: Cell[][]): Table {
+function tableOf(cells: Cell[][]): Table {
   const grid = spread(cells).filter((row) => row.length > 0);
   const firstData = grid.findIndex((row) => row.some((cell) => !cell.heading && cell.text !== ""));
   const headRows = firstData < 0 ? grid.length : firstData;

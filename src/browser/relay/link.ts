@@ -29,5 +29,5 @@ export async function linkThrough(extension: Extension): Promise<Link> {
     return pages.filter((page) => page !== null);
   }
 
-  return { browser, owned: false, lent, end: () => browser.disconnect() };
+  return { browser, owned: false, onScreen: true, lent, end: () => browser.disconnect() };
 }

@@ -36,7 +36,7 @@ export async function startVendure(tokenMethods = ["bearer", "cookie"]) {
 
 export type Vendure = Awaited<ReturnType<typeof startVendure>>;
 
-export async function vendureAt(url: string) {
+async function vendureAt(url: string) {
   const post = (query: string, variables?: object, headers?: object) =>
     fetch(`${url}/admin-api`, {
       method: "POST",

@@ -83,7 +83,7 @@ export function labelsOf(element: Element): Element[] {
 const isElement = (node: Node | null): node is Element => node instanceof Element;
 
 /** The visible words in an element, without those in fields. */
-export function wordsIn(element: Element): string {
+function wordsIn(element: Element): string {
   let text = "";
   for (const node of childrenOf(element)) {
     if (node instanceof Text) text += node.data;
