@@ -12,6 +12,7 @@ CREATE TABLE `conversation_files` (
 	`conversation` text NOT NULL,
 	`name` text NOT NULL,
 	`path` text NOT NULL,
+	`sent` integer DEFAULT false NOT NULL,
 	`at` integer NOT NULL
 );
 --> statement-breakpoint
@@ -60,7 +61,8 @@ CREATE INDEX `cards_subject` ON `cards` (`subject`);--> statement-breakpoint
 CREATE INDEX `cards_editor` ON `cards` (`editor`);--> statement-breakpoint
 CREATE TABLE `conversations` (
 	`id` text PRIMARY KEY NOT NULL,
-	`profile` text NOT NULL
+	`profile` text NOT NULL,
+	`reader` text
 );
 --> statement-breakpoint
 CREATE TABLE `inbox` (

@@ -24,6 +24,19 @@ export class Conversations {
     this.db.insert(conversations).values({ id, profile: "default" }).onConflictDoNothing().run();
   }
 
+  joinDirect(id: string, reader: string): void {
+    this.db
+      .insert(conversations)
+      .values({ id, profile: "default", reader })
+      .onConflictDoUpdate({ target: conversations.id, set: { reader } })
+      .run();
+  }
+
+  /** The one person who reads a direct chat. */
+  readerOf(id: string): string | undefined {
+    return this.#find(id)?.reader ?? undefined;
+  }
+
   has(id: string): boolean {
     return this.#find(id) !== undefined;
   }

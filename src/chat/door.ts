@@ -6,7 +6,7 @@ import { PincerError } from "../errors.ts";
 import { editedValues } from "./assignments.ts";
 import type { Inbox, Incoming, Receipt } from "./channel.ts";
 import { commandMenu, waitsItsTurn } from "./commands/index.ts";
-import { editableFields, isOpen, withdraw } from "./edit.ts";
+import { editableFields, isOpen, mayChange, withdraw } from "./edit.ts";
 import type { ChatParts } from "./parts.ts";
 import { isOwner, PAIRING_MINUTES } from "./people.ts";
 import { submitForm, tap } from "./taps.ts";
@@ -61,6 +61,7 @@ export class Door implements Inbox {
 
   #handle(conversation: string, person: string, event: Incoming): Receipt {
     if (!this.parts.people.roleOf(person)) return this.#turnAway(conversation, person, event);
+    if (event.kind === "message" && event.direct) this.parts.conversations.joinDirect(conversation, person);
     if (event.kind === "tap" && !event.button.startsWith("/")) return tap(this.parts, person, event.button);
     if (event.kind === "form") return submitForm(this.parts, person, event.form, event.values);
     this.#take(conversation, person, event.kind === "tap" ? { text: event.button, files: [] } : event);
@@ -94,7 +95,7 @@ export class Door implements Inbox {
     const card = parts.cards.takeEdit(conversation, person);
     const [, name, args = ""] = /^\/([a-z_]+)(?:\s+(.*))?$/is.exec(text) ?? [];
     if (name) return { kind: "command", name: name.toLowerCase(), args, files };
-    if (card && isOpen(parts, card)) {
+    if (card && isOpen(parts, card) && mayChange(parts, person, card)) {
       const names = editableFields(parts, card).map((field) => field.name);
       const values = editedValues(text, names);
       if (values) return { kind: "edit", card: card.id, values };

@@ -1,9 +1,14 @@
 import { InputError, PincerError } from "../errors.ts";
 import { isExpression } from "../expressions/index.ts";
 import { type Job, parseRecipe } from "../jobs/index.ts";
+import type { ToolResult } from "../tools/call.ts";
+import { guardedReads } from "../tools/definitions/plan-batch.ts";
+import { LONGEST_TOLD } from "./approved.ts";
 import type { StoredCard } from "./cards/index.ts";
+import { isEditable } from "./cards/views.ts";
 import type { Form } from "./message.ts";
 import type { ChatParts, Context } from "./parts.ts";
+import { showResult } from "./turn.ts";
 
 type Values = Record<string, unknown>;
 
@@ -11,6 +16,11 @@ const CHANGES = ["add", "set"] as const;
 
 export function isOpen({ approvals, jobs }: ChatParts, { kind, subject }: StoredCard): boolean {
   return kind === "approval" ? approvals.get(subject).state === "waiting" : jobs.get(subject).state === "planned";
+}
+
+/** An operator may answer any card, and a viewer may edit or cancel their own while it is open. */
+export function mayChange(parts: ChatParts, person: string, card: StoredCard): boolean {
+  return parts.people.roleOf(person) === "operator" || (parts.cards.askerOf(card) === person && isOpen(parts, card));
 }
 
 function requireOpen(parts: ChatParts, card: StoredCard): void {
@@ -28,6 +38,7 @@ export function editableFields(parts: ChatParts, card: StoredCard): Form["fields
 function editableValues({ approvals, jobs }: ChatParts, { kind, subject }: StoredCard): Values {
   if (kind === "approval") return approvals.get(subject).args;
   const job = jobs.get(subject);
+  if (!isEditable(job)) throw new PincerError("An undo or a retry cannot be edited. Approve or cancel it.");
   if (job.origin === "call") return jobs.preview(subject).call?.args ?? {};
   const { recipe } = job.bundle;
   const inputs = recipe.inputs.filter(({ type }) => type !== "table").map(({ name }) => [name, job.inputs[name]]);
@@ -64,27 +75,56 @@ export async function applyEdit(context: Context, card: StoredCard, typed: Recor
 }
 
 async function editApproval(context: Context, card: StoredCard, changes: Values): Promise<void> {
-  const { approvals, dispatcher, cards, signal } = context;
-  const { caller, tool, args, resume } = approvals.get(card.subject);
-  const { waitsFor } = await dispatcher.attempt(caller, tool, { ...args, ...changes }, { signal, resume, draft: true });
+  const { approvals, dispatcher, cards, people, outbox, signal } = context;
+  const { caller: asker, tool, args, resume } = approvals.get(card.subject);
+  const caller = { ...asker, role: people.roleOf(asker.person) ?? "viewer" };
+  const result = await dispatcher.attempt(caller, tool, { ...args, ...changes }, { signal, resume, draft: true });
+  requireStillOpen(context, card, result.waitsFor);
   approvals.answer(card.subject, "replaced", context.caller.person);
   cards.refresh(card.subject);
-  if (waitsFor && "approval" in waitsFor) cards.showApproval(card.conversation, waitsFor.approval, card.continues);
+  // The new values may make a call that needs no approval.
+  if (!result.waitsFor) outbox.say(card.conversation, result.text.slice(0, LONGEST_TOLD));
+  showResult(context, result, card.continues);
 }
 
 async function editJob(context: Context, card: StoredCard, changes: Values): Promise<void> {
   const { jobs, cards, people, caller } = context;
-  const fresh = await planAgain(context, jobs.get(card.subject), changes);
-  if (!isOpen(context, card) && fresh.state === "planned")
-    jobs.cancel(fresh.id, "The plan it edits was answered first");
-  requireOpen(context, card);
-  jobs.cancel(card.subject, `Edited by ${people.nameOf(caller.person)}: see ${fresh.id}`);
-  if (fresh.state === "planned") cards.showJob(card.conversation, fresh, card.continues);
+  const job = jobs.get(card.subject);
+  if (caller.role !== "operator" && guardedReads(job.bundle).length > 0) {
+    throw new PincerError("Planning this again makes a read that needs approval. Cancel it, and ask again.");
+  }
+  const fresh = await planAgain(context, job, changes);
+  requireStillOpen(context, card, fresh.state === "planned" ? { job: fresh.id } : undefined);
+  jobs.cancel(job.id, `Edited by ${people.nameOf(caller.person)}: see ${fresh.id}`);
+  if (fresh.state === "planned") cards.showJob(card.conversation, leaveOutAgain(context, job, fresh), card.continues);
 }
 
-function planAgain({ jobs, caller, signal }: Context, job: Job, changes: Values): Promise<Job> {
-  const { site, profile, conversation, concurrency, bundle } = job;
-  const by = { conversation, profile, asker: caller.person };
+/** If the old card was answered while the new call was made ready, that call must not stay open beside it. */
+function requireStillOpen(context: Context, card: StoredCard, fresh: ToolResult["waitsFor"]): void {
+  const { approvals, jobs, caller } = context;
+  if (fresh && !isOpen(context, card)) {
+    if ("job" in fresh) jobs.cancel(fresh.job, "The plan it edits was answered first");
+    else approvals.answer(fresh.approval, "cancelled", caller.person);
+  }
+  requireOpen(context, card);
+}
+
+/** Rows that a person left out of a plan stay out of the one that replaces it. */
+function leaveOutAgain({ jobs }: Context, old: Job, fresh: Job): Job {
+  const skipped = jobs.rows(old.id, { states: ["skipped"] });
+  const keys = new Set(skipped.filter(({ reason }) => reason?.startsWith("left out")).map(({ key }) => key));
+  if (keys.size === 0) return fresh;
+  const again = jobs.rows(fresh.id, { states: ["pending"] }).filter(({ key }) => keys.has(key));
+  return jobs.leaveOut(
+    fresh.id,
+    again.map(({ key }) => key),
+  );
+}
+
+function planAgain({ jobs, signal }: Context, job: Job, changes: Values): Promise<Job> {
+  // The asker stays, as the model goes on from the outcome in the asker's role.
+  const { site, profile, conversation, asker, concurrency, bundle } = job;
+  const by = { conversation, profile, asker };
   const [skill] = bundle.skills;
   if (job.origin === "call" && skill) {
     return jobs.planCall({ ...by, skill, site, args: { ...jobs.preview(job.id).call?.args, ...changes } });

@@ -1,9 +1,9 @@
 import { PincerError } from "../errors.ts";
-import type { ToolResult } from "../tools/call.ts";
+import { goOnFrom, runApproved } from "./approved.ts";
 import { sendCsv } from "./cards/csv.ts";
 import { runCommand } from "./commands/index.ts";
 import { applyEdit } from "./edit.ts";
-import { sendLoginLink, sendPrivately, signInPage } from "./login.ts";
+import { sendLoginLink, signInPage } from "./login.ts";
 import type { Context } from "./parts.ts";
 import { describeFile, receiveFiles } from "./received-files.ts";
 import { runTurn, showResult } from "./turn.ts";
@@ -65,42 +65,4 @@ async function answerMessage(context: Context, { text, files }: Work & { kind: "
   }
   const images = received.filter(({ kind }) => kind === "image").map(({ file }) => file);
   await runTurn(context, { text: [text, ...received.map((file) => describeFile(context, file))].join("\n"), images });
-}
-
-async function runApproved(context: Context, id: string): Promise<void> {
-  const { approvals, dispatcher, cards, queue, outbox, agent, caller, signal } = context;
-  const approval = approvals.get(id);
-  const { title } = approval.risk.question;
-  const { profile } = approval.caller;
-  const result = await dispatcher.runApproved(approval, signal);
-  approvals.recordResult(id, result);
-  const { secret } = result;
-  const person = approval.answeredBy ?? caller.person;
-  if (secret) await sendPrivately({ ...context, caller: { ...caller, person, role: "operator" } }, async () => secret);
-  const [card] = cards.about(id);
-  if (!card) return;
-  const words = `${result.status === "error" ? "Approved, but it failed" : "Approved and done"}: ${title}`;
-  if (approval.resume) {
-    const { goal, log } = approval.resume;
-    showResult(context, result, true);
-    const step = `${words}. ${result.text.slice(0, 600)}`;
-    return queue.add(caller.conversation, caller.person, { kind: "browse", goal, log: [...log, step], profile });
-  }
-  // The person hears of a failure from code, whatever the model makes of it.
-  if (result.status === "error" || !card.continues) outbox.say(caller.conversation, result.text.slice(0, 1500));
-  if (card.continues) return goOnFrom({ ...context, caller: { ...caller, profile } }, words, result);
-  showResult(context, result, false);
-  agent.note(caller.conversation, `${words}\n${result.text}`);
-}
-
-function goOnFrom(context: Context, words: string, result: ToolResult): void {
-  const { conversation, person, profile } = context.caller;
-  showResult(context, result, true);
-  if (result.status === "waiting") return;
-  context.queue.add(conversation, person, {
-    kind: "outcome",
-    text: `${words}\n${result.text}`,
-    image: result.image,
-    profile,
-  });
 }

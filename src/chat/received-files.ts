@@ -27,7 +27,7 @@ export async function receiveFiles(context: Context, incoming: readonly Incoming
       throw new InputError(`${sent.name} is over the limit of 20 MB. Send it in smaller parts.`);
     }
     const file = saveFile(home, sent.image ? "photo" : "document", sent.name, bytes);
-    files.add(caller.conversation, file);
+    files.add(caller.conversation, { ...file, sent: true });
     received.push(await classify(context, file, bytes));
   }
   return received;

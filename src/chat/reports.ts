@@ -1,7 +1,7 @@
 import { hasEnded, type Job, type JobState, type PincerEvent } from "../jobs/index.ts";
 import { jobResult } from "../tools/index.ts";
 import { wentWell } from "../tools/wording/index.ts";
-import { isChat } from "./conversations.ts";
+import { CONSOLE, isChat } from "./conversations.ts";
 import type { ChatParts } from "./parts.ts";
 
 /** Turns each event into messages. It commits together with the event's cursor, so none is lost or told twice. */
@@ -12,14 +12,20 @@ export function report(parts: ChatParts, event: PincerEvent): void {
     case "progress":
       return parts.cards.refresh(event.job);
     case "notice":
-      return parts.outbox.say(event.conversation, event.text);
+      return parts.outbox.say(placeFor(parts, event.conversation), event.text);
     case "prompt":
-      return parts.queue.add(event.conversation, event.person, {
+      return parts.queue.add(placeFor(parts, event.conversation), event.person, {
         kind: "prompt",
         text: event.text,
         profile: event.profile,
       });
   }
+}
+
+/** A schedule, hook or job outlasts its asker's access, but its rows must not go on reaching that person. */
+function placeFor({ conversations, people }: ChatParts, conversation: string): string {
+  const reader = conversations.readerOf(conversation);
+  return reader && !people.roleOf(reader) ? CONSOLE : conversation;
 }
 
 function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
@@ -28,7 +34,7 @@ function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
   // The job has moved on since, and the event for that is still to come.
   if (state !== job.state || job.dryRun) return;
   const shownIn = cards.about(job.id).map(({ conversation }) => conversation);
-  const audience = [...new Set([job.conversation, ...shownIn])].filter(isChat);
+  const audience = new Set([job.conversation, ...shownIn].filter(isChat).map((id) => placeFor(parts, id)));
 
   // Whoever asks for a plan shows its card. An unattended job has nobody to do that.
   const needsAPerson = state === "planned" ? job.trigger : state === "paused" && job.pausedFor !== "person";

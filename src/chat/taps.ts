@@ -3,7 +3,7 @@ import type { StoredCard } from "./cards/index.ts";
 import { VERBS, type Verb } from "./cards/views.ts";
 import type { Receipt } from "./channel.ts";
 import { splitId } from "./conversations.ts";
-import { editableFields, isOpen } from "./edit.ts";
+import { editableFields, mayChange } from "./edit.ts";
 import { cardText } from "./message.ts";
 import type { ChatParts } from "./parts.ts";
 
@@ -29,8 +29,7 @@ function cardFor(parts: ChatParts, person: string, id: string, verb: Verb | unde
     throw new PincerError("This button is no longer valid. Send /jobs, or ask again.");
   }
   if (parts.people.roleOf(person) === "operator") return card;
-  const ownProposal = parts.cards.askerOf(card) === person && isOpen(parts, card);
-  if (ownProposal && (verb === "edit" || verb === "cancel")) return card;
+  if ((verb === "edit" || verb === "cancel") && mayChange(parts, person, card)) return card;
   throw new PincerError(`Only an operator can do that. One can open this with /job ${card.subject}.`);
 }
 

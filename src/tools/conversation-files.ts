@@ -5,7 +5,7 @@ import type { Db } from "../db/index.ts";
 import { conversationFiles } from "../db/schema/approvals.ts";
 import { InputError } from "../errors.ts";
 
-type File = Pick<Attachment, "name" | "path">;
+type File = Pick<Attachment, "name" | "path"> & { sent?: boolean };
 
 /** The files that a conversation was sent or has downloaded. No other file of the host can be reached from chat. */
 export class ConversationFiles {
@@ -14,8 +14,8 @@ export class ConversationFiles {
     private readonly clock: Clock,
   ) {}
 
-  add(conversation: string, { name, path }: File): void {
-    this.db.insert(conversationFiles).values({ conversation, name, path, at: this.clock.now() }).run();
+  add(conversation: string, { name, path, sent }: File): void {
+    this.db.insert(conversationFiles).values({ conversation, name, path, sent, at: this.clock.now() }).run();
   }
 
   /** Newest first. */

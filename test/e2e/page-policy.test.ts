@@ -153,6 +153,24 @@ test("script, uploads and cookies ask each time, also on a site that is always a
   }
 });
 
+test("an approved script does not run on a page that an action ahead of it has opened", async () => {
+  const [site, other] = [newSite(), newSite()];
+  const person = await newcomer(site.url);
+  model.script(browser("evaluate", { script: "fetch('/save').then(() => 1)" }), "Over.");
+  await person.say("run it");
+  await card(person);
+  const tabs = gateway.parts.tabs.of(`telegram:${person.address}`, "default", { guarded: true });
+  const queued = spyOn(tabs, "exclusively");
+  const ahead = tabs.exclusively(async () => {
+    await until(() => queued.mock.calls.length > 1);
+    await tabs.peek().page.goto(other.url);
+  });
+  await person.tap("Approve");
+  await Promise.all([ahead, person.sees("Over.")]);
+  expect([site.saves(), other.saves()]).toEqual([0, 0]);
+  expect(lastHeard()).toContain("The page has changed");
+});
+
 test("a script's large result is a pointer, and other actions answer in words", async () => {
   const person = await newcomer(newSite().url);
   model.script(browser("evaluate", { script: "Array.from({ length: 2000 }, (_, id) => ({ id }))" }));

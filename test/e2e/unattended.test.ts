@@ -165,7 +165,7 @@ test("a hook that holds a prompt runs it in its chat, under the usual approvals"
   expect(shop.writes).toHaveLength(writes);
 });
 
-test("a hook asks again once the operator who approved it has lost access", async () => {
+test("a hook asks again once the operator who approved it has lost access, and shows them no more rows", async () => {
   const operator = telegram.person("7001");
   await operator.say("hello");
   await pincer.json("pair", /pincer pair (\w+)/.exec((await operator.sees("pairing code")).text)![1]);
@@ -179,6 +179,10 @@ test("a hook asks again once the operator who approved it has lost access", asyn
   const before = stockOf("lamp");
   await reaches(await deliver({ url, secret }, { tag: "lamp" }), "planned");
   expect(stockOf("lamp")).toEqual(before);
+  // Messages keep their order, so a plan would have come before this.
+  await operator.say("hello again");
+  await until(() => operator.messages().filter(({ text }) => text.includes("pairing code")).length === 2);
+  expect(operator.messages().filter(({ text }) => text.includes("will change"))).toEqual([]);
 });
 
 test("a backup of the live database opens as a home of its own, and overwrites nothing", async () => {

@@ -38,7 +38,7 @@ export class SlackChannel implements Channel<SlackPart> {
   start(inbox: Inbox): void {
     const { appToken } = this.settings.slack;
     const [client, log] = [this.#client, this.log];
-    const listener = new Listener(client, inbox, log);
+    const listener = new Listener(client, inbox, log, this.clock);
     this.#listener = listener;
     this.#connection.start(async (up, signal) => {
       const detail = await untilAborted(describeBot(client, this.settings.slack), signal);

@@ -1,5 +1,5 @@
-import type { Inbox, Incoming } from "../../chat/channel.ts";
-import { SECOND } from "../../clock.ts";
+import { DeliveryError, type Inbox, type Incoming } from "../../chat/channel.ts";
+import { type Clock, SECOND } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf } from "../../errors.ts";
 import { shortened } from "../split.ts";
@@ -33,6 +33,7 @@ export class Listener {
     private readonly client: SlackClient,
     private readonly inbox: Inbox,
     private readonly log: Log,
+    private readonly clock: Clock,
   ) {}
 
   /** Returns once the payload is stored. If it throws, the payload must not be acknowledged. */
@@ -106,9 +107,20 @@ export class Listener {
     await this.client.respond(url, INVITE).catch(() => this.log.warn("A notice did not reach Slack."));
   }
 
+  /** A channel takes one message a second. Where one wait is not enough, the work is done in the channel itself. */
   async #openThread({ channel_id: channel, command, text }: Slash, name: string): Promise<string> {
     const [part] = render({ kind: "text", text: shortened(`${name}: ${command} ${asTyped(text)}`, 300) });
-    return addressOf(channel, part && (await send(this.client, channel, part)));
+    for (let tries = 1; part; tries++) {
+      try {
+        return addressOf(channel, await send(this.client, channel, part));
+      } catch (error) {
+        const wait = error instanceof DeliveryError ? error.retryAfterMs : undefined;
+        if (wait === undefined) throw error;
+        if (tries > 1 || wait > PATIENCE) break;
+        await this.clock.sleep(wait);
+      }
+    }
+    return channel;
   }
 
   async #shutOutOf(channel: string): Promise<boolean> {

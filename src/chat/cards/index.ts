@@ -105,10 +105,10 @@ export class Cards {
     return describePlan(job, this.parts.jobs.preview(job.id), "plan.csv");
   }
 
-  /** Until a plan is approved, rows can be left out of it. */
+  /** Until a plan is approved, rows can be left out of it. A card shown before there was a plan has to gain it. */
   #upToDate(card: StoredCard): StoredCard {
-    const job = card.kind === "plan" ? this.parts.jobs.get(card.subject) : undefined;
-    if (job?.state !== "planned" || job.counts.skipped === 0) return card;
+    const job = card.kind === "approval" ? undefined : this.parts.jobs.get(card.subject);
+    if (job?.state !== "planned" || (card.kind === "plan" && job.counts.skipped === 0)) return card;
     const base = { ...questionCard(this.#plan(job)).card, job: job.id };
     this.parts.db.update(cards).set({ base }).where(eq(cards.id, card.id)).run();
     return { ...card, base };

@@ -56,6 +56,9 @@ export function approvalView(base: Card, { state, risk }: Approval, answeredBy: 
   }
 }
 
+/** Editing plans a job's whole recipe afresh, which for an undo or a retry would take in the rows already done. */
+export const isEditable = ({ parent }: Job): boolean => parent === undefined;
+
 /** Only a job's latest card is `live`: it has the progress and the buttons. */
 export function jobView(base: Card, job: Job, { approver, live }: { approver?: string; live: boolean }): Card {
   const approved = approver && `Approved by ${approver}`;
@@ -63,7 +66,7 @@ export function jobView(base: Card, job: Job, { approver, live }: { approver?: s
   if (!live) return withFooter(base, [approved]);
   switch (job.state) {
     case "planned":
-      return withFooter(base, [], [approveButton(base), ...(job.origin === "journal" ? [] : [EDIT]), CANCEL]);
+      return withFooter(base, [], [approveButton(base), ...(isEditable(job) ? [EDIT] : []), CANCEL]);
     case "queued":
       return withFooter(base, [approved, "Waits for another job on this site"], [CANCEL]);
     case "running":

@@ -30,7 +30,7 @@ async function tablesFor(
   attached?: string,
 ): Promise<Record<string, unknown>> {
   const tables: Record<string, unknown> = {};
-  const latest = files.list(conversation).find(({ name }) => isSpreadsheet(name))?.path;
+  const latest = files.list(conversation).find(({ name, sent }) => sent && isSpreadsheet(name))?.path;
   for (const { name, type, from } of inputs) {
     const wanted = given[name] ?? attached ?? (from ? undefined : latest);
     if (type !== "table" || !wanted || wanted.startsWith("ref_")) continue;

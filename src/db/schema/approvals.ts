@@ -33,6 +33,8 @@ export const conversationFiles = sqliteTable(
     conversation: text().notNull(),
     name: text().notNull(),
     path: text().notNull(),
+    /** A person sent it. The rest came from a page or an MCP client, and nobody vouches for it. */
+    sent: integer({ mode: "boolean" }).notNull().default(false),
     at: integer().notNull(),
   },
   (table) => [index("conversation_files_conversation").on(table.conversation)],

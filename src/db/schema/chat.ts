@@ -19,6 +19,8 @@ export const pairings = sqliteTable("pairings", {
 export const conversations = sqliteTable("conversations", {
   id: text().primaryKey(),
   profile: text().notNull(),
+  /** The one person who reads a direct chat. */
+  reader: text(),
 });
 
 /** The ids of incoming events, so that a redelivery does nothing. */

@@ -2,11 +2,12 @@ import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import type { Limits } from "../../jobs/index.ts";
 import type { Unattended } from "../../jobs/schedules/index.ts";
+import { riskOf as riskOfSkill } from "../../skills/index.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question, Risk } from "../policy.ts";
 import { defineTool, type Output, type Tool, type ToolContext } from "../tool.ts";
 import { describePlan, exactly, fieldsOf, limitsLine, unattendedLine } from "../wording/index.ts";
-import { bundleFor, inputsArgument, recipeArgument, recipeOf } from "./plan-batch.ts";
+import { bundleFor, guardedReads, inputsArgument, recipeArgument, recipeOf } from "./plan-batch.ts";
 
 const input = z.object({
   action: z.enum(["schedule", "hook", "list", "pause", "resume", "remove"]),
@@ -84,17 +85,26 @@ async function describeAddition(parts: ToolParts, call: Addition, { caller, sign
   const terms = `Approval: ${limitsLine(call.limits)}${spec.quiet ? "; reports only changes and trouble" : ""}`;
   if (call.action === "hook") {
     hooks.check(spec);
-    return { title: "Add a webhook", level: "moderate", lines: [terms], fields };
+    return { title: "Add a webhook", level: "moderate", lines: [terms, ...callLines(work)], fields };
   }
   const { words, timezone, nextInWords } = schedules.describe({ ...spec, cron: call.cron });
   const title = `Schedule: ${words} (${timezone})`;
   const lines = [`Next runs: ${nextInWords.join("; ")}`, terms];
-  if ("prompt" in work) return { title, level: "moderate", lines, fields };
+  // A dry run would make the reads that need approval.
+  if ("prompt" in work || guardedReads(work.bundle).length > 0) {
+    return { title, level: "moderate", lines: [...lines, ...callLines(work)], fields };
+  }
   const job = await jobs.plan({ ...spec, ...work, dryRun: true }, signal);
   const dry = describePlan(job, jobs.preview(job.id), "the dry run");
   const dryRun = `Dry run, as of now. ${dry.title}`;
   const level = dry.level === "dangerous" ? dry.level : "moderate";
   return { ...dry, title, level, lines: [...lines, dryRun, ...(dry.lines ?? [])], fields };
+}
+
+/** With no dry run to show them, these say which site is read and written. */
+function callLines(work: Unattended["work"]): string[] {
+  const skills = "bundle" in work ? work.bundle.skills : [];
+  return skills.map((skill) => `${skill.api.method} ${skill.api.baseUrl}${skill.api.path} · ${riskOfSkill(skill)}`);
 }
 
 function run({ schedules, hooks, timezone, publicUrl }: ToolParts, call: Call, { approver = "" }: ToolContext): Output {

@@ -109,9 +109,11 @@ async function run(parts: ToolParts, page: PageCall, context: ToolContext, scree
   }
   const tabs = tabsOf(parts, caller);
   if (page.opens) await parts.guard.check(page.opens);
-  if (approver && page.shown) await requireUnchanged(call, page.shown, tabs, signal);
+  const { shown } = page;
+  const check = approver ? requireUnchanged : requireSameSite;
+  const checked = shown ? checkedFirst(call, () => check(call, shown, tabs, signal)) : call;
   try {
-    const { text, data, image, files } = await runAction(call, {
+    const { text, data, image, files } = await runAction(checked, {
       tabs,
       home: parts.home,
       signal,
@@ -140,6 +142,19 @@ function sitesRead({ action }: ActionCall, { url }: Arguments, tabs: TabSet): Se
   const named = action.name === "cookies" && typeof url === "string" ? [addressOf(url)] : [];
   const origins = [...frames.map((frame) => frame.url()), ...named].map((address) => URL.parse(address)?.origin);
   return new Set(origins.filter((origin) => origin !== undefined).filter((origin) => origin !== "null"));
+}
+
+/** An action waits for those before it on the same tabs, which may change the page. So the check waits with it. */
+function checkedFirst(call: ActionCall, check: () => Promise<void>): ActionCall {
+  const run: ActionCall["action"]["run"] = (input, context) => check().then(() => call.action.run(input, context));
+  return { ...call, action: { ...call.action, run } };
+}
+
+/** A grant holds for one site, and so for any of its documents. */
+async function requireSameSite(call: ActionCall, shown: Description, tabs: TabSet, signal: AbortSignal): Promise<void> {
+  if (tabs.peek()?.document === shown.document) return;
+  if ((await describeAction(call, tabs, signal)).site === shown.site) return;
+  throw new PincerError("The tab has gone to another site, so nothing was done. Look at the page again.");
 }
 
 async function requireUnchanged(

@@ -31,26 +31,26 @@ const input = z
   .refine(({ recipes, skills, file }) => recipes?.length || skills?.length || file, "give recipes, skills or a file");
 
 export function saveToLibrary(parts: ToolParts): Tool {
-  const { library, files, guard } = parts;
+  const { library, files } = parts;
   return defineTool({
     name: "save_to_library",
     description: "Save recipes or skills for later, or import an API file. Asks for approval.",
     input,
     async prepare({ recipes = [], skills = [], file, baseUrl }, { caller }): Promise<Shelf> {
       if (file) {
-        const { path, name } = files.get(caller.conversation, file);
-        return library.read(await Bun.file(path).bytes(), name, baseUrl);
+        const { path, name, sent } = files.get(caller.conversation, file);
+        const shelf = await library.read(await Bun.file(path).bytes(), name, baseUrl);
+        // The model can have a page hand it any file.
+        return sent ? shelf : distrusted(parts, shelf);
       }
       const written = skills.length > 0 ? parseSkills(skills, "skills") : { skills: [], warnings: [] };
-      // A skill's requests pass no guard later, so one that the model wrote may name only what chat may open.
-      for (const address of new Set(written.skills.flatMap(addressesOf))) await guard.check(address);
-      return library.check({
-        source: "model",
-        skills: written.skills.map(withoutWaivers),
+      const shelf = await distrusted(parts, {
+        skills: written.skills,
         recipes: recipes.map((recipe) => recipeOf(parts, recipe, undefined)),
         warnings: written.warnings,
         skipped: [],
       });
+      return library.check(shelf);
     },
     risk: (shelf) => ({ kind: "ask", question: describeShelf(parts, shelf) }),
     run(shelf) {
@@ -60,6 +60,12 @@ export function saveToLibrary(parts: ToolParts): Tool {
       return { text: `Saved: ${ids.slice(0, MOST_NAMED).join(", ")}${more}.` };
     },
   });
+}
+
+/** What the model wrote or fetched waives nothing and, as its requests pass no guard later, names only what chat may open. */
+async function distrusted({ guard }: ToolParts, shelf: Omit<Shelf, "source">): Promise<Shelf> {
+  for (const address of new Set(shelf.skills.flatMap(addressesOf))) await guard.check(address);
+  return { ...shelf, source: "model", skills: shelf.skills.map(withoutWaivers) };
 }
 
 /** Where a skill's requests can go: its own addresses, and the other hosts that it may follow a link to. */

@@ -1,4 +1,4 @@
-import type { Counts, Job, Jobs } from "../../jobs/index.ts";
+import { type Counts, hasEnded, type Job, type Jobs } from "../../jobs/index.ts";
 import { jobName, originLine, rowName, unmatchedLines } from "./plan.ts";
 import { briefly, oneLine } from "./values.ts";
 
@@ -10,7 +10,7 @@ export interface Report {
   lines: string[];
 }
 
-export function countsLine({ done, failed, skipped, unknown, pending }: Counts, pendingWord = "to go"): string {
+function countsLine({ done, failed, skipped, unknown, pending }: Counts, pendingWord = "to go"): string {
   const others = { skipped, unknown, [pendingWord]: pending };
   const present = Object.entries(others).filter(([, count]) => count > 0);
   return [`${done} done`, `${failed} failed`, ...present.map(([word, count]) => `${count} ${word}`)].join(", ");
@@ -28,7 +28,8 @@ export function wentWell({ state, counts }: Job): boolean {
 }
 
 export function jobLine(job: Job): string {
-  return `${job.id} · ${job.dryRun ? "dry run" : job.state} · ${jobName(job)} · ${countsLine(job.counts)}`;
+  const counts = countsLine(job.counts, hasEnded(job) ? "not done" : "to go");
+  return `${job.id} · ${job.dryRun ? "dry run" : job.state} · ${jobName(job)} · ${counts}`;
 }
 
 /** How a job stands, from its journal alone. */

@@ -74,6 +74,20 @@ describe.each(["socket", "http"] as const)("by %s", (mode) => {
     expect(t.platform.mentioned).toEqual([]);
   });
 
+  test("a command in a busy channel waits a second for its thread, and then does without", async () => {
+    await using t = open({ mode });
+    const channel = t.platform.at("CSHOP");
+    t.platform.fail("chat.postMessage", 429);
+    await channel.slash("run restock");
+    t.platform.fail("chat.postMessage", 429, 2);
+    await channel.slash("run reprice");
+    expect(t.inbox.events).toMatchObject([
+      { text: "/run restock", address: `CSHOP:${channel.messages()[0]?.id}` },
+      { text: "/run reprice", address: "CSHOP" },
+    ]);
+    expect(channel.notices()).toEqual([]);
+  });
+
   test("a stranger's command opens no thread, and only they see the answer", async () => {
     await using t = open({ mode });
     t.inbox.receipt = { notice: "Ask the owner to run pincer pair <CODE>" };

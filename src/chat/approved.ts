@@ -1,0 +1,53 @@
+import type { ToolResult } from "../tools/call.ts";
+import { isChat } from "./conversations.ts";
+import { sendPrivately } from "./login.ts";
+import type { Context } from "./parts.ts";
+import { showResult } from "./turn.ts";
+
+/** Of a result's text, where no model puts it in its own words. */
+export const LONGEST_TOLD = 1500;
+
+/** Runs a stored call that was approved, and tells its outcome wherever it has a card. */
+export async function runApproved(context: Context, id: string): Promise<void> {
+  const { approvals, dispatcher, cards, queue, outbox, agent, signal } = context;
+  const approval = approvals.get(id);
+  // The asker's role may have changed while the call waited.
+  const caller = { ...approval.caller, role: context.caller.role };
+  const { conversation, person, profile } = caller;
+  const result = await dispatcher.runApproved({ ...approval, caller }, signal);
+  approvals.recordResult(id, result);
+  const { secret } = result;
+  const approver = { ...caller, person: approval.answeredBy ?? person, role: "operator" } as const;
+  if (secret) await sendPrivately({ ...context, caller: approver }, async () => secret);
+
+  const failed = result.status === "error";
+  const words = `${failed ? "Approved, but it failed" : "Approved and done"}: ${approval.risk.question.title}`;
+  const told = result.text.slice(0, LONGEST_TOLD);
+  const shown = cards.about(id);
+  for (const other of new Set(shown.map((card) => card.conversation))) {
+    if (other !== conversation) outbox.say(other, failed || result.waitsFor ? `${words}\n${told}` : words);
+  }
+  if (!isChat(conversation)) return;
+
+  const continues = shown.some((card) => card.continues);
+  if (approval.resume) {
+    const { goal, log } = approval.resume;
+    showResult(context, result, true);
+    const step = `${words}. ${result.text.slice(0, 600)}`;
+    return queue.add(conversation, person, { kind: "browse", goal, log: [...log, step], profile });
+  }
+  // The person hears of a failure from code, whatever the model makes of it.
+  if (failed || (!continues && !result.waitsFor)) outbox.say(conversation, told);
+  if (continues) return goOnFrom({ ...context, caller }, words, result);
+  showResult(context, result, false);
+  agent.note(conversation, `${words}\n${result.text}`);
+}
+
+/** Shows a result, and has the model go on from it unless it waits for a person. */
+export function goOnFrom(context: Context, words: string, result: ToolResult): void {
+  const { conversation, person, profile } = context.caller;
+  showResult(context, result, true);
+  if (result.status === "waiting") return;
+  const text = `${words}\n${result.text}`;
+  context.queue.add(conversation, person, { kind: "outcome", text, image: result.image, profile });
+}
