@@ -1,16 +1,7 @@
-import { type Card, type Message, stepsText } from "../chat/message.ts";
+import { type Card, type Message, type Span, stepsText } from "../chat/message.ts";
 import { markdownSpans } from "./markdown.ts";
 
-/** A run of text in one style. Styles travel beside the text, so no text is ever read as markup. */
-export interface Span {
-  text: string;
-  bold?: boolean;
-  italic?: boolean;
-  strike?: boolean;
-  code?: "inline" | "block";
-  language?: string;
-  link?: string;
-}
+export type { Span };
 
 export function spansOf(message: Message): Span[] {
   switch (message.kind) {

@@ -9,6 +9,8 @@ export interface IncomingFile {
   image: boolean;
 }
 
+export const isImageName = (name: string): boolean => /\.(png|jpe?g|webp)$/i.test(name);
+
 interface Origin {
   /** The same for every delivery of one event. */
   id: string;
@@ -17,24 +19,24 @@ interface Origin {
   user: { id: string; name: string };
 }
 
-export type Incoming = Origin &
-  (
-    | {
-        kind: "message";
-        /** Without the mention of the bot. A command reads `/name arguments` on every platform. */
-        text: string;
-        files: IncomingFile[];
-        /** Nobody else can read this chat. */
-        direct: boolean;
-        /**
-         * `yes`: a direct message, mention, command or reply to the bot. `thread`: said in a thread, which counts
-         * if the bot already takes part there.
-         */
-        addressed: "yes" | "thread";
-      }
-    | { kind: "tap"; button: string }
-    | { kind: "form"; form: string; values: Record<string, string> }
-  );
+export type Incoming = Origin & Happening;
+
+export type Happening =
+  | {
+      kind: "message";
+      /** Without the mention of the bot. A command reads `/name arguments` on every platform. */
+      text: string;
+      files: IncomingFile[];
+      /** Nobody else can read this chat. */
+      direct: boolean;
+      /**
+       * `yes`: a direct message, mention, command or reply to the bot. `thread`: said in a thread, which counts
+       * if the bot already takes part there.
+       */
+      addressed: "yes" | "thread";
+    }
+  | { kind: "tap"; button: string }
+  | { kind: "form"; form: string; values: Record<string, string> };
 
 /** What a channel shows at once, to the sender alone. */
 export interface Receipt {

@@ -76,9 +76,10 @@ export async function applyEdit(context: Context, card: StoredCard, typed: Recor
 
 async function editApproval(context: Context, card: StoredCard, changes: Values): Promise<void> {
   const { approvals, dispatcher, cards, people, outbox, signal } = context;
-  const { caller: asker, tool, args, resume } = approvals.get(card.subject);
+  const { caller: asker, tool, args, given, resume } = approvals.get(card.subject);
   const caller = { ...asker, role: people.roleOf(asker.person) ?? "viewer" };
-  const result = await dispatcher.attempt(caller, tool, { ...args, ...changes }, { signal, resume, draft: true });
+  const options = { signal, resume, draft: true, original: given };
+  const result = await dispatcher.attempt(caller, tool, { ...args, ...changes }, options);
   requireStillOpen(context, card, result.waitsFor);
   approvals.answer(card.subject, "replaced", context.caller.person);
   cards.refresh(card.subject);

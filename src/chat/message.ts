@@ -37,6 +37,17 @@ export type Message =
   | { kind: "steps"; steps: Step[] }
   | { kind: "file"; file: Attachment };
 
+/** A run of text in one style. Styles travel beside the text, so no text is ever read as markup. */
+export interface Span {
+  text: string;
+  bold?: boolean;
+  italic?: boolean;
+  strike?: boolean;
+  code?: "inline" | "block";
+  language?: string;
+  link?: string;
+}
+
 /** What Edit asks for. */
 export interface Form {
   id: string;

@@ -40,7 +40,7 @@ export class Transcript {
   }
 }
 
-const isProgress = (line: string): boolean => /^[█░]/.test(line);
+const isProgress = (line: string): boolean => /^[█░]+ \d+\/\d+ · /.test(line);
 
 function linesOf(message: Message): string[] {
   switch (message.kind) {

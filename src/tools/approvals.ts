@@ -12,6 +12,8 @@ export interface StoredCall {
   tool: string;
   /** As given, with pointers replaced by their values: what Edit starts from. */
   args: Record<string, unknown>;
+  /** With its pointers, which tell a site's text from the caller's own. */
+  given: unknown;
   /** What the tool made of the arguments: what runs. */
   prepared: unknown;
   risk: Extract<Risk, { question: Question }>;

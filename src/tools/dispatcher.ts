@@ -33,23 +33,26 @@ export class Dispatcher implements Toolbox {
     return this.#asResult(this.attempt(caller, name, args, options), options.signal);
   }
 
-  /** Like `call`, but a failure is thrown. A `draft` is never started unasked, whatever its grants. */
+  /**
+   * Like `call`, but a failure is thrown. A `draft` is never started unasked, whatever its grants. An edited call has no
+   * pointers left, so it brings its `original` arguments.
+   */
   async attempt(
     caller: Caller,
     name: string,
     given: unknown,
-    { signal, resume, draft = false }: CallOptions & { draft?: boolean },
+    { signal, resume, draft = false, original = given }: CallOptions & { draft?: boolean; original?: unknown },
   ): Promise<ToolResult> {
     const tool = this.#catalogue.get(name);
     const context = { caller, signal, toolbox: this };
     const args = this.#withoutPointers(caller, tool, given);
-    const prepared = await tool.prepare(args, { ...context, given });
+    const prepared = await tool.prepare(args, { ...context, given: original });
     const risk = await tool.risk(prepared, context);
     const decision = decide(risk, this.parts.marks.standing(caller));
     if (decision === "refuse") throw new PincerError("Only an operator may do that. Ask one.");
     if ("question" in risk && (decision === "ask" || draft)) {
       signal.throwIfAborted();
-      const { id } = this.parts.approvals.add({ caller, tool: name, args, prepared, risk, resume });
+      const { id } = this.parts.approvals.add({ caller, tool: name, args, given: original, prepared, risk, resume });
       const text = `Waiting for approval: ${risk.question.title}. Nothing was done yet. The outcome will follow as a message.`;
       return { status: "waiting", text, waitsFor: { approval: id } };
     }

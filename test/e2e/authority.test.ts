@@ -77,9 +77,13 @@ test("rows that were left out stay out after Edit, and a cancelled job has none 
 test("a card that was shown while its job was planned shows the plan before it offers Approve", async () => {
   const [asker, other] = [await newcomer(), await newcomer()];
   const held = Promise.withResolvers<void>();
+  // No list has a job while it is planned, but its id is the next one.
+  const id = `j${Number(parts.jobs.list()[0]?.id.slice(1) ?? 0) + 1}`;
+  const before = shop.requests.length;
   shop.hook = (_, next) => held.promise.then(next);
   await asker.say("/run restock tag=backpack");
-  await other.say(`/job ${(await until(() => lastJob(asker))).id}`);
+  await until(() => shop.requests.length > before);
+  await other.say(`/job ${id}`);
   await other.sees(withButton("Cancel"));
   held.resolve();
   expect((await other.sees(withButton("Approve"))).text).toContain("5 rows will change");
@@ -147,6 +151,30 @@ test("the card of a hook or schedule names its site, and no read that asks is ma
     expect(card.text).toContain(`PATCH ${shop.url}/admin/api/products/{id} · moderate`);
   }
   expect(shop.requests.filter(({ id }) => id === 15)).toEqual([]);
+});
+
+test("a retry that would make a read that asks, asks first", async () => {
+  const person = await newcomer();
+  const recipe = { ...addTen(1), read: { skill: "private_read", args: { id: "{% id %}" } } };
+  shop.hook = ({ isWrite }, next) => (isWrite ? Response.json({}, { status: 422 }) : next());
+  model.script(callTool("plan_batch", { recipe }), () =>
+    callTool("manage_jobs", { action: "retry", job: lastJob(person).id }),
+  );
+  await person.say("add ten");
+  await person.tap("Approve", await person.sees(offer("to make a plan")));
+  const plan = await person.tap("Approve", await person.sees(offer("1 row will change")));
+  await person.sees((message) => offer("to make a plan")(message) && Number(message.id) > Number(plan.id));
+  expect(lastJob(person).kind).toBe("recipe");
+});
+
+test("rows that came by a pointer stay text when their request is edited", async () => {
+  const person = await newcomer();
+  const rows = parts.datastore.put(idOf(person), "table", [{ id: 16, stock: 1, title: "{% 6 * 7 %}" }]);
+  const recipe = { ...addTen(1), source: { rows } };
+  model.script(callTool("automate", { action: "schedule", cron: "0 8 * * 1", recipe }));
+  await person.say("every Monday");
+  await person.edit({ cron: "0 8 * * 2" });
+  expect((await person.sees(offer("Tuesday"))).text).toContain("Largest change: {% 6 * 7 %}");
 });
 
 test("a skill file keeps its waivers when a person sent it, and loses them when a page did", async () => {

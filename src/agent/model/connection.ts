@@ -2,9 +2,10 @@ import type OpenAI from "openai";
 import { type Clock, SECOND } from "../../clock.ts";
 import { redact } from "../../config/log.ts";
 import { messageOf } from "../../errors.ts";
+import { isRecord } from "../../expressions/index.ts";
 import { Draft } from "./draft.ts";
 import { type Failure, retryAfterOf } from "./failure.ts";
-import { isObject, type JsonObject } from "./json.ts";
+import type { JsonObject } from "./json.ts";
 
 export interface StreamOptions {
   signal: AbortSignal;
@@ -74,8 +75,8 @@ export class Connection {
 function wordsOf(error: unknown): string | undefined {
   if (typeof error === "string") return error;
   if (Array.isArray(error)) return wordsOf(error[0]);
-  if (!isObject(error)) return undefined;
-  const upstream = isObject(error.metadata) ? error.metadata.raw : undefined;
+  if (!isRecord(error)) return undefined;
+  const upstream = isRecord(error.metadata) ? error.metadata.raw : undefined;
   return wordsOf(upstream ?? error.message ?? error.error);
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { isObject, type JsonObject, parseJson } from "./json.ts";
+import { isRecord } from "../../expressions/index.ts";
+import { type JsonObject, parseJson } from "./json.ts";
 
 const callDelta = z.looseObject({
   index: z.number().nullish(),
@@ -75,7 +76,7 @@ function startsAnother(next: DraftCall, open: DraftCall): boolean {
   if (!next.name || !open.name) return false;
   if (next.name !== open.name) return true;
   if (next.id && open.id) return next.id !== open.id;
-  return next.json.trim() !== "" && isObject(parseJson(open.json));
+  return next.json.trim() !== "" && isRecord(parseJson(open.json));
 }
 
 function merge(whole: JsonObject, part: JsonObject): JsonObject {
@@ -86,7 +87,7 @@ function merge(whole: JsonObject, part: JsonObject): JsonObject {
     if (typeof old === "string" && typeof next === "string")
       merged[key] = STREAMED_TEXT.test(key) ? old + next : next || old;
     else if (Array.isArray(next)) merged[key] = next.reduce(appendBlock, Array.isArray(old) ? old : []);
-    else merged[key] = isObject(old) && isObject(next) ? merge(old, next) : next;
+    else merged[key] = isRecord(old) && isRecord(next) ? merge(old, next) : next;
   }
   return merged;
 }
@@ -95,8 +96,8 @@ function merge(whole: JsonObject, part: JsonObject): JsonObject {
 function appendBlock(blocks: unknown[], next: unknown): unknown[] {
   const last = blocks.at(-1);
   const continues =
-    isObject(last) &&
-    isObject(next) &&
+    isRecord(last) &&
+    isRecord(next) &&
     /^reasoning\.(text|summary)$/.test(String(next.type)) &&
     last.type === next.type &&
     last.index === next.index &&

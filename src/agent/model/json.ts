@@ -1,9 +1,5 @@
 export type JsonObject = Record<string, unknown>;
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** The value, or undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -1,6 +1,7 @@
+import { isRecord } from "../../expressions/index.ts";
 import type { ToolSpec } from "../../tools/call.ts";
 import type { Draft, DraftCall } from "./draft.ts";
-import { isObject, type JsonObject, parseJson } from "./json.ts";
+import { type JsonObject, parseJson } from "./json.ts";
 import type { Provider } from "./providers.ts";
 import { reviveArguments } from "./schemas.ts";
 
@@ -53,7 +54,7 @@ function newCallId(): string {
 
 function problemOf({ json }: DraftCall, args: unknown, truncated: boolean): string | undefined {
   if (truncated) return "Not run: your reply was cut off. Send a shorter call, with pointers in place of long values.";
-  if (isObject(args)) return undefined;
+  if (isRecord(args)) return undefined;
   return `Not run: the arguments are not a valid JSON object. Send the call again. You sent: ${json.slice(0, SHOWN_OF_BAD_JSON)}`;
 }
 
@@ -64,7 +65,7 @@ function wireCall({ id, name, json, extra }: DraftCall): NonNullable<AssistantMe
     type: "function",
     function: {
       name: name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed",
-      arguments: isObject(parseJson(json)) ? json : "{}",
+      arguments: isRecord(parseJson(json)) ? json : "{}",
     },
   };
 }

@@ -1,5 +1,6 @@
+import { isRecord } from "../../expressions/index.ts";
 import type { ToolSpec } from "../../tools/call.ts";
-import { isObject, type JsonObject, mapValues, parseJson } from "./json.ts";
+import { type JsonObject, mapValues, parseJson } from "./json.ts";
 import type { Provider } from "./providers.ts";
 
 const PLAIN_KEYWORDS = ["description", "required", "minimum", "maximum", "minLength", "maxLength", "pattern"];
@@ -16,7 +17,7 @@ export function wireTool({ name, description, parameters }: ToolSpec, provider: 
 
 /** Turns JSON text back into a value wherever the schema wants a structure. Small models send such text unasked. */
 export function reviveArguments(value: unknown, schema: unknown, provider: Provider): unknown {
-  if (!isObject(schema)) return value;
+  if (!isRecord(schema)) return value;
   const options = optionsOf(schema);
   if (typeof value === "string") {
     const wanted = options.some(({ type }) => (type ? type === "object" || type === "array" : provider.plainSchemas));
@@ -27,35 +28,35 @@ export function reviveArguments(value: unknown, schema: unknown, provider: Provi
     return value.map((item) => reviveArguments(item, items, provider));
   }
   const properties = options.find(hasProperties)?.properties;
-  if (!isObject(value) || !isObject(properties)) return value;
+  if (!isRecord(value) || !isRecord(properties)) return value;
   return mapValues(value, (child, key) => reviveArguments(child, properties[key], provider));
 }
 
 function hasProperties({ properties }: JsonObject): boolean {
-  return isObject(properties) && Object.keys(properties).length > 0;
+  return isRecord(properties) && Object.keys(properties).length > 0;
 }
 
 /** A union as its members, each with one type at most. */
 function optionsOf(schema: JsonObject): JsonObject[] {
   const union = schema.anyOf ?? schema.oneOf;
-  if (Array.isArray(union)) return union.filter(isObject).flatMap(optionsOf);
+  if (Array.isArray(union)) return union.filter(isRecord).flatMap(optionsOf);
   return Array.isArray(schema.type) ? schema.type.map((type) => ({ ...schema, type })) : [schema];
 }
 
 /** OpenAI refuses an array that does not say what it holds. */
 function withItems(schema: unknown): unknown {
-  if (!isObject(schema)) return schema;
+  if (!isRecord(schema)) return schema;
   const { type, items, properties, anyOf } = schema;
   return {
     ...schema,
     ...([type].flat().includes("array") && { items: withItems(items ?? {}) }),
-    ...(isObject(properties) && { properties: mapValues(properties, withItems) }),
+    ...(isRecord(properties) && { properties: mapValues(properties, withItems) }),
     ...(Array.isArray(anyOf) && { anyOf: anyOf.map(withItems) }),
   };
 }
 
 function plain(schema: unknown): JsonObject {
-  const source = isObject(schema) ? schema : {};
+  const source = isRecord(schema) ? schema : {};
   const all = optionsOf(source);
   const options = all.filter(({ type }) => type !== "null");
   const shared = {
@@ -82,6 +83,6 @@ function plainOption(option: JsonObject): JsonObject {
     type,
     ...(type === "string" && Array.isArray(values) && { enum: values.filter((value) => typeof value === "string") }),
     ...(type === "array" && { items: plain(items) }),
-    ...(type === "object" && isObject(properties) && { properties: mapValues(properties, plain) }),
+    ...(type === "object" && isRecord(properties) && { properties: mapValues(properties, plain) }),
   };
 }

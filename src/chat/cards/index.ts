@@ -7,7 +7,7 @@ import { cards } from "../../db/schema/chat.ts";
 import { messageOf } from "../../errors.ts";
 import { hasEnded, type Job } from "../../jobs/index.ts";
 import type { Question } from "../../tools/index.ts";
-import { describeOutcome, describePlan, wentWell } from "../../tools/wording/index.ts";
+import { describeOutcome, describePlan, offersUndo, wentWell } from "../../tools/wording/index.ts";
 import { type Card, cardText } from "../message.ts";
 import type { Outbox } from "../outbox.ts";
 import type { ChatInputs } from "../parts.ts";
@@ -116,7 +116,7 @@ export class Cards {
 
   #showReport(conversation: string, job: Job): void {
     const { jobs } = this.parts;
-    const { done, failed, skipped, unknown, total } = job.counts;
+    const { failed, skipped, unknown, total } = job.counts;
     const preview = total > 0 ? jobs.preview(job.id) : undefined;
     const { title, lines } = describeOutcome(job, jobs);
     if (job.screenshot) this.outbox.post(conversation, { kind: "file", file: job.screenshot });
@@ -125,7 +125,7 @@ export class Cards {
     const settle =
       unknown > 0 ? [`Check each unknown row on the site, then send /settle ${job.id} KEY done, or failed.`] : [];
     const buttons = [
-      ...(preview?.undoable && done > 0 && job.kind !== "undo" ? [button("undo", "Undo")] : []),
+      ...(offersUndo(job, preview) ? [button("undo", "Undo")] : []),
       ...(preview?.endpoint && failed + skipped > 0 ? [button("retry", "Retry")] : []),
     ];
     const signature = job.approver ? `${job.id} · approved by ${this.parts.people.nameOf(job.approver)}` : job.id;

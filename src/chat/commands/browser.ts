@@ -5,7 +5,7 @@ import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
 import type { Command } from "./command.ts";
 
-export const withScheme = (address: string): string =>
+const withScheme = (address: string): string =>
   /^[a-z][\w+.-]*:(?!\d)/i.test(address) ? address : `https://${address}`;
 
 async function act(context: Context, args: Record<string, unknown>): Promise<ToolResult> {

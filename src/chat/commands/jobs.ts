@@ -1,16 +1,14 @@
 import { readSheet } from "../../datastore/index.ts";
 import { InputError } from "../../errors.ts";
-import type { Recipe } from "../../jobs/index.ts";
+import type { Job, Recipe } from "../../jobs/index.ts";
 import { isApprovalId } from "../../tools/index.ts";
-import { jobLine } from "../../tools/wording/index.ts";
+import { jobLine, latestJobs } from "../../tools/wording/index.ts";
 import { parseAssignments } from "../assignments.ts";
 import type { IncomingFile } from "../channel.ts";
 import type { Context } from "../parts.ts";
 import { isSpreadsheet, receiveFiles } from "../received-files.ts";
 import { showResult } from "../turn.ts";
 import type { Command } from "./command.ts";
-
-const JOBS_LISTED = 10;
 
 async function run(context: Context, args: string, files: IncomingFile[]): Promise<undefined> {
   const { library, dispatcher, caller, signal } = context;
@@ -41,8 +39,7 @@ async function tablesFor(
 }
 
 function undo({ jobs, queue, caller: { conversation, person } }: Context, id: string): undefined {
-  const wrote = ({ kind, counts, dryRun }: ReturnType<typeof jobs.get>): boolean =>
-    kind !== "undo" && counts.done > 0 && !dryRun;
+  const wrote = ({ kind, counts, dryRun }: Job): boolean => kind !== "undo" && counts.done > 0 && !dryRun;
   const job = id || jobs.list({ conversation, limit: 50 }).find(wrote)?.id;
   if (!job) throw new InputError("No job of this conversation has changed anything. Name one from /jobs: /undo JOB");
   queue.add(conversation, person, { kind: "undo", job });
@@ -60,7 +57,7 @@ export const jobCommands: Command[] = [
   {
     name: "jobs",
     description: "List the latest jobs",
-    run: ({ jobs }) => jobs.list({ limit: JOBS_LISTED }).map(jobLine).join("\n") || "There are no jobs yet.",
+    run: ({ jobs }) => latestJobs(jobs),
   },
   {
     name: "job",

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Incoming, OWNER, type Receipt } from "../../chat/index.ts";
+import { type Happening, isImageName } from "../../chat/channel.ts";
+import { OWNER, type Receipt } from "../../chat/index.ts";
 import { SECOND } from "../../clock.ts";
 import { saveFile } from "../../config/files.ts";
 import { procedure } from "../../http/procedures.ts";
@@ -18,13 +19,13 @@ const event = speaker.extend({ id: z.string().default(() => crypto.randomUUID())
 
 /** The terminal's side of the chat layer. */
 export function terminalProcedures({ chat, jobs, home, clock, browsers }: Parts) {
-  const receive = (from: z.output<typeof event>, what: Pick<Incoming, "kind"> & Record<string, unknown>): Receipt =>
+  const receive = (from: z.output<typeof event>, what: Happening): Receipt =>
     chat.door.receive("terminal", {
       ...what,
       id: from.id,
       address: from.chat,
       user: { id: from.user, name: from.user },
-    } as Incoming);
+    });
   return {
     "terminal.open": procedure(speaker.extend({ profile: z.string().optional() }), ({ chat: name, profile }) => {
       if (profile) chat.conversations.useProfile(`terminal:${name}`, browsers.profiles.get(profile).id);
@@ -34,7 +35,7 @@ export function terminalProcedures({ chat, jobs, home, clock, browsers }: Parts)
       const files = said.files.map(({ name, content }) => ({
         id: saveFile(home, "document", name, content).path,
         name,
-        image: /\.(png|jpe?g|webp)$/i.test(name),
+        image: isImageName(name),
       }));
       return receive(said, { kind: "message", text: said.text, files, direct: true, addressed: "yes" });
     }),

@@ -33,7 +33,7 @@ function withGuide(spec: ToolSpec, { recipes }: Surroundings): ToolSpec {
 }
 
 /** The tools of `pincer mcp` that follow the library and the current site. */
-export function librarySpecs({ dispatcher }: Parts, caller: Caller): McpSpec[] {
+function librarySpecs({ dispatcher }: Parts, caller: Caller): McpSpec[] {
   return dispatcher
     .specs(caller)
     .filter(({ name }) => !REPLACED.has(name))

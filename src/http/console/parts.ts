@@ -1,19 +1,10 @@
 import type { Context } from "hono";
 import type { Logins } from "../../browser/live/index.ts";
 import { type Chat, CONSOLE, OWNER, type People } from "../../chat/index.ts";
+import type { Span } from "../../chat/message.ts";
 import type { Db } from "../../db/index.ts";
 import type { Caller } from "../../tools/call.ts";
 import type { Dispatcher, ToolParts } from "../../tools/index.ts";
-
-/** A run of text in one style. */
-export interface Span {
-  text: string;
-  bold?: boolean;
-  italic?: boolean;
-  strike?: boolean;
-  code?: "inline" | "block";
-  link?: string;
-}
 
 export interface ConsoleParts extends ToolParts {
   db: Db;

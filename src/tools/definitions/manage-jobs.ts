@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { ToolParts } from "../parts.ts";
 import { defineTool, type Tool } from "../tool.ts";
-import { describeOutcome, jobLine, reportText } from "../wording/index.ts";
-
-const JOBS_LISTED = 10;
+import { describeOutcome, jobLine, latestJobs, reportText } from "../wording/index.ts";
+import { riskOfPlanning } from "./plan-batch.ts";
 
 // Approving and resuming are a person's alone: a pause may be all that keeps a wrong recipe from the other rows.
 const input = z
@@ -16,12 +15,15 @@ export function manageJobs({ jobs }: ToolParts): Tool {
     description: "Look at jobs, or halt one. undo and retry plan a new job, which asks for approval.",
     input,
     prepare: (call) => call,
-    risk: ({ action }) => ({ kind: action === "pause" || action === "cancel" ? "operator" : "none" }),
+    risk({ action, job = "" }) {
+      if (action === "retry") return riskOfPlanning(jobs.get(job).bundle, {});
+      return { kind: action === "pause" || action === "cancel" ? "operator" : "none" };
+    },
     async run({ action, job: id = "" }, { caller: { conversation, person }, signal }) {
       const by = { asker: person, conversation };
       switch (action) {
         case "list":
-          return { text: jobs.list({ limit: JOBS_LISTED }).map(jobLine).join("\n") || "There are no jobs yet." };
+          return { text: latestJobs(jobs) };
         case "show":
           return { text: reportText(describeOutcome(jobs.get(id), jobs)), read: jobs.get(id).site };
         case "rows":

@@ -38,7 +38,7 @@ export function guardedReads({ skills }: Bundle): Skill[] {
   return skills.filter((skill) => !isWrite(skill) && needsApproval(skill));
 }
 
-function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>): Risk {
+export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>): Risk {
   const reads = guardedReads(bundle);
   if (reads.length === 0) return { kind: "none" };
   const title = `Read with ${reads.map(({ name }) => name).join(", ")}, to make a plan`;

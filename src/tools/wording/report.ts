@@ -1,9 +1,10 @@
-import { type Counts, hasEnded, type Job, type Jobs } from "../../jobs/index.ts";
+import { type Counts, hasEnded, type Job, type Jobs, type Preview } from "../../jobs/index.ts";
 import { jobName, originLine, rowName, unmatchedLines } from "./plan.ts";
 import { briefly, oneLine } from "./values.ts";
 
 const BAR_WIDTH = 12;
 const TROUBLES_SHOWN = 5;
+const JOBS_LISTED = 10;
 
 export interface Report {
   title: string;
@@ -30,6 +31,14 @@ export function wentWell({ state, counts }: Job): boolean {
 export function jobLine(job: Job): string {
   const counts = countsLine(job.counts, hasEnded(job) ? "not done" : "to go");
   return `${job.id} · ${job.dryRun ? "dry run" : job.state} · ${jobName(job)} · ${counts}`;
+}
+
+export function latestJobs(jobs: Jobs): string {
+  return jobs.list({ limit: JOBS_LISTED }).map(jobLine).join("\n") || "There are no jobs yet.";
+}
+
+export function offersUndo({ kind, counts }: Job, preview?: Preview): boolean {
+  return preview?.undoable === true && counts.done > 0 && kind !== "undo";
 }
 
 /** How a job stands, from its journal alone. */

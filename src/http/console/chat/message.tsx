@@ -1,12 +1,12 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import type { Child } from "hono/jsx";
-import type { Step } from "../../../chat/message.ts";
+import type { Span, Step } from "../../../chat/message.ts";
 import type { Posted } from "../../../chat/outbox.ts";
 import type { Attachment } from "../../../config/files.ts";
 import { timeIn } from "../../../tools/wording/index.ts";
 import { isPicture } from "../files.ts";
-import type { ConsoleParts, Span } from "../parts.ts";
+import type { ConsoleParts } from "../parts.ts";
 import { Action } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { CardView } from "./card.tsx";

@@ -1,7 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import { Hono } from "hono";
-import { CONSOLE, type Incoming, OWNER, type Receipt } from "../../../chat/index.ts";
+import { type Happening, isImageName } from "../../../chat/channel.ts";
+import { CONSOLE, OWNER, type Receipt } from "../../../chat/index.ts";
 import { saveFile } from "../../../config/files.ts";
 import { InputError } from "../../../errors.ts";
 import { download, isPicture, picture } from "../files.ts";
@@ -12,9 +13,7 @@ import { EditDialog } from "./card.tsx";
 import { SAID, SECRET, Text } from "./message.tsx";
 import { chatPage } from "./page.tsx";
 
-type Event<Each = Incoming> = Each extends Incoming ? Omit<Each, "id" | "address" | "user"> : never;
-
-function receive({ chat }: ConsoleParts, event: Event, id: string = crypto.randomUUID()): Receipt {
+function receive({ chat }: ConsoleParts, event: Happening, id: string = crypto.randomUUID()): Receipt {
   const [channel = "", address = ""] = CONSOLE.split(":");
   return chat.door.receive(channel, { ...event, id, address, user: { id: OWNER, name: OWNER } });
 }
@@ -28,7 +27,7 @@ async function say(parts: ConsoleParts, typed: Typed): Promise<void> {
   const digest = Bun.hash(JSON.stringify([text, uploads.map(([name, bytes]) => [name, bytes.length])]));
   const id = `${typed.text("draft").slice(0, 40) || crypto.randomUUID()}:${digest.toString(36)}`;
   const files = uploads.map(([name, bytes], index) => {
-    const image = /\.(png|jpe?g|webp)$/i.test(name);
+    const image = isImageName(name);
     const file = saveFile(home, image ? "photo" : "document", name, bytes);
     chat.outbox.post(CONSOLE, { kind: "file", file }, `${SAID}${id}:${index}`);
     return { id: file.path, name, image };
