@@ -90,7 +90,7 @@ test("the screenshot waits for the page to fill itself, and disturbs no request"
 test("an open endpoint is called although the site's page asks for a password", async () => {
   const challenge = () => new Response("", { status: 401, headers: { "www-authenticate": 'Basic realm="shop"' } });
   const shop = site({ "/": challenge, "/open": ok });
-  expect((await shop.call(shop.skill({ api: { path: "/open" } }))).kind).toBe("ok");
+  expect((await shop.call(shop.skill({ path: "/open" }))).kind).toBe("ok");
 });
 
 test("csv is read in its own encoding, a blob becomes a file, and a huge reply is refused", async () => {
