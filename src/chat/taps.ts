@@ -36,6 +36,12 @@ function cardFor(parts: ChatParts, person: string, id: string, verb: Verb | unde
 /** Also for an answer from the CLI or the console, so that the card and its conversation follow. */
 export function answerApproval(parts: ChatParts, person: string, id: string, verb: Verb | undefined): string {
   const approved = verb === "approve" || verb === "always";
+  const asker = parts.approvals.get(id).caller.person;
+  if (approved && !parts.people.roleOf(asker)) {
+    throw new PincerError(
+      `${parts.people.nameOf(asker)} no longer has access, so their request cannot run. Cancel it.`,
+    );
+  }
   const { caller, risk } = approved
     ? parts.dispatcher.approve(id, person, verb === "always" ? "always" : "task")
     : parts.approvals.answer(id, "cancelled", person);

@@ -141,6 +141,16 @@ test("an operator who approves a request from another chat is told that it faile
   await Promise.all([operator.sees("Approved, but it failed"), viewer.sees("Sorry.")]);
 });
 
+test("a revoked person's request is not approved, as it would never run", async () => {
+  const person = await newcomer();
+  model.script(callTool("private_read", { id: 17 }));
+  await person.say("read 17");
+  const [id] = /\ba\d+$/.exec((await person.sees(withButton("Approve"))).text)!;
+  parts.people.revoke(idOf(person));
+  expect(() => parts.chat.answer(id, "cli:owner", "approve")).toThrow("no longer has access");
+  expect(parts.approvals.get(id).state).toBe("waiting");
+});
+
 test("the card of a hook or schedule names its site, and no read that asks is made before it", async () => {
   const person = await newcomer();
   const recipe = { ...addTen(1), source: { skill: "private_read", args: { id: 15 } } };

@@ -29,12 +29,14 @@ const PAGE = `<title>Counter</title><h1 id=count>Saved 0</h1><input id=note aria
 /** A site that nobody has granted yet. `?more=` adds to its page, and `?to=` redirects. */
 function newSite(hostname = "127.0.0.1") {
   const asked: string[] = [];
+  const posted: string[] = [];
   const server = Bun.serve({
     hostname,
     port: 0,
     fetch(request) {
       const { pathname, searchParams } = new URL(request.url);
       asked.push(pathname);
+      if (request.method === "POST") posted.push(pathname);
       if (searchParams.has("to")) return Response.redirect(searchParams.get("to")!);
       const headers = { "set-cookie": "session=cookie-of-the-site; HttpOnly" };
       return html(PAGE + (searchParams.get("more") ?? ""), { headers });
@@ -46,6 +48,7 @@ function newSite(hostname = "127.0.0.1") {
     url,
     host: server.url.host,
     asked,
+    posted,
     saves: () => asked.filter((path) => path === "/save").length,
     with: (more: string) => `${url}/?more=${encodeURIComponent(more)}`,
   };
@@ -169,6 +172,19 @@ test("an approved script does not run on a page that an action ahead of it has o
   await Promise.all([ahead, person.sees("Over.")]);
   expect([site.saves(), other.saves()]).toEqual([0, 0]);
   expect(lastHeard()).toContain("The page has changed");
+});
+
+test("moving about never asks, and never sends a form again", async () => {
+  const site = newSite();
+  const person = await newcomer(site.with("<form method=post action=/save><button id=send>Send</button></form>"));
+  model.script(browser("click", { selector: "#send" }), "Sent.");
+  await person.say("send it");
+  await person.tap("Allow for this task");
+  await person.sees("Sent.");
+  model.script(browser("go_back"), browser("go_forward"), browser("navigate", { url: `${site.url}/save` }), "Moved.");
+  await person.say("look around");
+  await person.sees("Moved.");
+  expect(site.posted).toEqual(["/save"]);
 });
 
 test("a script's large result is a pointer, and other actions answer in words", async () => {
