@@ -1,4 +1,4 @@
-import { isRecord } from "../expressions/index.ts";
+import { isRecord, jsonPath } from "../expressions/index.ts";
 
 export interface RecordList {
   /** The JSONPath of the list. */
@@ -8,21 +8,14 @@ export interface RecordList {
 
 const DEEPEST = 5;
 
-export function isPlainName(name: string): boolean {
-  return /^[A-Za-z_]\w*$/.test(name);
-}
-
 /** The lists of objects in a reply, longest first. Lists inside a list's items belong to those items. */
-export function recordLists(value: unknown, path = "$", depth = 0): RecordList[] {
-  if (Array.isArray(value)) return depth === 0 || value.every(isRecord) ? [{ path, records: value }] : [];
-  if (!isRecord(value) || depth === DEEPEST) return [];
+export function recordLists(value: unknown, at: string[] = []): RecordList[] {
+  if (Array.isArray(value))
+    return at.length === 0 || value.every(isRecord) ? [{ path: jsonPath(at), records: value }] : [];
+  if (!isRecord(value) || at.length === DEEPEST) return [];
   return Object.entries(value)
-    .flatMap(([key, part]) => recordLists(part, path + step(key), depth + 1))
+    .flatMap(([key, part]) => recordLists(part, [...at, key]))
     .sort((a, b) => b.records.length - a.records.length);
-}
-
-function step(key: string): string {
-  return isPlainName(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
 }
 
 export function fieldNames(records: unknown[]): string[] {

@@ -1,5 +1,5 @@
-import { isRecord } from "../expressions/index.ts";
-import { fieldNames, isPlainName, shorten } from "./records.ts";
+import { isPlainName, isRecord } from "../expressions/index.ts";
+import { fieldNames, shorten } from "./records.ts";
 
 interface Detail {
   depth: number;

@@ -108,6 +108,16 @@ function find(value: unknown, path: string): ReturnType<Path["find"]> {
   }
 }
 
+/** Whether a name needs no quotes in a path. */
+export function isPlainName(name: string): boolean {
+  return /^[A-Za-z_]\w*$/.test(name);
+}
+
+/** The path that these field names lead along. */
+export function jsonPath(names: string[]): string {
+  return `$${names.map((name) => (isPlainName(name) ? `.${name}` : `[${JSON.stringify(name)}]`)).join("")}`;
+}
+
 export function checkPath(path: string, where: string): void {
   try {
     compile(path);

@@ -44,10 +44,6 @@ export function nestedNames(path: Path): string[] {
   return namesIn(path).flatMap((name) => name.split(/[[\]]/).filter(Boolean));
 }
 
-export function jsonPath(path: string[]): string {
-  return `$${path.map((name) => (/^[A-Za-z_]\w*$/.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`)).join("")}`;
-}
-
 export function isScalar(value: unknown): boolean {
   return typeof value !== "object" || value === null;
 }

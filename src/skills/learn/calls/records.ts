@@ -1,5 +1,5 @@
-import { isRecord } from "../../../expressions/index.ts";
-import { type Fields, isRecordList, isScalar, jsonPath, placesIn } from "../values.ts";
+import { isRecord, jsonPath } from "../../../expressions/index.ts";
+import { type Fields, isRecordList, isScalar, placesIn } from "../values.ts";
 
 /** Where a reply keeps its rows. */
 export interface Records {

@@ -1,7 +1,8 @@
+import { jsonPath } from "../../../expressions/index.ts";
 import type { Paging } from "../../format/api.ts";
 import type { Call } from "../calls/call.ts";
 import { plain } from "../names.ts";
-import { jsonPath, lastName, placesIn } from "../values.ts";
+import { lastName, placesIn } from "../values.ts";
 import { type Slot, sentIn } from "./slots.ts";
 
 const TOTAL = /^(total(count|items|results|records|elements|entries|rows)?|recordsfiltered)$/;
