@@ -1,6 +1,6 @@
 import { InputError, PincerError } from "../errors.ts";
 import { isExpression } from "../expressions/index.ts";
-import { type Job, parseRecipe } from "../jobs/index.ts";
+import { type Job, LEFT_OUT, parseRecipe } from "../jobs/index.ts";
 import type { ToolResult } from "../tools/call.ts";
 import { guardedReads } from "../tools/definitions/plan-batch.ts";
 import { LONGEST_TOLD } from "./approved.ts";
@@ -113,7 +113,7 @@ function requireStillOpen(context: Context, card: StoredCard, fresh: ToolResult[
 /** Rows that a person left out of a plan stay out of the one that replaces it. */
 function leaveOutAgain({ jobs }: Context, old: Job, fresh: Job): Job {
   const skipped = jobs.rows(old.id, { states: ["skipped"] });
-  const keys = new Set(skipped.filter(({ reason }) => reason?.startsWith("left out")).map(({ key }) => key));
+  const keys = new Set(skipped.filter(({ reason }) => reason === LEFT_OUT).map(({ key }) => key));
   if (keys.size === 0) return fresh;
   const again = jobs.rows(fresh.id, { states: ["pending"] }).filter(({ key }) => keys.has(key));
   return jobs.leaveOut(

@@ -39,13 +39,6 @@ async function pickOpenTab(set: TabSet): Promise<void> {
   throw new InputError(`${why}. Add the address of the site's admin page.`);
 }
 
-/** Whether the person has the tab in front of them. A Chrome reached by its address may be anywhere. */
-export function isOnScreen({ browsers }: ToolParts, { profile, page }: Watch): boolean {
-  if (browsers.profiles.get(profile).mode === "extension_relay") return true;
-  const started = page.browser().process();
-  return started !== null && !started.spawnargs.some((flag) => flag.startsWith("--headless"));
-}
-
 /** A link to the watched tab, which ends with the watch. */
 export async function linkTo(logins: Logins, watch: Watch, caller: Caller, onDone: () => unknown): Promise<string> {
   const { page, profile } = watch;

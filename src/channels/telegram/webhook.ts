@@ -1,6 +1,7 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { timingSafeEqual } from "hono/utils/buffer";
 import { MB } from "../files.ts";
 
 const USUAL_PATH = "/telegram/webhook";
@@ -19,11 +20,10 @@ export function webhookOf(address: string, token: string): Webhook {
 
 /** Answers 200 only after `accept` has returned; after anything else Telegram sends the update again. */
 export function webhookRoutes({ url, secret }: Webhook, accept: (update: unknown) => Promise<void>): Hono {
-  const expected = Buffer.from(secret);
   const paths = [...new Set([new URL(url).pathname, USUAL_PATH])];
   return new Hono().on("POST", paths, bodyLimit({ maxSize: MB }), async (c) => {
-    const given = Buffer.from(c.req.header("X-Telegram-Bot-Api-Secret-Token") ?? "");
-    if (given.length !== expected.length || !timingSafeEqual(given, expected)) return c.text("Wrong secret token", 401);
+    const given = c.req.header("X-Telegram-Bot-Api-Secret-Token") ?? "";
+    if (!(await timingSafeEqual(given, secret))) return c.text("Wrong secret token", 401);
     const update: unknown = await c.req.json().catch(() => undefined);
     if (update === undefined) return c.text("The body is not JSON", 400);
     return accept(update).then(

@@ -4,7 +4,7 @@ import { sendPrivately } from "../login.ts";
 import type { Button } from "../message.ts";
 import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
-import { HOW_TO_SHOW, isOnScreen, linkTo, watchTab } from "../watched-tab.ts";
+import { HOW_TO_SHOW, linkTo, watchTab } from "../watched-tab.ts";
 import type { Command } from "./command.ts";
 
 const BUTTONS: Button[] = [
@@ -24,7 +24,7 @@ async function start(context: Context, address: string): Promise<undefined> {
   marks.beginTask(caller, address);
   const watch = await watchTab(context, caller, { address, guarded: true, signal });
   const site = hostOf(watch.page.url());
-  const onScreen = isOnScreen(context, watch);
+  const onScreen = context.browsers.isOnScreen(watch.profile);
   const done = (): void => queue.add(conversation, person, { kind: "command", name: "learn", args: "done", files: [] });
   const link = onScreen
     ? undefined

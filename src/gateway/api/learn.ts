@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { HOW_TO_SHOW, isOnScreen, linkTo, watchTab } from "../../chat/watched-tab.ts";
+import { HOW_TO_SHOW, linkTo, watchTab } from "../../chat/watched-tab.ts";
 import { messageOf } from "../../errors.ts";
 import { procedure } from "../../http/procedures.ts";
 import type { Parts } from "../parts.ts";
@@ -15,7 +15,7 @@ export function learnProcedures(parts: Parts) {
       const started = { url: watch.page.url(), steps: HOW_TO_SHOW, link: undefined, whyNoLink: undefined };
       tappedDone = Promise.withResolvers();
       const { resolve } = tappedDone;
-      if (isOnScreen(parts, watch)) return started;
+      if (parts.browsers.isOnScreen(watch.profile)) return started;
       // The `pincer browser` commands reach the tab without a link.
       try {
         await parts.guard.check(started.url);
