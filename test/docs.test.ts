@@ -48,7 +48,7 @@ test("every command and flag that a page shows exists", async () => {
   const unknown = lines.flatMap(([line, rest]) => {
     const words = parse(rest).filter((word) => typeof word === "string");
     let command: Command | undefined = program;
-    while (command?.commands.length && /^[a-z]/.test(words[0] ?? "")) {
+    while (command?.commands.length && /^[a-z][\w-]*$/.test(words[0] ?? "")) {
       const name = words.shift();
       command = command.commands.find((sub) => [sub.name(), ...sub.aliases()].includes(name!));
     }

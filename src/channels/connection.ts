@@ -62,13 +62,3 @@ export class Connection {
     else this.log.warn(status.problem);
   }
 }
-
-/** Stops waiting for a call that takes no signal. */
-export function untilAborted<T>(call: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    call.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}

@@ -8,7 +8,7 @@ export const BY = { asker: "ann", conversation: "chat", profile: "default" };
 export const ok = (data: unknown): Outcome => ({ kind: "ok", status: 200, headers: {}, data });
 export const refused = (status: number, message: string): Outcome => ({ kind: "refused", status, message });
 
-const LATENCY = 10;
+export const LATENCY = 10;
 const parameter = (name: string, type: string, more = {}) => ({ name, type, location: "body", ...more });
 const id = { name: "id", type: "number", location: "path", required: true };
 const FIELDS = [

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { DAY } from "../../src/clock.ts";
 import type { Outcome } from "../../src/skills/index.ts";
-import { BY, bundle, desk, failureOf, ok, put, refused, statesOf, stocked } from "./desk.ts";
+import { BY, bundle, desk, failureOf, LATENCY, ok, put, refused, statesOf, stocked } from "./desk.ts";
 
 const UNCLEAR: Outcome = { kind: "unclear", message: "HTTP 500" };
 const BY_DIFFERENCE = { action: { skill: "put", args: { id: "{% id %}", by: "{% stock - $old.stock %}" } } };
@@ -71,7 +71,8 @@ describe("a running job", () => {
     const shop = desk(stocked(7));
     await shop.run();
     const writes = shop.calls.filter(({ isWrite }) => isWrite);
-    expect([...Map.groupBy(writes, ({ at }) => at).values()].map((group) => group.length)).toEqual([1, 3, 3]);
+    const inFlight = writes.map((write) => writes.filter(({ at }) => at <= write.at && write.at < at + LATENCY).length);
+    expect(inFlight).toEqual([1, 1, 2, 3, 1, 2, 3]);
   });
 
   test("pauses if its first write is in doubt, so that a wrong recipe spoils one row", async () => {

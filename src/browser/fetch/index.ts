@@ -7,4 +7,3 @@ export {
   type SitePage,
 } from "./request.ts";
 export { type Fetched, SiteTabs } from "./site-tabs.ts";
-export { untilAborted } from "./until-aborted.ts";

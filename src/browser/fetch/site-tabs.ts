@@ -1,5 +1,5 @@
 import type { Page } from "puppeteer-core";
-import { type Clock, MINUTE } from "../../clock.ts";
+import { type Clock, MINUTE, untilAborted } from "../../clock.ts";
 import { type Attachment, saveFile } from "../../config/files.ts";
 import type { Home } from "../../config/home.ts";
 import type { Log } from "../../config/log.ts";
@@ -8,7 +8,6 @@ import type { Browsers } from "../connection/index.ts";
 import { pictureOf } from "./picture.ts";
 import type { PageRequest, PageResult, Reply, SitePage } from "./request.ts";
 import { SiteTab } from "./site-tab.ts";
-import { untilAborted } from "./until-aborted.ts";
 
 const IDLE = MINUTE;
 

@@ -1,11 +1,11 @@
 import { Hono } from "hono";
 import { type Channel, type ChannelStatus, DeliveryError, type Inbox, type IncomingFile } from "../../chat/channel.ts";
 import type { Message } from "../../chat/message.ts";
-import { type Clock, MINUTE, systemClock } from "../../clock.ts";
+import { type Clock, MINUTE, systemClock, untilAborted } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import type { Settings } from "../../config/settings.ts";
 import { messageOf, PincerError } from "../../errors.ts";
-import { Connection, untilAborted } from "../connection.ts";
+import { Connection } from "../connection.ts";
 import { placeOf } from "./address.ts";
 import { describeBot } from "./check.ts";
 import { SlackClient } from "./client.ts";

@@ -1,7 +1,6 @@
-import { SECOND } from "../../clock.ts";
+import { SECOND, untilAborted } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf } from "../../errors.ts";
-import { untilAborted } from "../connection.ts";
 import type { SlackClient } from "./client.ts";
 import type { Listener } from "./listener.ts";
 

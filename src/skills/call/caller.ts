@@ -1,5 +1,6 @@
-import { type Fetched, type PageRequest, type Reply, type SiteTabs, untilAborted } from "../../browser/fetch/index.ts";
+import type { Fetched, PageRequest, Reply, SiteTabs } from "../../browser/fetch/index.ts";
 import type { Clock } from "../../clock.ts";
+import { untilAborted } from "../../clock.ts";
 import type { Attachment } from "../../config/files.ts";
 import type { Environment } from "../../config/home.ts";
 import type { Skill } from "../format/skill.ts";
