@@ -9,7 +9,7 @@ import { TelegramDouble } from "../test/support/telegram.ts";
 import { median, printTable, target } from "./support/measure.ts";
 import { megabytes, RECIPE, startRig, totalStock } from "./support/shop.ts";
 
-const ROUNDS = Number(process.argv[2] ?? 90);
+const ROUNDS = Number(process.argv[2] ?? 180);
 const KILL_EVERY = 5;
 
 const telegram = new TelegramDouble();
@@ -33,8 +33,11 @@ async function killChrome(): Promise<void> {
   for (const child of (await $`pgrep -P ${pid}`.text()).trim().split("\n")) process.kill(Number(child), "SIGKILL");
 }
 
-const allEnded = async (): Promise<boolean> =>
-  (await client.call("jobs.list", {})).every(({ json }) => json.state === "done");
+/** Asks seldom: the list of jobs grows, and so would the cost of looking at it. */
+async function allEnded(): Promise<boolean> {
+  await Bun.sleep(500);
+  return (await client.call("jobs.list", {})).every(({ json }) => json.state === "done");
+}
 
 async function sample() {
   const open = readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
