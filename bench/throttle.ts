@@ -1,35 +1,9 @@
 // A site that allows 20 requests a second, and says so only by 429. Sites count in three usual ways.
+import { bucket, fixedWindow, type Limiter, RATE, slidingWindow } from "../test/support/limiters.ts";
 import { printTable, target } from "./support/measure.ts";
 import { runJob, startRig, totalStock } from "./support/shop.ts";
 
-const ROWS = 300;
-const RATE = 20;
-
-type Limiter = (now: number) => boolean;
-
-function fixedWindow(): Limiter {
-  const counts = new Map<number, number>();
-  return (now) => {
-    const second = Math.floor(now / 1000);
-    counts.set(second, (counts.get(second) ?? 0) + 1);
-    return (counts.get(second) ?? 0) <= RATE;
-  };
-}
-
-function slidingWindow(): Limiter {
-  const allowed: number[] = [];
-  return (now) => now - (allowed.at(-RATE) ?? -Infinity) >= 1000 && allowed.push(now) > 0;
-}
-
-function bucket(size: number): Limiter {
-  let fullAt = 0;
-  return (now) => {
-    const next = Math.max(fullAt, now) + 1000 / RATE;
-    if (next - now > (size * 1000) / RATE) return false;
-    fullAt = next;
-    return true;
-  };
-}
+const ROWS = 600;
 
 async function measure(name: string, allows: Limiter, headers: Record<string, string>) {
   await using rig = await startRig(ROWS);
@@ -56,6 +30,7 @@ const results = await Promise.all([
   measure("Sliding window, Retry-After: 1", slidingWindow(), told),
   measure("Bucket of 20, Retry-After: 1", bucket(20), told),
   measure("Bucket of 5, Retry-After: 1", bucket(5), told),
+  measure("No burst at all, Retry-After: 1", bucket(1), told),
   measure("Sliding window, no header", slidingWindow(), {}),
 ]);
 printTable(`${ROWS} rows at ${RATE} requests a second, with no failed row`, [

@@ -2,6 +2,8 @@ import { SECOND } from "../../clock.ts";
 
 /** The pace starts this far below the learned limit, and takes `patience` to creep up to it. */
 const MARGIN = 0.04;
+/** The pace rises by no more than this for each accepted request, or it would leap far past a low limit. */
+const STEEPEST = 1.1;
 const MOST_REMEMBERED = 5000;
 
 interface Pace {
@@ -31,7 +33,8 @@ export class Rate {
   interval(now: number): number {
     if (!this.#pace) return 0;
     const { limit, patience, from } = this.#pace;
-    return 1 / (limit * (1 - MARGIN + MARGIN * (Math.max(0, now - from) / patience) ** 3));
+    const byTime = 1 - MARGIN + MARGIN * (Math.max(0, now - from) / patience) ** 3;
+    return 1 / (limit * Math.min(byTime, STEEPEST ** this.#sinceStall));
   }
 
   accepted(now: number): void {
@@ -45,8 +48,8 @@ export class Rate {
     const windows = (now - this.#stalledAt) / window;
     const achieved = this.#sinceStall / (now - this.#stalledAt);
     const recent = Math.max(1, this.#accepted.filter((at) => at > now - window).length);
-    const limit = Math.min(recent / window, 1 / this.interval(now));
     const last = this.#pace;
+    const limit = Math.min(recent / window, 1 / this.interval(now));
     this.#stalledAt = now;
     this.#sinceStall = 0;
     this.#pace = undefined;
