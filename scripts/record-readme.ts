@@ -18,7 +18,7 @@ await bot.use(shop);
 shop.hook = (_, next) => Bun.sleep(25).then(next);
 
 const browser = (...args: string[]) => camera.json("browser", ...args);
-await browser("resize", "920", "760");
+await browser("resize", "800", "640");
 await browser("navigate", (await bot.json("console")).url);
 await browser("wait", "#composer");
 await browser("record", "start");
