@@ -1,3 +1,4 @@
+import { createHash, timingSafeEqual } from "node:crypto";
 import { type Clock, MINUTE } from "./clock.ts";
 
 const MOST_A_MINUTE = 10;
@@ -21,4 +22,10 @@ export class Guesses {
     this.#times.push(this.clock.now());
     return "wrong";
   }
+}
+
+/** In constant time. Digests have one length, so the secret's own is not given away either. */
+export function sameSecret(given: string | null | undefined, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(given ?? ""), digest(expected));
 }

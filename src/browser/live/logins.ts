@@ -1,8 +1,8 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { MINUTE } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf, PincerError } from "../../errors.ts";
-import { Guesses, type Refusal } from "../../guesses.ts";
+import { Guesses, type Refusal, sameSecret } from "../../guesses.ts";
 import { isTrustworthy } from "./origin.ts";
 import { type Listener, type LoginRequest, type Socket, Visit, type VisitParts } from "./visit.ts";
 
@@ -106,8 +106,7 @@ export class Logins {
   }
 
   #admits(link: Link, guess: string): boolean {
-    const digest = (text: string): Uint8Array => new Bun.CryptoHasher("sha256").update(text).digest();
-    return !link.guesses.throttled && timingSafeEqual(digest(guess), digest(link.secret));
+    return !link.guesses.throttled && sameSecret(guess, link.secret);
   }
 
   #refuse(link?: Link): { kind: Refusal } {

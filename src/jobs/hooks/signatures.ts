@@ -1,5 +1,6 @@
-import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHash, createHmac, randomBytes } from "node:crypto";
 import { SECOND } from "../../clock.ts";
+import { sameSecret } from "../../guesses.ts";
 
 export interface Delivery {
   headers: Headers;
@@ -20,11 +21,6 @@ function digest(text: string): Buffer {
   return createHash("sha256").update(text).digest();
 }
 
-/** In constant time. Digests have one length, so the secret's own is not given away either. */
-function same(given: string | null | undefined, expected: string): boolean {
-  return timingSafeEqual(digest(given ?? ""), digest(expected));
-}
-
 const standardWebhooks: Scheme = ({ headers, body }, secret, now) => {
   const id = headers.get("webhook-id");
   const timestamp = headers.get("webhook-timestamp");
@@ -33,17 +29,17 @@ const standardWebhooks: Scheme = ({ headers, body }, secret, now) => {
   if (!id || !recent || key.length === 0) return false;
   const expected = `v1,${createHmac("sha256", key).update(`${id}.${timestamp}.`).update(body).digest("base64")}`;
   // A sender that is changing its secret signs with the old and the new.
-  return (headers.get("webhook-signature") ?? "").split(" ").some((signature) => same(signature, expected));
+  return (headers.get("webhook-signature") ?? "").split(" ").some((signature) => sameSecret(signature, expected));
 };
 
 const github: Scheme = ({ headers, body }, secret) =>
-  same(headers.get("x-hub-signature-256"), `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
+  sameSecret(headers.get("x-hub-signature-256"), `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
 
 const shopify: Scheme = ({ headers, body }, secret) =>
-  same(headers.get("x-shopify-hmac-sha256"), createHmac("sha256", secret).update(body).digest("base64"));
+  sameSecret(headers.get("x-shopify-hmac-sha256"), createHmac("sha256", secret).update(body).digest("base64"));
 
 const bearer: Scheme = ({ headers }, secret) =>
-  same(/^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1], secret);
+  sameSecret(/^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1], secret);
 
 export function isSigned(delivery: Delivery, secret: string, now: number): boolean {
   return [standardWebhooks, github, shopify, bearer].some((scheme) => scheme(delivery, secret, now));
