@@ -1,3 +1,4 @@
+import { KeptOut } from "../browser/relay/kept-out.ts";
 import type { Params } from "../browser/relay/protocol.ts";
 import { isAboutCookies, refusalOf } from "./rules.ts";
 
@@ -26,13 +27,13 @@ export async function send(target: chrome.debugger.DebuggerSession, method: stri
 
 function explained({ message }: Error): Error {
   if (message.includes("different extension")) {
-    return new Error(
+    return new KeptOut(
       "Another extension, such as a password manager, has a frame in this page, and Chrome keeps Pincer out while it is there. Close its menu, or turn it off for this site.",
     );
   }
   if (/Cannot (access|attach)|cannot be scripted/.test(message)) {
-    return new Error(`Chrome keeps extensions out of what this tab shows (${message}). Open a web page in it.`);
+    return new KeptOut(`Chrome keeps extensions out of what this tab shows (${message}). Open a web page in it.`);
   }
   // An error of CDP itself comes as JSON.
-  return new Error(message.startsWith("{") ? JSON.parse(message).message : message);
+  return message.startsWith("{") ? new Error(JSON.parse(message).message) : new KeptOut(message);
 }

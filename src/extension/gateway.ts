@@ -28,7 +28,7 @@ export class Gateway {
   }
 
   /** A late reply is dropped: on a new socket, its id belongs to another order. */
-  replyTo(id: number): (outcome: { result: Params } | { error: string }) => void {
+  replyTo(id: number): (outcome: { result: Params } | { error: string; keptOut: boolean }) => void {
     const socket = this.#socket;
     return (outcome) => {
       if (this.#socket === socket) this.send({ type: "reply", id, ...outcome });

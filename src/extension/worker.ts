@@ -1,3 +1,4 @@
+import { KeptOut } from "../browser/relay/kept-out.ts";
 import { NATIVE_HOST } from "../browser/relay/names.ts";
 import type { ToExtension } from "../browser/relay/protocol.ts";
 import { showStatus } from "./badge.ts";
@@ -22,7 +23,7 @@ function answer(message: ToExtension): void {
   const reply = gateway.replyTo(message.id);
   lender.obey(message).then(
     (result) => reply({ result }),
-    (error: Error) => reply({ error: error.message }),
+    (error: Error) => reply({ error: error.message, keptOut: error instanceof KeptOut }),
   );
 }
 

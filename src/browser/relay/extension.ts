@@ -1,3 +1,4 @@
+import { KeptOut } from "./kept-out.ts";
 import { fromExtension, type News, type Order, type Params, type TabInfo, type ToExtension } from "./protocol.ts";
 
 export interface Socket {
@@ -49,7 +50,7 @@ export class Extension {
         break;
       case "reply":
         if (message.error === undefined) this.#asked.get(message.id)?.resolve(message.result);
-        else this.#asked.get(message.id)?.reject(new Error(message.error));
+        else this.#asked.get(message.id)?.reject(new (message.keptOut ? KeptOut : Error)(message.error));
         this.#asked.delete(message.id);
         break;
       default:

@@ -25,7 +25,13 @@ const params = z.record(z.string(), z.unknown());
 export const fromExtension = z.discriminatedUnion("type", [
   z.object({ type: z.literal("hello"), tabs: z.array(tabInfo) }),
   z.object({ type: z.literal("ping") }),
-  z.object({ type: z.literal("reply"), id: z.number(), result: params.default({}), error: z.string().optional() }),
+  z.object({
+    type: z.literal("reply"),
+    id: z.number(),
+    result: params.default({}),
+    error: z.string().optional(),
+    keptOut: z.boolean().optional(),
+  }),
   z.object({ type: z.literal("tab"), info: tabInfo }),
   z.object({ type: z.enum(["gone", "detached"]), tab: z.string() }),
   z.object({ type: z.literal("event"), tab: z.string(), session: z.string().optional(), method: z.string(), params }),

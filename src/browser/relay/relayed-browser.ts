@@ -51,7 +51,7 @@ export class RelayedBrowser implements Endpoint {
     const tab = this.tabs.get(news.type === "tab" ? news.info.id : news.tab);
     switch (news.type) {
       case "event":
-        tab?.page.find(news.session)?.onEvent(news.method, news.params);
+        tab?.onEvent(news.method, news.params, news.session);
         if (news.method.startsWith("Page.download")) this.#tellOfDownload(news.method, news.params);
         break;
       case "detached":

@@ -1,6 +1,7 @@
 import type { Protocol } from "puppeteer-core";
 import { Debuggee } from "./debuggee.ts";
 import type { Extension } from "./extension.ts";
+import { KeptOut } from "./kept-out.ts";
 import type { Params, TabInfo } from "./protocol.ts";
 import type { Endpoint, Session, Switchboard } from "./switchboard.ts";
 
@@ -8,6 +9,11 @@ import type { Endpoint, Session, Switchboard } from "./switchboard.ts";
 const SETTING =
   /\.enable$|^Emulation\.set|^Target\.setAutoAttach|^Page\.(set(Lifecycle|Intercept|BypassCSP)|startScreencast)|^Network\.(setExtra|setUserAgent|setCache|emulate)/;
 const ADDITION = /^(Page\.addScriptToEvaluateOnNewDocument|Runtime\.addBinding)$/;
+
+interface Setting {
+  method: string;
+  params: Params;
+}
 
 /**
  * One of the extension's tabs, as the "tab" target that puppeteer expects above each page. Chrome detaches the debugger
@@ -18,9 +24,12 @@ export class RelayedTab implements Endpoint {
   readonly page: Debuggee;
   info: Protocol.Target.TargetInfo;
   readonly #id: string;
-  readonly #settings = new Map<string, { method: string; params: Params }>();
+  readonly #settings = new Map<string, Setting>();
+  /** The settings that have been put back since the debugger was last detached. */
+  #restored = new WeakSet<Setting>();
   #attached: Promise<void> | undefined;
   #lostTrack = false;
+  #contextsAreStale = false;
 
   constructor(
     tab: TabInfo,
@@ -45,17 +54,32 @@ export class RelayedTab implements Endpoint {
 
   /** Rejects with the cause where Chrome does not allow it. */
   attach(): Promise<void> {
-    this.#attached ??= this.#attach().catch((error) => {
-      this.#attached = undefined;
-      this.#lostTrack = true;
+    if (this.#attached) return this.#attached;
+    const attempt = this.#attach().catch((error) => {
+      if (this.#attached === attempt) {
+        this.#attached = undefined;
+        this.#lostTrack = true;
+      }
       throw error;
     });
-    return this.#attached;
+    this.#attached = attempt;
+    return attempt;
+  }
+
+  onEvent(method: string, params: Params, session?: string): void {
+    // Not before new ones come: with none, puppeteer would wait, and send nothing that tries the tab again.
+    if (this.#contextsAreStale && session === undefined && method === "Runtime.executionContextCreated") {
+      this.#contextsAreStale = false;
+      this.page.onEvent("Runtime.executionContextsCleared", {});
+    }
+    this.page.find(session)?.onEvent(method, params);
   }
 
   onDebuggerDetached(): void {
     this.#attached = undefined;
+    this.#restored = new WeakSet();
     this.#lostTrack = true;
+    this.#contextsAreStale = true;
     this.page.dropChildren();
   }
 
@@ -88,9 +112,19 @@ export class RelayedTab implements Endpoint {
     if (!this.#lostTrack) return;
     this.#lostTrack = false;
     const { frameTree } = await this.#ask("Page.getFrameTree", {});
-    this.page.onEvent("Runtime.executionContextsCleared", {});
     this.#announce(frameTree as Protocol.Page.FrameTree);
-    await Promise.allSettled([...this.#settings.values()].map(({ method, params }) => this.#ask(method, params)));
+    const missing = [...this.#settings.values()].filter((setting) => !this.#restored.has(setting));
+    const outcomes = await Promise.allSettled(missing.map((setting) => this.#restore(setting)));
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+
+  /** Chrome may allow the attaching and then refuse these. No command may go on without them: one is the address guard. */
+  async #restore(setting: Setting): Promise<void> {
+    const restored = this.#restored;
+    await this.#ask(setting.method, setting.params).catch((error) => {
+      if (error instanceof KeptOut) throw error;
+    });
+    restored.add(setting);
   }
 
   /** Tells puppeteer where the frames went meanwhile. */

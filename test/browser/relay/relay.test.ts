@@ -202,6 +202,37 @@ test("another extension's frame in the page is named as the cause, and the tab w
   void closer.stop(true);
 });
 
+test("a tab whose settings Chrome refuses after attaching again takes no command until it has them all", async () => {
+  const { tabId, page } = await share(pageOf("<h1>Guarded</h1>"));
+  const session = await page.createCDPSession();
+  const held: string[] = [];
+  session.on("Fetch.requestPaused", ({ request }) => held.push(request.url));
+  await session.send("Fetch.enable");
+  const refuse = (methods: string[]) =>
+    person.inWorker((methods) => void Object.assign(globalThis, { refused: methods }), methods);
+  await refuse(["Runtime.enable", "Fetch.enable"]);
+  await person.inWorker(async (tabId) => {
+    const { sendCommand } = chrome.debugger;
+    (chrome.debugger as any).sendCommand = (target: any, method: string, params: any) =>
+      (globalThis as any).refused.includes(method)
+        ? Promise.reject(new Error("Cannot access a chrome-extension:// URL of different extension"))
+        : sendCommand(target, method, params);
+    await chrome.debugger.detach({ tabId });
+    (chrome.debugger.onDetach as any).dispatch({ tabId }, "target_closed");
+  }, tabId);
+  const outcome = () => heading(page).catch((error) => error.message);
+
+  await until(async () => (await outcome()).includes("Another extension"));
+  expect(await outcome()).toContain("Another extension");
+  await refuse(["Fetch.enable"]);
+  expect(await outcome()).toContain("Another extension");
+  await refuse([]);
+  expect(await outcome()).toBe("Guarded");
+  await page.evaluate(() => void fetch("/held"));
+  await until(() => held.includes(`${site.url}held`));
+  await person.clickButton(tabId);
+});
+
 test("when Chrome stops the worker it comes back by itself, with the shared tabs and without Pincer's old ones", async () => {
   const { tabId, page } = await share(pageOf("<h1>Kept</h1>"));
   await ownTab(pageOf("<h1>Left</h1>"));
