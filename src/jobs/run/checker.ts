@@ -4,8 +4,9 @@ import type { Values } from "../job.ts";
 import type { Answer, PlannedRow } from "../journal/rows.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import type { Change } from "../recipe/change.ts";
+import type { LaterWrite, Overtaking } from "./overtaking.ts";
 import type { Reader, Sighting } from "./reader.ts";
-import { compare, explain, type Holds, judge } from "./verdict.ts";
+import { compare, explain, explainOvertaken, type Holds, judge } from "./verdict.ts";
 
 /** A row that looks unchanged is read at these times after the answer, since sites serve stale reads. */
 const PATIENT_LOOKS = [0, 250, 750, 1750, 3000];
@@ -37,6 +38,7 @@ export class Checker {
     private readonly change: Change,
     private readonly reader: Reader | undefined,
     private readonly repeatable: boolean,
+    private readonly overtaking: Overtaking,
     private readonly clock: Clock,
   ) {}
 
@@ -76,10 +78,25 @@ export class Checker {
       found = "record" in sighting ? this.change.valuesOf(sighting.record) : undefined;
       holds = found ? compare(row, found) : "gone";
     }
+    // Asked last, since a cancelled job checks its rows while another has the turn.
+    const later = found && this.overtaking.of(row);
+    if (found && later) return { row: this.#judgeOvertaken(row, found, later), sighting };
     // Timers may wake a moment early.
     const certain = (sighting?.at ?? 0) > answer.at + PATIENCE * 0.99;
     if (glance && looksUnwritten() && !certain) return { row, sighting };
     return { row: this.#judge(row, holds, found, certain), sighting };
+  }
+
+  /** By what the other job saw. The row is never sent again as it was: that would overwrite the other's change. */
+  #judgeOvertaken(row: PlannedRow, found: Values, later: LaterWrite): PlannedRow {
+    const answer = answerOf(row);
+    const then = { ...found, ...later.saw };
+    const holds = compare(row, then);
+    const landed = holds === "new" && (later.saw !== undefined || answer.kind === "ok");
+    const untouched = holds === "old" && later.saw !== undefined && later.at > answer.at + PATIENCE;
+    const judged = landed || untouched ? this.#judge(row, holds, then, true) : row;
+    if (judged.state !== "sending" && judged.state !== "unknown") return judged;
+    return { ...row, state: "unknown", reason: explainOvertaken(answer, later), found };
   }
 
   /** `certain`: the row was seen too late for that to be a stale read. */

@@ -1,6 +1,7 @@
 import type { Values } from "../job.ts";
 import type { Answer, Entry } from "../journal/rows.ts";
 import { distance, sameValue, shown } from "../recipe/values.ts";
+import type { LaterWrite } from "./overtaking.ts";
 
 const MOST_UNCLEAR_ATTEMPTS = 4;
 
@@ -66,12 +67,20 @@ export function explain(
   holds: Holds,
   found?: Values,
 ): string | undefined {
-  const accepted = answer.kind === "ok";
-  if (verdict === "done") return accepted ? undefined : `holds the new value, although: ${answer.message}`;
+  if (verdict === "done") return answer.kind === "ok" ? undefined : `holds the new value, although: ${answer.message}`;
   if (verdict !== "unknown") return answer.message;
-  const said = accepted ? "the site accepted the write" : answer.message.replace(/\.$/, "");
   const earlier = row.doubts ? "; an earlier attempt had no clear answer" : "";
-  return `${said}; ${sight(row, holds, found)}${earlier}`;
+  return `${said(answer)}; ${sight(row, holds, found)}${earlier}`;
+}
+
+export function explainOvertaken(answer: Answer, { job, saw }: LaterWrite): string {
+  const from = Object.entries(saw ?? {}).map(([name, value]) => `${name} ${shown(value)}`);
+  const what = saw ? `changed the row too, from ${from.join(", ")}` : "may have changed the row too";
+  return `${said(answer)}; before that could be checked, ${job} ${what}`;
+}
+
+function said({ kind, message }: Answer): string {
+  return kind === "ok" ? "the site accepted the write" : message.replace(/\.$/, "");
 }
 
 function sight({ after }: Entry, holds: Holds, found: Values = {}): string {

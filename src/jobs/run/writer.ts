@@ -12,6 +12,7 @@ import type { Change } from "../recipe/change.ts";
 import { idempotencyKey, isRepeatable } from "../recipe/safety.ts";
 import { Checker, doubtsOf, wasRefused } from "./checker.ts";
 import { GroupSync } from "./group-sync.ts";
+import { Overtaking } from "./overtaking.ts";
 import { prepare, type Write } from "./prepare.ts";
 import { type Reader, readerOf, type Sighting } from "./reader.ts";
 
@@ -66,7 +67,8 @@ export class Writer {
     this.#sync = new GroupSync(journal.db);
     this.#reader = readerOf({ job: this.#number, change, requests: this.#requests, rows: journal.rows, clock });
     this.#repeatable = isRepeatable(job.bundle, findings);
-    this.checker = new Checker(change, this.#reader, this.#repeatable, clock);
+    const overtaking = new Overtaking(journal, job, clock.now());
+    this.checker = new Checker(change, this.#reader, this.#repeatable, overtaking, clock);
   }
 
   /** Gives the row as the journal now has it. It is still `sending` if its check was left for later. */
