@@ -1,40 +1,69 @@
+import { EventEmitter, once } from "node:events";
 import type { CDPSession, Page } from "puppeteer-core";
 import { SECOND } from "../../clock.ts";
 
 const timeout = 6 * SECOND;
 const QUIET_MS = 100;
 
-/** Loads `url` in a background tab, and takes a PNG once it has drawn itself. */
+/** Loads `url` afresh in a background tab, and takes a PNG once it has drawn itself. */
 export async function pictureOf(page: Page, url: string): Promise<Uint8Array> {
   const session = await page.createCDPSession();
-  const [requests] = await Promise.all([followRequests(session), page.setViewport({ width: 1280, height: 800 })]);
-  const deadline = performance.now() + timeout;
-  await page.goto(url, { timeout }).catch((error: Error) => {
-    if (error.name !== "TimeoutError") throw error;
-  });
-  if (!page.url().startsWith("http")) throw new Error("there is no such page");
-  // Many pages fill themselves after loading. One that never goes quiet is taken as it is.
-  for (let quiet = false; !quiet && performance.now() < deadline; ) {
-    const ended = requests.ended;
-    await untilIdle(session);
-    quiet = requests.open.size === 0 && requests.ended === ended;
+  try {
+    const requests = new Requests(session);
+    await Promise.all([
+      session.send("Network.enable"),
+      session.send("Page.enable"),
+      page.setViewport({ width: 1280, height: 800 }),
+    ]);
+    const late = AbortSignal.timeout(timeout);
+    await load(page, session, url);
+    // Many pages fill themselves after loading. One that never goes quiet is taken as it is.
+    for (let started = -1; started !== requests.started && !late.aborted; ) {
+      await requests.ended(late);
+      started = requests.started;
+      await untilIdle(session);
+    }
+    const { data } = await session.send("Page.captureScreenshot", { optimizeForSpeed: true }, { timeout: 2 * timeout });
+    return Buffer.from(data, "base64");
+  } finally {
+    await session.detach().catch(() => {});
   }
-  const { data } = await session.send("Page.captureScreenshot", { optimizeForSpeed: true }, { timeout: 2 * timeout });
-  return Buffer.from(data, "base64");
 }
 
-async function followRequests(session: CDPSession): Promise<{ open: Set<string>; ended: number }> {
-  const requests = { open: new Set<string>(), ended: 0 };
-  const end = ({ requestId }: { requestId: string }): void => {
-    if (requests.open.delete(requestId)) requests.ended++;
-  };
-  session.on("Network.requestWillBeSent", ({ requestId, type = "Other" }) => {
-    // The others either never end, or end in another target.
-    if (["XHR", "Fetch", "Script", "Stylesheet", "Image", "Font"].includes(type)) requests.open.add(requestId);
+/** A page that is slow to finish will do, but not the one that the tab showed before. */
+async function load(page: Page, session: CDPSession, url: string): Promise<void> {
+  let arrived = false;
+  session.on("Page.frameNavigated", ({ frame }) => {
+    arrived ||= frame.parentId === undefined;
   });
-  session.on("Network.loadingFinished", end).on("Network.loadingFailed", end);
-  await session.send("Network.enable");
-  return requests;
+  await page.goto(url, { timeout }).catch((error: Error) => {
+    if (error.name !== "TimeoutError") throw error;
+    if (!arrived) throw new Error("it did not answer in time");
+  });
+  if (!page.url().startsWith("http")) throw new Error("there is no such page");
+}
+
+/** Follows the requests with which a page fills itself. The other kinds either never end, or end in another target. */
+class Requests {
+  started = 0;
+  readonly #open = new Set<string>();
+  readonly #changes = new EventEmitter();
+
+  constructor(session: CDPSession) {
+    const end = ({ requestId }: { requestId: string }): void => {
+      if (this.#open.delete(requestId)) this.#changes.emit("end");
+    };
+    session.on("Network.loadingFinished", end).on("Network.loadingFailed", end);
+    session.on("Network.requestWillBeSent", ({ requestId, type = "Other" }) => {
+      if (!["XHR", "Fetch", "Script", "Stylesheet", "Image", "Font"].includes(type)) return;
+      this.#open.add(requestId);
+      this.started++;
+    });
+  }
+
+  async ended(signal: AbortSignal): Promise<void> {
+    while (this.#open.size > 0 && !signal.aborted) await once(this.#changes, "end", { signal }).catch(() => {});
+  }
 }
 
 /** A moment passes in the page, and its scripts have nothing left to do. A page that redirects itself ends that. */

@@ -3,6 +3,7 @@ import { SECOND } from "../../clock.ts";
 import { messageOf } from "../../errors.ts";
 import { answers, showBlankPage } from "./blank-page.ts";
 import { cookieSecrets } from "./cookie-secrets.ts";
+import { pictureOf } from "./picture.ts";
 import type { PageRequest, PageResult, PageToken, SitePage } from "./request.ts";
 import { borrowSessionStorage } from "./session-storage.ts";
 import { isWorldEnded, policyOf, World } from "./world.ts";
@@ -67,6 +68,15 @@ export class SiteTab {
       this.#tokenWaits.clear();
     }
     return { kind: "unsent", reason, browser: !this.page.browser().connected };
+  }
+
+  /** Loads the page again, so no request may be in flight. */
+  async picture(): Promise<Uint8Array> {
+    const image = await pictureOf(this.page, this.site.url);
+    this.landedAt = this.page.url();
+    this.#world = undefined;
+    this.#tokenWaits.clear();
+    return image;
   }
 
   async #prepare(opening: Promise<World>, request: PageRequest): Promise<{ world: World; cookies: string[] }> {

@@ -4,7 +4,7 @@ import { type Attachment, saveFile } from "../../config/files.ts";
 import type { Home } from "../../config/home.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf, PincerError } from "../../errors.ts";
-import type { Browsers } from "../connection/index.ts";
+import { BrowserLostError, type Browsers } from "../connection/index.ts";
 import { pictureOf } from "./picture.ts";
 import type { PageRequest, PageResult, Reply, SitePage } from "./request.ts";
 import { SiteTab } from "./site-tab.ts";
@@ -13,6 +13,7 @@ const IDLE = MINUTE;
 
 interface Slot {
   key: string;
+  site: SitePage;
   page: Promise<Page>;
   tab: Promise<SiteTab>;
   users: number;
@@ -58,23 +59,46 @@ export class SiteTabs {
     }
   }
 
-  /** In a tab of its own, so that no request in flight is disturbed. */
+  /** No request in flight is disturbed. */
   async screenshot(profile: string, url: string, signal: AbortSignal): Promise<Attachment> {
     using _ = this.parts.browsers.hold(profile);
-    const page = await this.#newPage(profile);
+    // Going to an address with a fragment may not load its page again.
+    const slots = url.includes("#") ? [] : [...this.#slots.values()];
+    const idle = slots.find(({ site, users }) => users === 0 && site.profile === profile && site.url === url);
     try {
-      const image = await untilAborted(pictureOf(page, url), signal);
+      const image = await (idle ? this.#pictureIn(idle, signal) : this.#pictureInNewTab(profile, url, signal));
       return saveFile(this.parts.home, "photo", "screenshot.png", image);
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof BrowserLostError) throw error;
       throw new PincerError(`No screenshot of ${url}: ${messageOf(error)}. Check the skill's api.page.`);
-    } finally {
-      page.close().catch(() => {});
     }
   }
 
   close(): void {
     for (const slot of this.#slots.values()) this.#retire(slot);
+  }
+
+  /** Saves starting a renderer. A request that comes meanwhile gets another tab. */
+  async #pictureIn(slot: Slot, signal: AbortSignal): Promise<Uint8Array> {
+    this.#slots.delete(slot.key);
+    slot.users++;
+    try {
+      const image = await untilAborted(
+        slot.tab.then((tab) => tab.picture()),
+        signal,
+      );
+      if (!slot.retired.signal.aborted && !this.#slots.has(slot.key)) this.#slots.set(slot.key, slot);
+      return image;
+    } finally {
+      slot.users--;
+      if (this.#slots.get(slot.key) !== slot) this.#retire(slot);
+    }
+  }
+
+  async #pictureInNewTab(profile: string, url: string, signal: AbortSignal): Promise<Uint8Array> {
+    const page = await this.#newPage(profile);
+    return await untilAborted(pictureOf(page, url), signal).finally(() => void page.close().catch(() => {}));
   }
 
   #slotFor(site: SitePage): Slot {
@@ -88,7 +112,7 @@ export class SiteTabs {
       slot.retired.signal.addEventListener("abort", () => browser.off("disconnected", retire));
       return SiteTab.load(opened.once("close", retire), site);
     });
-    const slot = { key, page, tab, users: 0, lastUsed: this.parts.clock.now(), retired: new AbortController() };
+    const slot = { key, site, page, tab, users: 0, lastUsed: this.parts.clock.now(), retired: new AbortController() };
     this.#slots.set(key, slot);
     tab
       .then(() => this.#untilUnused(slot))

@@ -55,14 +55,15 @@ export class World {
       "Runtime.callFunctionOn",
       {
         objectId: this.objectId,
-        functionDeclaration: `function (argument) { return this.${name}(argument); }`,
-        arguments: [{ value: argument }],
+        // As one string each way: Chrome takes longer to convert an object field by field.
+        functionDeclaration: `async function (json) { return JSON.stringify(await this.${name}(JSON.parse(json))); }`,
+        arguments: [{ value: JSON.stringify(argument) }],
         awaitPromise: true,
         returnByValue: true,
       },
       { timeout },
     );
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
-    return result.value;
+    return JSON.parse(result.value);
   }
 }

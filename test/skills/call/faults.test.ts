@@ -87,6 +87,30 @@ test("the screenshot waits for the page to fill itself, and disturbs no request"
   expect((await writing).kind).toBe("ok");
 });
 
+test("a screenshot after a job shows the page as it is now, and calls go on with the new page's token", async () => {
+  let loads = 0;
+  const page = () => `<meta name=csrf-token content=token-${++loads}><body bgcolor=${loads === 1 ? "red" : "blue"}>`;
+  const shop = site({ "/": () => html(page()), "/api": ok });
+  await shop.call(shop.skill(POST));
+  const { path } = await world.caller.screenshot(shop.skill(), shop.options);
+  expect([...(await sharp(path).raw().toBuffer()).subarray(0, 3)]).toEqual([0, 0, 255]);
+  expect((await shop.call(shop.skill(POST))).kind).toBe("ok");
+  expect(shop.to("/api").map(({ headers }) => headers.get("x-csrf-token"))).toEqual(["token-1", "token-2"]);
+  expect(await tabsOn(shop.url)).toHaveLength(1);
+});
+
+test("a write that comes during a screenshot is not cut off, and a page that never arrives gives none", async () => {
+  let loads = 0;
+  const shop = site({ "/": () => (++loads === 2 ? new Promise<Response>(() => {}) : html("Old")), "/api": ok });
+  await shop.call(shop.skill(POST));
+  const picture = world.caller.screenshot(shop.skill(), shop.options).catch((error) => error.message);
+  await until(() => loads === 2);
+  expect((await shop.call(shop.skill(POST))).kind).toBe("ok");
+  expect(await picture).toContain("it did not answer in time");
+  expect(shop.to("/api")).toHaveLength(2);
+  await until(async () => (await tabsOn(shop.url)).length === 1);
+});
+
 test("an open endpoint is called although the site's page asks for a password", async () => {
   const challenge = () => new Response("", { status: 401, headers: { "www-authenticate": 'Basic realm="shop"' } });
   const shop = site({ "/": challenge, "/open": ok });
