@@ -1,4 +1,4 @@
-// A site that allows 20 requests a second, and says so only by 429. Sites count in three usual ways.
+// A site that allows 20 requests a second, and says so only by 429. Sites count in several ways.
 import { bucket, fixedWindow, type Limiter, RATE, slidingWindow } from "../test/support/limiters.ts";
 import { printTable, target } from "./support/measure.ts";
 import { runJob, startRig, totalStock } from "./support/shop.ts";
@@ -30,9 +30,10 @@ const results = await Promise.all([
   measure("Sliding window, Retry-After: 1", slidingWindow(), told),
   measure("Bucket of 20, Retry-After: 1", bucket(20), told),
   measure("Bucket of 5, Retry-After: 1", bucket(5), told),
-  measure("No burst at all, Retry-After: 1", bucket(1), told),
   measure("Sliding window, no header", slidingWindow(), {}),
 ]);
+// Alone: five more Chromes on the same cores delay one request in a few by more than such a site forgives.
+results.push(await measure("No burst at all, Retry-After: 1", bucket(1), told));
 printTable(`${ROWS} rows at ${RATE} requests a second, with no failed row`, [
   ["", "% of the rate", "429s"],
   ...results.map(({ name, share, refused }) => [name, share, refused]),

@@ -52,11 +52,11 @@ export class Gate {
     while (!(await this.slot(signal))) await this.opened(signal);
   }
 
-  note(outcome: Outcome): void {
+  note(outcome: Outcome, sentAt: number): void {
     const now = this.clock.now();
     if (outcome.kind !== "throttled") {
       if (!this.closed) this.#stallsInARow = 0;
-      this.#rate.accepted(now);
+      this.#rate.accepted(sentAt);
       return;
     }
     // Requests that were already in flight belong to the same stall.

@@ -1,19 +1,24 @@
 import { SECOND } from "../../clock.ts";
 
 /** The pace starts this far below the learned limit, and takes `patience` to creep up to it. */
-const MARGIN = 0.04;
-/** The pace rises by no more than this for each accepted request, or it would leap far past a low limit. */
-const STEEPEST = 1.1;
+const MARGIN = 0.03;
+/** For each accepted request the pace rises by a tenth at most or, while that is less, by three requests a window. */
+const STEEPEST = { factor: 1.1, step: 3 };
+/** In windows. A limit that is found again is tried less and less often, since each try costs a wait. */
+const PATIENCE = { searching: 3.5, found: 25, longest: 80, growth: 1.3 };
+/** Fewer than the 429s after which a request gives up. */
+const LONGEST_REST = 32;
 const MOST_REMEMBERED = 5000;
 
 interface Pace {
+  /** `lowered`: the limit that was found did not hold for long. */
+  stage: "searching" | "found" | "lowered";
   /** Requests a millisecond. */
   limit: number;
   patience: number;
-  from: number;
-  /** What bursts between the 429s achieved, which pacing has to beat. */
-  toBeat: number;
-  misses: number;
+  /** How long the site made Pincer wait, and how many requests it took at once after that. */
+  window: number;
+  burst: number;
 }
 
 /**
@@ -22,47 +27,78 @@ interface Pace {
  * bursts, the 429s are not about rate, and pacing rests.
  */
 export class Rate {
-  #accepted: number[] = [];
-  #sinceStall = 0;
+  /** When the requests that were accepted since the last stall left. */
+  #starts: number[] = [];
+  #accepted = 0;
   #stalledAt = -Infinity;
   #pace: Pace | undefined;
+  #pacedFrom = 0;
+  #ceiling = 0;
+  /** What bursts between the 429s achieved, which pacing has to beat. */
+  #toBeat = 0;
+  #misses = 0;
   #resting = 0;
   #nextRest = 8;
 
   /** Milliseconds between the starts of two requests. */
   interval(now: number): number {
     if (!this.#pace) return 0;
-    const { limit, patience, from } = this.#pace;
-    const byTime = 1 - MARGIN + MARGIN * (Math.max(0, now - from) / patience) ** 3;
-    return 1 / (limit * Math.min(byTime, STEEPEST ** this.#sinceStall));
+    const { limit, patience } = this.#pace;
+    const byTime = 1 - MARGIN + MARGIN * (Math.max(0, now - this.#pacedFrom) / patience) ** 3;
+    return 1 / Math.min(limit * byTime, this.#ceiling);
   }
 
-  accepted(now: number): void {
-    this.#sinceStall++;
-    if (this.#accepted.push(now) > 2 * MOST_REMEMBERED) this.#accepted.splice(0, MOST_REMEMBERED);
+  accepted(sentAt: number): void {
+    const { factor, step } = STEEPEST;
+    if (this.#pace) this.#ceiling = Math.max(this.#ceiling * factor, this.#ceiling + step / this.#pace.window);
+    this.#accepted++;
+    if (this.#starts.push(sentAt) > 2 * MOST_REMEMBERED) this.#starts.splice(0, MOST_REMEMBERED);
   }
 
   stalled(now: number, wait: number): void {
-    if (this.#sinceStall === 0) return;
+    if (this.#accepted === 0) return;
     const window = Math.max(wait, SECOND);
-    const windows = (now - this.#stalledAt) / window;
-    const achieved = this.#sinceStall / (now - this.#stalledAt);
-    const recent = Math.max(1, this.#accepted.filter((at) => at > now - window).length);
-    const last = this.#pace;
-    const limit = Math.min(recent / window, 1 / this.interval(now));
+    const lasted = now - this.#stalledAt;
+    const byChance = wait < SECOND / 4 || lasted > window * (this.#pace ? 300 : 10);
+    const paces = !byChance && this.#resting-- <= 0 && this.#paysOff(this.#accepted / lasted);
+    this.#pace = paces ? this.#nextPace(now, window) : undefined;
+    this.#ceiling = this.#pace?.limit ?? 0;
+    this.#pacedFrom = now + wait;
     this.#stalledAt = now;
-    this.#sinceStall = 0;
-    this.#pace = undefined;
-    if (wait < SECOND / 4 || windows > (last ? 100 : 10) || this.#resting-- > 0) return;
-
-    const misses = last && achieved < 0.9 * last.toBeat ? last.misses + 1 : 0;
-    if (misses > 1) {
-      this.#resting = this.#nextRest;
-      this.#nextRest *= 2;
-      return;
-    }
-    // A short burst shows only how large a burst may be. The smaller it was, the sooner a higher rate is tried.
-    const patience = window * (last ? 20 : Math.min(20, recent ** 2 / 40));
-    this.#pace = { limit, patience, from: now + wait, toBeat: last?.toBeat ?? achieved, misses };
+    this.#starts = [];
+    this.#accepted = 0;
   }
+
+  #paysOff(achieved: number): boolean {
+    if (!this.#pace) this.#toBeat = achieved;
+    this.#misses = achieved < 0.75 * this.#toBeat ? this.#misses + 1 : 0;
+    if (this.#misses < 2) return true;
+    this.#resting = this.#nextRest;
+    this.#nextRest = Math.min(2 * this.#nextRest, LONGEST_REST);
+    return false;
+  }
+
+  #nextPace(now: number, window: number): Pace {
+    const last = this.#pace;
+    const starts = this.#starts.sort((a, b) => a - b);
+    const soon = now - this.#pacedFrom < 2 * window;
+    if (soon && last?.stage === "found") return { ...last, stage: "lowered", limit: 0.95 * last.limit };
+    if (!last || (soon && last.stage === "lowered") || starts.length < last.burst) {
+      const burst = Math.max(1, starts.filter((at) => at > now - window).length);
+      // A burst shows only how large a burst may be. The smaller it was, the sooner a higher rate is tried.
+      const patience = window * Math.min(PATIENCE.searching, burst ** 2 / 80);
+      return { stage: "searching", limit: burst / window, patience, window, burst };
+    }
+    const limit = Math.min(Math.max(refillRate(starts, last.burst), last.burst / window), 1 / this.interval(now));
+    const grown = Math.min(PATIENCE.longest * window, PATIENCE.growth * last.patience);
+    return { ...last, stage: "found", limit, patience: last.stage === "searching" ? PATIENCE.found * window : grown };
+  }
+}
+
+/** The rate at which a bucket of `burst` requests must have filled, to let all these through and then run dry. */
+function refillRate(starts: readonly number[], burst: number): number {
+  const end = starts.at(-1) ?? 0;
+  // Part of a request is left in a larger bucket.
+  const spent = burst > 1 ? burst - 0.5 : burst;
+  return Math.max(...starts.slice(0, -burst).map((at, index) => (starts.length - index - spent) / (end - at)));
 }

@@ -26,8 +26,9 @@ export class Requests {
   /** Sends at once: the caller has passed the gate. */
   async write(skill: Skill, args: Values, idempotencyKey: string, signal: AbortSignal): Promise<Outcome> {
     const site = siteOf(skill);
+    const sentAt = this.clock.now();
     const outcome = await this.sites.call(skill, args, { profile: this.profile, site, signal, idempotencyKey });
-    this.gate(site).note(outcome);
+    this.gate(site).note(outcome, sentAt);
     return outcome;
   }
 
@@ -39,8 +40,9 @@ export class Requests {
     let troubles = 0;
     for (;;) {
       await gate.pass(signal);
+      const sentAt = this.clock.now();
       const outcome = await this.sites.call(skill, args, { profile: this.profile, site, signal, fresh: true });
-      gate.note(outcome);
+      gate.note(outcome, sentAt);
       if (outcome.kind === "ok") return outcome;
       if (outcome.kind === "throttled" && ++throttled < MOST_THROTTLED) continue;
       const mayPass = outcome.kind === "unclear" || (outcome.kind === "unsent" && !outcome.browser);

@@ -21,11 +21,13 @@ export async function* sourceRecords(
   const limit = unlimited ? undefined : await limitOf(change);
   const listing = listingOf(change.recipe);
   const pages = listing
-    ? requests.pages(
-        skillOf(change.bundle, listing),
-        await change.argumentsOf(listing, NO_ROW),
-        { path: listing.path, limit },
-        signal,
+    ? oneAhead(
+        requests.pages(
+          skillOf(change.bundle, listing),
+          await change.argumentsOf(listing, NO_ROW),
+          { path: listing.path, limit },
+          signal,
+        ),
       )
     : [(await givenRows(change)).slice(0, limit)];
   for await (const page of pages) {
@@ -34,6 +36,20 @@ export async function* sourceRecords(
       await nextTick();
       signal.throwIfAborted();
     }
+  }
+}
+
+/** The next page is on its way while this one is planned. */
+async function* oneAhead(pages: AsyncGenerator<unknown[]>): AsyncGenerator<unknown[]> {
+  let next = pages.next();
+  try {
+    for (let page = await next; !page.done; page = await next) {
+      next = pages.next();
+      next.catch(() => {});
+      yield page.value;
+    }
+  } finally {
+    await pages.return(undefined);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Clock } from "../../clock.ts";
 
-const LONGEST_GAP = 10;
+/** About what Chrome takes over one request. */
+const LONGEST_GAP = 5;
 const SHORTEST_WAIT = 2;
 
 /**

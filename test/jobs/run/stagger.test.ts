@@ -15,7 +15,7 @@ async function startsAfter(...durations: number[]) {
 
 test("rows start apart by a share of the quickest row, never by much, and not at all on a quick site", async () => {
   expect(await startsAfter()).toEqual([0, 0, 0]);
-  expect(await startsAfter(3000, 50, 80)).toEqual([0, 5, 10]);
-  expect(await startsAfter(60_000)).toEqual([0, 10, 20]);
+  expect(await startsAfter(3000, 30, 80)).toEqual([0, 3, 6]);
+  expect(await startsAfter(60_000)).toEqual([0, 5, 10]);
   expect(await startsAfter(10)).toEqual([0, 0, 0]);
 });
