@@ -79,4 +79,4 @@ async function compare(rounds: number, rival: Name, atMost: number): Promise<voi
 
 await compare(5, "a loop inside the page", 1.5);
 latency = 50;
-await compare(3, "a Bun script", 1.15);
+await compare(5, "a Bun script", 1.15);

@@ -43,6 +43,8 @@ export function printTable(title: string, rows: readonly (readonly (string | num
 export function target(what: string, measured: number, bound: { atMost: number } | { atLeast: number }): void {
   const met = "atMost" in bound ? measured <= bound.atMost : measured >= bound.atLeast;
   const wanted = "atMost" in bound ? `at most ${shown(bound.atMost)}` : `at least ${shown(bound.atLeast)}`;
-  console.log(`${met ? "met   " : "MISSED"} ${what}: ${shown(measured)} (${wanted})`);
+  // A near miss must not be rounded to its bound.
+  const figure = wanted.endsWith(` ${shown(measured)}`) ? Number(measured.toPrecision(5)) : shown(measured);
+  console.log(`${met ? "met   " : "MISSED"} ${what}: ${figure} (${wanted})`);
   if (!met) process.exitCode = 1;
 }

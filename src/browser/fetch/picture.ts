@@ -18,10 +18,9 @@ export async function pictureOf(page: Page, url: string): Promise<Uint8Array> {
     const late = AbortSignal.timeout(timeout);
     await load(page, session, url);
     // Many pages fill themselves after loading. One that never goes quiet is taken as it is.
-    for (let started = -1; started !== requests.started && !late.aborted; ) {
+    for (let quiet = false; !quiet && !late.aborted; ) {
       await requests.ended(late);
-      started = requests.started;
-      await untilIdle(session);
+      quiet = await Promise.race([untilIdle(session).then(() => true), requests.nextStart().then(() => false)]);
     }
     const { data } = await session.send("Page.captureScreenshot", { optimizeForSpeed: true }, { timeout: 2 * timeout });
     return Buffer.from(data, "base64");
@@ -45,7 +44,6 @@ async function load(page: Page, session: CDPSession, url: string): Promise<void>
 
 /** Follows the requests with which a page fills itself. The other kinds either never end, or end in another target. */
 class Requests {
-  started = 0;
   readonly #open = new Set<string>();
   readonly #changes = new EventEmitter();
 
@@ -57,8 +55,12 @@ class Requests {
     session.on("Network.requestWillBeSent", ({ requestId, type = "Other" }) => {
       if (!["XHR", "Fetch", "Script", "Stylesheet", "Image", "Font"].includes(type)) return;
       this.#open.add(requestId);
-      this.started++;
+      this.#changes.emit("start");
     });
+  }
+
+  nextStart(): Promise<unknown> {
+    return once(this.#changes, "start");
   }
 
   async ended(signal: AbortSignal): Promise<void> {
