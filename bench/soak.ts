@@ -9,13 +9,13 @@ import { TelegramDouble } from "../test/support/telegram.ts";
 import { median, printTable, target } from "./support/measure.ts";
 import { megabytes, RECIPE, startRig, totalStock } from "./support/shop.ts";
 
-const ROUNDS = Number(process.argv[2] ?? 180);
+const ROUNDS = Number(process.argv[2] ?? 600);
 const KILL_EVERY = 5;
 
 const telegram = new TelegramDouble();
 const model = new ModelServer();
 await using rig = await startRig(35, { ...telegram.env(), ...model.env, PINCER_TURNS_PER_MINUTE: "1000" });
-const { shop, pincer, client } = rig;
+const { shop, pincer } = rig;
 const { pid, url, token } = pincer.address;
 const people = [telegram.person(), telegram.person(telegram.users.colleague)];
 const unattended = ["--auto", "--max-rows", "99", "--chat", `telegram:${telegram.person().address}`];
@@ -33,10 +33,13 @@ async function killChrome(): Promise<void> {
   for (const child of (await $`pgrep -P ${pid}`.text()).trim().split("\n")) process.kill(Number(child), "SIGKILL");
 }
 
-/** Asks seldom: the list of jobs grows, and so would the cost of looking at it. */
+async function metrics(): Promise<string> {
+  return (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${token}` } })).text();
+}
+
 async function allEnded(): Promise<boolean> {
   await Bun.sleep(500);
-  return (await client.call("jobs.list", {})).every(({ json }) => json.state === "done");
+  return !/^pincer_jobs\{state="(?!done)\w+"\} [1-9]/m.test(await metrics());
 }
 
 async function sample() {
@@ -48,8 +51,7 @@ async function sample() {
     }
   });
   const sockets = open.filter((name) => name.startsWith("socket:")).length;
-  const metrics = await (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${token}` } })).text();
-  const tabs = Number(/^pincer_browser_tabs.* (\d+)$/m.exec(metrics)?.[1]);
+  const tabs = Number(/^pincer_browser_tabs.* (\d+)$/m.exec(await metrics())?.[1]);
   return { MB: megabytes(pid), tabs, sockets, "open files": open.length - sockets };
 }
 
@@ -82,7 +84,9 @@ printTable(
 );
 target("Memory, last / middle", third(2, "MB") / third(1, "MB"), { atMost: 1.05 });
 for (const name of names.slice(1)) target(`Growth in ${name}`, third(2, name) - third(1, name), { atMost: 0 });
-// A row in flight at a kill is unknown if another job changes it before it can be checked.
+const tenths = Array.from({ length: 10 }, (_, n) => samples.slice((n * ROUNDS) / 10, ((n + 1) * ROUNDS) / 10));
+console.log(`MB by tenths: ${tenths.map((part) => Math.round(median(part.map(({ MB }) => MB)))).join(", ")}`);
+// A row that a kill cut off is unknown if another job changes it before it can be checked.
 console.log(`${rows("done")} rows done, ${rows("unknown")} unknown`);
 const beyondDone = (totalStock(shop) - stockAtStart) / 10 - rows("done");
 target("Rows failed or skipped", rows("failed") + rows("skipped"), { atMost: 0 });

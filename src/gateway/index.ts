@@ -10,7 +10,7 @@ import { type Db, openDatabase } from "../db/index.ts";
 import { messageOf, PincerError } from "../errors.ts";
 import { settingDigests, writeAddress } from "./address.ts";
 import { resumeOnBrowserReturn } from "./browser-return.ts";
-import { keepHouse, leaveWhenIdle } from "./housekeeping.ts";
+import { keepHouse, leaveWhenIdle, returnMemoryAtRest } from "./housekeeping.ts";
 import { Lifetime } from "./lifetime.ts";
 import { Listener } from "./listener.ts";
 import { takeLock } from "./lock.ts";
@@ -105,6 +105,7 @@ function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStac
   chat.start();
   void keepHouse(parts, lifetime);
   if (lifetime.passive) return void leaveWhenIdle(parts, lifetime);
+  void returnMemoryAtRest(parts, lifetime);
   resumeOnBrowserReturn(parts, lifetime.signal);
   jobs.start();
   schedules.start();

@@ -14,22 +14,19 @@ export async function metricsText({ jobs, browsers, channels, chat, schedules }:
   const single = (name: string, help: string, value: number): void =>
     new Gauge({ name, help, registers: [registry] }).set(value);
 
-  const all = jobs.list().filter(({ dryRun }) => !dryRun);
+  const totals = jobs.totals();
   const profiles = await Promise.all(browsers.profiles.list().map(({ id }) => browsers.status(id)));
-  const jobsIn = (state: string): number => all.filter((job) => job.state === state).length;
-  const rowsIn = (state: (typeof ROW_STATES)[number]): number =>
-    all.reduce((sum, { counts }) => sum + counts[state], 0);
   gauge(
     "pincer_jobs",
     "Jobs by state.",
     "state",
-    JOB_STATES.map((state) => [state, jobsIn(state)]),
+    JOB_STATES.map((state) => [state, totals.jobs[state] ?? 0]),
   );
   gauge(
     "pincer_rows",
     "Rows of all jobs, by state.",
     "state",
-    ROW_STATES.map((state) => [state, rowsIn(state)]),
+    ROW_STATES.map((state) => [state, totals.rows[state]]),
   );
   gauge(
     "pincer_browser_connected",

@@ -6,7 +6,7 @@ import type { Context } from "./context.ts";
 import { Controls, EXPIRED, PLAN_LIFETIME } from "./controls.ts";
 import type { Events } from "./events.ts";
 import type { Job, Preview, Row } from "./job.ts";
-import { type JobQuery, Journal, numberOfJob } from "./journal/journal.ts";
+import { type JobQuery, Journal, numberOfJob, type Totals } from "./journal/journal.ts";
 import { jobCsv, jobJson } from "./journal/record.ts";
 import { publicRow, type RowQuery } from "./journal/rows.ts";
 import { Requests } from "./pace/requests.ts";
@@ -114,6 +114,10 @@ export class Jobs {
   /** Newest first. */
   list(query?: JobQuery): Job[] {
     return this.#journal.list(query).map((job) => this.#shown(job));
+  }
+
+  totals(): Totals {
+    return this.#journal.totals();
   }
 
   rows(id: string, query: RowQuery = {}): Row[] {

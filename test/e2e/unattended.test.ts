@@ -198,6 +198,7 @@ test("a backup of the live database opens as a home of its own, and overwrites n
 test("the metrics count what the journal holds", async () => {
   const { url, token } = pincer.address;
   const metrics = await (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${token}` } })).text();
+  expect(metrics).toMatch(/^pincer_jobs\{state="done"\} [1-9]/m);
   expect(metrics).toContain(`pincer_rows{state="done"} ${shop.writes.length}\n`);
   expect(metrics).toContain('pincer_channel_up{channel="telegram"} 1\n');
 });

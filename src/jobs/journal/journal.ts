@@ -1,12 +1,12 @@
-import { and, desc, eq, inArray, lt } from "drizzle-orm";
+import { and, count, desc, eq, inArray, lt, sql, sum } from "drizzle-orm";
 import { atomically, type Db } from "../../db/index.ts";
-import { jobParts, jobs } from "../../db/schema/jobs.ts";
+import { jobCounts, jobParts, jobs } from "../../db/schema/jobs.ts";
 import { InputError } from "../../errors.ts";
 import type { SkillRequest } from "../../skills/index.ts";
 import type { Events } from "../events.ts";
-import type { Header, Job, JobState, Preview, Trigger, Unmatched, Values } from "../job.ts";
+import type { Counts, Header, Job, JobState, Preview, RowState, Trigger, Unmatched, Values } from "../job.ts";
 import type { Bundle } from "../recipe/bundle.ts";
-import { RowTable } from "./rows.ts";
+import { countsOf, RowTable } from "./rows.ts";
 
 /** What planning found out, beside the rows. */
 export interface Findings {
@@ -38,6 +38,12 @@ export interface JobQuery {
   parent?: string;
   states?: readonly JobState[];
   limit?: number;
+}
+
+/** Over all the jobs that a list would show. */
+export interface Totals {
+  jobs: Partial<Record<JobState, number>>;
+  rows: Counts;
 }
 
 /** The 7 of `j7`. */
@@ -128,6 +134,18 @@ export class Journal {
       .orderBy(desc(jobs.id))
       .limit(limit);
     return stored.all().map((job) => this.#jobOf(job));
+  }
+
+  totals(): Totals {
+    const visible = eq(jobs.visible, true);
+    const byState = this.db.select({ state: jobs.state, count: count() }).from(jobs).where(visible).groupBy(jobs.state);
+    const rows = this.db
+      .select({ state: sql<RowState>`${jobCounts.state}`, count: sum(jobCounts.count).mapWith(Number) })
+      .from(jobCounts)
+      .innerJoin(jobs, eq(jobs.id, jobCounts.job))
+      .where(visible)
+      .groupBy(jobCounts.state);
+    return { jobs: Object.fromEntries(byState.values()), rows: countsOf(rows.all()) };
   }
 
   part<Name extends keyof Parts>(id: string, name: Name): Parts[Name] | undefined {

@@ -81,15 +81,10 @@ export class RowTable {
   }
 
   counts(job: number): Counts {
-    const counts = { total: 0, pending: 0, done: 0, failed: 0, skipped: 0, unknown: 0 };
     const stored = this.#sql.query<{ state: RowState; count: number }, [number]>(
       "SELECT state, count FROM job_counts WHERE job = ?",
     );
-    for (const { state, count } of stored.all(job)) {
-      counts[state === "sending" ? "pending" : state] += count;
-      counts.total += count;
-    }
-    return counts;
+    return countsOf(stored.all(job));
   }
 
   find(job: number, key: string): Entry | undefined {
@@ -158,6 +153,15 @@ export class RowTable {
       .query("INSERT INTO job_counts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count")
       .run(job, state, change);
   }
+}
+
+export function countsOf(byState: { state: RowState; count: number }[]): Counts {
+  const counts = { total: 0, pending: 0, done: 0, failed: 0, skipped: 0, unknown: 0 };
+  for (const { state, count } of byState) {
+    counts[state === "sending" ? "pending" : state] += count;
+    counts.total += count;
+  }
+  return counts;
 }
 
 function* paged(read: (after: number) => Stored[]): Generator<Stored[]> {
