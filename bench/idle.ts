@@ -31,7 +31,7 @@ async function megabytesAfterWork(): Promise<number> {
   await person.say("look").then(() => person.sees("Seen."));
   await runJob(rig.client);
   await until(async () => !(await hasChildren(pid)));
-  await Bun.sleep(2 * SETTLE_MS);
+  await Bun.sleep(3 * SETTLE_MS);
   return megabytes(pid);
 }
 

@@ -41,8 +41,9 @@ export async function leaveWhenIdle(parts: Parts, lifetime: Lifetime): Promise<v
 /** Once the work is over and the browser closed, gives back the memory that they took, compiled code included. */
 export async function returnMemoryAtRest(parts: Parts, { signal }: Lifetime): Promise<void> {
   const pause = (): Promise<void> => systemClock.sleep(5 * SECOND, signal).catch(() => {});
-  for (let resting = process.memoryUsage.rss(); !signal.aborted; await pause()) {
-    if (process.memoryUsage.rss() < resting + WORTH_RETURNING || isBusy(parts) || hasBrowser(parts)) continue;
+  for (let resting = process.memoryUsage.rss(), quietLooks = 0; !signal.aborted; await pause()) {
+    quietLooks = isBusy(parts) || hasBrowser(parts) ? 0 : quietLooks + 1;
+    if (quietLooks < 3 || process.memoryUsage.rss() < resting + WORTH_RETURNING) continue;
     // Code is dropped once the engine is idle, and pages go back to the system a moment after a collection.
     for (const step of [Bun.shrink, () => Bun.gc(true)]) {
       step();
