@@ -14,7 +14,8 @@ export interface Ok {
 
 export type Failure =
   | { kind: "throttled"; retryAfterMs?: number; message: string }
-  | { kind: "logged_out"; message: string }
+  /** `remedy` is for a caller that offers none of its own, as a paused job does. */
+  | { kind: "logged_out"; message: string; remedy?: string }
   | { kind: "conflict"; message: string }
   /** The message holds the site's own words. */
   | { kind: "refused"; status: number; message: string }
@@ -50,6 +51,6 @@ export interface Sites {
 
 export class SiteError extends PincerError {
   constructor(readonly outcome: Failure) {
-    super(outcome.message);
+    super("remedy" in outcome ? `${outcome.message} ${outcome.remedy}` : outcome.message);
   }
 }

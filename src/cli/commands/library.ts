@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { askAndRun, printJob, seeThrough } from "../follow.ts";
 import { collectPair, handler, type Session, upload, YES } from "../session.ts";
 import { addLearnCommand } from "./learn.ts";
+import { addRemove } from "./remove.ts";
 
 const SHIPPED = join(import.meta.dir, "../../../skills");
 const MOST_NAMED = 40;
@@ -52,18 +53,6 @@ function addImport(group: Command, name: string, description: string): void {
     .option("--base-url <url>", "the site that its skills call")
     .option(...YES)
     .action(handler(importFile));
-}
-
-function addRemove(group: Command, kind: "skills" | "recipes" | "toolkits"): void {
-  group
-    .command("remove <id>")
-    .description("remove one")
-    .action(
-      handler(async (session, id: string) => {
-        await session.call(`${kind}.remove`, { id });
-        session.output.result({ id, removed: true }, `Removed ${id}.`);
-      }),
-    );
 }
 
 function addShow(group: Command, kind: "skills" | "recipes"): void {

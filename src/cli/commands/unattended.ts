@@ -4,6 +4,7 @@ import type { InputOf } from "../../gateway/client.ts";
 import { recipeRequest } from "../follow.ts";
 import { handler, numberFrom, type Session, YES } from "../session.ts";
 import { INPUT } from "./jobs.ts";
+import { addRemove } from "./remove.ts";
 
 interface AddOptions {
   input?: Record<string, string>;
@@ -55,15 +56,7 @@ function addListAndRemove(group: Command, kind: "schedules" | "hooks"): void {
     .action(
       handler(async (session) => session.output.lines(await session.call(`${kind}.list`, {}), `There are no ${kind}.`)),
     );
-  group
-    .command("remove <id>")
-    .description("remove one")
-    .action(
-      handler(async (session, id: string) => {
-        await session.call(`${kind}.remove`, { id });
-        session.output.result({ id, removed: true }, `Removed ${id}.`);
-      }),
-    );
+  addRemove(group, kind);
 }
 
 export function addUnattendedCommands(program: Command): void {

@@ -43,7 +43,8 @@ export function outcomeOf(result: PageResult, exchange: Exchange): Outcome {
 }
 
 export function loggedOut(host: string, detail = ""): Failure {
-  return { kind: "logged_out", message: `${host} has logged the browser out. ${detail}`.trim() };
+  const remedy = "Sign in with /login in a chat, or on the Browser page of pincer console.";
+  return { kind: "logged_out", message: `${host} has logged the browser out. ${detail}`.trim(), remedy };
 }
 
 /** A reply that came from somewhere else than the endpoint, or is a page where data was expected. */

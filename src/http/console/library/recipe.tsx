@@ -7,10 +7,11 @@ import type { Unattended } from "../../../jobs/schedules/index.ts";
 import { act, Typed } from "../form.ts";
 import { toJob } from "../jobs/routes.ts";
 import { type ConsoleParts, callerOf, type Env, type Visit } from "../parts.ts";
-import { Heading, Tabs } from "../ui/blocks.tsx";
-import { Action, Field, givenValues, VALUE, ValueFields } from "../ui/controls.tsx";
+import { Tabs } from "../ui/blocks.tsx";
+import { Field, givenValues, VALUE, ValueFields } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { newHookPage } from "../unattended.tsx";
+import { SavedHeading } from "./heading.tsx";
 
 const USES = {
   plan: { tab: "Run now", button: "Preview", note: "Nothing is written until you approve the plan." },
@@ -49,14 +50,7 @@ function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string): R
     c,
     { title: id, section: "skills", problem },
     <>
-      <Heading title={id} about={description} up={["Skills", "/console/skills"]}>
-        <a class="button" href={`/console/recipes/${id}/edit`}>
-          Edit
-        </a>
-        <Action verb="remove" confirm={`Remove ${id}?`}>
-          Remove
-        </Action>
-      </Heading>
+      <SavedHeading kind="recipes" id={id} description={description} />
       <Tabs label="How to run it" tabs={tabs} />
       <form method="post" enctype="multipart/form-data" class="card">
         <input type="hidden" name="verb" value={use} />

@@ -6,10 +6,11 @@ import type { ToolResult } from "../../../tools/call.ts";
 import { act, Typed } from "../form.ts";
 import { toJob, toRequest } from "../jobs/routes.ts";
 import { callerOf, type Env, type Visit } from "../parts.ts";
-import { Badge, Heading, RISK_TONES } from "../ui/blocks.tsx";
-import { Action, givenValues, ValueFields } from "../ui/controls.tsx";
+import { Badge, RISK_TONES } from "../ui/blocks.tsx";
+import { givenValues, ValueFields } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { Reply } from "../ui/reply.tsx";
+import { SavedHeading } from "./heading.tsx";
 
 function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: string; result?: ToolResult } = {}) {
   const { id, description, api, parameters } = skill;
@@ -17,14 +18,7 @@ function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: stri
     c,
     { title: id, section: "skills", problem: shown.problem },
     <>
-      <Heading title={id} about={description} up={["Skills", "/console/skills"]}>
-        <a class="button" href={`/console/skills/${id}/edit`}>
-          Edit
-        </a>
-        <Action verb="remove" confirm={`Remove ${id}?`}>
-          Remove
-        </Action>
-      </Heading>
+      <SavedHeading kind="skills" id={id} description={description} />
       <form method="post" action="#result" class="card">
         <input type="hidden" name="verb" value="try" />
         <p>
