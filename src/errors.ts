@@ -11,10 +11,16 @@ export function messageOf(error: unknown): string {
 }
 
 const MOST_PROBLEMS_SHOWN = 5;
+/** Listing every fault of a larger value could take gigabytes. */
+const MOST_CHECKED_IN_FULL = 20_000;
 
 /** Parses a value at an edge. The error names `where` it came from, each wrong field, and the reason. */
 export function parseInput<T>(schema: z.ZodType<T>, value: unknown, where: string): T {
-  const result = schema.safeParse(value, { error: (issue) => (issue.input === undefined ? "is required" : undefined) });
+  const context: z.core.ParseContextInternal<z.core.$ZodIssue> = {
+    error: (issue) => (issue.input === undefined ? "is required" : undefined),
+    abortEarly: isLarge(value),
+  };
+  const result = schema.safeParse(value, context);
   if (result.success) return result.data;
   const { issues } = result.error;
   const problems = issues
@@ -22,6 +28,17 @@ export function parseInput<T>(schema: z.ZodType<T>, value: unknown, where: strin
     .map(({ path, message }) => (path.length > 0 ? `${fieldName(path)}: ${message}` : message));
   if (issues.length > problems.length) problems.push(`and ${issues.length - problems.length} more`);
   throw new InputError(`${where}: ${problems.join("; ")}`);
+}
+
+function isLarge(value: unknown): boolean {
+  const values = [value];
+  for (const one of values) {
+    if (typeof one !== "object" || one === null || ArrayBuffer.isView(one)) continue;
+    for (const inner of Array.isArray(one) ? one : Object.values(one)) {
+      if (values.push(inner) > MOST_CHECKED_IN_FULL) return true;
+    }
+  }
+  return false;
 }
 
 function fieldName(path: readonly PropertyKey[]): string {
