@@ -5,7 +5,7 @@ const MARGIN = 0.03;
 /** For each accepted request the pace rises by a tenth at most or, while that is less, by three requests a window. */
 const STEEPEST = { factor: 1.1, step: 3 };
 /** In windows. A limit that is found again is tried less and less often, since each try costs a wait. */
-const PATIENCE = { searching: 3.5, found: 25, longest: 80, growth: 1.3 };
+const PATIENCE = { searching: 3.5, found: 25, longest: 50, growth: 1.3 };
 /** Fewer than the 429s after which a request gives up. */
 const LONGEST_REST = 32;
 const MOST_REMEMBERED = 5000;
@@ -43,8 +43,11 @@ export class Rate {
   /** Milliseconds between the starts of two requests. */
   interval(now: number): number {
     if (!this.#pace) return 0;
-    const { limit, patience } = this.#pace;
-    const byTime = 1 - MARGIN + MARGIN * (Math.max(0, now - this.#pacedFrom) / patience) ** 3;
+    const { limit, patience, window } = this.#pace;
+    const lasted = Math.max(0, now - this.#pacedFrom);
+    // Well past the old limit with no 429, that limit is gone.
+    const overdue = Math.max(0, lasted - 1.5 * patience);
+    const byTime = (1 - MARGIN + MARGIN * (lasted / patience) ** 3) * 2 ** (overdue / (4 * window));
     return 1 / Math.min(limit * byTime, this.#ceiling);
   }
 
