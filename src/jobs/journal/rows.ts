@@ -94,6 +94,14 @@ export class RowTable {
     return query.all(job, key).map(entryOf)[0];
   }
 
+  /** With what it was planned from. */
+  planned(job: number, key: string): PlannedRow | undefined {
+    const query = this.#sql.query<Stored, [number, string]>(
+      `SELECT ${COLUMNS}, basis FROM job_rows WHERE job = ? AND key = ?`,
+    );
+    return query.all(job, key).map(plannedOf)[0];
+  }
+
   list(job: number, { offset = 0, limit = -1, states, search = "" }: RowQuery): Entry[] {
     const query = this.#sql.query<Stored, [number, string | null, string, number, number]>(
       `SELECT ${COLUMNS} FROM job_rows WHERE ${MATCHING} ORDER BY position LIMIT ?4 OFFSET ?5`,
@@ -129,9 +137,7 @@ export class RowTable {
       `SELECT ${COLUMNS}, basis FROM job_rows INDEXED BY job_rows_state
        WHERE job = ? AND state = ? AND position > ? ORDER BY position LIMIT ${PAGE}`,
     );
-    for (const page of paged((after) => query.all(job, state, after))) {
-      yield page.map((stored) => ({ ...entryOf(stored), basis: JSON.parse(stored.basis) }));
-    }
+    for (const page of paged((after) => query.all(job, state, after))) yield page.map(plannedOf);
   }
 
   saveListed(job: number, records: ReadonlyMap<string, unknown>): void {
@@ -174,6 +180,10 @@ function entryText({ before, after, add, args, reason, found, sentAt, answer, do
 
 function entryOf({ position, key, label, state, entry }: Stored): Entry {
   return { position, key, label, state, ...JSON.parse(entry) };
+}
+
+function plannedOf(stored: Stored): PlannedRow {
+  return { ...entryOf(stored), basis: JSON.parse(stored.basis) };
 }
 
 /** A row as people and scripts see it. */

@@ -79,8 +79,8 @@ export class Checker {
       holds = found ? compare(row, found) : "gone";
     }
     // Asked last, since a cancelled job checks its rows while another has the turn.
-    const later = found && this.overtaking.of(row);
-    if (found && later) return { row: this.#judgeOvertaken(row, found, later), sighting };
+    const later = found && (await this.overtaking.of(row));
+    if (found && later) return { row: this.#judgeOvertaken(row, found, sighting?.at ?? 0, later), sighting };
     // Timers may wake a moment early.
     const certain = (sighting?.at ?? 0) > answer.at + PATIENCE * 0.99;
     if (glance && looksUnwritten() && !certain) return { row, sighting };
@@ -88,12 +88,16 @@ export class Checker {
   }
 
   /** By what the other job saw. The row is never sent again as it was: that would overwrite the other's change. */
-  #judgeOvertaken(row: PlannedRow, found: Values, later: LaterWrite): PlannedRow {
+  #judgeOvertaken(row: PlannedRow, found: Values, seenAt: number, later: LaterWrite): PlannedRow {
     const answer = answerOf(row);
-    const then = { ...found, ...later.saw };
+    const { saw } = later;
+    const then = { ...found, ...saw?.values };
     const holds = compare(row, then);
-    const landed = holds === "new" && (later.saw !== undefined || answer.kind === "ok");
-    const untouched = holds === "old" && later.saw !== undefined && later.at > answer.at + PATIENCE;
+    const onlySets = Object.keys(row.add ?? {}).length === 0;
+    if (onlySets && compare(row, found) === "new") return this.#judge(row, "new", found, true);
+    // With no sighting of this very row, only a clear answer that agrees with what it holds will do.
+    const landed = holds === "new" && (saw !== undefined || answer.kind === "ok");
+    const untouched = holds === "old" && (saw?.at ?? seenAt) > answer.at + PATIENCE * 0.99;
     const judged = landed || untouched ? this.#judge(row, holds, then, true) : row;
     if (judged.state !== "sending" && judged.state !== "unknown") return judged;
     return { ...row, state: "unknown", reason: explainOvertaken(answer, later), found };

@@ -1,80 +1,107 @@
+import { type Context, changeOf, findingsOf } from "../context.ts";
 import type { Job, Values } from "../job.ts";
-import { type Journal, numberOfJob } from "../journal/journal.ts";
-import type { Entry } from "../journal/rows.ts";
-import { listingOf } from "../recipe/schema.ts";
+import { numberOfJob } from "../journal/journal.ts";
+import type { Entry, PlannedRow } from "../journal/rows.ts";
+import { fieldNames } from "../recipe/change.ts";
+import { type Call, listingOf } from "../recipe/schema.ts";
 import { numberOf } from "../recipe/values.ts";
 
-/** Another job's write to a row, made while this job's own was still unchecked. */
+/** Another job's write, made while this job's own was still unchecked. */
 export interface LaterWrite {
   job: string;
-  at: number;
-  /** What that job read just before. Absent where it may have been another row. */
-  saw?: Values;
+  /** What that job read in this row just before, and when. Absent where it may have been another row. */
+  saw?: { values: Values; at: number };
 }
+
+/** When a job last moved a number from or to each value, and when it last wrote with nothing to compare. */
+type Traces = Map<number | "blind", number>;
 
 /**
  * A paused job gives up its turn, and the next may change the rows that it left open. Then the value that an open row
  * holds says nothing of its own write: the other job may have added the same difference, or taken it away.
  */
 export class Overtaking {
-  readonly #moves = new Map<string, Map<string, number>>();
+  readonly #traces = new Map<string, Traces>();
+  /** When this job got its turn. No other comes between a later write and its check. */
+  readonly #since: number;
   #others: Job[] | undefined;
 
   constructor(
-    private readonly journal: Journal,
+    private readonly context: Context,
     private readonly job: Job,
-    /** When this job got its turn. No other comes between a later write and its check. */
-    private readonly since: number,
-  ) {}
-
-  /** The first such write. Only a row with a difference needs to know: a value that is set is right whoever set it. */
-  of(row: Entry): LaterWrite | undefined {
-    const { sentAt = Infinity, add = {} } = row;
-    if (sentAt >= this.since || Object.keys(add).length === 0) return undefined;
-    this.#others ??= this.journal.list().filter(({ id, site }) => site === this.job.site && id !== this.job.id);
-    return this.#others
-      .filter(({ endedAt = Infinity }) => endedAt > sentAt)
-      .flatMap((other) => (this.#namesRowsAlike(other) ? this.#sameRow(other, row) : this.#sameMove(other, row)))
-      .filter(({ at }) => at > sentAt)
-      .sort((a, b) => a.at - b.at)[0];
+  ) {
+    this.#since = context.clock.now();
   }
 
-  #namesRowsAlike({ bundle: { recipe } }: Job): boolean {
-    const own = this.job.bundle.recipe;
-    const reads = recipe.read !== undefined || listingOf(recipe) !== undefined;
-    return reads && recipe.key === own.key && recipe.action?.skill === own.action?.skill;
+  /** One that may have been to this row, or else the first that was. */
+  async of(row: PlannedRow): Promise<LaterWrite | undefined> {
+    const { sentAt = Infinity } = row;
+    if (sentAt >= this.#since) return undefined;
+    this.#others ??= this.context.journal.list().filter(({ id, site }) => site === this.job.site && id !== this.job.id);
+    const since = this.#others.filter(({ endedAt = Infinity }) => endedAt > sentAt);
+    const writes = await Promise.all(since.map((other) => this.#writeBy(other, row, sentAt)));
+    return writes.filter((write) => write !== undefined).sort((a, b) => (a.saw?.at ?? 0) - (b.saw?.at ?? 0))[0];
   }
 
-  #sameRow({ id }: Job, { key, add = {}, after }: Entry): LaterWrite[] {
-    const theirs = this.journal.rows.find(numberOfJob(id), key);
-    if (!theirs || !mayHaveLanded(theirs) || !Object.keys(add).some((name) => name in theirs.after)) return [];
-    const saw = Object.fromEntries(Object.entries(theirs.before).filter(([name]) => name in after));
-    return [{ job: id, at: theirs.sentAt ?? 0, saw }];
-  }
-
-  #sameMove({ id }: Job, row: Entry): LaterWrite[] {
-    const moves = this.#moves.get(id) ?? this.#movesOf(id);
-    this.#moves.set(id, moves);
-    return Object.keys(row.add ?? {}).map((name) => ({ job: id, at: moves.get(moveOf(row, name)) ?? 0 }));
-  }
-
-  /** When a job last moved a number between each two values. */
-  #movesOf(id: string): Map<string, number> {
-    const moves = new Map<string, number>();
-    for (const row of this.journal.rows.entries(numberOfJob(id)).filter(mayHaveLanded)) {
-      for (const move of Object.keys(row.after).map((name) => moveOf(row, name))) {
-        moves.set(move, Math.max(moves.get(move) ?? 0, row.sentAt ?? 0));
+  async #writeBy(other: Job, row: PlannedRow, sentAt: number): Promise<LaterWrite | undefined> {
+    if (this.#namesRowsAlike(other)) {
+      const theirs = this.context.journal.rows.planned(numberOfJob(other.id), row.key);
+      const at = theirs && mayHaveLanded(theirs) ? (theirs.sentAt ?? 0) : 0;
+      if (!theirs || at <= sentAt) return undefined;
+      if (Bun.deepEquals(await this.#lookFor(other, theirs), await this.#lookFor(this.job, row))) {
+        const shared = Object.entries(theirs.before).filter(([name]) => name in row.after);
+        return shared.length > 0 ? { job: other.id, saw: { values: Object.fromEntries(shared), at } } : undefined;
       }
     }
-    return moves;
+    // A value that is set is right whoever set it, so a mere chance matters only to a difference.
+    const values = Object.keys(row.add ?? {}).flatMap((name) => numbersOf(row, name));
+    if (values.length === 0) return undefined;
+    const traces = this.#tracesOf(other);
+    return [...values, "blind" as const].some((key) => (traces.get(key) ?? 0) > sentAt) ? { job: other.id } : undefined;
   }
+
+  #namesRowsAlike(other: Job): boolean {
+    const [own, theirs] = [this.job.bundle.recipe, other.bundle.recipe];
+    return seesRows(other) && theirs.key === own.key && theirs.action?.skill === own.action?.skill;
+  }
+
+  /** Equal keys may be of two warehouses, or two accounts. A row is the same if the same request reads it. */
+  async #lookFor(job: Job, { basis }: PlannedRow): Promise<unknown> {
+    const { journal, timezone } = this.context;
+    const call = readingCallOf(job);
+    const change = changeOf(job, findingsOf(journal, job).scope, timezone);
+    const args =
+      call && (await change.argumentsOf(call, job.bundle.recipe.read ? basis : { record: {} }).catch(() => job.id));
+    return [job.profile, call?.skill, call?.path, args];
+  }
+
+  #tracesOf(other: Job): Traces {
+    const known = this.#traces.get(other.id);
+    if (known) return known;
+    const traces: Traces = new Map();
+    const sees = seesRows(other);
+    for (const row of this.context.journal.rows.entries(numberOfJob(other.id)).filter(mayHaveLanded)) {
+      const keys = sees ? Object.keys(row.after).flatMap((name) => numbersOf(row, name)) : ["blind" as const];
+      for (const key of keys) traces.set(key, Math.max(traces.get(key) ?? 0, row.sentAt ?? 0));
+    }
+    this.#traces.set(other.id, traces);
+    return traces;
+  }
+}
+
+function readingCallOf({ bundle: { recipe } }: Job): Call | undefined {
+  return recipe.read ?? listingOf(recipe);
+}
+
+/** Whether its journal says what each row held before its write. */
+function seesRows(job: Job): boolean {
+  return readingCallOf(job) !== undefined && fieldNames(job.bundle.recipe).length > 0;
 }
 
 function mayHaveLanded({ state }: Entry): boolean {
   return state === "done" || state === "sending" || state === "unknown";
 }
 
-/** The same in both directions. */
-function moveOf({ before, after }: Entry, name: string): string {
-  return [before[name], after[name]].map(numberOf).sort().join();
+function numbersOf({ before, after }: Entry, name: string): number[] {
+  return [before[name], after[name]].flatMap((value) => numberOf(value) ?? []);
 }

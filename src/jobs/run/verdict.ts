@@ -74,7 +74,7 @@ export function explain(
 }
 
 export function explainOvertaken(answer: Answer, { job, saw }: LaterWrite): string {
-  const from = Object.entries(saw ?? {}).map(([name, value]) => `${name} ${shown(value)}`);
+  const from = Object.entries(saw?.values ?? {}).map(([name, value]) => `${name} ${shown(value)}`);
   const what = saw ? `changed the row too, from ${from.join(", ")}` : "may have changed the row too";
   return `${said(answer)}; before that could be checked, ${job} ${what}`;
 }

@@ -67,7 +67,7 @@ export class Writer {
     this.#sync = new GroupSync(journal.db);
     this.#reader = readerOf({ job: this.#number, change, requests: this.#requests, rows: journal.rows, clock });
     this.#repeatable = isRepeatable(job.bundle, findings);
-    const overtaking = new Overtaking(journal, job, clock.now());
+    const overtaking = new Overtaking(context, job);
     this.checker = new Checker(change, this.#reader, this.#repeatable, overtaking, clock);
   }
 
