@@ -1,5 +1,6 @@
 // Bad input, just below and past each stated limit: how long its answer takes, and what it costs a fresh gateway.
 import { zipSync } from "fflate";
+import { MOST_SECONDS } from "../src/apart/index.ts";
 import { Pincer } from "../test/support/pincer.ts";
 import { workbook } from "../test/support/xlsx.ts";
 import { printTable, target, timed } from "./support/measure.ts";
@@ -47,6 +48,8 @@ const CASES: Record<string, () => Attempt> = {
   "CSV of 250,000 rows, bad last cell": () => sheet(`${lines(249_998)}last,many\n`),
   "CSV of 1,000,000 rows": () => sheet(lines(1_000_000)),
   "CSV of 21 MB": () => sheet(lines(100_000, 220)),
+  "JSON table of 990,000 objects": () => sheet(`[${"{},".repeat(990_000)}{}]`),
+  "JSON table of 4,900,000 objects": () => sheet(`[${"{},".repeat(4.9e6)}{}]`),
   "19 MB of commas": () => sheet(",".repeat(19 * MB)),
   "4,900,000 empty cells": () => sheet(`SKU,Quantity\nlast,many\n${`${",".repeat(49)}\n`.repeat(100_000)}`),
   "19 MB with an open quote": () => sheet(`SKU,Quantity\n"${"x".repeat(19 * MB)}`),
@@ -77,17 +80,41 @@ const CASES: Record<string, () => Attempt> = {
   "Webhook of 2 MB": () => webhook("x".repeat(2 * MB)),
 };
 
-const results = [];
-for (const [name, prepare] of Object.entries(CASES)) {
-  const attempt = prepare();
-  await using pincer = new Pincer();
-  const { pid } = await pincer.serve();
-  let answer = "";
-  const ms = await timed(async () => {
-    answer = await attempt(pincer);
-  });
-  results.push({ name, ms, peak: megabytes(pid, "VmHWM"), answer: answer.slice(0, 130) });
+const fields = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`f${n}`, {}]));
+const openApi = (operations: number, schema: object): Attempt => {
+  const post = { requestBody: { content: { "application/json": { schema: { $ref: "#/components/schemas/S" } } } } };
+  const paths = Object.fromEntries(Array.from({ length: operations }, (_, n) => [`/p${n}`, { post }]));
+  return skills(JSON.stringify({ openapi: "3.0.0", paths, components: { schemas: { S: schema } } }));
+};
+
+/** Within every count, and so stopped only by their reader's own limits. */
+const SWELLING: Record<string, () => Attempt> = {
+  "OpenAPI, 9,999 operations of 500 fields": () => openApi(9999, { properties: fields(500) }),
+  "OpenAPI, an enum of 500,000 used 9,999 times": () =>
+    openApi(9999, { properties: { a: { enum: [...Array(5e5).keys()] } } }),
+  "Workbook of 30,000,000 nested tags": () => sheet(workbook({ a: "<a>".repeat(30e6) })),
+  "CSV of 4,000,000 stray quotes": () => sheet(`SKU,Quantity\n${'"a"b'.repeat(4e6)}`),
+};
+
+async function measure(title: string, cases: Record<string, () => Attempt>, seconds: number): Promise<void> {
+  const results = [];
+  for (const [name, prepare] of Object.entries(cases)) {
+    const attempt = prepare();
+    await using pincer = new Pincer();
+    const { pid } = await pincer.serve();
+    let answer = "";
+    const ms = await timed(async () => {
+      answer = await attempt(pincer);
+    });
+    results.push({ name, ms, peak: megabytes(pid, "VmHWM"), answer: answer.trim().slice(0, 130) });
+  }
+  printTable(title, [
+    ["", "ms", "The gateway's peak, MB", "Answer"],
+    ...results.map((result) => Object.values(result)),
+  ]);
+  target("The slowest answer, s", Math.max(...results.map(({ ms }) => ms)) / 1000, { atMost: seconds });
+  target("The gateway's peak, MB", Math.max(...results.map(({ peak }) => peak)), { atMost: 512 });
 }
-printTable("One run each", [["", "ms", "Peak MB", "Answer"], ...results.map((result) => Object.values(result))]);
-target("The slowest answer, s", Math.max(...results.map(({ ms }) => ms)) / 1000, { atMost: 5 });
-target("The gateway's peak, MB", Math.max(...results.map(({ peak }) => peak)), { atMost: 512 });
+
+await measure("At the stated limits, one run each", CASES, 5);
+await measure("Files that swell as they are read", SWELLING, MOST_SECONDS + 2);

@@ -2,7 +2,7 @@ import { atomically, type Db } from "../db/index.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { isRecord } from "../expressions/index.ts";
 import { type Bundle, bundleOf, checkRecipe, parseRecipe, type Recipe, type RecipeStore } from "../jobs/index.ts";
-import type { ImportedFile, Skill, SkillStore } from "../skills/index.ts";
+import { type ImportedFile, importFile, type Skill, type SkillStore } from "../skills/index.ts";
 
 /** Skills and recipes that are checked, and ready to be saved together. */
 export interface Shelf extends Omit<ImportedFile, "recipes"> {
@@ -33,8 +33,7 @@ export class Library {
 
   /** Reads a file of any format that can be imported, and saves nothing. */
   async read(bytes: Uint8Array, name: string, baseUrl?: string): Promise<Shelf> {
-    const { readSkillFile } = await import("../skills/import/index.ts");
-    const file = await readSkillFile(bytes, name, { baseUrl });
+    const file = await importFile(bytes, name, { baseUrl });
     const recipes = file.recipes.map((recipe, index) =>
       parseRecipe(
         recipe,

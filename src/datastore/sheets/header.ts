@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { fieldNames, listOf, recordLists } from "../records.ts";
-import { checkCells, type Grid, isBlank, type Tab } from "./sheet.ts";
+import { checkCells, checkRows, type Grid, isBlank, type Tab } from "./sheet.ts";
 
 const ROWS_SEARCHED = 50;
 
@@ -19,7 +19,7 @@ function missingFrom(header: unknown[], wanted: string[]): string[] {
 }
 
 function noSuchColumn(name: string, header: string[], wanted: string[]): InputError {
-  const found = listOf(header.filter(Boolean));
+  const found = listOf(header.filter(Boolean)) || "none";
   const missing = listOf(missingFrom(header, wanted));
   return new InputError(`${name} has no column ${missing}. It has ${found}. Rename one, or change the recipe.`);
 }
@@ -40,6 +40,7 @@ export function gridOfJson(json: unknown, wanted: string[], name: string): Grid 
   if (records.length > 0 && missingFrom(all, wanted).length > 0) throw noSuchColumn(name, all, wanted);
   const names = new Set(wanted.map(normal));
   const header = wanted.length > 0 ? all.filter((field) => names.has(normal(field))) : all;
+  checkRows(records.length, name);
   checkCells(header.length * records.length, name);
   const cellsOf = (record: Record<string, unknown>): unknown[] =>
     header.map((field) => (Object.hasOwn(record, field) ? record[field] : undefined));

@@ -1,9 +1,15 @@
+import { join } from "node:path";
+import { readApart } from "../../apart/index.ts";
 import { InputError } from "../../errors.ts";
+import type { parseSheet } from "./apart.script.ts";
 import { decode } from "./encoding.ts";
 import type { Sheet } from "./sheet.ts";
 import { sheetOfText } from "./text.ts";
 
 export const MAX_FILE_BYTES = 20 * 1024 * 1024;
+
+/** What a text costs to read grows with its length alone. */
+const HARMLESS_BYTES = 1024 * 1024;
 
 const ZIP = "504b0304";
 const OLD_OFFICE = "d0cf11e0";
@@ -17,7 +23,12 @@ export async function readSheet(bytes: Uint8Array, name: string): Promise<Sheet>
   if (signature === OLD_OFFICE) {
     throw new InputError(`${name} is an old .xls workbook, or has a password. Save it as .xlsx or CSV, without one.`);
   }
-  if (signature !== ZIP) return sheetOfText(decode(bytes), name);
-  const { readWorkbook } = await import("./xlsx.ts");
-  return { kind: "sheet", name, tabs: await readWorkbook(bytes, name) };
+  if (signature !== ZIP && bytes.length <= HARMLESS_BYTES) return sheetOfText(decode(bytes), name);
+  return await readApart<typeof parseSheet>(
+    join(import.meta.dir, "apart.script.ts"),
+    name,
+    bytes,
+    name,
+    signature === ZIP,
+  );
 }

@@ -3,6 +3,7 @@ import { InputError, messageOf } from "../../errors.ts";
 import { checkCells, checkRows, isBlank, MAX_ROWS, type Sheet } from "./sheet.ts";
 
 const ROWS_SAMPLED = 60;
+const MOST_JSON_PARTS = 1_000_000;
 /** In a tie the comma comes last: it also appears in numbers and names. */
 const SEPARATORS = ["\t", ";", "|", ","];
 
@@ -18,6 +19,9 @@ export function sheetOfText(whole: string, name: string): Sheet {
 
 export function parseJson(text: string, name: string): object {
   checkCells(countOf(",", text), name);
+  if (countOf("{", text) + countOf("[", text) > MOST_JSON_PARTS) {
+    throw new InputError(`${name} holds more than a million objects and lists. Split it.`);
+  }
   try {
     return JSON.parse(text, keepLongIntegers);
   } catch (error) {

@@ -1,0 +1,52 @@
+import { deserialize, serialize } from "bun:jsc";
+import { join } from "node:path";
+import { InputError, messageOf, PincerError } from "../errors.ts";
+
+export const MOST_SECONDS = 15;
+/** A workbook of 100,000 rows and 12 columns takes two thirds of this. */
+export const MOST_MEGABYTES = 1000;
+
+type Answer<Result> = { result: Result } | { error: string; ofInput: boolean };
+
+/**
+ * Has a file read in a process of its own, which ends itself past the limits. A small file can describe a huge value,
+ * in more ways than its reader can count, and that must neither stall the gateway nor take its memory.
+ */
+export async function readApart<Read extends (...args: never[]) => Promise<unknown>>(
+  script: string,
+  name: string,
+  ...args: Parameters<Read>
+): Promise<Awaited<ReturnType<Read>>> {
+  const root = join(import.meta.dir, "../..");
+  const child = Bun.spawn([process.execPath, "--smol", `--config=${join(root, "bunfig.toml")}`, script], {
+    cwd: root,
+    env: { HOME: process.env.HOME },
+    stdin: serialize(args, { binaryType: "nodebuffer" }),
+    stderr: "pipe",
+  });
+  const [bytes, complaint] = await Promise.all([
+    new Response(child.stdout).bytes(),
+    new Response(child.stderr).text(),
+    child.exited,
+  ]);
+  if (child.signalCode === "SIGKILL") {
+    const limits = `${MOST_SECONDS} seconds or ${MOST_MEGABYTES} MB of memory`;
+    throw new InputError(`${name} takes more than ${limits} to read. Split it, or remove what is not needed.`);
+  }
+  if (child.exitCode !== 0)
+    throw new PincerError(`Reading ${name} was cut short. Try again. ${complaint.slice(0, 300)}`);
+  const answer: Answer<Awaited<ReturnType<Read>>> = deserialize(bytes);
+  if ("result" in answer) return answer.result;
+  throw answer.ofInput ? new InputError(answer.error) : new Error(answer.error);
+}
+
+/** All that a script of `readApart` does. */
+export async function answerWith<Args extends unknown[]>(read: (...args: Args) => Promise<unknown>): Promise<never> {
+  new Worker(new URL("./limits.worker.ts", import.meta.url));
+  const answer: Answer<unknown> = await read(...(deserialize(await Bun.stdin.bytes()) as Args)).then(
+    (result) => ({ result }),
+    (error: unknown) => ({ error: messageOf(error), ofInput: error instanceof InputError }),
+  );
+  await Bun.write(Bun.stdout, serialize(answer, { binaryType: "nodebuffer" }));
+  process.exit(0);
+}
