@@ -32,6 +32,11 @@ export function wasRefused({ state, answer }: PlannedRow): boolean {
   return state === "sending" && (answer?.kind === "refused" || answer?.kind === "conflict");
 }
 
+/** A read at this time can no longer be stale. Timers may wake a moment early. */
+function isPastStaleness(readAt: number, answer: Answer): boolean {
+  return readAt > answer.at + PATIENCE * 0.99;
+}
+
 /** Finds out what became of a write. */
 export class Checker {
   constructor(
@@ -81,8 +86,7 @@ export class Checker {
     // Asked last, since a cancelled job checks its rows while another has the turn.
     const later = found && (await this.overtaking.of(row));
     if (found && later) return { row: this.#judgeOvertaken(row, found, sighting?.at ?? 0, later), sighting };
-    // Timers may wake a moment early.
-    const certain = (sighting?.at ?? 0) > answer.at + PATIENCE * 0.99;
+    const certain = isPastStaleness(sighting?.at ?? 0, answer);
     if (glance && looksUnwritten() && !certain) return { row, sighting };
     return { row: this.#judge(row, holds, found, certain), sighting };
   }
@@ -97,7 +101,7 @@ export class Checker {
     if (onlySets && compare(row, found) === "new") return this.#judge(row, "new", found, true);
     // With no sighting of this very row, only a clear answer that agrees with what it holds will do.
     const landed = holds === "new" && (saw !== undefined || answer.kind === "ok");
-    const untouched = holds === "old" && (saw?.at ?? seenAt) > answer.at + PATIENCE * 0.99;
+    const untouched = holds === "old" && isPastStaleness(saw?.at ?? seenAt, answer);
     const judged = landed || untouched ? this.#judge(row, holds, then, true) : row;
     if (judged.state !== "sending" && judged.state !== "unknown") return judged;
     return { ...row, state: "unknown", reason: explainOvertaken(answer, later), found };
