@@ -79,6 +79,11 @@ export const recipeSchema = z.strictObject({
       column: z.string(),
       on: expression,
       missing: z.enum(["skip", "include"]).optional(),
+      where: expression.optional().describe("An expression on a line, which picks the lines that count"),
+      repeats: z
+        .enum(["sum", "once"])
+        .optional()
+        .describe("What several lines for one row do under add: sum (the default), or count equal lines once"),
     })
     .optional(),
   lookups: z.record(variableName, call).optional(),
@@ -117,6 +122,7 @@ function checkExpressions(recipe: Recipe, file: string): void {
   if (!source.verbatim) check(source.rows, "source.rows");
   check(source.limit, "source.limit");
   check(join?.on, "join.on");
+  check(join?.where, "join.where");
   check(where, "where");
   for (const [name, { args, path }] of callsOf(recipe)) {
     check(args, `${name}.args`);
