@@ -22,6 +22,10 @@ const responseSchema = z.object({
   loggedOut: jsonPath.optional().describe("A match counts as a 401"),
   throttled: jsonPath.optional().describe("A match counts as a 429"),
   conflict: jsonPath.optional().describe("A match skips the row"),
+  stored: z
+    .boolean()
+    .optional()
+    .describe("A write's reply is the record as the site stored it, so no read need follow"),
 });
 
 const metaSchema = z.object({
