@@ -13,3 +13,10 @@ export const skills = sqliteTable("skills", {
   definition: text().notNull(),
   savedAt: integer("saved_at").notNull(),
 });
+
+export const resources = sqliteTable("resources", {
+  /** `toolkit.id`, or the id alone for a resource outside any toolkit. */
+  fullId: text("full_id").primaryKey(),
+  toolkit: text().references(() => toolkits.id, { onDelete: "cascade" }),
+  definition: text({ mode: "json" }).$type<unknown>().notNull(),
+});
