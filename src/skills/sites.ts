@@ -39,12 +39,16 @@ export interface CallOptions extends SiteOptions {
   idempotencyKey?: string;
   /** Reads past the cache. In the browser, every request does. */
   fresh?: boolean;
+  /** This write is unsafe to repeat. Where `sendsOnce` holds, it leaves once, and a lost answer is `unclear`. */
+  once?: boolean;
 }
 
 /** The way to every site. */
 export interface Sites {
   /** Waits for the skill's rate limit, and never repeats a write. */
   call(skill: Skill, args: Arguments, options: CallOptions): Promise<Outcome>;
+  /** Whether the profile's browser can keep the promise of `once`. Any other may repeat a write by itself. */
+  sendsOnce(profile: string): boolean;
   /** The skill's page, freshly loaded. */
   screenshot(skill: Skill, options: SiteOptions): Promise<Attachment>;
 }

@@ -76,6 +76,7 @@ export function desk(items: any[] = stocked(3), timezone = "UTC") {
       await clock.sleep(LATENCY);
       return structuredClone(self.hook?.(call, () => answer(name, args)) ?? answer(name, args));
     },
+    sendsOnce: () => true,
     screenshot: () => Promise.reject(new Error("This site has no pages")),
   };
   const db = openDatabase(":memory:");

@@ -49,6 +49,7 @@ export function startUnattended(start?: string) {
       if (skill.id === "put" && !answer) site.stock = Number(args.stock);
       return answer ?? { kind: "ok", status: 200, headers: {}, data: { id: 1, stock: site.stock } };
     },
+    sendsOnce: () => true,
     screenshot: () => Promise.reject(new Error("This site has no pages")),
   };
   const heard: PincerEvent[] = [];

@@ -32,6 +32,8 @@ export interface PageRequest {
   unlessTokenMark?: string;
   /** Only find out whether the tokens have changed, and send nothing. */
   onlyTokens?: boolean;
+  /** Chrome must not repeat this request by itself. */
+  once?: boolean;
 }
 
 export interface Reply {

@@ -59,6 +59,11 @@ export class SiteTabs {
     }
   }
 
+  /** Whether a request marked `once` is kept from Chrome's own repeat. That takes a Chrome that Pincer started. */
+  sendsOnce(profile: string): boolean {
+    return this.parts.browsers.profiles.get(profile).mode === "lazy_local";
+  }
+
   /** No request in flight is disturbed. */
   async screenshot(profile: string, url: string, signal: AbortSignal): Promise<Attachment> {
     using _ = this.parts.browsers.hold(profile);

@@ -47,6 +47,10 @@ export class SkillCaller implements Sites {
     }
   }
 
+  sendsOnce(profile: string): boolean {
+    return this.parts.siteTabs.sendsOnce(profile);
+  }
+
   screenshot(skill: Skill, { profile, site, signal }: SiteOptions): Promise<Attachment> {
     return this.parts.siteTabs.screenshot(profile, pageUrlOf(skill, site), signal);
   }
@@ -95,6 +99,7 @@ export class SkillCaller implements Sites {
       timeoutMs: skill.api.timeout,
       read: READ_AS[skill.response.type],
       unlessTokenMark: sameSecrets && refused?.result.kind === "reply" ? refused.result.tokenMark : undefined,
+      once: options.once,
       onlyTokens: refused !== undefined && isWrite(skill),
     };
     const { rateLimit } = skill.meta;

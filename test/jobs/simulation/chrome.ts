@@ -28,6 +28,7 @@ export class Chrome {
       this.#token = undefined;
     };
     return {
+      sendsOnce: () => false,
       screenshot: () => Promise.reject(new Error("This site has no pages")),
       fetch: (_page: unknown, request: PageRequest, signal: AbortSignal) =>
         new Promise((resolve) => {
