@@ -1,13 +1,27 @@
 import type { z } from "zod";
+import { type Text, worded } from "./messages/index.ts";
 
 /** A failure whose message is written for a person: what failed, why, and what to do. */
-export class PincerError extends Error {}
+export class PincerError extends Error {
+  /** `message` is this in English. */
+  readonly text: Text;
+
+  constructor(text: Text, options?: ErrorOptions) {
+    super(worded(text), options);
+    this.text = text;
+  }
+}
 
 /** A wrong argument, file or setting. Nothing was changed; the CLI exits with 2. */
 export class InputError extends PincerError {}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** An error's words, for storing or for showing in a person's language. */
+export function textOfError(error: unknown): Text {
+  return error instanceof PincerError ? error.text : messageOf(error);
 }
 
 const MOST_PROBLEMS_SHOWN = 5;

@@ -15,7 +15,7 @@ export class Client {
   async call<Name extends Procedure>(name: Name, input: InputOf<Name>, signal?: AbortSignal): Promise<ResultOf<Name>> {
     const { status, body } = await this.#post(name, input, signal);
     if (status === 200) return body.result as ResultOf<Name>;
-    if (status === 401 || status === 503) throw new GatewayGoneError(body.error);
+    if (status === 401 || status === 503) throw new GatewayGoneError(body.error ?? "");
     throw new (status === 400 || status === 413 ? InputError : PincerError)(body.error);
   }
 

@@ -1,6 +1,6 @@
 import { isRecord, sourceOf } from "../../expressions/index.ts";
+import { parsePlace, readPlace } from "../../expressions/places.ts";
 import type { Change } from "../recipe/change.ts";
-import { parseField, readField } from "../recipe/fields.ts";
 import type { Recipe } from "../recipe/schema.ts";
 
 /**
@@ -16,7 +16,7 @@ export function needsReading(change: Change, record: unknown, isRetry: boolean):
 /** Whether the field's expression means the given row's own value, such as a delivery, which the site's must not replace. */
 export function meansGiven(recipe: Recipe, name: string, given: unknown): boolean {
   const isDifference = Object.hasOwn(recipe.add ?? {}, name);
-  return namesItself(recipe, name) || (isDifference && readField(given, parseField(name)) !== undefined);
+  return namesItself(recipe, name) || (isDifference && readPlace(given, parsePlace(name)) !== undefined);
 }
 
 /** As in `"stock": "{% stock %}"`. */

@@ -1,9 +1,9 @@
 import { InputError } from "../../errors.ts";
 import { isRecord, render } from "../../expressions/index.ts";
+import { type Place, parsePlace, readPlace, writePlace } from "../../expressions/places.ts";
 import type { Header, Values } from "../job.ts";
 import { argumentsOf } from "./arguments.ts";
 import { type Bundle, skillOf } from "./bundle.ts";
-import { type Field, parseField, readField, writeField } from "./fields.ts";
 import type { Call, Recipe } from "./schema.ts";
 import { plus, shown } from "./values.ts";
 
@@ -16,7 +16,7 @@ export interface Basis {
 /** A recipe with its variables bound: what it says about one record. Planning and writing both ask it. */
 export class Change {
   readonly recipe: Recipe;
-  readonly fields: Field[];
+  readonly fields: Place[];
 
   constructor(
     readonly bundle: Bundle,
@@ -24,7 +24,7 @@ export class Change {
     readonly variables: Values,
   ) {
     this.recipe = bundle.recipe;
-    this.fields = fieldNames(bundle.recipe).map(parseField);
+    this.fields = fieldNames(bundle.recipe).map(parsePlace);
   }
 
   render(template: unknown, { record, own }: Basis): Promise<unknown> {
@@ -54,15 +54,15 @@ export class Change {
 
   /** The record's values of the recipe's fields. An absent one is null, which is how an undo restores it. */
   valuesOf(record: unknown): Values {
-    return Object.fromEntries(this.fields.map((field) => [field.name, readField(record, field) ?? null]));
+    return Object.fromEntries(this.fields.map((field) => [field.name, readPlace(record, field) ?? null]));
   }
 
   hasFields(record: unknown): boolean {
-    return this.fields.every((field) => readField(record, field) !== undefined);
+    return this.fields.every((field) => readPlace(record, field) !== undefined);
   }
 
   withValues(record: unknown, values: Values): unknown {
-    return this.fields.reduce((changed, field) => writeField(changed, field, values[field.name]), record);
+    return this.fields.reduce((changed, field) => writePlace(changed, field, values[field.name]), record);
   }
 
   /** The action sees the record with the new values in place, and without them as `$old`. */

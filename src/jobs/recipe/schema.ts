@@ -8,7 +8,7 @@ import {
   isExpression,
   isReservedName,
 } from "../../expressions/index.ts";
-import { type Field, overlap, parseField } from "./fields.ts";
+import { overlap, type Place, parsePlace } from "../../expressions/places.ts";
 
 export const MOST_CONCURRENCY = 32;
 
@@ -180,11 +180,11 @@ function* nameProblems({ inputs, lookups = {} }: Recipe): Generator<string> {
 }
 
 function* fieldProblems({ set = {}, add = {} }: Recipe): Generator<string> {
-  const seen: Field[] = [];
+  const seen: Place[] = [];
   for (const [place, values] of Object.entries({ set, add })) {
     for (const name of Object.keys(values)) {
       try {
-        const field = parseField(name);
+        const field = parsePlace(name);
         const other = seen.find((earlier) => overlap(earlier, field));
         if (other) yield `${place}: ${name} overlaps ${other.name}. Change each field once`;
         seen.push(field);

@@ -1,11 +1,11 @@
-import { InputError } from "../../errors.ts";
-import { isRecord } from "../../expressions/index.ts";
+import { InputError } from "../errors.ts";
+import { isRecord } from "./values.ts";
 
 type Step =
   { kind: "name"; name: string } | { kind: "index"; index: number } | { kind: "match"; path: Step[]; value: unknown };
 
 /** A place in a record, spelt as in JSONata: `sale.startsAt`, `images[0].alt`, `levels[location='1'].onHand`. */
-export interface Field {
+export interface Place {
   name: string;
   steps: Step[];
 }
@@ -14,7 +14,7 @@ const NAME = /^\.(?:`([^`]+)`|([^\s.[\]`'"=$*()]+))/;
 const INDEX = /^\[(\d+)\]/;
 const MATCH = /^\[\s*([^[\]=!<>]+?)\s*=\s*(?:'([^']*)'|"([^"]*)"|(-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false))\s*\]/;
 
-export function parseField(name: string): Field {
+export function parsePlace(name: string): Place {
   const steps: Step[] = [];
   let rest = `.${name}`;
   while (rest) {
@@ -36,10 +36,10 @@ function firstStep(text: string): [string, Step] | undefined {
   const match = MATCH.exec(text);
   if (!match) return undefined;
   const [whole, path = "", single, double, literal = "null"] = match;
-  return [whole, { kind: "match", path: parseField(path).steps, value: single ?? double ?? JSON.parse(literal) }];
+  return [whole, { kind: "match", path: parsePlace(path).steps, value: single ?? double ?? JSON.parse(literal) }];
 }
 
-export function readField(record: unknown, { steps }: Field): unknown {
+export function readPlace(record: unknown, { steps }: Place): unknown {
   return steps.reduce(follow, record);
 }
 
@@ -57,22 +57,22 @@ function indexIn(list: unknown[], step: Exclude<Step, { kind: "name" }>): number
 }
 
 /** A copy of the record with the value in place. Missing objects are made; a missing list entry is an error. */
-export function writeField(record: unknown, field: Field, value: unknown): unknown {
+export function writePlace(record: unknown, place: Place, value: unknown): unknown {
   const write = (holder: unknown, [step, ...rest]: Step[]): unknown => {
     if (!step) return value;
     if (step.kind === "name") {
-      if (holder != null && !isRecord(holder)) throw new InputError(`${field.name} does not name one place in the row`);
+      if (holder != null && !isRecord(holder)) throw new InputError(`${place.name} does not name one place in the row`);
       return { ...holder, [step.name]: write(follow(holder, step), rest) };
     }
     const index = Array.isArray(holder) ? indexIn(holder, step) : -1;
-    if (!Array.isArray(holder) || index < 0) throw new InputError(`${field.name} matches no entry, or more than one`);
+    if (!Array.isArray(holder) || index < 0) throw new InputError(`${place.name} matches no entry, or more than one`);
     return holder.with(index, write(holder[index], rest));
   };
-  return write(record, field.steps);
+  return write(record, place.steps);
 }
 
 /** One field is the other, or lies inside it. */
-export function overlap(a: Field, b: Field): boolean {
+export function overlap(a: Place, b: Place): boolean {
   const length = Math.min(a.steps.length, b.steps.length);
   return Bun.deepEquals(a.steps.slice(0, length), b.steps.slice(0, length));
 }

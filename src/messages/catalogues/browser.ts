@@ -1,0 +1,3 @@
+import type { Catalogue } from "../language.ts";
+
+export const browser = {} satisfies Catalogue;

@@ -1,0 +1,36 @@
+import { IntlMessageFormat } from "intl-messageformat";
+import { CATALOGUE, type Code } from "./catalogues/index.ts";
+import type { Language } from "./language.ts";
+
+export { LANGUAGES, type Language } from "./language.ts";
+export type { Code };
+
+/** What Pincer tells a person, as plain JSON: it is stored like this, and worded when it is shown. */
+export interface Message {
+  code: Code;
+  params?: Record<string, Text | number | boolean | undefined>;
+}
+
+/** A string is shown as it is: a site's own words, or a sentence that an earlier release stored. */
+export type Text = string | Message;
+
+export function message(code: Code, params?: Message["params"]): Message {
+  return params ? { code, params } : { code };
+}
+
+const formats = new Map<string, IntlMessageFormat>();
+
+export function worded(text: Text, language?: Language): string;
+export function worded(text: Text | undefined, language?: Language): string | undefined;
+export function worded(text: Text | undefined, language: Language = "en"): string | undefined {
+  if (typeof text !== "object") return text;
+  const name = `${language} ${text.code}`;
+  const format =
+    formats.get(name) ?? new IntlMessageFormat(CATALOGUE[text.code][language], language, {}, { ignoreTag: true });
+  formats.set(name, format);
+  const params = Object.entries(text.params ?? {}).map(([key, value]) => [
+    key,
+    typeof value === "object" ? worded(value, language) : value,
+  ]);
+  return String(format.format(Object.fromEntries(params)));
+}
