@@ -1,6 +1,7 @@
 import { DAY } from "../clock.ts";
 import { atomically, durably } from "../db/index.ts";
 import { InputError, PincerError } from "../errors.ts";
+import { message, worded } from "../messages/index.ts";
 import type { Context } from "./context.ts";
 import { type Header, hasEnded, type Job } from "./job.ts";
 import { numberOfJob } from "./journal/journal.ts";
@@ -9,7 +10,7 @@ import { summarise } from "./plan/summary.ts";
 import type { Runner } from "./run/runner.ts";
 
 export const PLAN_LIFETIME = DAY;
-export const LEFT_OUT = "left out before the approval";
+export const LEFT_OUT = worded(message("row.leftOut"));
 export const EXPIRED = "Nobody approved it within 24 hours.";
 
 /** What a person can do to a job. Each takes effect in the journal at once, and the runner follows. */
@@ -67,7 +68,7 @@ export class Controls {
     const number = numberOfJob(job.id);
     atomically(journal.db, () => {
       for (const row of keys.map((key) => this.#row(job, key)).filter(({ state }) => state === "pending")) {
-        journal.rows.save(number, { ...row, state: "skipped", reason: LEFT_OUT });
+        journal.rows.save(number, { ...row, state: "skipped", reason: message("row.leftOut") });
       }
       journal.setPart(job.id, "summary", summarise(job.bundle.recipe, journal.rows.entries(number)));
       events.append({ type: "progress", job: job.id });

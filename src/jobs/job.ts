@@ -1,4 +1,5 @@
 import type { Attachment } from "../config/files.ts";
+import type { Text } from "../messages/index.ts";
 import type { Risk, SkillRequest } from "../skills/index.ts";
 import type { Bundle } from "./recipe/bundle.ts";
 
@@ -57,7 +58,7 @@ export interface Header {
   /** The end of the site's latest `Retry-After`. */
   notBefore?: number;
   /** Why it is paused, cancelled or failed, or why an unattended job asks. */
-  reason?: string;
+  reason?: Text;
   pausedFor?: PauseCause;
   /** The state that it takes once its rows in flight have ended. */
   halting?: "paused" | "cancelled";
@@ -66,11 +67,15 @@ export interface Header {
   /** The job that this one undoes or retries. */
   parent?: string;
   dryRun?: boolean;
+  /** It came from a backup, so its rows may have been written since the journal last saw them. */
+  restored?: boolean;
   screenshot?: Attachment;
 }
 
 export interface Job extends Header {
   id: string;
+  /** Worded, in the language that was asked for. */
+  reason?: string;
   counts: Counts;
   /** Read from the database at first use, and not copied by a spread. */
   readonly inputs: Values;

@@ -1,6 +1,7 @@
 import type { Clock } from "../clock.ts";
 import type { Log } from "../config/log.ts";
 import type { Db } from "../db/index.ts";
+import type { Language } from "../messages/index.ts";
 import { extract, type Sites } from "../skills/index.ts";
 import type { Context } from "./context.ts";
 import { Controls, EXPIRED, PLAN_LIFETIME } from "./controls.ts";
@@ -107,21 +108,21 @@ export class Jobs {
     return this.get(id);
   }
 
-  get(id: string): Job {
-    return this.#shown(this.#journal.get(id));
+  get(id: string, language?: Language): Job {
+    return this.#shown(this.#journal.get(id, language));
   }
 
   /** Newest first. */
-  list(query?: JobQuery): Job[] {
-    return this.#journal.list(query).map((job) => this.#shown(job));
+  list(query?: JobQuery, language?: Language): Job[] {
+    return this.#journal.list(query, language).map((job) => this.#shown(job));
   }
 
   totals(): Totals {
     return this.#journal.totals();
   }
 
-  rows(id: string, query: RowQuery = {}): Row[] {
-    return this.#journal.rows.list(numberOfJob(this.get(id).id), query).map(publicRow);
+  rows(id: string, query: RowQuery = {}, language?: Language): Row[] {
+    return this.#journal.rows.list(numberOfJob(this.get(id).id), query).map((row) => publicRow(row, language));
   }
 
   countRows(id: string, query: Pick<RowQuery, "states" | "search"> = {}): number {
@@ -136,8 +137,8 @@ export class Jobs {
     return jobCsv(this.#journal, this.get(id));
   }
 
-  preview(id: string): Preview {
-    return previewOf(this.#journal, this.get(id));
+  preview(id: string, language?: Language): Preview {
+    return previewOf(this.#journal, this.get(id), language);
   }
 
   /** The reply to a single call, or the rows of a recipe that only reads, with their `set` fields. */

@@ -2,6 +2,7 @@ import { and, count, desc, eq, inArray, lt, sql, sum } from "drizzle-orm";
 import { atomically, type Db } from "../../db/index.ts";
 import { jobCounts, jobParts, jobs } from "../../db/schema/jobs.ts";
 import { InputError } from "../../errors.ts";
+import { type Language, type Text, worded } from "../../messages/index.ts";
 import type { SkillRequest } from "../../skills/index.ts";
 import type { Events } from "../events.ts";
 import type { Counts, Header, Job, JobState, Preview, RowState, Trigger, Unmatched, Values } from "../job.ts";
@@ -12,7 +13,7 @@ import { countsOf, RowTable } from "./rows.ts";
 export interface Findings {
   /** The variables that the job needs while it runs, and the time that `$today` stands for. */
   scope: { variables: Values; at: number };
-  warnings: string[];
+  warnings: Text[];
   /** Fields whose new value makes no difference to the action's arguments. */
   unsent: string[];
   /** One of those is a number that the action moves all the same, as by sending an input as the difference. */
@@ -107,19 +108,22 @@ export class Journal {
     });
   }
 
-  find(id: string): Job | undefined {
+  find(id: string, language?: Language): Job | undefined {
     const stored = this.#stored(id);
-    return stored && this.#jobOf(stored);
+    return stored && this.#jobOf(stored, language);
   }
 
-  get(id: string): Job {
-    const job = this.find(id);
+  get(id: string, language?: Language): Job {
+    const job = this.find(id, language);
     if (!job) throw missing(id);
     return job;
   }
 
   /** Newest first. */
-  list({ conversation, trigger, parent, states, limit = Number.MAX_SAFE_INTEGER }: JobQuery = {}): Job[] {
+  list(
+    { conversation, trigger, parent, states, limit = Number.MAX_SAFE_INTEGER }: JobQuery = {},
+    language?: Language,
+  ): Job[] {
     const conditions = [
       eq(jobs.visible, true),
       conversation === undefined ? undefined : eq(jobs.conversation, conversation),
@@ -133,7 +137,7 @@ export class Journal {
       .where(and(...conditions))
       .orderBy(desc(jobs.id))
       .limit(limit);
-    return stored.all().map((job) => this.#jobOf(job));
+    return stored.all().map((job) => this.#jobOf(job, language));
   }
 
   totals(): Totals {
@@ -184,9 +188,10 @@ export class Journal {
       .get();
   }
 
-  #jobOf(stored: { id: number; header: unknown }): Job {
+  #jobOf(stored: { id: number; header: unknown }, language?: Language): Job {
     const id = `j${stored.id}`;
-    const job = { id, ...(stored.header as Header), counts: this.rows.counts(stored.id) };
+    const header = stored.header as Header;
+    const job = { id, ...header, reason: worded(header.reason, language), counts: this.rows.counts(stored.id) };
     // An input may be a whole spreadsheet, which showing progress must not read.
     const lazy = (name: "bundle" | "inputs"): PropertyDescriptor => {
       let value: unknown;

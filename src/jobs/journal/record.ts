@@ -46,7 +46,8 @@ export function* jobCsv(journal: Journal, job: Job): Generator<string> {
       ...people,
     ]);
   };
-  for (const row of journal.rows.entries(numberOfJob(job.id))) yield line(row, row.state);
+  for (const row of journal.rows.entries(numberOfJob(job.id)))
+    yield line({ ...publicRow(row), args: row.args }, row.state);
   for (const unmatched of journal.part(job.id, "unmatched") ?? []) yield line(rowOf(unmatched), "unmatched");
 }
 

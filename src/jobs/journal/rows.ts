@@ -1,5 +1,6 @@
 import type { Database } from "bun:sqlite";
 import type { Db } from "../../db/index.ts";
+import { type Language, type Text, worded } from "../../messages/index.ts";
 import type { Outcome } from "../../skills/index.ts";
 import type { Counts, Row, RowState } from "../job.ts";
 import type { Basis } from "../recipe/change.ts";
@@ -12,7 +13,8 @@ export interface Answer {
 }
 
 /** All that the journal knows of a row. */
-export interface Entry extends Row {
+export interface Entry extends Omit<Row, "reason"> {
+  reason?: Text;
   position: number;
   /** The differences that the plan fixed. */
   add?: Record<string, number>;
@@ -187,6 +189,10 @@ function plannedOf(stored: Stored): PlannedRow {
 }
 
 /** A row as people and scripts see it. */
-export function publicRow({ position: _, add: _a, answer: _b, doubts: _c, args, ...row }: Entry): Row {
+export function publicRow(
+  { position: _, add: _a, answer: _b, doubts: _c, args, ...entry }: Entry,
+  language?: Language,
+): Row {
+  const row = { ...entry, reason: worded(entry.reason, language) };
   return args && Object.keys(row.after).length === 0 ? { ...row, args } : row;
 }

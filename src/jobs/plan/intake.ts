@@ -1,4 +1,5 @@
 import { InputError } from "../../errors.ts";
+import { worded } from "../../messages/index.ts";
 import { MOST_ROWS } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Candidate } from "./row.ts";
@@ -43,7 +44,7 @@ export class Intake {
       );
     }
     // Each such row takes seconds, and a large source would take hours.
-    if (RUNAWAY.test(reason) && ++this.#runaways > MOST_RUNAWAYS) throw new InputError(reason);
+    if (RUNAWAY.test(worded(reason)) && ++this.#runaways > MOST_RUNAWAYS) throw new InputError(reason);
   }
 }
 

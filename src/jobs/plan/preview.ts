@@ -1,3 +1,4 @@
+import { type Language, worded } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import { findingsOf } from "../context.ts";
 import type { Job, Preview, Row, RowState } from "../job.ts";
@@ -9,14 +10,14 @@ import { canReadBack, isRepeatable, isUndoable } from "../recipe/safety.ts";
 
 const SHOWN = 10;
 
-export function previewOf(journal: Journal, job: Job): Preview {
+export function previewOf(journal: Journal, job: Job, language?: Language): Preview {
   const { bundle } = job;
   const findings = findingsOf(journal, job);
   const { warnings, call } = findings;
   const skill = bundle.recipe.action && skillOf(bundle, bundle.recipe.action);
   const unmatched = journal.part(job.id, "unmatched") ?? [];
   const first = (...states: RowState[]): Row[] =>
-    journal.rows.list(numberOfJob(job.id), { states, limit: SHOWN }).map(publicRow);
+    journal.rows.list(numberOfJob(job.id), { states, limit: SHOWN }).map((row) => publicRow(row, language));
   return {
     rows: first("pending", "sending", "done", "failed", "unknown"),
     skipped: job.counts.skipped > 0 ? first("skipped") : [],
@@ -24,7 +25,7 @@ export function previewOf(journal: Journal, job: Job): Preview {
     endpoint: skill && { skill: skill.id, method: skill.api.method, path: skill.api.path },
     risk: skill ? riskOf(skill) : "safe",
     undoable: isUndoable(bundle.recipe, findings),
-    warnings: [...warnings, ...(skill ? cautions(bundle, findings) : [])],
+    warnings: [...warnings, ...(skill ? cautions(bundle, findings) : [])].map((text) => worded(text, language)),
     unmatched: { count: unmatched.length, first: unmatched.slice(0, SHOWN) },
     call,
   };

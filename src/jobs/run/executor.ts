@@ -1,6 +1,7 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { SECOND } from "../../clock.ts";
 import { messageOf } from "../../errors.ts";
+import { worded } from "../../messages/index.ts";
 import { SiteError } from "../../skills/index.ts";
 import type { Context } from "../context.ts";
 import type { Job } from "../job.ts";
@@ -124,7 +125,7 @@ export class Executor {
     if (wasRefused(row) && round === 1) this.#refused.push(row);
     if (row.state === "done") this.#proven = true;
     if (row.state === "done" || openAfter === "ok") this.#badInARow = 0;
-    const reason = row.reason ?? row.answer?.message;
+    const reason = worded(row.reason) ?? row.answer?.message;
     if (row.state === "unknown" && !this.#proven) {
       const advice = "Look at it on the site, then Resume or Cancel.";
       this.#stop({
