@@ -16,7 +16,7 @@ export class Client {
     const { status, body } = await this.#post(name, input, signal);
     if (status === 200) return body.result as ResultOf<Name>;
     if (status === 401 || status === 503) throw new GatewayGoneError(body.error ?? "");
-    throw new (status === 400 || status === 413 ? InputError : PincerError)(body.error);
+    throw new (status === 400 || status === 413 ? InputError : PincerError)(body.error ?? "");
   }
 
   async #post(
