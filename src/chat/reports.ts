@@ -9,6 +9,7 @@ export function report(parts: ChatParts, event: PincerEvent): void {
   switch (event.type) {
     case "job":
       return jobChanged(parts, parts.jobs.get(event.job), event.state);
+    case "halting":
     case "progress":
       return parts.cards.refresh(event.job);
     case "notice":

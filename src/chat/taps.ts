@@ -57,7 +57,7 @@ function steerJob(
   { subject, conversation }: StoredCard,
   verb?: Verb,
 ): string | undefined {
-  const { jobs, queue, people, cards } = parts;
+  const { jobs, queue, people } = parts;
   switch (verb) {
     case "approve":
       requireUnanswered(parts, subject);
@@ -65,18 +65,17 @@ function steerJob(
       return "Approved";
     case "pause":
       jobs.pause(subject);
-      cards.refresh(subject);
       return "Pausing";
     case "resume":
       jobs.resume(subject);
       return "Resumed";
     case "cancel":
       jobs.cancel(subject, `Cancelled by ${people.nameOf(person)}`);
-      cards.refresh(subject);
       return "Cancelled";
     case "login":
     case "undo":
     case "retry":
+      jobs.require(subject, verb);
       queue.add(conversation, person, { kind: verb, job: subject });
       return undefined;
     default:

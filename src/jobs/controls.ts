@@ -3,9 +3,10 @@ import { atomically, durably } from "../db/index.ts";
 import { InputError, PincerError } from "../errors.ts";
 import { message, worded } from "../messages/index.ts";
 import type { Context } from "./context.ts";
-import { type Header, hasEnded, type Job } from "./job.ts";
+import type { Header, Job } from "./job.ts";
 import { numberOfJob } from "./journal/journal.ts";
 import type { Entry } from "./journal/rows.ts";
+import { type Offer, requireOffer } from "./offers.ts";
 import { summarise } from "./plan/summary.ts";
 import type { Runner } from "./run/runner.ts";
 
@@ -22,8 +23,7 @@ export class Controls {
 
   approve(job: Job, approver: string, shownRows = job.counts.pending): Job {
     const now = this.context.clock.now();
-    if (job.dryRun) throw new PincerError(`${job.id} was a dry run, which cannot be approved. Run the recipe again.`);
-    if (job.state !== "planned") throw wrongState(job, "it does not wait for approval");
+    this.#require(job, "approve");
     if (now - (job.plannedAt ?? 0) >= PLAN_LIFETIME) {
       this.cancel(job, EXPIRED);
       throw new PincerError(`The plan of ${job.id} has expired: it is more than 24 hours old. Plan it again.`);
@@ -38,16 +38,14 @@ export class Controls {
 
   pause(job: Job): Job {
     if (job.state === "paused" || job.halting) return job;
+    this.#require(job, "pause");
     if (job.state === "running") return this.#halt(job, { halting: "paused" });
-    if (job.state !== "queued") throw wrongState(job, "it cannot be paused");
     return this.#halt(job, { state: "paused", pausedFor: "person", reason: "Paused on request." });
   }
 
   /** Also takes up a job that a crash left `running` or `queued`. */
   resume(job: Job): Job {
-    if (job.halting === "cancelled") throw new PincerError(`${job.id} is being cancelled.`);
-    if (job.state === "planned") throw new PincerError(`${job.id} waits for approval. Approve it to start it.`);
-    if (hasEnded(job)) throw wrongState(job, "it cannot be resumed");
+    this.#require(job, "resume");
     const resumed = this.#go(job, { halting: undefined, pausedFor: undefined, reason: undefined });
     if (this.runner.unsavedPause(job.id)) this.runner.interrupt(job.id);
     return resumed;
@@ -55,7 +53,7 @@ export class Controls {
 
   cancel(job: Job, reason?: string): Job {
     if (job.state === "cancelled") return job;
-    if (hasEnded(job)) throw wrongState(job, "it cannot be cancelled");
+    this.#require(job, "cancel");
     const { journal, clock } = this.context;
     const open = job.state === "running" || journal.rows.keys(numberOfJob(job.id), ["sending"]).length > 0;
     if (open || job.halting) return this.#halt(job, { halting: "cancelled", reason });
@@ -63,7 +61,7 @@ export class Controls {
   }
 
   leaveOut(job: Job, keys: readonly string[]): void {
-    if (job.state !== "planned") throw wrongState(job, "its rows can no longer be left out");
+    this.#require(job, "leaveOut");
     const { journal, events } = this.context;
     const number = numberOfJob(job.id);
     atomically(journal.db, () => {
@@ -86,6 +84,10 @@ export class Controls {
     });
   }
 
+  #require(job: Job, offer: Offer): void {
+    requireOffer(this.context.journal, job, offer);
+  }
+
   #row(job: Job, key: string): Entry {
     const row = this.context.journal.rows.find(numberOfJob(job.id), key);
     if (!row) throw new InputError(`${job.id} has no row with the key ${key}.`);
@@ -104,12 +106,12 @@ export class Controls {
     return halted;
   }
 
-  #save({ id }: Job, changes: Partial<Header>): Job {
-    const { journal } = this.context;
-    return durably(journal.db, () => journal.update(id, changes));
+  #save({ id, halting }: Job, changes: Partial<Header>): Job {
+    const { journal, events } = this.context;
+    return durably(journal.db, () => {
+      const saved = journal.update(id, changes);
+      if (saved.halting !== halting) events.append({ type: "halting", job: id, halting: saved.halting });
+      return saved;
+    });
   }
-}
-
-function wrongState({ id, state }: Job, consequence: string): PincerError {
-  return new PincerError(`${id} is ${state}, so ${consequence}.`);
 }

@@ -4,11 +4,13 @@ import type { Log } from "../config/log.ts";
 import { atomically, type Db } from "../db/index.ts";
 import { eventCursors, events } from "../db/schema/events.ts";
 import { messageOf } from "../errors.ts";
-import type { JobState } from "./job.ts";
+import type { Job, JobState } from "./job.ts";
 import { isDiskError } from "./journal/disk.ts";
 
 export type PincerEvent =
   | { type: "job"; job: string; state: JobState }
+  /** A job began to finish its rows in flight, or was resumed before it had. */
+  | { type: "halting"; job: string; halting: Job["halting"] }
   | { type: "progress"; job: string }
   | { type: "notice"; conversation: string; text: string }
   | { type: "prompt"; conversation: string; person: string; profile: string; text: string };

@@ -10,6 +10,7 @@ import type { Job, Preview, Row } from "./job.ts";
 import { type JobQuery, Journal, numberOfJob, type Totals } from "./journal/journal.ts";
 import { jobCsv, jobJson } from "./journal/record.ts";
 import { publicRow, type RowQuery } from "./journal/rows.ts";
+import { type Offer, offersOf, requireOffer } from "./offers.ts";
 import { Requests } from "./pace/requests.ts";
 import {
   type CallRequest,
@@ -72,11 +73,14 @@ export class Jobs {
   }
 
   undo(id: string, by: FollowUpRequest): Promise<Job> {
-    return this.#track(async (signal) => this.#planner.followUp("undo", this.get(id), by, signal));
+    return this.#track(async (signal) => this.#planner.followUp("undo", this.require(id, "undo"), by, signal));
   }
 
   retry(id: string, by: FollowUpRequest, signal?: AbortSignal): Promise<Job> {
-    return this.#track(async (either) => this.#planner.followUp("retry", this.get(id), by, either), signal);
+    return this.#track(
+      async (either) => this.#planner.followUp("retry", this.require(id, "retry"), by, either),
+      signal,
+    );
   }
 
   /** Rows can be left out but never put back, so `shownRows` names the plan that the approver saw. */
@@ -112,6 +116,18 @@ export class Jobs {
     return this.#shown(this.#journal.get(id, language));
   }
 
+  /** What a person can ask of the job now. */
+  offers(id: string): Offer[] {
+    return offersOf(this.#journal, this.get(id));
+  }
+
+  /** Gives the job if it allows this now, and otherwise throws the reason. */
+  require(id: string, offer: Offer): Job {
+    const job = this.get(id);
+    requireOffer(this.#journal, job, offer);
+    return job;
+  }
+
   /** Newest first. */
   list(query?: JobQuery, language?: Language): Job[] {
     return this.#journal.list(query, language).map((job) => this.#shown(job));
@@ -130,7 +146,7 @@ export class Jobs {
   }
 
   json(id: string, { rows }: { rows: boolean }): Record<string, unknown> {
-    return jobJson(this.#journal, this.get(id), rows);
+    return { ...jobJson(this.#journal, this.get(id), rows), offers: this.offers(id) };
   }
 
   csv(id: string): Iterable<string> {

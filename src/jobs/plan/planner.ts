@@ -6,7 +6,6 @@ import type { Header, Job, Values } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
 import { type Bundle, boundTo, siteOfBundle } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
-import { isUndoable } from "../recipe/safety.ts";
 import { MOST_CONCURRENCY } from "../recipe/schema.ts";
 import { completePlan } from "./complete.ts";
 import { fillFromRecipe } from "./fill.ts";
@@ -71,7 +70,6 @@ export class Planner {
 
   async followUp(kind: FollowUp, parent: Job, by: FollowUpRequest, signal: AbortSignal): Promise<Job> {
     const name = `${kind} of ${parent.id}`;
-    this.#checkParent(kind, parent);
     if (this.#following.has(name)) throw new PincerError(`The ${name} is already being planned.`);
     this.#following.add(name);
     try {
@@ -97,19 +95,6 @@ export class Planner {
     }
   }
 
-  #checkParent(kind: FollowUp, parent: Job): void {
-    const { id, state, bundle } = parent;
-    if (state === "running" || state === "queued" || parent.halting) {
-      throw new PincerError(`${id} is still ${state}. Wait for it, or pause or cancel it first.`);
-    }
-    if (parent.dryRun || (parent.approvedAt === undefined && state !== "done" && state !== "failed")) {
-      throw new PincerError(`${id} was never approved, so there is nothing to ${kind}.`);
-    }
-    if (kind === "undo" && !isUndoable(bundle.recipe, findingsOf(this.context.journal, parent))) {
-      throw new PincerError(`${id} cannot be undone: only values of set or add that its action sends can be put back.`);
-    }
-  }
-
   /** Undefined stands for all rows, in the retry of a job that could not be planned. */
   #rowsFor(kind: FollowUp, parent: Job): Set<string> | undefined {
     const { journal, clock } = this.context;
@@ -119,12 +104,7 @@ export class Planner {
     }
     const taken = earlier.find(({ state, approvedAt }) => approvedAt !== undefined || state === "done");
     if (kind === "retry" && parent.state === "failed" && !taken) return undefined;
-    const keys = freeKeys(journal, parent, kind);
-    if (keys.size > 0) return keys;
-    const why = taken
-      ? `${taken.id} has taken its rows`
-      : `it has no ${kind === "undo" ? "done" : "skipped or failed"} rows`;
-    throw new PincerError(`${parent.id} has nothing to ${kind}: ${why}.`);
+    return freeKeys(journal, parent, kind);
   }
 
   #draft(request: Omit<PlanRequest, "inputs">, inputs: Values, extras: Partial<Header>): Job {

@@ -4,6 +4,7 @@ import { chat } from "./chat.ts";
 import { consolePages } from "./console.ts";
 import { files } from "./files.ts";
 import { learning } from "./learning.ts";
+import { offers } from "./offers.ts";
 import { plans } from "./plans.ts";
 import { resources } from "./resources.ts";
 import { rows } from "./rows.ts";
@@ -16,6 +17,7 @@ export const CATALOGUE = {
   ...consolePages,
   ...files,
   ...learning,
+  ...offers,
   ...plans,
   ...resources,
   ...rows,

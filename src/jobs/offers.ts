@@ -1,0 +1,93 @@
+import { PincerError } from "../errors.ts";
+import { type Message, message } from "../messages/index.ts";
+import { findingsOf } from "./context.ts";
+import { hasEnded, type Job, type PauseCause } from "./job.ts";
+import type { Journal } from "./journal/journal.ts";
+import { type FollowUp, freeKeys } from "./plan/from-journal.ts";
+import { isUndoable } from "./recipe/safety.ts";
+
+/** What a person can ask of a job, in the order in which doors draw it. */
+const OFFERS = [
+  "approve",
+  "edit",
+  "leaveOut",
+  "login",
+  "resume",
+  "pause",
+  "cancel",
+  "undo",
+  "retry",
+  "settle",
+] as const;
+
+export type Offer = (typeof OFFERS)[number];
+
+/** Pauses that cast no doubt on the rows that were written. */
+const INTERRUPTIONS: readonly (PauseCause | undefined)[] = ["person", "login", "browser", "disk", "site"];
+
+/** What a job offers now. Chat, the console and the CLI draw these, and have no rule of their own. */
+export function offersOf(journal: Journal, job: Job): Offer[] {
+  return OFFERS.filter((offer) => isNextStep(job, offer) && !refusalOf(journal, job, offer));
+}
+
+/** Throws, with the reason, unless the job allows this now. */
+export function requireOffer(journal: Journal, job: Job, offer: Offer): void {
+  const refusal = refusalOf(journal, job, offer);
+  if (refusal) throw new PincerError(refusal);
+}
+
+/** Leaves out what is allowed when asked for by name, but would mislead as a button, such as the undo of an undo. */
+function isNextStep(job: Job, offer: Offer): boolean {
+  if (offer === "resume") return job.state === "paused";
+  if (offer === "retry") return hasEnded(job);
+  if (offer === "undo") return job.kind !== "undo" && (hasEnded(job) || !INTERRUPTIONS.includes(job.pausedFor));
+  return !job.halting;
+}
+
+function refusalOf(journal: Journal, job: Job, offer: Offer): Message | undefined {
+  const { id, state } = job;
+  const unless = (allowed: boolean): Message | undefined =>
+    allowed ? undefined : message("offer.wrongState", { id, state, offer });
+  if (job.dryRun) return message("offer.dryRun", { id });
+  switch (offer) {
+    case "approve":
+      return unless(state === "planned");
+    case "leaveOut":
+      return unless(state === "planned" && job.origin !== "call");
+    case "edit":
+      // Editing plans the whole recipe afresh, which would take in the rows that the parent has done.
+      return job.parent ? message("offer.followUpEdited") : unless(state === "planned");
+    case "login":
+      return unless(state === "paused" && job.pausedFor === "login");
+    case "resume":
+      if (job.halting === "cancelled") return message("offer.beingCancelled", { id });
+      return state === "planned" ? message("offer.awaitsApproval", { id }) : unless(!hasEnded(job));
+    case "pause":
+      return unless(state === "running" || state === "queued");
+    case "cancel":
+      return unless(!hasEnded(job));
+    case "settle":
+      return unless(job.counts.unknown > 0);
+    case "undo":
+    case "retry":
+      return followUpRefusal(journal, job, offer);
+  }
+}
+
+function followUpRefusal(journal: Journal, job: Job, kind: FollowUp): Message | undefined {
+  const { id, state } = job;
+  if (state === "running" || state === "queued" || job.halting) return message("offer.stillActive", { id, state });
+  if (job.approvedAt === undefined && state !== "done" && state !== "failed") {
+    return message("offer.neverApproved", { id, kind });
+  }
+  if (kind === "undo" && !isUndoable(job.bundle.recipe, findingsOf(journal, job))) {
+    return message("offer.notUndoable", { id });
+  }
+  const earlier = journal.list({ parent: id }).filter((child) => child.kind === kind);
+  // A follow-up that nobody has approved yet gives way to a newer one.
+  if (earlier.some((child) => child.state === "planned")) return undefined;
+  const taken = earlier.find((child) => child.approvedAt !== undefined || child.state === "done");
+  if (kind === "retry" && state === "failed" && !taken) return undefined;
+  if (freeKeys(journal, job, kind).size > 0) return undefined;
+  return taken ? message("offer.rowsTaken", { id, kind, by: taken.id }) : message("offer.noRows", { id, kind });
+}
