@@ -21,6 +21,8 @@ export const conversations = sqliteTable("conversations", {
   profile: text().notNull(),
   /** The one person who reads a direct chat. */
   reader: text(),
+  /** The chat's address now, if the platform has given it a new one. The conversation keeps its id. */
+  movedTo: text("moved_to"),
 });
 
 /** The ids of incoming events, so that a redelivery does nothing. */
@@ -50,8 +52,8 @@ export const outbox = sqliteTable(
     /** Rises with every change of any row. */
     revision: integer().notNull(),
     pending: integer({ mode: "boolean" }).notNull(),
-    /** The platform's messages so far. The id is null where it refused one. */
-    sent: text({ mode: "json" }).$type<{ id: string | null; hash: string }[]>().notNull(),
+    /** The platform's messages so far. The id is null where it refused one; `movedTo` is the conversation's then. */
+    sent: text({ mode: "json" }).$type<{ id: string | null; hash: string; movedTo?: string }[]>().notNull(),
     problem: text(),
     at: integer().notNull(),
   },

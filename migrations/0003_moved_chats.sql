@@ -1,0 +1,1 @@
+ALTER TABLE `conversations` ADD `moved_to` text;
