@@ -1,4 +1,5 @@
 import { PincerError } from "../errors.ts";
+import type { Text } from "../messages/index.ts";
 import type { Form, Message } from "./message.ts";
 
 export interface IncomingFile {
@@ -11,12 +12,19 @@ export interface IncomingFile {
 
 export const isImageName = (name: string): boolean => /\.(png|jpe?g|webp)$/i.test(name);
 
+interface User {
+  id: string;
+  name: string;
+  /** The language tag of their app, where the platform tells it. */
+  language?: string;
+}
+
 interface Origin {
   /** The same for every delivery of one event. */
   id: string;
   /** The chat, topic or thread, in the channel's own spelling. The conversation is `channel:address`. */
   address: string;
-  user: { id: string; name: string };
+  user: User;
 }
 
 export type Incoming = Origin & Happening;
@@ -39,8 +47,8 @@ export type Happening =
   | { kind: "form"; form: string; values: Record<string, string> };
 
 /** What a channel shows at once, to the sender alone. */
-export interface Receipt {
-  notice?: string;
+export interface Receipt<Notice extends Text = string> {
+  notice?: Notice;
   /** Only for a channel that has `forms`. */
   form?: Form;
 }
@@ -50,8 +58,8 @@ export interface Inbox {
   receive(channel: string, event: Incoming): Receipt;
   /** Whether this user may speak, so that a channel can tell before it opens a thread for them. */
   admits(channel: string, user: string): boolean;
-  /** Gives the name of a user whose event held only their id. */
-  introduce(channel: string, user: { id: string; name: string }): void;
+  /** Gives the name and language of a user whose event held only their id. */
+  introduce(channel: string, user: User): void;
   readonly commands: readonly { name: string; description: string; opensThread: boolean }[];
 }
 

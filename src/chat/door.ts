@@ -3,6 +3,7 @@ import { DAY } from "../clock.ts";
 import { atomically, durably } from "../db/index.ts";
 import { received } from "../db/schema/chat.ts";
 import { PincerError } from "../errors.ts";
+import { type Text, worded } from "../messages/index.ts";
 import { editedValues } from "./assignments.ts";
 import type { Inbox, Incoming, Receipt } from "./channel.ts";
 import { commandMenu, waitsItsTurn } from "./commands/index.ts";
@@ -31,12 +32,14 @@ export class Door implements Inbox {
     return this.parts.people.roleOf(`${channel}:${user}`) !== undefined;
   }
 
-  introduce(channel: string, { id, name }: Incoming["user"]): void {
+  introduce(channel: string, { id, name, language }: Incoming["user"]): void {
+    if (language && this.admits(channel, id)) this.parts.locales.noteApp(`${channel}:${id}`, language);
     if (name !== id) this.parts.people.rename(`${channel}:${id}`, name);
   }
 
   receive(channel: string, event: Incoming): Receipt {
-    const { db, clock, conversations } = this.parts;
+    const { db, clock, conversations, locales } = this.parts;
+    const person = `${channel}:${event.user.id}`;
     const conversation = `${channel}:${event.address}`;
     if (event.kind === "message" && event.addressed === "thread" && !conversations.has(conversation)) return {};
     return durably(db, () => {
@@ -44,11 +47,13 @@ export class Door implements Inbox {
       if (!db.insert(received).values(row).onConflictDoNothing().returning().get()) return {};
       try {
         this.introduce(channel, event.user);
-        return atomically(db, () => this.#handle(conversation, `${channel}:${event.user.id}`, event));
+        const { notice, ...receipt } = atomically(db, () => this.#handle(conversation, person, event));
+        return notice ? { ...receipt, notice: worded(notice, locales.of(person).language) } : receipt;
       } catch (error) {
         if (!(error instanceof PincerError)) throw error;
-        if (event.kind === "tap") return { notice: error.message };
-        this.parts.outbox.post(conversation, { kind: "text", text: error.message, failure: true });
+        const text = worded(error.text, locales.of(person).language);
+        if (event.kind === "tap") return { notice: text };
+        this.parts.outbox.post(conversation, { kind: "text", text, failure: true });
         return {};
       }
     });
@@ -59,7 +64,7 @@ export class Door implements Inbox {
     this.parts.db.delete(received).where(old).run();
   }
 
-  #handle(conversation: string, person: string, event: Incoming): Receipt {
+  #handle(conversation: string, person: string, event: Incoming): Receipt<Text> {
     if (!this.parts.people.roleOf(person)) return this.#turnAway(conversation, person, event);
     if (event.kind === "message" && event.direct) this.parts.conversations.joinDirect(conversation, person);
     if (event.kind === "tap" && !event.button.startsWith("/")) return tap(this.parts, person, event.button);
@@ -83,6 +88,7 @@ export class Door implements Inbox {
     const said = text.trim();
     if (!said && files.length === 0) return;
     conversations.join(conversation);
+    this.parts.locales.noteSpeaker(conversation, person);
     const work = this.#workOf(conversation, person, said, files);
     const verdict = !isOwner(person) && waitsItsTurn(work) ? this.#limit.take(person) : "allowed";
     if (verdict === "allowed") queue.add(conversation, person, work);

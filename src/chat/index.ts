@@ -1,6 +1,7 @@
 import { redact } from "../config/log.ts";
 import { durably } from "../db/index.ts";
 import { messageOf, PincerError } from "../errors.ts";
+import { worded } from "../messages/index.ts";
 import { Cards } from "./cards/index.ts";
 import { waitsItsTurn } from "./commands/index.ts";
 import { Conversations, isChat, splitId } from "./conversations.ts";
@@ -31,7 +32,7 @@ export class Chat {
 
   constructor(inputs: ChatInputs) {
     const { db, clock, channels, log } = inputs;
-    this.outbox = new Outbox(db, clock);
+    this.outbox = new Outbox(db, clock, (conversation) => inputs.locales.in(conversation).language);
     const queue = new Queue(db, {
       serves: (conversation) => this.#serves(conversation),
       waits: waitsItsTurn,
@@ -108,10 +109,14 @@ export class Chat {
     await perform({ ...this.#parts, caller: { conversation, person, role, profile }, task: id, signal }, work);
   }
 
-  #failed({ conversation }: Task, error: unknown): void {
+  #failed({ conversation, person }: Task, error: unknown): void {
     const expected = error instanceof PincerError;
     if (!expected) this.#parts.log.error({ err: error, conversation }, "A turn failed");
-    this.#say(conversation, redact(expected ? error.message : `Something went wrong: ${messageOf(error)}`));
+    const { language } = this.#parts.locales.of(person);
+    this.#say(
+      conversation,
+      redact(expected ? worded(error.text, language) : `Something went wrong: ${messageOf(error)}`),
+    );
   }
 
   #say(conversation: string, text: string): void {

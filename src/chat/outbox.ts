@@ -2,6 +2,7 @@ import { and, asc, count, desc, eq, gt, isNotNull, lt, max, or, sql } from "driz
 import { type Clock, DAY, MINUTE } from "../clock.ts";
 import type { Db } from "../db/index.ts";
 import { outbox } from "../db/schema/chat.ts";
+import { type Language, type Text, worded } from "../messages/index.ts";
 import type { Message } from "./message.ts";
 
 export type Posted = Omit<typeof outbox.$inferSelect, "message"> & { message: Message };
@@ -21,6 +22,7 @@ export class Outbox {
   constructor(
     private readonly db: Db,
     private readonly clock: Clock,
+    private readonly languageIn: (conversation: string) => Language = () => "en",
   ) {
     const waiting = and(eq(outbox.pending, true), eq(outbox.conversation, sql.placeholder("conversation")));
     this.#pending = db.select().from(outbox).where(waiting).orderBy(asc(outbox.id)).limit(50).prepare();
@@ -49,8 +51,8 @@ export class Outbox {
     });
   }
 
-  say(conversation: string, text: string): void {
-    this.post(conversation, { kind: "text", text });
+  say(conversation: string, text: Text): void {
+    this.post(conversation, { kind: "text", text: worded(text, this.languageIn(conversation)) });
   }
 
   onPost(listener: (conversation: string) => void): () => void {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { z } from "zod";
 import { InputError, messageOf, parseInput } from "../errors.ts";
+import { LANGUAGES } from "../messages/index.ts";
 import { type Environment, homeOf } from "./home.ts";
 import { VARIABLES } from "./variables.ts";
 
@@ -56,6 +57,7 @@ const schema = z.strictObject({
     })
     .prefault({})
     .transform((browser) => ({ ...browser, mode: browser.mode ?? (browser.cdpUrl ? "direct_cdp" : "lazy_local") })),
+  language: z.enum(LANGUAGES, { error: "must be en or zh" }).optional(),
   timezone: text
     .refine(isTimezone, "must be a time zone such as Europe/Berlin")
     .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),

@@ -12,6 +12,7 @@ export const VARIABLES = {
   PINCER_BROWSER_PORT: "browser.port",
   PINCER_RELAY_PORT: "browser.extensionRelayPort",
   PINCER_BROWSER_IDLE_SECONDS: "browser.idleSeconds",
+  PINCER_LANGUAGE: "language",
   PINCER_TIMEZONE: "timezone",
   PINCER_LOG_LEVEL: "logLevel",
   PINCER_TURNS_PER_MINUTE: "chat.turnsPerMinute",

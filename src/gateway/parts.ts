@@ -17,7 +17,15 @@ import { Events, Jobs, RecipeStore } from "../jobs/index.ts";
 import { Schedules } from "../jobs/schedules/index.ts";
 import { SkillCaller, SkillStore } from "../skills/index.ts";
 import { Learner } from "../skills/learn/learner.ts";
-import { Approvals, ConversationFiles, Dispatcher, Library, SiteMarks, type ToolParts } from "../tools/index.ts";
+import {
+  Approvals,
+  ConversationFiles,
+  Dispatcher,
+  Library,
+  Locales,
+  SiteMarks,
+  type ToolParts,
+} from "../tools/index.ts";
 import type { Listener } from "./listener.ts";
 import type { Token } from "./token.ts";
 
@@ -74,6 +82,7 @@ export function buildParts(basics: Basics): Parts {
   const tools: ToolParts = {
     ...basics,
     timezone,
+    locales: new Locales(db, settings),
     browsers,
     guard,
     sites,

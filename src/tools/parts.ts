@@ -14,6 +14,7 @@ import type { Approvals } from "./approvals.ts";
 import type { Browse, Caller } from "./call.ts";
 import type { ConversationFiles } from "./conversation-files.ts";
 import type { Library } from "./library.ts";
+import type { Locales } from "./locales.ts";
 import type { SiteMarks } from "./site-marks.ts";
 
 /** What the tools work with. */
@@ -22,6 +23,7 @@ export interface ToolParts {
   clock: Clock;
   log: Log;
   timezone: string;
+  locales: Locales;
   browsers: Browsers;
   guard: AddressGuard;
   tabs: Tabs;

@@ -99,6 +99,7 @@ export class Listener {
       if (await patiently(this.#shutOutOf(channel))) return { text: INVITE };
     } else void this.#warnIfShutOut(slash);
     const { notice } = this.inbox.receive("slack", event);
+    if (admitted) void this.#lookUp(event.user.id);
     return notice ? { text: escaped(notice) } : undefined;
   }
 
@@ -150,8 +151,8 @@ export class Listener {
     if (this.#known.has(id)) return;
     remembered(this.#known, id, () => true);
     try {
-      const { user } = await this.client.call((web) => web.users.info({ user: id }));
-      this.inbox.introduce("slack", { id, name: user?.real_name || user?.name || id });
+      const { user } = await this.client.call((web) => web.users.info({ user: id, include_locale: true }));
+      this.inbox.introduce("slack", { id, name: user?.real_name || user?.name || id, language: user?.locale });
     } catch (error) {
       if (!(error instanceof Refusal)) this.#known.delete(id);
     }

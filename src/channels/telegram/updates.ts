@@ -13,6 +13,7 @@ const user = z.object({
   first_name: z.string().optional(),
   last_name: z.string().optional(),
   username: z.string().optional(),
+  language_code: z.string().optional(),
 });
 const file = z.object({
   file_id: z.string(),
@@ -73,7 +74,7 @@ function originOf(where: z.output<typeof place>, from: z.output<typeof user>): P
   return {
     // Outside forums, a chain of replies has a thread id too, to which nothing can be sent.
     address: addressOf(where.chat.id, where.is_topic_message ? where.message_thread_id : undefined),
-    user: { id: String(from.id), name },
+    user: { id: String(from.id), name, language: from.language_code },
   };
 }
 

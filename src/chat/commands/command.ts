@@ -1,3 +1,4 @@
+import type { Text } from "../../messages/index.ts";
 import type { IncomingFile } from "../channel.ts";
 import type { Context } from "../parts.ts";
 
@@ -11,5 +12,5 @@ export interface Command {
   waits?: boolean;
   operator?: boolean;
   /** Returns the reply, unless it has posted its own. */
-  run(context: Context, args: string, files: IncomingFile[]): string | undefined | Promise<string | undefined>;
+  run(context: Context, args: string, files: IncomingFile[]): Text | undefined | Promise<Text | undefined>;
 }

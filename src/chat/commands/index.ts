@@ -1,4 +1,5 @@
 import { InputError, PincerError } from "../../errors.ts";
+import { worded } from "../../messages/index.ts";
 import type { Inbox } from "../channel.ts";
 import type { Context } from "../parts.ts";
 import type { Work } from "../work.ts";
@@ -8,6 +9,7 @@ import { conversationCommands } from "./conversation.ts";
 import { jobCommands } from "./jobs.ts";
 import { learnCommand } from "./learn.ts";
 import { libraryCommands } from "./library.ts";
+import { localeCommands } from "./locale.ts";
 
 const INTRODUCTION =
   'Say what to change, such as "add 10 to the stock of every product tagged backpack". I show the change for each row, and make it only after you approve.';
@@ -27,6 +29,7 @@ const commands: Command[] = [
   learnCommand,
   ...browserCommands,
   ...conversationCommands,
+  ...localeCommands,
 ];
 
 const find = (name: string): Command | undefined => commands.find((command) => command.name === name);
@@ -50,5 +53,6 @@ export async function runCommand(context: Context, { name, args, files }: Work &
     throw new PincerError(`Only an operator can use /${name}.`);
   if (!args && /^\w/.test(command.usage ?? "")) throw new InputError(`Write it as ${spelling(command)}`);
   const reply = await command.run(context, args, files);
-  if (reply) context.outbox.say(context.caller.conversation, reply);
+  const { conversation, person } = context.caller;
+  if (reply) context.outbox.say(conversation, worded(reply, context.locales.of(person).language));
 }

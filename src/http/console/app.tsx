@@ -12,7 +12,7 @@ import { afterChange } from "./changes.ts";
 import { chatRoutes } from "./chat/routes.tsx";
 import { jobRoutes } from "./jobs/routes.ts";
 import { libraryRoutes } from "./library/routes.ts";
-import type { ConsoleParts, Env, Visit } from "./parts.ts";
+import { type ConsoleParts, type Env, PERSON, type Visit } from "./parts.ts";
 import { Empty } from "./ui/blocks.tsx";
 import { page } from "./ui/page.tsx";
 import { unattendedRoutes } from "./unattended.tsx";
@@ -46,9 +46,15 @@ export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
     maxSize: LARGEST_REQUEST,
     onError: (c) => deadEnd(c, 413, "Too large", "That is over 64 MB. Send fewer or smaller files."),
   });
+  const prepare = (c: Visit): void => {
+    const tag = c.req.header("accept-language");
+    if (tag) parts.locales.noteApp(PERSON, tag);
+    c.set("parts", parts);
+    c.set("locale", parts.locales.of(PERSON));
+  };
   return app
     .use((c, next) => {
-      c.set("parts", parts);
+      prepare(c);
       return next();
     })
     .use(limit, afterChange)
@@ -59,7 +65,7 @@ export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
     .route("/", libraryRoutes())
     .route("/", browserRoutes())
     .notFound((c) => {
-      c.set("parts", parts);
+      prepare(c);
       return deadEnd(c, 404, "Not found", "The console has no such page.");
     })
     .onError((error, c) => {

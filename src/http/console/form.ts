@@ -1,6 +1,7 @@
 import { redact } from "../../config/log.ts";
 import { MAX_FILE_BYTES } from "../../datastore/index.ts";
 import { InputError, PincerError } from "../../errors.ts";
+import { worded } from "../../messages/index.ts";
 import type { Visit } from "./parts.ts";
 
 /** What a person sent in a form. Empty, it stands for a form that was not sent yet. */
@@ -50,7 +51,7 @@ export async function act(c: Visit, verbs: Verbs, again: (problem: string, typed
   } catch (error) {
     if (!(error instanceof PincerError)) throw error;
     c.status(error instanceof InputError ? 400 : 409);
-    return again(redact(error.message), typed);
+    return again(redact(worded(error.text, c.var.locale.language)), typed);
   }
 }
 

@@ -4,7 +4,7 @@ import { type Chat, CONSOLE, OWNER, type People } from "../../chat/index.ts";
 import type { Span } from "../../chat/message.ts";
 import type { Db } from "../../db/index.ts";
 import type { Caller } from "../../tools/call.ts";
-import type { Dispatcher, ToolParts } from "../../tools/index.ts";
+import type { Dispatcher, Locale, ToolParts } from "../../tools/index.ts";
 
 export interface ConsoleParts extends ToolParts {
   db: Db;
@@ -21,7 +21,7 @@ export interface ConsoleParts extends ToolParts {
 export interface Env {
   Bindings: { signedIn(): boolean };
   /** `stamp` names the state that the page is drawn from. */
-  Variables: { stamp: string; parts: ConsoleParts };
+  Variables: { stamp: string; parts: ConsoleParts; locale: Locale };
 }
 
 export type Visit = Context<Env>;

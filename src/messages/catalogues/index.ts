@@ -4,6 +4,7 @@ import { chat } from "./chat.ts";
 import { consolePages } from "./console.ts";
 import { files } from "./files.ts";
 import { learning } from "./learning.ts";
+import { locale } from "./locale.ts";
 import { offers } from "./offers.ts";
 import { plans } from "./plans.ts";
 import { resources } from "./resources.ts";
@@ -18,6 +19,7 @@ export const CATALOGUE = {
   ...files,
   ...learning,
   ...offers,
+  ...locale,
   ...plans,
   ...resources,
   ...rows,

@@ -1,3 +1,5 @@
+import type { Language } from "../../messages/index.ts";
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -30,7 +32,12 @@ export function hostOf(site: string): string {
   return URL.parse(site)?.host ?? site;
 }
 
-export function timeIn(timeZone: string, time: number): string {
+export function timeIn(timeZone: string, time: number, language: Language = "en"): string {
   const day = { weekday: "short", day: "numeric", month: "short", year: "numeric" } as const;
-  return new Date(time).toLocaleString("en-GB", { timeZone, ...day, hour: "2-digit", minute: "2-digit" });
+  return new Date(time).toLocaleString(language === "en" ? "en-GB" : language, {
+    timeZone,
+    ...day,
+    hour: "2-digit",
+    minute: "2-digit",
+  });
 }

@@ -53,7 +53,7 @@ export function page(c: Visit, { title, section, live, problem, answer, footer }
   const { jobs, approvals } = c.var.parts;
   const waiting = jobs.list({ states: ["planned", "paused"] }).length + approvals.waiting().length;
   const document = (
-    <html lang="en">
+    <html lang={c.var.locale.language === "zh" ? "zh-Hans" : "en"}>
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />
