@@ -9,7 +9,8 @@ export const pointers = sqliteTable(
     usedAt: integer("used_at").notNull(),
     /** Rises with each use in a conversation: two uses may share a millisecond. */
     recency: integer().notNull(),
-    /** Last, so that SQLite reads the other columns without paging through it. */
+    /** Whether the value is all of a site's list. Null where it is no list of a site's. */
+    extent: text({ mode: "json" }).$type<{ whole: boolean; says: string }>(),
     json: text().notNull(),
   },
   (table) => [index("pointers_conversation").on(table.conversation, table.recency)],
