@@ -15,6 +15,7 @@ import type { Db } from "../db/index.ts";
 import { Hooks } from "../jobs/hooks/index.ts";
 import { Events, Jobs, RecipeStore } from "../jobs/index.ts";
 import { Schedules } from "../jobs/schedules/index.ts";
+import { ResourceStore } from "../resources/index.ts";
 import { SkillCaller, SkillStore } from "../skills/index.ts";
 import { Learner } from "../skills/learn/learner.ts";
 import {
@@ -58,7 +59,7 @@ export function buildParts(basics: Basics): Parts {
   const { db, clock, settings, listener } = basics;
   const { timezone, server, telegram, slack } = settings;
 
-  const library = new Library(db, new SkillStore(db, clock), new RecipeStore(db));
+  const library = new Library(db, new SkillStore(db, clock), new ResourceStore(db), new RecipeStore(db));
   const browsers = new Browsers(basics);
   const guard = new AddressGuard({
     allowHosts: () => [...settings.browser.allowHosts, ...library.skills.importedHosts()],

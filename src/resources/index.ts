@@ -1,4 +1,5 @@
 export { Field, fieldsOf, rowOf, writtenBy } from "./fields.ts";
+export { callsOfResource, checkResource, filtersOf, parseResource } from "./parse.ts";
 export {
   type Call,
   callSchema,
@@ -12,3 +13,4 @@ export {
   type Title,
   type WriteCall,
 } from "./schema.ts";
+export { ResourceStore, type SavedResource } from "./store.ts";

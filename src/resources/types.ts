@@ -76,3 +76,6 @@ export const TYPES: Record<FieldType, TypeRules> = {
   list,
   json: { read: same, accept: same, write: same },
 };
+
+export const isNumeric = (type: FieldType): boolean => type === "integer" || type === "number" || type === "money";
+export const isList = (type: FieldType): boolean => type === "set" || type === "list";

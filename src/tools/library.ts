@@ -2,13 +2,18 @@ import { atomically, type Db } from "../db/index.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { isRecord } from "../expressions/index.ts";
 import { type Bundle, bundleOf, checkRecipe, parseRecipe, type Recipe, type RecipeStore } from "../jobs/index.ts";
+import { checkResource, parseResource, type Resource, type ResourceStore } from "../resources/index.ts";
 import { type ImportedFile, importFile, type Skill, type SkillStore } from "../skills/index.ts";
 
-/** Skills and recipes that are checked, and ready to be saved together. */
-export interface Shelf extends Omit<ImportedFile, "recipes"> {
+/** Skills, resources and recipes that are checked, and ready to be saved together. */
+export interface Shelf extends Omit<ImportedFile, "resources" | "recipes"> {
   source: "import" | "model" | "learned";
+  resources: Resource[];
   recipes: Recipe[];
 }
+
+/** What came in one file with a recipe. It goes before what is saved. */
+export type Companions = Pick<Shelf, "skills" | "resources" | "toolkit">;
 
 /** A skill is offered under its id, so it cannot have one of these. */
 export const TOOL_NAMES = [
@@ -23,25 +28,24 @@ export const TOOL_NAMES = [
   "find_skills",
 ];
 
-/** The saved skills, recipes and toolkits. */
+/** The saved skills, resources, recipes and toolkits. */
 export class Library {
   constructor(
     private readonly db: Db,
     readonly skills: SkillStore,
+    readonly resources: ResourceStore,
     readonly recipes: RecipeStore,
   ) {}
 
   /** Reads a file of any format that can be imported, and saves nothing. */
   async read(bytes: Uint8Array, name: string, baseUrl?: string): Promise<Shelf> {
     const file = await importFile(bytes, name, { baseUrl });
-    const recipes = file.recipes.map((recipe, index) =>
-      parseRecipe(
-        recipe,
-        `${name}, recipe ${isRecord(recipe) && typeof recipe.id === "string" ? recipe.id : index + 1}`,
-      ),
-    );
+    const placeOf = (kind: string, item: unknown, index: number): string =>
+      `${name}, ${kind} ${isRecord(item) && typeof item.id === "string" ? item.id : index + 1}`;
+    const resources = (file.resources ?? []).map((item, at) => parseResource(item, placeOf("resource", item, at)));
+    const recipes = file.recipes.map((item, at) => parseRecipe(item, placeOf("recipe", item, at)));
     try {
-      return this.check({ ...file, recipes, source: "import" });
+      return this.check({ ...file, resources, recipes, source: "import" });
     } catch (error) {
       throw error instanceof InputError ? new InputError(`${name}: ${messageOf(error)}`) : error;
     }
@@ -50,12 +54,15 @@ export class Library {
   check(shelf: Shelf): Shelf {
     const taken = shelf.skills.find(({ id }) => TOOL_NAMES.includes(id));
     if (taken) throw new InputError(`skill ${taken.id}: id: is the name of a built-in tool. Choose another.`);
-    const ids = new Set<string>();
-    for (const recipe of shelf.recipes) {
-      if (ids.has(recipe.id)) throw new InputError(`recipe ${recipe.id}: id: is used twice`);
-      ids.add(recipe.id);
-      checkRecipe(recipe, this.#finder(shelf.skills));
+    for (const [kind, items] of Object.entries({ resource: shelf.resources, recipe: shelf.recipes })) {
+      const ids = new Set<string>();
+      for (const { id } of items) {
+        if (ids.has(id)) throw new InputError(`${kind} ${id}: id: is used twice`);
+        ids.add(id);
+      }
     }
+    for (const resource of shelf.resources) checkResource(resource, this.#finder(shelf.skills));
+    for (const recipe of shelf.recipes) checkRecipe(recipe, this.#finder(shelf.skills));
     return { ...shelf, warnings: [...shelf.warnings, ...this.#surprisesIn(shelf)] };
   }
 
@@ -71,22 +78,28 @@ export class Library {
   }
 
   /** All of it, or none. */
-  save({ skills, recipes, toolkit, source }: Shelf): void {
+  save({ skills, resources, recipes, toolkit, source }: Shelf): void {
     atomically(this.db, () => {
       this.skills.save(skills, { toolkit, source });
+      this.resources.save(resources, toolkit?.id);
       this.recipes.save(recipes, toolkit?.id);
     });
   }
 
-  /** `own` are skills that came with the recipe, and go before the saved ones. */
-  bundle(recipe: Recipe, currentUrl?: string, own: readonly Skill[] = []): Bundle {
-    const off = this.#disabled().find((id) => this.recipes.list(id).some((saved) => Bun.deepEquals(saved, recipe)));
-    if (off && own.length === 0) {
+  bundle(recipe: Recipe, currentUrl?: string, own?: Companions): Bundle {
+    const toolkit = this.#toolkitOf(recipe);
+    if (toolkit && this.#disabled().includes(toolkit) && !own?.skills.length) {
       throw new InputError(
-        `The recipe ${recipe.id} is in the toolkit ${off}, which is disabled. Run pincer toolkits enable ${off}.`,
+        `The recipe ${recipe.id} is in the toolkit ${toolkit}, which is disabled. Run pincer toolkits enable ${toolkit}.`,
       );
     }
-    return bundleOf(recipe, this.#finder(own), currentUrl);
+    return bundleOf(recipe, this.#finder(own?.skills ?? []), currentUrl);
+  }
+
+  /** The resource that a recipe names: one from its own file or toolkit goes before the others. */
+  resourceOf(ref: string, recipe: Recipe, own?: Companions): Resource {
+    const brought = own?.resources.find(({ id }) => ref === id || ref === `${own.toolkit?.id}.${id}`);
+    return brought ?? this.resources.get(ref, own?.toolkit?.id ?? this.#toolkitOf(recipe));
   }
 
   /** Without those of disabled toolkits. */
@@ -96,8 +109,8 @@ export class Library {
   }
 
   /** A toolkit as its file. */
-  toolkit(id: string): ReturnType<SkillStore["toolkit"]> & { recipes: Recipe[] } {
-    return { ...this.skills.toolkit(id), recipes: this.recipes.list(id) };
+  toolkit(id: string): ReturnType<SkillStore["toolkit"]> & Pick<Shelf, "resources" | "recipes"> {
+    return { ...this.skills.toolkit(id), resources: this.resources.inToolkit(id), recipes: this.recipes.list(id) };
   }
 
   removeToolkit(id: string): void {
@@ -105,6 +118,12 @@ export class Library {
       this.recipes.removeToolkit(id);
       this.skills.removeToolkit(id);
     });
+  }
+
+  /** The toolkit that holds this very recipe. */
+  #toolkitOf(recipe: Recipe): string | undefined {
+    const holds = (id: string): boolean => this.recipes.list(id).some((saved) => Bun.deepEquals(saved, recipe));
+    return this.skills.toolkits().find(({ id }) => holds(id))?.id;
   }
 
   #disabled(): string[] {

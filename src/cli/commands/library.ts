@@ -15,7 +15,7 @@ async function importFile(session: Session, file: string, { baseUrl }: { baseUrl
   const imported = await session.call("library.import", { ...upload(path), baseUrl });
   for (const warning of imported.warnings) session.output.warn(`Warning: ${warning}`);
   for (const { name, reason } of imported.skipped) session.output.warn(`Left out ${name}: ${reason}`);
-  const lines = (["skills", "recipes"] as const)
+  const lines = (["skills", "resources", "recipes"] as const)
     .filter((kind) => imported[kind].length > 0)
     .map((kind) => `Imported ${kind} (${imported[kind].length}): ${someOf(imported[kind])}`);
   session.output.result(imported, lines.join("\n"));
@@ -55,7 +55,7 @@ function addImport(group: Command, name: string, description: string): void {
     .action(handler(importFile));
 }
 
-function addShow(group: Command, kind: "skills" | "recipes"): void {
+function addShow(group: Command, kind: "skills" | "resources" | "recipes"): void {
   group
     .command("show <id>")
     .description("print one as JSON")
@@ -99,6 +99,24 @@ function addSkills(skills: Command): void {
   addLearnCommand(skills);
 }
 
+function addResources(resources: Command): void {
+  resources
+    .command("list")
+    .description("list the resources")
+    .action(
+      handler(async (session) =>
+        session.output.list(
+          await session.call("resources.list", {}),
+          ({ ref, toolkit, description }) => [ref, toolkit, description],
+          "There are no resources yet. Add some with pincer toolkits install FILE, or pincer skills learn start URL.",
+        ),
+      ),
+    );
+  addShow(resources, "resources");
+  addImport(resources, "import", "import a resource, a list of them, or a toolkit");
+  addRemove(resources, "resources");
+}
+
 function addRecipes(recipes: Command): void {
   recipes
     .command("list")
@@ -136,7 +154,7 @@ function addToolkits(toolkits: Command): void {
   for (const verb of ["enable", "disable"] as const) {
     toolkits
       .command(`${verb} <id>`)
-      .description(`${verb} its skills and recipes`)
+      .description(`${verb} its skills, resources and recipes`)
       .action(
         handler(async (session, id: string) => {
           const enabled = verb === "enable";
@@ -151,6 +169,7 @@ function addToolkits(toolkits: Command): void {
 
 export function addLibraryCommands(program: Command): void {
   addSkills(program.command("skills").description("the endpoints that Pincer can call"));
+  addResources(program.command("resources").description("the kinds of record that Pincer can change"));
   addRecipes(program.command("recipes").description("saved bulk changes"));
-  addToolkits(program.command("toolkits").description("sets of skills and recipes"));
+  addToolkits(program.command("toolkits").description("sets of skills, resources and recipes"));
 }

@@ -1,7 +1,10 @@
 import type { Command } from "commander";
 import { handler } from "../session.ts";
 
-export function addRemove(group: Command, kind: "skills" | "recipes" | "toolkits" | "schedules" | "hooks"): void {
+export function addRemove(
+  group: Command,
+  kind: "skills" | "resources" | "recipes" | "toolkits" | "schedules" | "hooks",
+): void {
   group
     .command("remove <id>")
     .description("remove one")

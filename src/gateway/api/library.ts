@@ -6,7 +6,7 @@ import { id, nothing, recipeFrom, recipeSource, upload } from "./shared.ts";
 
 export function libraryProcedures(parts: Parts) {
   const { library } = parts;
-  const { skills, recipes } = library;
+  const { skills, resources, recipes } = library;
   return {
     "library.import": procedure(
       upload.extend({ baseUrl: z.string().optional() }),
@@ -15,7 +15,14 @@ export function libraryProcedures(parts: Parts) {
         library.save(shelf);
         const { toolkit, warnings, skipped } = shelf;
         const idsOf = (items: { id: string }[]): string[] => items.map((item) => item.id);
-        return { toolkit: toolkit?.id, skills: idsOf(shelf.skills), recipes: idsOf(shelf.recipes), warnings, skipped };
+        return {
+          toolkit: toolkit?.id,
+          skills: idsOf(shelf.skills),
+          resources: idsOf(shelf.resources),
+          recipes: idsOf(shelf.recipes),
+          warnings,
+          skipped,
+        };
       },
     ),
     "library.export": procedure(
@@ -24,12 +31,21 @@ export function libraryProcedures(parts: Parts) {
         const toolkit = asked.toolkit === undefined ? undefined : library.toolkit(asked.toolkit);
         if (!asked.openapi) return toolkit ?? skills.list();
         const { toOpenApi } = await import("../../skills/import/index.ts");
-        return toOpenApi(toolkit?.skills ?? skills.list(), { toolkit, recipes: toolkit?.recipes });
+        return toOpenApi(toolkit?.skills ?? skills.list(), {
+          toolkit,
+          resources: toolkit?.resources,
+          recipes: toolkit?.recipes,
+        });
       },
     ),
     "skills.list": procedure(nothing, () => skills.list().map((skill) => ({ ...skill, risk: riskOf(skill) }))),
     "skills.get": procedure(id, ({ id }) => skills.get(id)),
     "skills.remove": procedure(id, ({ id }) => skills.remove(id)),
+    "resources.list": procedure(nothing, () =>
+      resources.list().map(({ resource, ...saved }) => ({ ...resource, ...saved })),
+    ),
+    "resources.get": procedure(id, ({ id }) => resources.get(id)),
+    "resources.remove": procedure(id, ({ id }) => resources.remove(id)),
     "recipes.list": procedure(nothing, () => library.usableRecipes()),
     "recipes.get": procedure(id, ({ id }) => recipes.get(id)),
     "recipes.remove": procedure(id, ({ id }) => recipes.remove(id)),

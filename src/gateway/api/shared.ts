@@ -4,6 +4,7 @@ import { readSheet } from "../../datastore/index.ts";
 import { InputError } from "../../errors.ts";
 import type { Bundle, Recipe } from "../../jobs/index.ts";
 import type { Caller } from "../../tools/call.ts";
+import type { Companions } from "../../tools/library.ts";
 import type { Parts } from "../parts.ts";
 
 /** Every command shares one conversation, and so one set of tabs. */
@@ -42,15 +43,15 @@ export const recipeRequest = z.object({
   tables: z.record(z.string(), upload).default({}),
 });
 
-/** A file may be a toolkit that brings the recipe's skills along; those are used without being saved. */
+/** A file may be a toolkit that brings the recipe's skills and resource along; those are used without being saved. */
 export async function recipeFrom(
   { library }: Parts,
   source: z.output<typeof recipeSource>,
-): Promise<{ recipe: Recipe; skills: Bundle["skills"] }> {
-  if (typeof source === "string") return { recipe: library.recipes.get(source), skills: [] };
-  const { recipes, skills } = await library.read(source.content, source.name);
+): Promise<{ recipe: Recipe; own?: Companions }> {
+  if (typeof source === "string") return { recipe: library.recipes.get(source) };
+  const { recipes, ...own } = await library.read(source.content, source.name);
   const [recipe] = recipes;
-  if (recipe && recipes.length === 1) return { recipe, skills };
+  if (recipe && recipes.length === 1) return { recipe, own };
   throw new InputError(`${source.name} holds ${recipes.length} recipes, not one. Import it, and name the one to run.`);
 }
 
@@ -59,9 +60,9 @@ export async function workOf(
   request: z.output<typeof recipeRequest>,
   { conversation, profile }: Caller,
 ): Promise<{ bundle: Bundle; inputs: Record<string, unknown> }> {
-  const { recipe, skills } = await recipeFrom(parts, request.recipe);
+  const { recipe, own } = await recipeFrom(parts, request.recipe);
   const inputs: Record<string, unknown> = { ...request.inputs };
   for (const [input, { content, name }] of Object.entries(request.tables))
     inputs[input] = await readSheet(content, name);
-  return { bundle: parts.library.bundle(recipe, parts.tabs.currentUrl(conversation, profile), skills), inputs };
+  return { bundle: parts.library.bundle(recipe, parts.tabs.currentUrl(conversation, profile), own), inputs };
 }

@@ -9,4 +9,24 @@ export const resources = {
     en: "{field} cannot be {value}. It is one of: {choices}",
     zh: "{field} 不能是 {value}。可选值：{choices}",
   },
+  "resource.none": {
+    en: 'There is no resource "{ref}", and none is saved yet. Install a toolkit, or show Pincer one edit on the site.',
+    zh: "没有名为“{ref}”的资源，目前也没有保存任何资源。请安装工具包，或在网站上给 Pincer 演示一次修改。",
+  },
+  "resource.misspelt": {
+    en: 'There is no resource "{ref}". Did you mean {near}?',
+    zh: "没有名为“{ref}”的资源。是不是 {near}？",
+  },
+  "resource.unknown": {
+    en: 'There is no resource "{ref}". Choose from: {choices}.',
+    zh: "没有名为“{ref}”的资源。可选：{choices}。",
+  },
+  "resource.ambiguous": {
+    en: 'Several sites have "{ref}". Name one: {choices}.',
+    zh: "多个网站都有“{ref}”。请指定其中一个：{choices}。",
+  },
+  "resource.disabled": {
+    en: "The resource {ref} is in the toolkit {toolkit}, which is disabled. Run pincer toolkits enable {toolkit}.",
+    zh: "资源 {ref} 属于已停用的工具包 {toolkit}。请运行 pincer toolkits enable {toolkit}。",
+  },
 } satisfies Catalogue;

@@ -14,7 +14,8 @@ export interface Toolkit {
 export interface SkillFile {
   toolkit?: Toolkit;
   skills: Skill[];
-  /** As they stand in the file: recipes are checked by the layer that runs them. */
+  /** As they stand in the file: resources and recipes are checked by the layers above. */
+  resources?: unknown[];
   recipes: unknown[];
   warnings: string[];
 }
@@ -24,6 +25,7 @@ const toolkitSchema = z.object({
   id: idSchema,
   description: z.string().default(""),
   skills: z.array(z.unknown()).default([]),
+  resources: z.array(z.unknown()).default([]),
   recipes: z.array(z.unknown()).default([]),
 });
 
@@ -31,12 +33,22 @@ const toolkitSchema = z.object({
 export function parseSkills(value: unknown, where: string): SkillFile {
   if (Array.isArray(value)) return { ...parseList(value, where), recipes: [] };
   if (!isRecord(value)) throw new InputError(`${where}: expected a skill, an array of skills or a toolkit.`);
-  if (!("skills" in value || "recipes" in value)) return { ...parseList([value], where), recipes: [] };
+  if (!("skills" in value || "recipes" in value || "resources" in value)) {
+    return { ...parseList([value], where), recipes: [] };
+  }
+  if (Object.keys(value).every((key) => ["resources", "description", "$schema"].includes(key))) {
+    return {
+      ...parseInput(toolkitSchema.pick({ resources: true }), value, where),
+      skills: [],
+      recipes: [],
+      warnings: [],
+    };
+  }
   const parsed = parseInput(toolkitSchema, value, where);
-  const { id, description, recipes } = parsed;
+  const { id, description, resources, recipes } = parsed;
   const { skills, warnings } = parseList(parsed.skills, where);
   const unused = unusedKeys(value, parsed).map((key) => `${id}: ${key} is not used`);
-  return { toolkit: { id, description }, skills, recipes, warnings: [...unused, ...warnings] };
+  return { toolkit: { id, description }, skills, resources, recipes, warnings: [...unused, ...warnings] };
 }
 
 function parseList(values: unknown[], where: string): Pick<SkillFile, "skills" | "warnings"> {

@@ -25,6 +25,7 @@ export interface Operation {
 export interface Conversion {
   toolkit?: Toolkit;
   operations: Operation[];
+  resources?: unknown[];
   recipes?: unknown[];
 }
 
@@ -36,9 +37,9 @@ export function checkCount(count: number, where: string): void {
 }
 
 /** Accounts for every operation: each becomes a skill, or is listed with its reason. */
-export function finish({ toolkit, operations, recipes = [] }: Conversion, baseUrl?: string): ImportedFile {
+export function finish({ toolkit, operations, resources, recipes = [] }: Conversion, baseUrl?: string): ImportedFile {
   checkCount(operations.length, "The file");
-  const file: ImportedFile = { toolkit, skills: [], recipes, warnings: [], skipped: [] };
+  const file: ImportedFile = { toolkit, skills: [], resources, recipes, warnings: [], skipped: [] };
   const ids = new Set<string>();
   const notes = new Map<string, string[]>();
   for (const { name, convert } of operations) {

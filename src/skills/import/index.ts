@@ -32,7 +32,7 @@ export async function readSkillFile(
   const file = CURL_COMMAND.test(text)
     ? finish(readCurl(text, name), baseUrl)
     : readData(await parseData(text, name), name, baseUrl);
-  if (file.skills.length > 0 || file.recipes.length > 0) return file;
+  if (file.skills.length > 0 || file.recipes.length > 0 || file.resources?.length) return file;
   const reasons = file.skipped.slice(0, 5).map((one) => `\n${one.name}: ${one.reason}`);
   throw new InputError(`${name} holds nothing that can be imported.${reasons.join("")}`);
 }
@@ -40,10 +40,11 @@ export async function readSkillFile(
 function readData(value: unknown, name: string, baseUrl?: string): ImportedFile {
   const listed = [value].flat();
   const lists = isRecord(value)
-    ? [value.skills, value.recipes, value.item, isRecord(value.log) && value.log.entries]
+    ? [value.skills, value.resources, value.recipes, value.item, isRecord(value.log) && value.log.entries]
     : [value];
   for (const list of lists) if (Array.isArray(list)) checkCount(list.length, name);
   if (listed.some(isRecipe)) return { skills: [], recipes: listed, warnings: [], skipped: [] };
+  if (listed.some(isResource)) return { skills: [], resources: listed, recipes: [], warnings: [], skipped: [] };
   const rebase = (skill: unknown): unknown => rebased(skill, baseUrl);
   if (Array.isArray(value)) return readNative(value.map(rebase), name);
   if (!isRecord(value)) throw new InputError(`${name} is not ${FORMATS}.`);
@@ -55,13 +56,19 @@ function readData(value: unknown, name: string, baseUrl?: string): ImportedFile 
   }
   if ("log" in value) return readHar(value, name, baseUrl);
   if (Array.isArray(value.skills)) return readNative({ ...value, skills: value.skills.map(rebase) }, name);
-  if (!["id", "api", "skills", "recipes"].some((key) => key in value))
+  if (!["id", "api", "skills", "resources", "recipes"].some((key) => key in value))
     throw new InputError(`${name} is not ${FORMATS}.`);
   return readNative(rebase(value), name);
 }
 
 function isRecipe(value: unknown): boolean {
-  return isRecord(value) && !("api" in value) && ["source", "action", "set", "add"].some((key) => key in value);
+  return (
+    isRecord(value) && !("api" in value) && ["source", "resource", "action", "set", "add"].some((key) => key in value)
+  );
+}
+
+function isResource(value: unknown): boolean {
+  return isRecord(value) && !("api" in value) && ("fields" in value || "list" in value);
 }
 
 function readNative(value: unknown, name: string): ImportedFile {

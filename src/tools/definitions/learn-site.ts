@@ -75,6 +75,7 @@ async function finish(parts: ToolParts, name: string, { caller, signal }: ToolCo
     source: "learned",
     toolkit: { id: `${lesson.name}_learned`, description: `Learned by watching ${hostOf(lesson.site)}.` },
     skills: lesson.skills,
+    resources: [],
     recipes: lesson.recipes.map((recipe) => parseRecipe(recipe, `The draft ${recipe.id}`)),
     warnings: lesson.notes,
     skipped: [],

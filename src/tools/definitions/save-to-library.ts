@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isRecord } from "../../expressions/index.ts";
+import { parseResource } from "../../resources/index.ts";
 import {
   hostsOf,
   isWrite,
@@ -24,19 +25,23 @@ const objects = z.array(z.record(z.string(), z.unknown())).optional();
 const input = z
   .object({
     recipes: objects,
+    resources: objects,
     skills: objects,
     file: z.string().optional().describe("A file sent in chat"),
     baseUrl: z.string().optional().describe("The site of the file's skills"),
   })
-  .refine(({ recipes, skills, file }) => recipes?.length || skills?.length || file, "give recipes, skills or a file");
+  .refine(
+    ({ recipes, resources, skills, file }) => recipes?.length || resources?.length || skills?.length || file,
+    "give recipes, resources, skills or a file",
+  );
 
 export function saveToLibrary(parts: ToolParts): Tool {
   const { library, files } = parts;
   return defineTool({
     name: "save_to_library",
-    description: "Save recipes or skills for later, or import an API file. Asks for approval.",
+    description: "Save recipes, resources or skills for later, or import an API file. Asks for approval.",
     input,
-    async prepare({ recipes = [], skills = [], file, baseUrl }, { caller }): Promise<Shelf> {
+    async prepare({ recipes = [], resources = [], skills = [], file, baseUrl }, { caller }): Promise<Shelf> {
       if (file) {
         const { path, name, sent } = files.get(caller.conversation, file);
         const shelf = await library.read(await Bun.file(path).bytes(), name, baseUrl);
@@ -46,6 +51,7 @@ export function saveToLibrary(parts: ToolParts): Tool {
       const written = skills.length > 0 ? parseSkills(skills, "skills") : { skills: [], warnings: [] };
       const shelf = await distrusted(parts, {
         skills: written.skills,
+        resources: resources.map((resource) => parseResource(resource, "resource")),
         recipes: recipes.map((recipe) => recipeOf(parts, recipe, undefined)),
         warnings: written.warnings,
         skipped: [],
@@ -55,7 +61,7 @@ export function saveToLibrary(parts: ToolParts): Tool {
     risk: (shelf) => ({ kind: "ask", question: describeShelf(parts, shelf) }),
     run(shelf) {
       library.save(shelf);
-      const ids = [...shelf.skills, ...shelf.recipes].map(({ id }) => id);
+      const ids = [...shelf.skills, ...shelf.resources, ...shelf.recipes].map(({ id }) => id);
       const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "";
       return { text: `Saved: ${ids.slice(0, MOST_NAMED).join(", ")}${more}.` };
     },
@@ -94,26 +100,30 @@ function particularsOf(skill: Skill): unknown {
 }
 
 export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Shelf): Question {
-  const { skills, recipes, warnings, skipped, source } = shelf;
+  const { skills, resources, recipes, toolkit, warnings, skipped, source } = shelf;
   const replacing = (exists: unknown): string => (exists ? " (replaces the saved one)" : "");
   const line = (skill: Skill): string => {
     const { method, baseUrl = skill.binding.hostPatterns.join(", "), path } = skill.api;
     const asks = neverAsks(skill) ? ", never asks" : "";
     return `${method} ${baseUrl}${path} · ${riskOf(skill)}${asks}`;
   };
-  const counts = Object.entries({ skill: skills.length, recipe: recipes.length }).flatMap(([noun, count]) =>
-    count > 0 ? counted(count, noun) : [],
+  const counts = Object.entries({ skill: skills.length, resource: resources.length, recipe: recipes.length }).flatMap(
+    ([noun, count]) => (count > 0 ? counted(count, noun) : []),
   );
   // A long card is cut, so those that would run unasked come first.
   const sorted = skills.toSorted((a, b) => Number(neverAsks(b)) - Number(neverAsks(a)));
   return {
-    title: `Save ${counts.join(" and ")}`,
+    title: `Save ${new Intl.ListFormat("en-GB").format(counts)}`,
     level: "moderate",
     fields: [
       ...sorted.map((skill) => ({
         name: skill.id + replacing(library.skills.find(skill.id)),
         // Nobody has read what the model wrote, so all of it is shown.
         value: source === "model" ? `${line(skill)} · ${exactly(particularsOf(skill))}` : line(skill),
+      })),
+      ...resources.map((resource) => ({
+        name: resource.id + replacing(library.resources.replacedBy(resource, toolkit?.id)),
+        value: source === "model" ? exactly(resource) : Object.keys(resource.fields).join(", "),
       })),
       ...recipes.map((recipe) => ({
         name: recipe.id + replacing(library.recipes.find(recipe.id)),

@@ -29,6 +29,7 @@ export const documentSchema = z.looseObject({
   paths: unknowns.nullish(),
   webhooks: unknowns.optional(),
   "x-toolkit": z.object({ id: z.string(), description: z.string() }).nullish(),
+  "x-resources": z.array(z.unknown()).optional(),
   "x-recipes": z.array(z.unknown()).optional(),
 });
 

@@ -30,7 +30,7 @@ export function readOpenApi(value: unknown, where: string, baseUrl?: string): Co
     skipped(name, "a webhook is sent by the site, not to it"),
   );
   const operations = [...paths.flatMap(([path, item]) => operationsAt(path, item, source)), ...webhooks];
-  return { toolkit, operations, recipes: document["x-recipes"] };
+  return { toolkit, operations, resources: document["x-resources"], recipes: document["x-recipes"] };
 }
 
 function skipped(name: string, reason: string): Operation {

@@ -14,7 +14,7 @@ const REPLY_TYPES = { json: "application/json", text: "text/plain", csv: "text/c
 /** An OpenAPI 3.1 document that imports as the same skills. */
 export function toOpenApi(
   skills: readonly Skill[],
-  { toolkit, recipes }: { toolkit?: Toolkit; recipes?: unknown[] } = {},
+  { toolkit, resources, recipes }: { toolkit?: Toolkit; resources?: unknown[]; recipes?: unknown[] } = {},
 ): JsonSchema {
   const head = {
     openapi: "3.1.0",
@@ -31,7 +31,7 @@ export function toOpenApi(
     const [imported] = finish(readOpenApi({ ...head, paths: { [path]: { [method]: operation } } }, skill.id)).skills;
     paths[path] = { ...paths[path], [method]: { ...operation, "x-pincer": differenceOf(skill, imported) } };
   }
-  return JSON.parse(JSON.stringify({ ...head, paths, "x-recipes": recipes }));
+  return JSON.parse(JSON.stringify({ ...head, paths, "x-resources": resources, "x-recipes": recipes }));
 }
 
 /** The parts of a skill that OpenAPI cannot express. */
