@@ -1,18 +1,11 @@
 import pino, { type DestinationStream, type Logger } from "pino";
 import type { Environment } from "./home.ts";
+import { knownSecrets, mask } from "./mask.ts";
 import type { Settings } from "./settings.ts";
 
 export type Log = Pick<Logger, "debug" | "info" | "warn" | "error">;
 
 const SHORTEST_SECRET = 6;
-// Secrets that no setting names: bot tokens in links, bearer tokens, and credentials in addresses.
-const SECRET_SHAPES = [
-  /\d{5,}:[\w-]{30,}/g,
-  /\bx(?:ox[a-z]|app)-[\w-]+/g,
-  /(?<=Bearer )[\w.~+/=-]{8,}/g,
-  /(?<=[?&](?:token|key|api_?key|secret|ticket|access_token)=)[^&\s"\\]+/gi,
-  /(?<=:\/\/)[^/\s"@]+:[^/\s"@]+(?=@)/g,
-];
 
 export function secretsOf({ server, model, telegram, slack }: Settings, env: Environment): string[] {
   const skillSecrets = Object.keys(env)
@@ -23,8 +16,9 @@ export function secretsOf({ server, model, telegram, slack }: Settings, env: Env
     .filter((secret): secret is string => secret !== undefined && secret.length >= SHORTEST_SECRET);
 }
 
+/** `mask`, for a text that may also hold one of `secrets`. */
 export function redact(text: string, secrets: readonly string[] = []): string {
-  return [...secrets, ...SECRET_SHAPES].reduce<string>((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+  return mask(text, [...secrets, ...knownSecrets()]);
 }
 
 /** One JSON object a line. Secrets are removed from the finished line, wherever in it they stand. */
