@@ -1,7 +1,7 @@
 import type { Logins } from "../browser/live/index.ts";
 import { addressOf, type TabSet } from "../browser/tabs/index.ts";
 import { InputError } from "../errors.ts";
-import type { Watch } from "../skills/learn/learner.ts";
+import type { Watch } from "../learn/learner.ts";
 import type { Caller } from "../tools/call.ts";
 import type { ToolParts } from "../tools/index.ts";
 

@@ -15,9 +15,9 @@ import type { Db } from "../db/index.ts";
 import { Hooks } from "../jobs/hooks/index.ts";
 import { Events, Jobs, RecipeStore } from "../jobs/index.ts";
 import { Schedules } from "../jobs/schedules/index.ts";
+import { Learner } from "../learn/learner.ts";
 import { ResourceStore } from "../resources/index.ts";
 import { SkillCaller, SkillStore } from "../skills/index.ts";
-import { Learner } from "../skills/learn/learner.ts";
 import {
   Approvals,
   ConversationFiles,

@@ -4,7 +4,6 @@ export { parametersSchema } from "./format/json-schema.ts";
 export type { Parameter } from "./format/parameter.ts";
 export { parseSkills, type SkillFile, type Toolkit } from "./format/parse.ts";
 export { idSchema, type Skill, type SkillInput, skillSchema } from "./format/skill.ts";
-export { importFile } from "./import/apart.ts";
 export type { ImportedFile } from "./import/index.ts";
 export { readPages } from "./paging.ts";
 export { readOk } from "./read.ts";

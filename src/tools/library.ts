@@ -2,8 +2,9 @@ import { atomically, type Db } from "../db/index.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { isRecord } from "../expressions/index.ts";
 import { type Bundle, bundleOf, checkRecipe, parseRecipe, type Recipe, type RecipeStore } from "../jobs/index.ts";
+import { importFile } from "../learn/import/apart.ts";
 import { checkResource, parseResource, type Resource, type ResourceStore } from "../resources/index.ts";
-import { type ImportedFile, importFile, type Skill, type SkillStore } from "../skills/index.ts";
+import type { ImportedFile, Skill, SkillStore } from "../skills/index.ts";
 
 /** Skills, resources and recipes that are checked, and ready to be saved together. */
 export interface Shelf extends Omit<ImportedFile, "resources" | "recipes"> {

@@ -2,7 +2,7 @@ import { afterAll, afterEach, expect, test } from "bun:test";
 import { connect } from "puppeteer-core";
 import { type Clock, MINUTE, systemClock } from "../../src/clock.ts";
 import { SHOP_LOGIN } from "../../src/demo/shop/index.ts";
-import { WATCH_MINUTES } from "../../src/skills/learn/learner.ts";
+import { WATCH_MINUTES } from "../../src/learn/learner.ts";
 import { until } from "../support/basics.ts";
 import { startChromium } from "../support/chromium.ts";
 import { TestClock } from "../support/clock.ts";

@@ -1,4 +1,4 @@
-import { readSkillFile } from "../../src/skills/import/index.ts";
+import { readImport } from "../../src/learn/import/read.ts";
 import { buildRequest, parseSkills, type Skill } from "../../src/skills/index.ts";
 
 /** A parsed skill: a GET of shop.example.com, unless `api` and `rest` say otherwise. */
@@ -14,7 +14,7 @@ export function skillWith(api: object = {}, rest: object = {}): Skill {
 /** Reads text, or a value as JSON, as an import does. */
 export function imported(content: unknown, baseUrl?: string) {
   const text = typeof content === "string" ? content : JSON.stringify(content);
-  return readSkillFile(Buffer.from(text), "file", { baseUrl });
+  return readImport(Buffer.from(text), "file", { baseUrl });
 }
 
 /** The request that a skill would send. Nothing is sent. */

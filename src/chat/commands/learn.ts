@@ -1,4 +1,4 @@
-import { WATCH_MINUTES } from "../../skills/learn/learner.ts";
+import { WATCH_MINUTES } from "../../learn/learner.ts";
 import { hostOf } from "../../tools/wording/index.ts";
 import { sendPrivately } from "../login.ts";
 import type { Button } from "../message.ts";

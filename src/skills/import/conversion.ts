@@ -3,7 +3,7 @@ import { isRecord } from "../../expressions/index.ts";
 import { bindingMatches } from "../binding.ts";
 import { parseSkills, type SkillFile, type Toolkit } from "../format/parse.ts";
 import { type SkillInput, skillSchema } from "../format/skill.ts";
-import { claim } from "../learn/names.ts";
+import { claim } from "../names.ts";
 
 export interface Skipped {
   name: string;

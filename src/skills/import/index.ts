@@ -6,7 +6,6 @@ import { parseSkills } from "../format/parse.ts";
 import { checkCount, finish, type ImportedFile, rebased } from "./conversion.ts";
 import { readCurl } from "./examples/curl.ts";
 import { readPostman } from "./examples/postman.ts";
-import { readHar } from "./har.ts";
 import { readOpenApi } from "./openapi/read.ts";
 import { FORMATS, parseData } from "./syntax.ts";
 
@@ -17,12 +16,15 @@ export { toOpenApi } from "./openapi/write.ts";
 const FENCED = /^```\w*(\n.*\n)```\s*$/s;
 const CURL_COMMAND = /^(\s*(#|```).*\n)*\s*([$>] )?curl(\.exe)?\s/i;
 
+export interface ImportOptions {
+  baseUrl?: string;
+  /** A HAR file is learned from, and learning stands above this layer. */
+  readHar(value: unknown, name: string, baseUrl?: string): ImportedFile;
+}
+
 /** Tells a file's format from its content. Nothing is fetched or run, and nothing is saved. */
-export async function readSkillFile(
-  bytes: Uint8Array,
-  name: string,
-  { baseUrl }: { baseUrl?: string } = {},
-): Promise<ImportedFile> {
+export async function readSkillFile(bytes: Uint8Array, name: string, options: ImportOptions): Promise<ImportedFile> {
+  const { baseUrl } = options;
   if (bytes.length > MAX_FILE_BYTES) throw new InputError(`${name} is larger than 20 MB. Split it, or record less.`);
   if (baseUrl !== undefined && !/^https?:$/.test(URL.parse(baseUrl)?.protocol ?? "")) {
     throw new InputError(`--base-url must be an http(s) address, such as https://shop.example.com, but is ${baseUrl}.`);
@@ -31,13 +33,14 @@ export async function readSkillFile(
   if (text.trim() === "") throw new InputError(`${name} is empty.`);
   const file = CURL_COMMAND.test(text)
     ? finish(readCurl(text, name), baseUrl)
-    : readData(await parseData(text, name), name, baseUrl);
+    : readData(await parseData(text, name), name, options);
   if (file.skills.length > 0 || file.recipes.length > 0 || file.resources?.length) return file;
   const reasons = file.skipped.slice(0, 5).map((one) => `\n${one.name}: ${one.reason}`);
   throw new InputError(`${name} holds nothing that can be imported.${reasons.join("")}`);
 }
 
-function readData(value: unknown, name: string, baseUrl?: string): ImportedFile {
+function readData(value: unknown, name: string, options: ImportOptions): ImportedFile {
+  const { baseUrl, readHar } = options;
   const listed = [value].flat();
   const lists = isRecord(value)
     ? [value.skills, value.resources, value.recipes, value.item, isRecord(value.log) && value.log.entries]
@@ -49,7 +52,7 @@ function readData(value: unknown, name: string, baseUrl?: string): ImportedFile 
   if (Array.isArray(value)) return readNative(value.map(rebase), name);
   if (!isRecord(value)) throw new InputError(`${name} is not ${FORMATS}.`);
   if ("openapi" in value || "swagger" in value) return finish(readOpenApi(value, name, baseUrl), baseUrl);
-  if (isRecord(value.collection)) return readData(value.collection, name, baseUrl);
+  if (isRecord(value.collection)) return readData(value.collection, name, options);
   if ("item" in value && "info" in value) return finish(readPostman(value, name), baseUrl);
   if ("requests" in value || "_postman_variable_scope" in value) {
     throw new InputError(`${name} is not a Postman 2.1 collection. In Postman, export the collection as v2.1.`);

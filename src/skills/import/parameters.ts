@@ -1,6 +1,6 @@
 import type { Paging } from "../format/api.ts";
 import type { Parameter } from "../format/parameter.ts";
-import { plain } from "../learn/names.ts";
+import { plain } from "../names.ts";
 import type { Note } from "./conversion.ts";
 
 /** Arguments share one namespace, so where an `id` is both in the path and in the body, the later is renamed. */

@@ -1,5 +1,5 @@
 import type { Auth } from "../format/api.ts";
-import { isSecretName } from "../learn/names.ts";
+import { isSecretName } from "../names.ts";
 import type { Note } from "./conversion.ts";
 
 /** By its name, or because it looks like a key: long, and a mix of letters and digits. */

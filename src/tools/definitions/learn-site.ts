@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { PincerError } from "../../errors.ts";
 import { parseRecipe, type Recipe } from "../../jobs/index.ts";
+import type { Lesson, Tried } from "../../learn/lesson.ts";
 import { riskOf } from "../../skills/index.ts";
-import type { Lesson, Tried } from "../../skills/learn/lesson.ts";
 import { type Library, type Shelf, TOOL_NAMES } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question } from "../policy.ts";
@@ -59,7 +59,7 @@ function commandFor({ id, inputs }: Recipe, conversation: string): string {
 
 async function finish(parts: ToolParts, name: string, { caller, signal }: ToolContext): Promise<Call> {
   const { learner, library, consult } = parts;
-  const { named } = await import("../../skills/learn/lesson.ts");
+  const { named } = await import("../../learn/lesson.ts");
   const drafted = await learner.finish(caller.person, {
     signal,
     consult: (instructions, data) => consult(caller, instructions, data, signal),

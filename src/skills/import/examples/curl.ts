@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { InputError } from "../../../errors.ts";
-import { siteName } from "../../learn/names.ts";
+import { siteName } from "../../names.ts";
 import type { Conversion, Note } from "../conversion.ts";
 import type { ExampleBody } from "./body.ts";
 import { type Example, skillOfExample } from "./example.ts";

@@ -2,7 +2,7 @@ import { InputError } from "../../../errors.ts";
 import { METHODS } from "../../format/api.ts";
 import type { Parameter } from "../../format/parameter.ts";
 import type { SkillInput } from "../../format/skill.ts";
-import { claim, singular } from "../../learn/names.ts";
+import { claim, singular } from "../../names.ts";
 import { idFrom, type Note } from "../conversion.ts";
 import { pagingOf, withDistinctNames } from "../parameters.ts";
 import { bodyOf, type ExampleBody } from "./body.ts";

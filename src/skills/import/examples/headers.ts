@@ -1,6 +1,6 @@
 import { type Auth, HEADER_NAME } from "../../format/api.ts";
 import type { Parameter } from "../../format/parameter.ts";
-import { siteName } from "../../learn/names.ts";
+import { siteName } from "../../names.ts";
 import type { Note } from "../conversion.ts";
 import { isBrowserHeader } from "../parameters.ts";
 import { isSecret, namedSecret } from "../secrets.ts";

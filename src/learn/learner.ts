@@ -1,0 +1,136 @@
+import type { Page } from "puppeteer-core";
+import type { Browsers } from "../browser/connection/index.ts";
+import type { AddressGuard } from "../browser/guard/index.ts";
+import { within } from "../browser/page/index.ts";
+import type { Exchange, TrafficRecording } from "../browser/traffic/index.ts";
+import { type Clock, MINUTE, SECOND } from "../clock.ts";
+import { InputError, PincerError } from "../errors.ts";
+import { siteOf } from "../skills/binding.ts";
+import { readOk } from "../skills/read.ts";
+import type { Sites } from "../skills/sites.ts";
+import type { Consult } from "./adviser.ts";
+import type { Lesson } from "./lesson.ts";
+import type { Read } from "./trial.ts";
+
+export const WATCH_MINUTES = 30;
+/** For a save that is still on its way when the person finishes. */
+const PATIENCE = 5 * SECOND;
+const TIME_TO_START = 15 * SECOND;
+
+interface Parts {
+  sites: Sites;
+  browsers: Browsers;
+  guard: AddressGuard;
+  clock: Clock;
+}
+
+interface WatchedTab {
+  page: Page;
+  profile: string;
+  /** Whether its calls count only where chat may open their address. */
+  guarded: boolean;
+}
+
+type Ending = "finished" | "cancelled" | "forgotten";
+
+export interface Watch extends WatchedTab {
+  ended: Promise<Ending>;
+}
+
+interface OpenWatch extends Watch {
+  recording: TrafficRecording;
+  end(how: Ending): Promise<void>;
+}
+
+/** Watches one tab for each person, then drafts skills and a recipe. It saves nothing, and loads its parts at first use. */
+export class Learner {
+  readonly #watches = new Map<string, OpenWatch>();
+  readonly #lessons = new Map<string, Lesson>();
+
+  constructor(private readonly parts: Parts) {}
+
+  get busy(): boolean {
+    return this.#watches.size > 0;
+  }
+
+  watchOf(person: string): Watch | undefined {
+    return this.#watches.get(person);
+  }
+
+  /** Sees only what the page does from now on, so a list that is already open must be loaded again. */
+  async start(person: string, tab: WatchedTab): Promise<Watch> {
+    const recording = await this.#record(tab.page);
+    const hold = this.parts.browsers.hold(tab.profile);
+    const { promise: ended, resolve } = Promise.withResolvers<Ending>();
+    const timer = new AbortController();
+    const end = async (how: Ending): Promise<void> => {
+      if (timer.signal.aborted) return;
+      timer.abort();
+      this.#watches.delete(person);
+      hold[Symbol.dispose]();
+      resolve(how);
+      await recording.stop();
+    };
+    const watch = { ...tab, ended, recording, end };
+    void this.cancel(person);
+    this.#watches.set(person, watch);
+    this.parts.clock.sleep(WATCH_MINUTES * MINUTE, timer.signal).then(
+      () => end("forgotten"),
+      () => {},
+    );
+    return watch;
+  }
+
+  async cancel(person: string): Promise<void> {
+    this.#lessons.delete(person);
+    await this.#watches.get(person)?.end("cancelled");
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#watches.keys()].map((person) => this.cancel(person)));
+  }
+
+  /**
+   * Reads are tried at once; a write is never sent. After a failure the watch goes on. After a success only the drafts
+   * are kept, and a second call gives them again.
+   */
+  async finish(person: string, { signal, consult }: { signal: AbortSignal; consult: Consult }): Promise<Lesson> {
+    const { sites, clock } = this.parts;
+    const watch = this.#watches.get(person);
+    if (!watch) {
+      const earlier = this.#lessons.get(person);
+      if (earlier) return earlier;
+      throw new InputError(
+        `No tab is being watched: a watch ends after ${WATCH_MINUTES} minutes. Start learning again.`,
+      );
+    }
+    const { lessonOf } = await import("./lesson.ts");
+    const read: Read = (skill, args) =>
+      readOk(sites, clock, skill, args, { profile: watch.profile, signal, site: siteOf(skill), fresh: true });
+    const lesson = await lessonOf(await this.#seenBy(watch), { read, consult, signal });
+    if (this.#watches.get(person) === watch) this.#lessons.set(person, lesson);
+    await watch.end("finished");
+    return lesson;
+  }
+
+  async #record(page: Page): Promise<TrafficRecording> {
+    const { recordTraffic } = await import("../browser/traffic/index.ts");
+    const starting = recordTraffic(page);
+    const recording = await within(this.parts.clock, TIME_TO_START, starting).catch(() => undefined);
+    if (recording) return recording;
+    starting.then((late) => late.stop()).catch(() => {});
+    throw new PincerError("The tab does not answer. Close any dialog in it, or close the tab, and start again.");
+  }
+
+  /** A skill's requests pass no guard later, and a page can call any address that it likes. */
+  async #seenBy({ recording, guarded }: OpenWatch): Promise<Exchange[]> {
+    await within(this.parts.clock, PATIENCE, recording.settled());
+    const exchanges = recording.exchanges();
+    if (!guarded) return exchanges;
+    const originOf = ({ url }: Exchange): string => URL.parse(url)?.origin ?? "";
+    const refused = new Set<string>();
+    const origins = [...new Set(exchanges.map(originOf))];
+    await Promise.all(origins.map((origin) => this.parts.guard.check(origin).catch(() => refused.add(origin))));
+    return exchanges.filter((exchange) => !refused.has(originOf(exchange)));
+  }
+}
