@@ -7,7 +7,7 @@ const KIND_ZH = "{kind, select, undo {撤销} other {重试}}";
 /** Why a job does not allow what was asked of it. */
 export const offers = {
   "offer.wrongState": {
-    en: "{id} is {state}, so {offer, select, approve {it does not wait for approval} edit {it can no longer be edited} leaveOut {its rows cannot be left out} login {it does not wait for a login} resume {it cannot be resumed} pause {it cannot be paused} cancel {it cannot be cancelled} other {it has no row to settle}}.",
+    en: "{id} is {state}, so {offer, select, approve {it does not wait for approval} edit {it can no longer be edited} leaveOut {its rows can no longer be left out} login {it does not wait for a login} resume {it cannot be resumed} pause {it cannot be paused} cancel {it cannot be cancelled} other {it has no row to settle}}.",
     zh: `{id} ${STATE_ZH}，{offer, select, approve {无需批准} edit {不能再修改} leaveOut {不能排除其中的行} login {无需登录} resume {不能继续} pause {不能暂停} cancel {不能取消} other {没有待确认的行}}。`,
   },
   "offer.dryRun": {
