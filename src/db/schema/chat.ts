@@ -52,6 +52,10 @@ export const outbox = sqliteTable(
     /** Rises with every change of any row. */
     revision: integer().notNull(),
     pending: integer({ mode: "boolean" }).notNull(),
+    /** Nobody is waiting for it, so answers go before it. */
+    background: integer({ mode: "boolean" }).notNull().default(false),
+    /** The jobs whose reports this one message stands for. */
+    merged: text({ mode: "json" }).$type<string[]>(),
     /** The platform's messages so far. The id is null where it refused one; `movedTo` is the conversation's then. */
     sent: text({ mode: "json" }).$type<{ id: string | null; hash: string; movedTo?: string }[]>().notNull(),
     problem: text(),

@@ -14,6 +14,10 @@ export const schedules = sqliteTable("schedules", {
   problem: text(),
   /** When the chat was last told of that problem. */
   toldAt: integer("told_at"),
+  /** The toolkits whose disabling or removal has paused it. */
+  stoppedBy: text("stopped_by", { mode: "json" }).$type<Record<string, "disabled" | "removed">>(),
+  /** Labels by key, from the dry run or run before it was added. */
+  labels: text({ mode: "json" }).$type<Record<string, string>>(),
   createdAt: integer("created_at").notNull(),
   unattended: text({ mode: "json" }).$type<unknown>().notNull(),
 });
