@@ -2,8 +2,10 @@ import { InputError } from "../errors.ts";
 import { excerpt, render } from "../expressions/index.ts";
 import { type Place, parsePlace, readPlace, writePlace } from "../expressions/places.ts";
 import { message } from "../messages/index.ts";
+import { nearest } from "../nearest.ts";
+import { Choices } from "./choices.ts";
 import type { FieldDefinition, Resource } from "./schema.ts";
-import { TYPES } from "./types.ts";
+import { isList, TYPES } from "./types.ts";
 
 const USUAL_DIGITS = 2;
 const digitsByCurrency = new Map<string, number | undefined>();
@@ -12,20 +14,30 @@ const digitsByCurrency = new Map<string, number | undefined>();
 export class Field {
   readonly place: Place;
   readonly #item: Place | undefined;
+  readonly #choices: Choices | undefined;
 
   constructor(
     readonly name: string,
     readonly definition: FieldDefinition,
   ) {
-    const { path, item } = definition;
+    const { path, item, choices } = definition;
+    this.#choices = choices?.found && new Choices(choices.found);
     this.place = path === undefined ? { name, steps: [{ kind: "name", name }] } : parsePlace(path);
     this.#item = item === undefined ? undefined : parsePlace(item);
+  }
+
+  /** The values that it may have, or that its items may have. Undefined where any will do. */
+  get allowed(): (string | number)[] | undefined {
+    return this.#choices?.labels ?? this.definition.enum;
   }
 
   /** In a person's units. Undefined where the record lacks the field. */
   read(record: unknown): unknown {
     const held = this.held(record);
-    return held === undefined || held === null ? held : TYPES[this.definition.type].read(held, this.definition);
+    if (held === undefined || held === null) return held;
+    const value = TYPES[this.definition.type].read(held, this.definition);
+    const choices = this.#choices;
+    return choices ? this.#each(value, (id) => choices.labelOf(id)) : value;
   }
 
   /** In the site's units. */
@@ -38,6 +50,8 @@ export class Field {
   /** A person's value in the site's units: 1299 for 12.99. */
   toSite(value: unknown, record: unknown): unknown {
     if (value === undefined || value === null) return value;
+    const choices = this.#choices;
+    if (choices) return this.#each(value, (label) => choices.idOf(label) ?? label);
     return TYPES[this.definition.type].write(value, this.definition, this.held(record));
   }
 
@@ -53,16 +67,21 @@ export class Field {
 
   /** A new value as the field would hold it, with money rounded. Throws InputError for one that it cannot hold. */
   async accept(given: unknown, record: unknown = {}): Promise<unknown> {
+    return this.fit(given, this.definition.type === "money" ? await this.#digits(record) : 0);
+  }
+
+  /** `accept`, for a caller that has no record to tell the currency by. */
+  fit(given: unknown, digits: number = USUAL_DIGITS): unknown {
     const { type } = this.definition;
-    const isList = type === "set" || type === "list";
-    if (given === null || (given === "" && type !== "string" && type !== "json")) return isList ? [] : null;
-    const value = TYPES[type].accept(given, type === "money" ? await this.#digits(record) : 0);
+    if (given === null || (given === "" && type !== "string" && type !== "json")) return isList(type) ? [] : null;
+    const value = TYPES[type].accept(given, digits);
     if (value === undefined) {
       throw new InputError(
         message("field.wrongType", { field: this.name, type, value: excerpt(JSON.stringify(given)) }),
       );
     }
-    return isList && Array.isArray(value) ? value.map((item) => this.#choice(item)) : this.#choice(value);
+    const chosen = this.#each(value, (item) => this.#choice(item));
+    return type === "set" && Array.isArray(chosen) ? [...new Set(chosen)] : chosen;
   }
 
   async currency(record: unknown): Promise<string | undefined> {
@@ -83,15 +102,27 @@ export class Field {
     return Math.min(own ?? held ?? USUAL_DIGITS, held ?? Infinity);
   }
 
+  /** Maps the items of a set or list, or the one value of any other field. */
+  #each(value: unknown, map: (item: unknown) => unknown): unknown {
+    return isList(this.definition.type) && Array.isArray(value) ? value.map(map) : map(value);
+  }
+
   /** A choice may be given by what the site's pages call it. */
   #choice(value: unknown): unknown {
-    const { enum: allowed, labels = {} } = this.definition;
+    const id = this.#choices?.idOf(value);
+    if (id !== undefined) return this.#choices?.labelOf(id);
+    const { allowed } = this;
+    const { labels = {} } = this.definition;
     if (!allowed) return value;
     const named = allowed.filter((one) => labels[one] === value);
     const choice = allowed.find((one) => String(one) === String(value)) ?? (named.length === 1 ? named[0] : undefined);
     if (choice !== undefined) return this.definition.type === "string" ? String(choice) : choice;
-    const choices = excerpt(allowed.map((one) => labels[one] ?? one).join(", "));
-    throw new InputError(message("field.notAChoice", { field: this.name, value: excerpt(String(value)), choices }));
+    const names = allowed.map((one) => String(labels[one] ?? one));
+    const near = nearest(String(value), names);
+    const wrong = { field: this.name, value: excerpt(String(value)), choices: excerpt(names.join(", ")) };
+    throw new InputError(
+      near ? message("field.misspeltChoice", { ...wrong, near }) : message("field.notAChoice", wrong),
+    );
   }
 }
 

@@ -1,3 +1,5 @@
+export { type Change, checkChange, fieldsUsedBy } from "./check-change.ts";
+export { withChoices } from "./choices.ts";
 export { Field, fieldsOf, rowOf, writtenBy } from "./fields.ts";
 export { callsOfResource, checkResource, filtersOf, parseResource } from "./parse.ts";
 export {

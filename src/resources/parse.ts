@@ -10,11 +10,15 @@ import { isList, isNumeric } from "./types.ts";
 
 /** Every call of a resource, by its place in the file. */
 export function callsOfResource(resource: Resource): [place: string, call: WriteCall][] {
-  return (["list", "read", "update", "create", "delete"] as const).flatMap((verb) =>
+  const ofFields = Object.entries(resource.fields).flatMap(([name, { choices }]): [string, WriteCall][] =>
+    choices ? [[`fields.${name}.choices`, choices]] : [],
+  );
+  const ofRecords = (["list", "read", "update", "create", "delete"] as const).flatMap((verb) =>
     [resource[verb] ?? []]
       .flat()
       .map((call, at, all): [string, WriteCall] => [all.length > 1 ? `${verb}[${at}]` : verb, call]),
   );
+  return [...ofRecords, ...ofFields];
 }
 
 /** The list's parameters that a recipe's `filter` may give: all but paging, and those that the resource fixes. */
@@ -31,7 +35,9 @@ export function parseResource(value: unknown, where: string): Resource {
     ["key", key],
     ["label", label],
   ];
-  for (const [name, { currency }] of Object.entries(fields)) templates.push([`fields.${name}.currency`, currency]);
+  for (const [name, { currency, choices }] of Object.entries(fields)) {
+    templates.push([`fields.${name}.currency`, currency], [`fields.${name}.choices`, choices]);
+  }
   for (const [place, { args, batch, by, path }] of callsOfResource(resource)) {
     templates.push([`${place}.args`, args], [`${place}.batch`, batch], [`${place}.by`, by]);
     if (path !== undefined) checkPath(path, `${where}: ${place}.path`);
@@ -79,7 +85,7 @@ function* fieldProblems(name: string, { type, path, item, scale, currency }: Fie
   if (!isExpression(currency) && !/^[a-z]{3}$/i.test(currency)) yield ".currency: must be a code such as USD";
 }
 
-/** The resource's skills exist, their arguments fit, and neither its list nor its read writes. */
+/** The resource's skills exist, their arguments fit, and only update, create and delete write. */
 export function checkResource(resource: Resource, findSkill: (id: string) => Skill | undefined): void {
   for (const [place, call] of callsOfResource(resource)) {
     const [problem] = callProblems(place, call, findSkill(call.skill));
@@ -89,7 +95,7 @@ export function checkResource(resource: Resource, findSkill: (id: string) => Ski
 
 function* callProblems(place: string, { skill: id, args, batch }: WriteCall, skill?: Skill): Generator<string> {
   if (!skill) return yield `skill: there is no skill "${id}". Import it first, or choose another.`;
-  if ((place === "list" || place === "read") && isWrite(skill)) yield `skill: ${id} is not a safe read.`;
+  if (!/^(update|create|delete)/.test(place) && isWrite(skill)) yield `skill: ${id} is not a safe read.`;
   const names = skill.parameters.map(({ name }) => name);
   for (const name of Object.keys(args)) {
     if (!names.includes(name)) yield `args.${name}: ${id} has no such parameter. ${suggestion(name, names)}`;

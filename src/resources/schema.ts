@@ -61,6 +61,17 @@ const fieldSchema = z.strictObject({
     .optional()
     .describe("The values allowed; for a set or list, its items"),
   labels: z.record(z.string(), z.string()).optional().describe("What the site's pages call each value"),
+  choices: callSchema
+    .extend({
+      value: expressionSchema,
+      label: expressionSchema,
+      found: z
+        .array(z.strictObject({ value: z.union([z.string(), z.number()]), label: z.string() }))
+        .optional()
+        .describe("Filled in while planning, in the job's own copy"),
+    })
+    .optional()
+    .describe("Where the site holds ids: a list that names them. Recipes and people then use the names"),
   scale: z.number().positive().optional().describe("The site holds the value times this: 100 for cents"),
   currency: z.string().optional().describe("An ISO code, or an expression on the site's record"),
 });

@@ -9,6 +9,10 @@ export const resources = {
     en: "{field} cannot be {value}. It is one of: {choices}",
     zh: "{field} 不能是 {value}。可选值：{choices}",
   },
+  "field.misspeltChoice": {
+    en: "{field} cannot be {value}. Did you mean {near}? It is one of: {choices}",
+    zh: "{field} 不能是 {value}。是不是 {near}？可选值：{choices}",
+  },
   "resource.none": {
     en: 'There is no resource "{ref}", and none is saved yet. Install a toolkit, or show Pincer one edit on the site.',
     zh: "没有名为“{ref}”的资源，目前也没有保存任何资源。请安装工具包，或在网站上给 Pincer 演示一次修改。",
