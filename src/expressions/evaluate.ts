@@ -1,10 +1,14 @@
-import jsonata, { type Expression, type ExprNode, type JsonataOptions } from "jsonata";
+import jsonata, { type Environment, type Expression, type ExprNode, type JsonataOptions } from "jsonata";
 import { InputError } from "../errors.ts";
 import { cached } from "./cache.ts";
+import { comparisonCheck } from "./comparisons.ts";
+import { type Dependency, dependenciesOf } from "./dependencies.ts";
 import { type FieldReader, fieldReader } from "./fields.ts";
-import { boundFunctions } from "./functions.ts";
+import { replaceFunctions } from "./functions.ts";
 import { checkLength, excerpt, LimitError, MAX_ITEMS, MAX_MILLISECONDS, tooLarge, tooSlow } from "./limits.ts";
+import { observerIn } from "./observer.ts";
 import { LinearRegExp } from "./patterns.ts";
+import { nodesOf } from "./syntax.ts";
 import { checkSize, isRecord, toPlain } from "./values.ts";
 
 interface Compiled {
@@ -14,6 +18,7 @@ interface Compiled {
   variables: Set<string>;
   /** Those of them that it neither gives a value nor calls. */
   free: string[];
+  dependencies: Dependency[];
 }
 
 const OPTIONS: JsonataOptions = {
@@ -43,19 +48,16 @@ function boundBy(node: Record<string, unknown>): unknown[] {
   ];
 }
 
-function nodesOf(tree: unknown, found = new Set<Record<string, unknown>>()): Set<Record<string, unknown>> {
-  if (Array.isArray(tree)) for (const branch of tree) nodesOf(branch, found);
-  else if (isRecord(tree) && !found.has(tree)) nodesOf(Object.values(tree), found.add(tree));
-  return found;
-}
-
 export const compile = cached((source): Compiled => {
   checkLength(source);
   const expression = jsonata(source, OPTIONS);
-  boundFunctions(expression);
+  replaceFunctions(expression);
   const nodes = [...nodesOf(expression.ast())];
   const printed = new Set(nodes.flatMap(printedBy));
-  expression.assign(AFTER_EACH_STEP, (node: ExprNode, _input: unknown, _environment: unknown, result: unknown) => {
+  const checkComparison = comparisonCheck(nodes);
+  expression.assign(AFTER_EACH_STEP, (node: ExprNode, input: unknown, environment: Environment, result: unknown) => {
+    const mismatch = checkComparison(node, input, result);
+    if (mismatch) observerIn((name) => environment.lookup(name))?.mismatch(source, mismatch);
     if (typeof result === "string" || node.type === "unary" || printed.has(node)) checkSize(result);
   });
   const variables = new Set<string>();
@@ -66,7 +68,13 @@ export const compile = cached((source): Compiled => {
   }
   const bound = new Set(["", "$", ...nodes.flatMap(boundBy)]);
   const free = [...variables].filter((name) => !bound.has(name));
-  return { expression, readField: fieldReader(source), variables, free };
+  return {
+    expression,
+    readField: fieldReader(source),
+    variables,
+    free,
+    dependencies: dependenciesOf(expression.ast(), free),
+  };
 });
 
 function limitIn(error: unknown): LimitError | undefined {
@@ -100,6 +108,7 @@ function inTurn(run: () => Promise<unknown>): Promise<unknown> {
 export async function evaluate(source: string, context: unknown, variables: Record<string, unknown>): Promise<unknown> {
   try {
     const { expression, readField } = compile(source);
+    observerIn((name) => variables[name])?.running(source, context, variables);
     const field = readField?.(context, variables);
     if (field !== undefined) return field;
     const result = await inTurn(() => expression.evaluate(context, variables));

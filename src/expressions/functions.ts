@@ -1,5 +1,6 @@
 import type { Expression } from "jsonata";
 import { MAX_SIZE, tooLarge } from "./limits.ts";
+import { formatNumber, round } from "./rounding.ts";
 import { isRecord } from "./values.ts";
 
 const JSONATA_FUNCTIONS = `abs append assert average base64decode base64encode boolean ceil clone contains count
@@ -39,8 +40,10 @@ function sortKeys(_key: string, value: unknown): unknown {
   return isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 
-/** Limits are checked between the steps of an expression, and JSONata's own versions of these can pass them in one. */
-export function boundFunctions(expression: Expression): void {
+export function replaceFunctions(expression: Expression): void {
+  expression.registerFunction("round", round, "<n-n?:n>");
+  expression.registerFunction("formatNumber", formatNumber, "<n-so?:s>");
+  // Limits are checked between the steps of an expression, and JSONata's own versions of these can pass them in one.
   expression.registerFunction("pad", pad, "<s-ns?:s>");
   expression.registerFunction("join", join, "<a<s>s?:s>");
   expression.registerFunction("distinct", distinct, "<x:x>");

@@ -1,8 +1,20 @@
+export type { Mismatch } from "./comparisons.ts";
 export { dateVariables, isoDate } from "./dates.ts";
+export { type Dependency, dependencyText } from "./dependencies.ts";
 export { evaluate } from "./evaluate.ts";
 export { isReservedName } from "./functions.ts";
 export { excerpt, LimitError } from "./limits.ts";
+export { type Observer, observedBy } from "./observer.ts";
 export { checkPath, isPlainName, jsonPath, queryPath, selectPath } from "./paths.ts";
 export { checkPattern, matchesPattern } from "./patterns.ts";
-export { checkTemplate, checkVariables, isExpression, render, sourceOf, usesVariable } from "./templates.ts";
+export {
+  checkTemplate,
+  checkVariables,
+  dependenciesIn,
+  expressionsIn,
+  isExpression,
+  render,
+  sourceOf,
+  usesVariable,
+} from "./templates.ts";
 export { checkSize, isRecord } from "./values.ts";

@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import type { Dependency } from "./dependencies.ts";
 import { compile, evaluate, reasonOf } from "./evaluate.ts";
 import { isReservedName } from "./functions.ts";
 import { excerpt } from "./limits.ts";
@@ -16,7 +17,7 @@ export function isExpression(value: unknown): boolean {
   return sourceOf(value) !== undefined;
 }
 
-function* expressionsIn(template: unknown, where: string): Generator<{ source: string; where: string }> {
+export function* expressionsIn(template: unknown, where: string): Generator<{ source: string; where: string }> {
   const source = sourceOf(template);
   if (source !== undefined) yield { source, where };
   if (typeof template !== "object" || template === null) return;
@@ -56,6 +57,11 @@ function hint(source: string): string {
 
 export function usesVariable(template: unknown, name: string): boolean {
   return expressionsIn(template, "").some(({ source }) => compile(source).variables.has(name));
+}
+
+/** What the expressions of a template read from their row and from variables. */
+export function dependenciesIn(template: unknown): Dependency[] {
+  return [...expressionsIn(template, "")].flatMap(({ source }) => compile(source).dependencies);
 }
 
 /** Replaces each expression by its value. A key or list item whose expression yields nothing is dropped. */

@@ -5,6 +5,8 @@ export type { Parameter } from "./format/parameter.ts";
 export { parseSkills, type SkillFile, type Toolkit } from "./format/parse.ts";
 export { idSchema, type Skill, type SkillInput, skillSchema } from "./format/skill.ts";
 export type { ImportedFile } from "./import/index.ts";
+export { type Listed, Listing, type ListOptions } from "./listing.ts";
+export { extentOf } from "./one-page.ts";
 export { readPages } from "./paging.ts";
 export { readOk } from "./read.ts";
 export { extract, recordsOf } from "./reply/records.ts";

@@ -1,6 +1,7 @@
 import { InputError, PincerError } from "../errors.ts";
 import { queryPath, selectPath } from "../expressions/index.ts";
 import { boundUrl } from "./binding.ts";
+import { declaredTotal, nextLink, totalOf } from "./extent.ts";
 import { type Paging, pagingParameter } from "./format/api.ts";
 import type { Skill } from "./format/skill.ts";
 import { recordsOf } from "./reply/records.ts";
@@ -12,33 +13,86 @@ interface PageCall {
   args: Arguments;
 }
 
-/** The records of a listing, a page at a time. `call` does the waiting, and throws on a failure. */
+/** Makes one read. It does the waiting, and throws on a failure. */
+export type Read = (skill: Skill, args: Arguments) => Promise<Ok>;
+
+export interface PageOptions {
+  path?: string;
+  limit?: number;
+  /** How many pages may be on their way at once, where the site says its total. */
+  concurrency?: number;
+}
+
+export interface Page {
+  records: unknown[];
+  reply: Ok;
+  /** The items on this page and those before it, as the site counts them. */
+  counted: number;
+  /** The site's count of all items, where the skill declares one and the reading began at the first. */
+  expected?: number;
+}
+
+/** The records of a listing, a page at a time. `Listing` also sees to it that they are the whole list. */
 export async function* readPages(
   skill: Skill,
   args: Arguments,
-  call: (skill: Skill, args: Arguments) => Promise<Ok>,
-  { path, limit = Infinity }: { path?: string; limit?: number } = {},
+  read: Read,
+  options: PageOptions = {},
 ): AsyncGenerator<unknown[]> {
+  let last: Page | undefined;
+  let left = options.limit ?? Infinity;
+  for await (const page of pagesOf(skill, args, read, options)) {
+    yield page.records.slice(0, left);
+    left -= page.records.length;
+    if (left <= 0) return;
+    last = page;
+  }
+  if (last?.expected !== undefined && last.counted !== last.expected) throw miscounted(skill, last);
+}
+
+export function miscounted({ id }: Skill, { counted, expected }: Page): PincerError {
+  return new PincerError(
+    `${id}: the site counts ${expected} items, but its pages held ${counted}. ` +
+      "If the list changed meanwhile, try again; otherwise check the skill's api.paging.",
+  );
+}
+
+/** One reading of a list, from its first page to its last. An empty list has one page. */
+export async function* pagesOf(
+  skill: Skill,
+  args: Arguments,
+  read: Read,
+  { path, limit = Infinity, concurrency = 1 }: PageOptions,
+): AsyncGenerator<Page> {
   const { paging } = skill.api;
   const seen = new Set<number | bigint>();
-  let page: PageCall | undefined = { skill, args: firstArguments(skill, args) };
+  const started = new Map<string, Promise<Ok>>();
+  const start = (call: PageCall): Promise<Ok> => {
+    const reply = started.get(nameOf(call)) ?? read(call.skill, call.args);
+    started.set(nameOf(call), reply);
+    // A page that was asked for ahead may never be needed.
+    reply.catch(() => {});
+    return reply;
+  };
+  let call: PageCall | undefined = { skill, args: firstArguments(skill, args) };
   let left = limit;
   let counted = 0;
   let total: number | undefined;
-  while (page) {
+  while (call) {
     // Some sites answer a page past the last with a refusal, or with the last page again.
     const complete = counted === total;
-    const reply: Ok | undefined = await call(page.skill, page.args).catch((error: unknown) => {
+    const reply: Ok | undefined = await start(call).catch((error: unknown) => {
       if (complete && error instanceof SiteError && error.outcome.kind === "refused") return undefined;
       throw error;
     });
+    started.delete(nameOf(call));
     if (!reply) return;
     const records = recordsOf(skill, reply.data, path);
     const items: unknown[] = paging ? itemsOf(skill, paging, reply.data, path) : records;
     if (seen.size === 0 && records.length === 0) checkRecordsPath(skill, reply.data, path ?? skill.response.records);
     if (seen.size === 0 && items.length === 0) checkRecordsPath(skill, reply.data, paging?.items);
-    if (items.length > 0 || total === undefined) total = totalOf(paging, reply.data);
-    if (items.length === 0) break;
+    if (items.length === 0 && seen.size > 0) return;
+    total = declaredTotal(skill, reply.data);
 
     const fingerprint = Bun.hash(JSON.stringify(items));
     if (seen.has(fingerprint)) {
@@ -47,18 +101,33 @@ export async function* readPages(
     }
     seen.add(fingerprint);
     counted += items.length;
-    yield records.slice(0, left);
     left -= records.length;
-    if (left <= 0) return;
-    if (counted > (total ?? Infinity)) break;
-    page = paging && nextPage(page, paging, reply, items.length);
+    const goesOn = left > 0 && items.length > 0 && counted <= (total ?? Infinity);
+    call = paging && goesOn ? nextPage(call, paging, reply, items.length) : undefined;
+    if (call) {
+      const toCome = Math.min((totalOf(skill, reply)?.count ?? 0) - counted, left);
+      const pages = Math.min(concurrency, Math.ceil(toCome / items.length));
+      for (const later of [call, ...pagesAfter(call, items.length, pages - 1)]) start(later);
+    }
+    yield { records, reply, counted, expected: startsMidway(skill, args) ? undefined : total };
   }
-  if (total !== undefined && counted !== total && !startsMidway(skill, args)) {
-    throw new PincerError(
-      `${skill.id}: the site counts ${total} items, but its pages held ${counted}. ` +
-        "If the list changed meanwhile, try again; otherwise check the skill's api.paging.",
-    );
-  }
+}
+
+function nameOf({ skill, args }: PageCall): string {
+  return JSON.stringify([skill.api.path, args]);
+}
+
+/** The calls that will follow this one if every page has `size` items. A cursor cannot be foreseen. */
+function pagesAfter({ skill, args }: PageCall, size: number, count: number): PageCall[] {
+  const { paging, path } = skill.api;
+  const name = (paging && pagingParameter(paging)) ?? "";
+  return Array.from({ length: Math.max(0, count) }, (_, at) => at + 1).flatMap((steps) => {
+    if (paging?.type === "cursor") return [];
+    const move = paging?.type === "offset" ? steps * size : steps;
+    if (paging?.type !== "link") return { skill, args: { ...args, [name]: Number(args[name]) + move } };
+    const later = path.replace(/(?<=[?&]page=)\d+(?=&|$)/, (number) => String(Number(number) + move));
+    return later === path ? [] : { skill: { ...skill, api: { ...skill.api, path: later } }, args };
+  });
 }
 
 /** What the site counts on a page. A recipe's own `path` may choose fewer records than that, or more. */
@@ -94,7 +163,7 @@ function firstArguments({ api: { paging } }: Skill, args: Arguments): Arguments 
   return { ...args, [name]: paging.type === "page" ? 1 : 0 };
 }
 
-function startsMidway({ api: { paging } }: Skill, args: Arguments): boolean {
+export function startsMidway({ api: { paging } }: Skill, args: Arguments): boolean {
   const start = paging && args[pagingParameter(paging) ?? ""];
   return paging?.type === "cursor" ? Boolean(start) : Number(start) > (paging?.type === "page" ? 1 : 0);
 }
@@ -115,11 +184,6 @@ function nextPage({ skill, args }: PageCall, paging: Paging, reply: Ok, count: n
   }
 }
 
-function nextLink(header = ""): string | undefined {
-  const links = [...header.matchAll(/<([^>]*)>([^<]*)/g)];
-  return links.find(([, , attributes = ""]) => /\brel\s*=\s*("([^"]*\s)?)?next(?![\w-])/i.test(attributes))?.[1];
-}
-
 /** The same call at an address that the site gave, which holds the whole path and query. */
 function pageAt(link: string, from: string | undefined, { skill, args }: PageCall): PageCall {
   const url = boundUrl(skill, link, from ?? skill.api.baseUrl);
@@ -129,11 +193,6 @@ function pageAt(link: string, from: string | undefined, { skill, args }: PageCal
     skill: { ...skill, parameters, api: { ...skill.api, baseUrl: url.origin, path } },
     args: Object.fromEntries(parameters.map(({ name }) => [name, args[name]])),
   };
-}
-
-function totalOf(paging: Paging | undefined, data: unknown): number | undefined {
-  const [total] = paging?.total ? queryPath(data, paging.total) : [];
-  return /^\d+$/.test(String(total)) ? Number(total) : undefined;
 }
 
 /** A misspelt path must not pass for an empty list. */

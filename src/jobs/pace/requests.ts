@@ -1,6 +1,16 @@
 import type { Clock } from "../../clock.ts";
 import type { Attachment } from "../../config/files.ts";
-import { type Ok, type Outcome, readPages, SiteError, type Sites, type Skill, siteOf } from "../../skills/index.ts";
+import {
+  Listing,
+  type ListOptions,
+  type Ok,
+  type Outcome,
+  readPages,
+  SiteError,
+  type Sites,
+  type Skill,
+  siteOf,
+} from "../../skills/index.ts";
 import type { Values } from "../job.ts";
 import { Gate } from "./gate.ts";
 
@@ -50,6 +60,10 @@ export class Requests {
       if (pause === undefined) throw new SiteError(outcome);
       await this.clock.sleep(pause, signal);
     }
+  }
+
+  list(skill: Skill, args: Values, options: ListOptions, signal: AbortSignal): Listing {
+    return new Listing(skill, args, (page, pageArgs) => this.read(page, pageArgs, signal), options);
   }
 
   pages(
