@@ -4,6 +4,9 @@ export type { Counts, Job, JobState, Limits, PauseCause, Preview, Row, RowState,
 export { hasEnded } from "./job.ts";
 export { Jobs } from "./jobs.ts";
 export type { Offer } from "./offers.ts";
+export { differs, type FieldSummary, itemChanges } from "./plan/field-tally.ts";
+export { currencyOf, fieldTitle, isMoney } from "./plan/money.ts";
+export { type Effect, effectOf } from "./plan/summary.ts";
 export { type Bundle, bundleOf, checkRecipe } from "./recipe/bundle.ts";
 export { checkInputs } from "./recipe/inputs.ts";
 export { parseRecipe, type Recipe, recipeSchema } from "./recipe/schema.ts";

@@ -1,6 +1,7 @@
 import type { Attachment } from "../config/files.ts";
 import type { Text } from "../messages/index.ts";
 import type { Risk, SkillRequest } from "../skills/index.ts";
+import type { Summary } from "./plan/summary.ts";
 import type { Bundle } from "./recipe/bundle.ts";
 
 export const MOST_ROWS = 100_000;
@@ -86,6 +87,10 @@ export interface Job extends Header {
 export interface Row {
   key: string;
   label: string;
+  /** On a resource: the value of its first `unique` field, such as a SKU. */
+  code?: string;
+  /** On a resource: the currency of its money. */
+  currency?: string;
   state: RowState;
   before: Values;
   after: Values;
@@ -98,24 +103,6 @@ export interface Row {
   settledBy?: string;
 }
 
-export interface FieldSummary {
-  name: string;
-  kind: "set" | "add";
-  /** How many rows it changes in. */
-  rows: number;
-  /** The new value or the difference, where every row has the same. */
-  same?: unknown;
-}
-
-export interface LargestChange {
-  key: string;
-  label: string;
-  field: string;
-  before: unknown;
-  after: unknown;
-  size: number;
-}
-
 /** A table's line that no row matched. */
 export interface Unmatched {
   row: number;
@@ -123,13 +110,13 @@ export interface Unmatched {
 }
 
 /** All that a plan's card needs. */
-export interface Preview {
+export interface Preview extends Summary {
   /** The first rows that will be written. */
   rows: Row[];
   /** The first rows that will not, with their reasons. */
   skipped: Row[];
-  fields: FieldSummary[];
-  largest?: LargestChange;
+  /** The inputs that are not tables, with their defaults worked out. */
+  inputs: Values;
   /** Absent where the recipe only reads. */
   endpoint?: { skill: string; method: string; path: string };
   risk: Risk;

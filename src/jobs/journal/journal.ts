@@ -5,7 +5,8 @@ import { InputError } from "../../errors.ts";
 import { type Language, type Text, worded } from "../../messages/index.ts";
 import type { SkillRequest } from "../../skills/index.ts";
 import type { Events } from "../events.ts";
-import type { Counts, Header, Job, JobState, Preview, RowState, Trigger, Unmatched, Values } from "../job.ts";
+import type { Counts, Header, Job, JobState, RowState, Trigger, Unmatched, Values } from "../job.ts";
+import type { Summary } from "../plan/summary.ts";
 import type { Bundle } from "../recipe/bundle.ts";
 import { countsOf, RowTable } from "./rows.ts";
 
@@ -27,7 +28,7 @@ interface Parts {
   bundle: Bundle;
   inputs: Values;
   findings: Findings;
-  summary: Pick<Preview, "fields" | "largest">;
+  summary: Summary;
   unmatched: Unmatched[];
   reply: unknown;
 }

@@ -1,12 +1,13 @@
 import { type Language, worded } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import { findingsOf } from "../context.ts";
-import type { Job, Preview, Row, RowState } from "../job.ts";
+import type { Job, Preview, Row, RowState, Values } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import { publicRow } from "../journal/rows.ts";
 import { type Bundle, skillOf } from "../recipe/bundle.ts";
 import { fieldNames } from "../recipe/change.ts";
 import { canReadBack, isRepeatable, isUndoable } from "../recipe/safety.ts";
+import { moneyWarnings } from "./money.ts";
 
 const SHOWN = 10;
 
@@ -15,20 +16,31 @@ export function previewOf(journal: Journal, job: Job, language?: Language): Prev
   const findings = findingsOf(journal, job);
   const { warnings, call } = findings;
   const skill = bundle.recipe.action && skillOf(bundle, bundle.recipe.action);
+  const summary = journal.part(job.id, "summary") ?? { fields: [] };
+  const money = skill ? moneyWarnings(summary.fields, bundle.resource, language ?? "en") : [];
   const unmatched = journal.part(job.id, "unmatched") ?? [];
   const first = (...states: RowState[]): Row[] =>
     journal.rows.list(numberOfJob(job.id), { states, limit: SHOWN }).map((row) => publicRow(row, language));
   return {
     rows: first("pending", "sending", "done", "failed", "unknown"),
     skipped: job.counts.skipped > 0 ? first("skipped") : [],
-    ...(journal.part(job.id, "summary") ?? { fields: [] }),
+    ...summary,
+    inputs: plainInputs(job, findings),
     endpoint: skill && { skill: skill.id, method: skill.api.method, path: skill.api.path },
     risk: skill ? riskOf(skill) : "safe",
     undoable: isUndoable(bundle.recipe, findings),
-    warnings: [...warnings, ...(skill ? cautions(bundle, findings) : [])].map((text) => worded(text, language)),
+    warnings: [...money, ...warnings, ...(skill ? cautions(bundle, findings) : [])].map((text) =>
+      worded(text, language),
+    ),
     unmatched: { count: unmatched.length, first: unmatched.slice(0, SHOWN) },
     call,
   };
+}
+
+function plainInputs({ origin, bundle }: Job, { scope }: Findings): Values {
+  const plain = origin === "recipe" ? bundle.recipe.inputs.filter(({ type }) => type !== "table") : [];
+  const values = plain.map(({ name }) => [name, scope.variables[name]]);
+  return Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }
 
 function* cautions(bundle: Bundle, findings: Findings): Generator<string> {

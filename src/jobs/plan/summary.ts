@@ -1,29 +1,56 @@
-import type { FieldSummary, LargestChange, Preview } from "../job.ts";
+import type { Row } from "../job.ts";
 import type { Entry } from "../journal/rows.ts";
-import { fieldNames } from "../recipe/change.ts";
 import type { Recipe } from "../recipe/schema.ts";
-import { distance, sameValue } from "../recipe/values.ts";
+import { distance } from "../recipe/values.ts";
+import { type FieldSummary, FieldTally } from "./field-tally.ts";
 
-/** What each field does over all the rows that are not skipped, and the number that moves furthest. */
-export function summarise(recipe: Recipe, rows: Iterable<Entry>): Pick<Preview, "fields" | "largest"> {
-  const fields = fieldNames(recipe).map(
-    (name): FieldSummary => ({ name, kind: Object.hasOwn(recipe.add ?? {}, name) ? "add" : "set", rows: 0 }),
-  );
+export interface LargestChange {
+  key: string;
+  label: string;
+  field: string;
+  before: unknown;
+  after: unknown;
+  size: number;
+}
+
+export type Effect = "update" | "create" | "delete";
+
+/** A plan as a whole, without its skipped rows. */
+export interface Summary {
+  /** What happens to each field in the rows that are updated. */
+  fields: FieldSummary[];
+  /** The number that moves furthest. */
+  largest?: LargestChange;
+  /** How many rows have each effect. Absent in the jobs of release 0.1, which only update. */
+  effects?: Record<Effect, number>;
+}
+
+export function effectOf({ before, after }: Pick<Row, "before" | "after">): Effect {
+  return before === null ? "create" : after === null ? "delete" : "update";
+}
+
+export function summarise(recipe: Pick<Recipe, "add" | "set">, rows: Iterable<Entry>): Summary {
+  const tallies = new Map<string, FieldTally>();
+  const tallyOf = (name: string): FieldTally => {
+    const tally = tallies.get(name) ?? new FieldTally(name, Object.hasOwn(recipe.add ?? {}, name) ? "add" : "set");
+    tallies.set(name, tally);
+    return tally;
+  };
+  for (const name of Object.keys({ ...recipe.add, ...recipe.set })) tallyOf(name);
+  const effects = { update: 0, create: 0, delete: 0 };
   let largest: LargestChange | undefined;
-  let first = true;
   for (const row of rows) {
     if (row.state === "skipped") continue;
-    for (const field of fields) {
-      const [before, after] = [row.before[field.name], row.after[field.name]];
-      const value = field.kind === "add" ? row.add?.[field.name] : after;
-      field.same = first || Bun.deepEquals(field.same, value) ? value : undefined;
-      if (sameValue(before, after)) continue;
-      field.rows++;
-      const size = distance(before, after) ?? 0;
-      if (size > (largest?.size ?? 0))
-        largest = { key: row.key, label: row.label, field: field.name, before, after, size };
+    const effect = effectOf(row);
+    effects[effect]++;
+    for (const [field, after] of Object.entries(row.after ?? {})) {
+      const before = row.before?.[field];
+      if (effect === "create") tallyOf(field).takeNew(row, after);
+      else if (tallyOf(field).take(row, before, after)) {
+        const size = distance(before, after) ?? 0;
+        if (size > (largest?.size ?? 0)) largest = { key: row.key, label: row.label, field, before, after, size };
+      }
     }
-    first = false;
   }
-  return { fields, largest };
+  return { fields: Array.from(tallies.values(), (tally) => tally.summary()), largest, effects };
 }

@@ -1,4 +1,5 @@
 import { messageOf } from "../../errors.ts";
+import { message, type Text } from "../../messages/index.ts";
 import type { Context } from "../context.ts";
 import type { Header, Job, Limits, Preview } from "../job.ts";
 import { isDiskError } from "../journal/disk.ts";
@@ -7,6 +8,7 @@ import type { Entry } from "../journal/rows.ts";
 import { distance, numberOf, shown } from "../recipe/values.ts";
 import { completePlan } from "./complete.ts";
 import { fillFromRecipe } from "./fill.ts";
+import { moneyNeedsAPerson } from "./money.ts";
 import { previewOf } from "./preview.ts";
 
 /** Plans a queued job. It then runs by itself if it was approved to and keeps within its limits, or else asks. */
@@ -34,13 +36,14 @@ export async function planUnattended(context: Context, job: Job, signal: AbortSi
   }
 }
 
-function reasonToAsk({ counts }: Job, { risk, largest }: Preview, { maxRows, maxChange }: Limits): string | undefined {
+function reasonToAsk({ counts, bundle }: Job, preview: Preview, { maxRows, maxChange }: Limits): Text | undefined {
+  const { risk, largest, fields } = preview;
   if (risk === "dangerous") return "A dangerous action never runs by itself.";
   if (counts.pending > maxRows) return `${counts.pending} rows would change; the limit is ${maxRows}.`;
   if (largest && maxChange !== undefined && largest.size > maxChange) {
     return `${largest.field} of ${largest.label} would move by ${largest.size}; the limit is ${maxChange}.`;
   }
-  return undefined;
+  return moneyNeedsAPerson(fields, bundle.resource) ? message("money.asks") : undefined;
 }
 
 /** A number that becomes `1,200` or `1e6` may move any distance once the site has read it. */

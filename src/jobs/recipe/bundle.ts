@@ -1,10 +1,12 @@
 import { InputError } from "../../errors.ts";
+import type { Resource } from "../../resources/index.ts";
 import { isWrite, type Skill, siteOf } from "../../skills/index.ts";
 import { type Call, callsOf, type Recipe } from "./schema.ts";
 
 /** A recipe with copies of its skills, each bound to a site: later edits to either do not reach it. */
 export interface Bundle {
   recipe: Recipe;
+  resource?: Resource;
   skills: Skill[];
 }
 
