@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { PincerError } from "../errors.ts";
-import type { JobView } from "../gateway/api/jobs.ts";
+import type { JobView, Planned } from "../gateway/api/jobs.ts";
 import type { InputOf, ResultOf } from "../gateway/client.ts";
 import { type Session, upload } from "./session.ts";
 
@@ -81,6 +81,14 @@ export async function askAndRun(session: Session, id: string): Promise<ToolResul
   if (approved) return runApproved(session, id);
   if (approved === false) await session.call("approvals.cancel", { id });
   throw new PincerError(`${id} was not approved.`);
+}
+
+/** Gives the plan, after asking about its reads where they need approval. */
+export async function planOf(session: Session, planned: Planned): Promise<JobView> {
+  if (!("approval" in planned)) return planned;
+  const { job, text } = await askAndRun(session, planned.approval);
+  if (!job) throw new PincerError(text);
+  return session.call("jobs.get", { id: job });
 }
 
 /** A recipe by its id or file, with its inputs. The value of a table input is a file. */

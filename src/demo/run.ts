@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Browsers, DEFAULT_PROFILE, ensureChrome } from "../browser/connection/index.ts";
-import { printJob, seeThrough } from "../cli/follow.ts";
+import { planOf, printJob, seeThrough } from "../cli/follow.ts";
 import { Session, upload } from "../cli/session.ts";
 import { TerminalChat } from "../cli/terminal-chat.ts";
 import { type Environment, homeOf } from "../config/home.ts";
@@ -39,7 +39,7 @@ export async function runDemo({ env, options }: Session): Promise<void> {
 
   const job = await report(
     session,
-    await session.call("jobs.plan", { recipe: "restock", inputs: { tag: "backpack" } }),
+    await planOf(session, await session.call("jobs.plan", { recipe: "restock", inputs: { tag: "backpack" } })),
   );
   if (!job.wentWell && job.state !== "cancelled") session.fail();
   if (job.undoable) await offerUndo(session, job.id);
@@ -84,7 +84,8 @@ async function offerUndo(session: Session, id: string): Promise<void> {
   if (session.options.yes || session.output.json || !session.hasTerminal) {
     return session.output.say("Every such job can be undone. Run the demo without --yes to try Undo.");
   }
-  if (await session.confirm("Undo it?")) await report(session, await session.call("jobs.undo", { id }));
+  if (await session.confirm("Undo it?"))
+    await report(session, await planOf(session, await session.call("jobs.undo", { id })));
 }
 
 async function goOn(session: Session, { parts, stopped }: Gateway): Promise<void> {

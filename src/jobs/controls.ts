@@ -1,6 +1,7 @@
 import { DAY } from "../clock.ts";
 import { atomically, durably } from "../db/index.ts";
 import { InputError, PincerError } from "../errors.ts";
+import type { Text } from "../messages/index.ts";
 import { message, worded } from "../messages/index.ts";
 import type { Context } from "./context.ts";
 import type { Header, Job } from "./job.ts";
@@ -51,7 +52,7 @@ export class Controls {
     return resumed;
   }
 
-  cancel(job: Job, reason?: string): Job {
+  cancel(job: Job, reason?: Text): Job {
     if (job.state === "cancelled") return job;
     this.#require(job, "cancel");
     const { journal, clock } = this.context;

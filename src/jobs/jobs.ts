@@ -1,7 +1,7 @@
 import type { Clock } from "../clock.ts";
 import type { Log } from "../config/log.ts";
 import type { Db } from "../db/index.ts";
-import type { Language } from "../messages/index.ts";
+import type { Language, Text } from "../messages/index.ts";
 import { extract, type Sites } from "../skills/index.ts";
 import type { Context } from "./context.ts";
 import { Controls, EXPIRED, PLAN_LIFETIME } from "./controls.ts";
@@ -12,6 +12,7 @@ import { jobCsv, jobJson } from "./journal/record.ts";
 import { publicRow, type RowQuery } from "./journal/rows.ts";
 import { type Offer, offersOf, requireOffer } from "./offers.ts";
 import { Requests } from "./pace/requests.ts";
+import { overlap, repeatWarning } from "./plan/overlap.ts";
 import {
   type CallRequest,
   type FollowUpRequest,
@@ -20,6 +21,7 @@ import {
   type QueueRequest,
 } from "./plan/planner.ts";
 import { previewOf } from "./plan/preview.ts";
+import { addWarning } from "./plan/warnings.ts";
 import { Runner } from "./run/runner.ts";
 
 interface Parts {
@@ -33,6 +35,7 @@ interface Parts {
 
 /** The one way to write to a site: plan, approve, run, report, undo. */
 export class Jobs {
+  readonly #context: Context;
   readonly #journal: Journal;
   readonly #clock: Clock;
   readonly #planner: Planner;
@@ -49,6 +52,7 @@ export class Jobs {
       return made;
     };
     const context: Context = { journal: new Journal(db, events), events, clock, timezone, log, requests };
+    this.#context = context;
     this.#journal = context.journal;
     this.#clock = clock;
     this.#planner = new Planner(context);
@@ -58,7 +62,11 @@ export class Jobs {
 
   /** The job is `planned`, or `done` at once where there is nothing to write. */
   plan(request: PlanRequest, signal?: AbortSignal): Promise<Job> {
-    return this.#track((either) => this.#planner.plan(request, either), signal);
+    return this.#track(async (either) => {
+      const job = await this.#planner.plan(request, either);
+      if (job.state === "planned") addWarning(this.#journal, job, repeatWarning(this.#context, job));
+      return job;
+    }, signal);
   }
 
   planCall(request: CallRequest): Promise<Job> {
@@ -97,7 +105,7 @@ export class Jobs {
     return this.#controls.resume(this.get(id));
   }
 
-  cancel(id: string, reason?: string): Job {
+  cancel(id: string, reason?: Text): Job {
     return this.#controls.cancel(this.get(id), reason);
   }
 
@@ -126,6 +134,11 @@ export class Jobs {
     const job = this.get(id);
     requireOffer(this.#journal, job, offer);
     return job;
+  }
+
+  /** Whether two plans would change the same field of the same row. */
+  overlap(newer: string, older: string): boolean {
+    return overlap(this.#journal, this.get(newer), this.get(older));
   }
 
   /** Newest first. */

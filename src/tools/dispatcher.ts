@@ -6,6 +6,7 @@ import type { Caller, CallOptions, Surroundings, Toolbox, ToolResult, ToolSpec }
 import { Catalogue } from "./catalogue.ts";
 import { jobResult } from "./job-result.ts";
 import type { ToolParts } from "./parts.ts";
+import { makePlan, PLANNING, type Planning, riskOfPlan } from "./planning.ts";
 import { decide } from "./policy.ts";
 import type { Output, Tool, ToolContext } from "./tool.ts";
 
@@ -59,8 +60,17 @@ export class Dispatcher implements Toolbox {
     return this.#run(tool, prepared, context, draft);
   }
 
+  /** How a door makes a plan: at once, or as a stored call where one of its reads needs approval. */
+  async plan(caller: Caller, planning: Planning, signal: AbortSignal): Promise<{ job: Job } | { approval: string }> {
+    const { jobs, approvals } = this.parts;
+    const risk = riskOfPlan(jobs, planning);
+    if (risk.kind !== "ask") return { job: await makePlan(jobs, planning, caller, signal) };
+    return { approval: approvals.add({ caller, tool: PLANNING, args: {}, given: {}, prepared: planning, risk }).id };
+  }
+
   /** Runs a stored call as it was shown. */
   runApproved({ caller, tool, prepared, answeredBy }: Approval, signal: AbortSignal): Promise<ToolResult> {
+    if (tool === PLANNING) return this.#asResult(this.#planApproved(caller, prepared as Planning, signal), signal);
     const context = { caller, signal, toolbox: this, approver: answeredBy };
     const run = async (): Promise<ToolResult> => this.#run(this.#catalogue.get(tool), prepared, context, false);
     return this.#asResult(run(), signal);
@@ -87,6 +97,13 @@ export class Dispatcher implements Toolbox {
     if ("result" in output) return output.result;
     if ("job" in output) return this.#startOrAsk(caller, output.job, !draft && output.waived === true);
     return this.#present(caller, tool, output);
+  }
+
+  async #planApproved(caller: Caller, planning: Planning, signal: AbortSignal): Promise<ToolResult> {
+    const job = await makePlan(this.parts.jobs, planning, caller, signal);
+    if (job.dryRun)
+      return { status: "done", text: `The dry run is ${job.id}: pincer jobs show ${job.id}`, job: job.id };
+    return { ...(await this.#startOrAsk(caller, job, false)), job: job.id };
   }
 
   async #startOrAsk(caller: Caller, planned: Job, waived: boolean): Promise<ToolResult> {

@@ -5,5 +5,7 @@ export { jobResult } from "./job-result.ts";
 export { Library } from "./library.ts";
 export { type Locale, Locales } from "./locales.ts";
 export type { ToolParts } from "./parts.ts";
+export type { Planning } from "./planning.ts";
 export type { Question } from "./policy.ts";
+export { offersOfCall, openProposalsOf, proposalOf } from "./proposals.ts";
 export { SiteMarks } from "./site-marks.ts";

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from "commander";
-import { finish, printJob, recipeRequest, runApproved, untilSettled } from "../follow.ts";
+import { finish, planOf, printJob, recipeRequest, runApproved, untilSettled } from "../follow.ts";
 import { collectPair, handler, numberFrom, type Session, YES } from "../session.ts";
 
 export const INPUT = ["--input <name=value>", "an input of the recipe; for a table, a file", collectPair] as const;
@@ -12,7 +12,8 @@ interface RunOptions {
 
 async function run(session: Session, recipe: string, { input, dryRun, concurrency }: RunOptions): Promise<void> {
   const request = await recipeRequest(session, recipe, input);
-  const job = await session.call("jobs.plan", { ...request, profile: session.options.profile, dryRun, concurrency });
+  const asked = { ...request, profile: session.options.profile, dryRun, concurrency };
+  const job = await planOf(session, await session.call("jobs.plan", asked));
   await (dryRun ? printJob(session, job) : finish(session, job));
 }
 
@@ -28,8 +29,8 @@ async function list(session: Session): Promise<void> {
 async function approve(session: Session, id: string): Promise<void> {
   if (!isStoredCall(id)) return finish(session, await session.call("jobs.approve", { id }));
   session.output.say((await session.call("approvals.get", { id })).text);
-  const { status, text } = await runApproved(session, id);
-  session.output.result({ id, status, text }, text);
+  const { status, text, job } = await runApproved(session, id);
+  session.output.result({ id, status, text, job }, text);
 }
 
 async function show(session: Session, id: string, { csv }: { csv?: boolean }): Promise<void> {
@@ -83,7 +84,11 @@ export function addJobCommands(program: Command): void {
   ] as const) {
     command(name, description)
       .option(...YES)
-      .action(handler(async (session, id: string) => finish(session, await session.call(`jobs.${name}`, { id }))));
+      .action(
+        handler(async (session, id: string) =>
+          finish(session, await planOf(session, await session.call(`jobs.${name}`, { id }))),
+        ),
+      );
   }
   command("settle", "say what became of an unknown row, after looking at the site")
     .argument("<key>")

@@ -3,6 +3,7 @@ import { cardText } from "../../chat/message.ts";
 import { SECOND } from "../../clock.ts";
 import { procedure } from "../../http/procedures.ts";
 import type { Job } from "../../jobs/index.ts";
+import type { Planning } from "../../tools/index.ts";
 import {
   describeOutcome,
   describePlan,
@@ -33,6 +34,9 @@ export interface JobView {
   screenshot?: string;
 }
 
+/** A plan, or the stored call that must be approved before it can be made. */
+export type Planned = JobView | { approval: string };
+
 export function jobView({ jobs }: Parts, job: Job): JobView {
   const { id, state, counts } = job;
   const settled = state !== "running" && state !== "queued";
@@ -56,8 +60,11 @@ export function jobView({ jobs }: Parts, job: Job): JobView {
 
 export function jobProcedures(parts: Parts) {
   const { jobs } = parts;
-  const by = { asker: CLI.person, conversation: CLI.conversation };
   const view = (job: Job): JobView => jobView(parts, job);
+  const plan = async (planning: Planning, signal: AbortSignal, profile = "default"): Promise<Planned> => {
+    const planned = await parts.dispatcher.plan(cliCaller(parts, profile), planning, signal);
+    return "job" in planned ? view(planned.job) : planned;
+  };
   return {
     "jobs.plan": procedure(
       recipeRequest.extend({ profile, concurrency: z.number().optional(), dryRun: z.boolean().optional() }),
@@ -65,7 +72,7 @@ export function jobProcedures(parts: Parts) {
         const { concurrency, dryRun } = request;
         const caller = cliCaller(parts, request.profile);
         const work = await workOf(parts, request, caller);
-        return view(await jobs.plan({ ...work, ...by, profile: caller.profile, concurrency, dryRun }, signal));
+        return plan({ kind: "recipe", ...work, concurrency, dryRun }, signal, caller.profile);
       },
     ),
     "jobs.list": procedure(z.object({}), () =>
@@ -84,8 +91,8 @@ export function jobProcedures(parts: Parts) {
     "jobs.pause": procedure(id, ({ id }) => view(jobs.pause(id))),
     "jobs.resume": procedure(id, ({ id }) => view(jobs.resume(id))),
     "jobs.cancel": procedure(id, ({ id }) => view(jobs.cancel(id, "Cancelled from the command line"))),
-    "jobs.undo": procedure(id, async ({ id }) => view(await jobs.undo(id, by))),
-    "jobs.retry": procedure(id, async ({ id }, signal) => view(await jobs.retry(id, by, signal))),
+    "jobs.undo": procedure(id, ({ id }, signal) => plan({ kind: "undo", job: id }, signal)),
+    "jobs.retry": procedure(id, ({ id }, signal) => plan({ kind: "retry", job: id }, signal)),
     "jobs.settle": procedure(
       id.extend({ key: z.string(), state: z.enum(["done", "failed"]) }),
       ({ id, key, state }) => {

@@ -43,4 +43,8 @@ export const offers = {
     en: "{id} has nothing to {kind}: it has no {kind, select, undo {done} other {skipped or failed}} rows.",
     zh: `{id} 没有可${KIND_ZH}的行：它没有{kind, select, undo {已完成} other {跳过或失败}}的行。`,
   },
+  "plan.repeatsAdd": {
+    en: "This repeats {id}, which added the same {days, plural, =0 {within the last day} one {# day ago} other {# days ago}}. Approving adds it again.",
+    zh: "这与 {id} 重复：{days, plural, =0 {过去一天内} other {# 天前}}已经加过相同的数量。批准后会再加一次。",
+  },
 } satisfies Catalogue;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { ToolParts } from "../parts.ts";
+import { riskOfPlan } from "../planning.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import { describeOutcome, jobLine, latestJobs, reportText } from "../wording/index.ts";
-import { riskOfPlanning } from "./plan-batch.ts";
 
 // Approving and resuming are a person's alone: a pause may be all that keeps a wrong recipe from the other rows.
 const input = z
@@ -16,7 +16,7 @@ export function manageJobs({ jobs }: ToolParts): Tool {
     input,
     prepare: (call) => call,
     risk({ action, job = "" }) {
-      if (action === "retry") return riskOfPlanning(jobs.get(job).bundle, {});
+      if (action === "undo" || action === "retry") return riskOfPlan(jobs, { kind: action, job });
       return { kind: action === "pause" || action === "cancel" ? "operator" : "none" };
     },
     async run({ action, job: id = "" }, { caller: { conversation, person }, signal }) {

@@ -3,10 +3,11 @@ import { CONSOLE } from "../../../chat/index.ts";
 import { signInPage } from "../../../chat/login.ts";
 import { InputError } from "../../../errors.ts";
 import type { Job } from "../../../jobs/index.ts";
+import type { Planning } from "../../../tools/index.ts";
 import { openLiveView } from "../browser.tsx";
 import { download, picture } from "../files.ts";
 import { act, type Typed } from "../form.ts";
-import { type Env, PERSON, type Visit } from "../parts.ts";
+import { callerOf, type Env, PERSON, type Visit } from "../parts.ts";
 import { jobPage } from "./job.tsx";
 import { jobsPage } from "./list.tsx";
 import { keyFrom, viewOf } from "./view.ts";
@@ -20,12 +21,16 @@ export function toRequest(c: Visit, id: string): Response {
   return c.redirect("/console/chat", 303);
 }
 
+/** Leads to the new plan, or to the card that asks about its reads. */
+export async function toPlan(c: Visit, planning: Planning): Promise<Response> {
+  const { parts } = c.var;
+  const planned = await parts.dispatcher.plan(callerOf(parts), planning, c.req.raw.signal);
+  return "job" in planned ? toJob(c, planned.job) : toRequest(c, planned.approval);
+}
+
 function steer(c: Visit, id: string): Promise<Response> {
-  const { jobs, people, chat } = c.var.parts;
-  const by = { asker: PERSON, conversation: CONSOLE };
+  const { jobs, people } = c.var.parts;
   const settle = (typed: Typed, state: "done" | "failed") => jobs.settle(id, keyFrom(typed.text("key")), state, PERSON);
-  // No event tells of a job that is still finishing its rows in flight.
-  const halted = (job: Job): void => chat.cards.refresh(job.id);
   return act(
     c,
     {
@@ -38,11 +43,11 @@ function steer(c: Visit, id: string): Promise<Response> {
           found.map(({ key }) => key),
         );
       },
-      pause: () => halted(jobs.pause(id)),
+      pause: () => jobs.pause(id),
       resume: () => jobs.resume(id),
-      cancel: () => halted(jobs.cancel(id, `Cancelled by ${people.nameOf(PERSON)}`)),
-      undo: async () => toJob(c, await jobs.undo(id, by)),
-      retry: async () => toJob(c, await jobs.retry(id, by, c.req.raw.signal)),
+      cancel: () => jobs.cancel(id, `Cancelled by ${people.nameOf(PERSON)}`),
+      undo: () => toPlan(c, { kind: "undo", job: id }),
+      retry: () => toPlan(c, { kind: "retry", job: id }),
       settleDone: (typed) => settle(typed, "done"),
       settleFailed: (typed) => settle(typed, "failed"),
       login() {

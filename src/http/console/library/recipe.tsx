@@ -5,7 +5,7 @@ import { readSheet } from "../../../datastore/index.ts";
 import type { Recipe } from "../../../jobs/index.ts";
 import type { Unattended } from "../../../jobs/schedules/index.ts";
 import { act, Typed } from "../form.ts";
-import { toJob } from "../jobs/routes.ts";
+import { toPlan } from "../jobs/routes.ts";
 import { type ConsoleParts, callerOf, type Env, type Visit } from "../parts.ts";
 import { Tabs } from "../ui/blocks.tsx";
 import { Field, givenValues, VALUE, ValueFields } from "../ui/controls.tsx";
@@ -98,12 +98,12 @@ export function recipeRoutes(): Hono<Env> {
     .get("/recipes/:id", (c) => recipePage(c, c.var.parts.library.recipes.get(c.req.param("id")), new Typed()))
     .post("/recipes/:id", (c) => {
       const { parts } = c.var;
-      const { library, jobs, schedules, hooks } = parts;
+      const { library, schedules, hooks } = parts;
       const recipe = library.recipes.get(c.req.param("id"));
       return act(
         c,
         {
-          plan: async (typed) => toJob(c, await jobs.plan(await requestOf(parts, recipe, typed), c.req.raw.signal)),
+          plan: async (typed) => toPlan(c, { kind: "recipe", ...(await requestOf(parts, recipe, typed)) }),
           async schedule(typed) {
             schedules.add({ ...(await unattendedOf(parts, recipe, typed)), cron: typed.text("cron") });
             return c.redirect("/console/schedules", 303);
