@@ -105,8 +105,14 @@ export interface Row {
 
 /** A table's line that no row matched. */
 export interface Unmatched {
+  /** The line's number. */
   row: number;
+  /** Empty for a line that has none, such as a note. Its cells are then in `text`. */
   key: string;
+  file?: string;
+  text?: string;
+  /** The row whose own `value` differs from the line's key only in spelling. */
+  near?: { key: string; label: string; value: string };
 }
 
 /** All that a plan's card needs. */
@@ -122,6 +128,8 @@ export interface Preview extends Summary {
   risk: Risk;
   undoable: boolean;
   warnings: string[];
+  /** The names of the tables that it was planned from. */
+  files: string[];
   unmatched: { count: number; first: Unmatched[] };
   /** For a single call. */
   call?: { args: Values; request: SkillRequest };

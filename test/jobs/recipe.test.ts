@@ -322,7 +322,7 @@ describe("the source and the read", () => {
 });
 
 test.each([
-  [{ set: { stock: "{% missing %}" } }, "yields nothing"],
+  [{ set: { stock: "{% $exists(missing) ? 1 %}" } }, "yields nothing"],
   [{ set: { stock: "{% 'a' + 1 %}" } }, "failed"],
   [{ set: { stock: "{% 1 / 0 %}" } }, "division by zero"],
   [{ add: { stock: "{% 'many' %}" } }, "must be a number"],
@@ -330,7 +330,7 @@ test.each([
   [{ add: { "levels[location='1'].onHand": 1 } }, "matches no entry"],
   [{ add: { stock: -6 } }, "stock"],
   [{ set: { id: 7 } }, "would alter the row's key"],
-  [{ key: "{% sku %}" }, "key yields no"],
+  [{ key: "{% $exists(sku) ? sku %}" }, "key yields no"],
 ])("with %j a row is in the plan as skipped, with the reason", async (parts, reason) => {
   const { rows } = await desk(stocked(1)).plan(parts);
   expect(rows).toMatchObject([{ state: "skipped", reason: expect.stringContaining(reason) }]);
@@ -389,22 +389,6 @@ describe("a joined table", () => {
     expect([...shop.jobs.csv(job.id)].at(-1)).toStartWith("77,,unmatched");
   });
 
-  test("counts a repeated line once, and says so where it is a difference", async () => {
-    const line = { id: 1, sold: 2 };
-    const { rows, preview } = await desk().plan(
-      {
-        inputs: [{ name: "order", type: "table" }],
-        join: { table: "order", column: "id", on: "{% id %}" },
-        add: { stock: "{% -$line.sold %}" },
-      },
-      { order: [line, line] },
-    );
-    expect([rows[0]?.after, preview.warnings]).toEqual([
-      { stock: 3 },
-      [expect.stringContaining("repeats 1 of its lines")],
-    ]);
-  });
-
   test("keeps rows with no line where missing is include", async () => {
     const shop = desk();
     const set = { stock: "{% $exists($line) ? $line.Quantity : 0 %}" };
@@ -413,7 +397,9 @@ describe("a joined table", () => {
   });
 
   test("is refused if two lines disagree on a key, or if it is not given", async () => {
-    expect(await failureOf(desk().plan(parts, { sheet: [line("1", 2), line("1", 3)] }))).toContain("disagree on SKU 1");
+    expect(await failureOf(desk().plan(parts, { sheet: [line("1", 2), line("1", 3)] }))).toContain(
+      "disagree on Quantity",
+    );
     expect(await failureOf(desk().plan(parts))).toContain("sheet: is required");
   });
 

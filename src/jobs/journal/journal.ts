@@ -21,6 +21,11 @@ export interface Findings {
   fixedDifference?: boolean;
   /** How many lines each fetched table had. */
   feeds: Record<string, number>;
+  /** The names of its tables. */
+  files?: string[];
+  /** The list changed during every reading, so rows may be missing. */
+  shifting?: boolean;
+  whyEmpty?: Text;
   call?: { args: Values; request: SkillRequest };
 }
 

@@ -1,5 +1,6 @@
 import { csvHeader, csvLine } from "../../datastore/index.ts";
 import type { Job, Row, Unmatched } from "../job.ts";
+import { previewOf } from "../plan/preview.ts";
 import { fieldNames } from "../recipe/change.ts";
 import { type Journal, numberOfJob } from "./journal.ts";
 import { publicRow } from "./rows.ts";
@@ -21,7 +22,8 @@ export function jobJson(journal: Journal, job: Job, withRows: boolean): Record<s
     const { sentAt: _, ...row } = publicRow(entry);
     return row;
   });
-  return { ...summary, rows, unmatched: journal.part(id, "unmatched") };
+  const { warnings, files } = previewOf(journal, job);
+  return { ...summary, rows, warnings, files, unmatched: journal.part(id, "unmatched") ?? [] };
 }
 
 /** Each row's before and after, with who asked, who approved and when; then a table's lines that matched no row. */
@@ -51,6 +53,8 @@ export function* jobCsv(journal: Journal, job: Job): Generator<string> {
   for (const unmatched of journal.part(job.id, "unmatched") ?? []) yield line(rowOf(unmatched), "unmatched");
 }
 
-function rowOf({ row, key }: Unmatched): Omit<Row, "state"> {
-  return { key, label: "", before: {}, after: {}, reason: `line ${row} of the table matches no row` };
+function rowOf({ row, key, file = "the table", text, near }: Unmatched): Omit<Row, "state"> {
+  const hint = near ? `; it nearly matches ${near.value} (${near.label})` : "";
+  const reason = `line ${row} of ${file} ${key === "" ? "names" : "matches"} no row${hint}`;
+  return { key, label: text ?? "", before: {}, after: {}, reason };
 }

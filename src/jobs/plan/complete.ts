@@ -1,4 +1,5 @@
 import { atomically } from "../../db/index.ts";
+import { message, type Text } from "../../messages/index.ts";
 import { type Context, findingsOf } from "../context.ts";
 import type { Header, Job } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
@@ -20,22 +21,27 @@ export function completePlan(
   const { journal, clock } = context;
   const number = numberOfJob(job.id);
   const doubts = feedDoubts(context, job, findings);
+  const shifting = findings.shifting ? [message("plan.shifting")] : [];
   const summary = summarise(job.bundle.recipe, journal.rows.entries(number));
   return atomically(journal.db, () => {
-    journal.setPart(job.id, "findings", { ...findings, warnings: [...doubts, ...findings.warnings] });
+    journal.setPart(job.id, "findings", { ...findings, warnings: [...doubts, ...shifting, ...findings.warnings] });
     journal.setPart(job.id, "summary", summary);
     const plannedAt = clock.now();
     if (doubts.length > 0 && job.bundle.recipe.action) {
-      return journal.publish(job.id, { plannedAt, state: "planned", reason: doubts.join(" ") });
+      return journal.publish(job.id, { plannedAt, state: "planned", reason: doubts[0] });
     }
     const planned = journal.get(job.id);
-    if (planned.counts.pending === 0) return journal.publish(job.id, { plannedAt, state: "done", endedAt: plannedAt });
+    if (planned.counts.pending === 0) {
+      return journal.publish(job.id, { plannedAt, state: "done", endedAt: plannedAt, reason: findings.whyEmpty });
+    }
+    if (findings.shifting && job.auto)
+      return journal.publish(job.id, { plannedAt, state: "planned", reason: shifting[0] });
     return journal.publish(job.id, { plannedAt, state: "planned", ...decide?.(planned) });
   });
 }
 
 /** A feed that comes empty or halved is more likely broken than true. */
-function feedDoubts({ journal }: Context, job: Job, { feeds }: Findings): string[] {
+function feedDoubts({ journal }: Context, job: Job, { feeds }: Findings): Text[] {
   if (Object.keys(feeds).length === 0) return [];
   const last = journal
     .list({ trigger: job.trigger, limit: RUNS_SEARCHED })
@@ -43,7 +49,7 @@ function feedDoubts({ journal }: Context, job: Job, { feeds }: Findings): string
   const earlier = last ? findingsOf(journal, last).feeds : {};
   return Object.entries(feeds).flatMap(([name, lines]) => {
     const before = earlier[name] ?? 0;
-    if (lines === 0) return `The feed "${name}" came empty.`;
-    return lines <= before / 2 ? `The feed "${name}" has ${lines} lines; last time it had ${before}.` : [];
+    if (lines === 0) return message("feed.empty", { name });
+    return lines <= before / 2 ? message("feed.halved", { name, lines, before }) : [];
   });
 }

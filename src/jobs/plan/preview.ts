@@ -32,6 +32,7 @@ export function previewOf(journal: Journal, job: Job, language?: Language): Prev
     warnings: [...money, ...warnings, ...(skill ? cautions(bundle, findings) : [])].map((text) =>
       worded(text, language),
     ),
+    files: findings.files ?? [],
     unmatched: { count: unmatched.length, first: unmatched.slice(0, SHOWN) },
     call,
   };

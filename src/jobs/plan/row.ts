@@ -1,16 +1,17 @@
 import type { Clock } from "../../clock.ts";
 import { InputError } from "../../errors.ts";
 import { usesVariable } from "../../expressions/index.ts";
-import type { Values } from "../job.ts";
 import type { Findings } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Requests } from "../pace/requests.ts";
-import { type Change, newValues } from "../recipe/change.ts";
-import { numberOf, sameValue, shown } from "../recipe/values.ts";
+import { type Basis, type Change, newValues } from "../recipe/change.ts";
+import { numberOf, sameValue } from "../recipe/values.ts";
 import { readOne } from "../run/reader.ts";
-import { meansGiven, needsReading } from "./given.ts";
+import { needsReading } from "./given.ts";
+import type { Join } from "./join.ts";
 import { Lookups } from "./lookups.ts";
-import type { Join } from "./tables.ts";
+import { changesOf, type Part } from "./parts.ts";
+import { Refusal } from "./refusal.ts";
 
 const LONGEST_LABEL = 200;
 
@@ -19,7 +20,12 @@ export interface Candidate {
   record: unknown;
   key: string | undefined;
   position: number;
+  /** Later given rows with the same key. */
+  others?: unknown[];
 }
+
+/** Why a record is not in the plan: the table has no line for it, `where` does not hold, or nothing would change. */
+export type LeftOut = "line" | "where" | "unchanged";
 
 /** Evaluates a recipe against one record. */
 export class RowPlanner {
@@ -39,9 +45,9 @@ export class RowPlanner {
     this.#whereNeedsLookups = Object.keys(lookups).some((name) => usesVariable(where, name));
   }
 
-  /** Undefined for a record that the recipe leaves alone. One that it cannot handle is `skipped`, with the reason. */
-  async plan({ record, key, position }: Candidate): Promise<PlannedRow | undefined> {
-    const { change } = this.parts;
+  /** A record that the recipe cannot handle is `skipped`, with the reason. */
+  async plan({ record, key, position, others = [] }: Candidate): Promise<PlannedRow | LeftOut> {
+    const { change, join } = this.parts;
     const name = key ?? `#${position + 1}`;
     const row: PlannedRow = {
       position,
@@ -53,24 +59,26 @@ export class RowPlanner {
       basis: { record },
     };
     try {
-      if (!(await this.#select(row))) return undefined;
+      const parts = await this.#select(row, [record, ...others]);
+      if (typeof parts === "string") return parts;
       if (key === undefined) throw new InputError("key yields no text or number");
       row.before = change.valuesOf(row.basis.record);
       // Names a list with no such entry, which would otherwise pass for an empty field.
       if (change.recipe.add && !change.hasFields(row.basis.record)) change.withValues(row.basis.record, row.before);
-      row.add = await this.#differences(row, record);
-      row.after = newValues(row.before, await this.#values("set", row, record), row.add);
+      const { set, add } = await changesOf(change, row, parts, join);
+      row.add = { ...Object.fromEntries(Object.keys(change.recipe.add ?? {}).map((field) => [field, 0])), ...add };
+      row.after = newValues(row.before, { ...row.before, ...set }, row.add);
       const changed = Object.keys(row.after).filter((field) => !sameValue(row.before[field], row.after[field]));
       if (!change.recipe.action) {
         row.state = "done";
         row.basis = { record: change.withValues(row.basis.record, row.after) };
       } else if (change.fields.length === 0) row.args = await change.actionArguments(row.basis, {});
-      else if (changed.length === 0) return undefined;
+      else if (changed.length === 0) return "unchanged";
       else await this.#rehearse(row, changed);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError) || error instanceof Refusal) throw error;
       row.state = "skipped";
-      row.reason = error.message;
+      row.reason = error.text;
     }
     const label = await change.render(change.recipe.label, row.basis).catch(() => undefined);
     if (label !== undefined && label !== null && label !== "") {
@@ -85,54 +93,41 @@ export class RowPlanner {
     return { unsent, fixedDifference: unsent.some((field) => this.#moved.has(field)) };
   }
 
-  /** Gathers the row's basis, with no more requests than it takes to know whether the row is wanted. */
-  async #select(row: PlannedRow): Promise<boolean> {
+  /** Finds what asks for the row's change. The first of those parts gives the row its basis. */
+  async #select(row: PlannedRow, givens: unknown[]): Promise<Part[] | LeftOut> {
     const { change, join } = this.parts;
-    const { recipe } = change;
-    await this.#complete(row);
-    const line = join?.lineFor(await change.render(recipe.join?.on, row.basis));
-    if (join && !line && recipe.join?.missing !== "include") return false;
-    if (line) row.basis.own = { line };
-    if (!this.#whereNeedsLookups && !(await change.selects(row.basis))) return false;
-    row.basis.own = await this.#lookups.for(row.basis);
-    return !this.#whereNeedsLookups || (await change.selects(row.basis));
+    const parts: Part[] = [];
+    let leftOut: LeftOut = "line";
+    for (const given of givens) {
+      const record = await this.#completed(row.key, given);
+      const lines = join?.linesFor(await change.render(change.recipe.join?.on, { record }), record) ?? [];
+      const needsLine = join && change.recipe.join?.missing !== "include";
+      for (const line of lines.length > 0 || needsLine ? lines : [undefined]) {
+        row.basis = { record, own: line && { line: line.values } };
+        leftOut = "where";
+        if (await this.#selects(row.basis)) parts.push({ basis: row.basis, given, line });
+        else if (line) join?.note("leftByWhere", line);
+      }
+    }
+    row.basis = parts[0]?.basis ?? row.basis;
+    return parts.length > 0 ? parts : leftOut;
   }
 
-  async #complete(row: PlannedRow): Promise<void> {
+  /** Adds the lookups to the basis, with no more requests than it takes to know whether the row is wanted. */
+  async #selects(basis: Basis): Promise<boolean> {
+    const { change } = this.parts;
+    if (!this.#whereNeedsLookups && !(await change.selects(basis))) return false;
+    basis.own = await this.#lookups.for(basis);
+    return !this.#whereNeedsLookups || (await change.selects(basis));
+  }
+
+  async #completed(key: string, record: unknown): Promise<unknown> {
     const { change, isRetry } = this.parts;
     const { read } = change.recipe;
-    const { record } = row.basis;
-    if (!read || !needsReading(change, record, isRetry)) return;
-    const sighting = await readOne(this.parts, read, row, this.signal);
+    if (!read || !needsReading(change, record, isRetry)) return record;
+    const sighting = await readOne(this.parts, read, { key, basis: { record } }, this.signal);
     if ("gone" in sighting) throw new InputError(sighting.gone);
-    row.basis.record = Object.assign({}, record, sighting.record);
-  }
-
-  /** `given` is the record as the source gave it. */
-  async #values(part: "set" | "add", { basis, before }: PlannedRow, given: unknown): Promise<Values> {
-    const { change } = this.parts;
-    const entries: [string, unknown][] = [];
-    for (const [name, template] of Object.entries(change.recipe[part] ?? {})) {
-      const ownValue = given !== basis.record && meansGiven(change.recipe, name, given);
-      const value = await change.render(template, ownValue ? { ...basis, record: given } : basis);
-      const isList = part === "set" && Array.isArray(before[name]);
-      if (value === undefined) {
-        const hint = isList ? ". To allow an empty list, put the expression in [ ]" : "";
-        throw new InputError(`${part}.${name}: ${shown(template)} yields nothing${hint}`);
-      }
-      // JSONata gives a selection of one as that one.
-      entries.push([name, isList && value !== null && value !== "" ? [value].flat() : value]);
-    }
-    return Object.fromEntries(entries);
-  }
-
-  async #differences(row: PlannedRow, given: unknown): Promise<Record<string, number>> {
-    const entries = Object.entries(await this.#values("add", row, given)).map(([name, value]): [string, number] => {
-      const difference = numberOf(value);
-      if (difference === undefined) throw new InputError(`add.${name} must be a number, but is ${shown(value)}`);
-      return [name, difference];
-    });
-    return Object.fromEntries(entries);
+    return Object.assign({}, record, sighting.record);
   }
 
   /** Builds the write and its undo, so that neither can turn out invalid after the approval. */

@@ -1,56 +1,92 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { isSheet, typeTable } from "../../datastore/index.ts";
+import { recordLists } from "../../datastore/records.ts";
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
+import type { Listed, Listing } from "../../skills/index.ts";
 import type { Requests } from "../pace/requests.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import type { Change } from "../recipe/change.ts";
-import { listingOf } from "../recipe/schema.ts";
+import { type Call, listingOf } from "../recipe/schema.ts";
 import { shown } from "../recipe/values.ts";
 
 const BATCH = 250;
 const NO_ROW = { record: {} };
 
-/** The source's records in small batches, between which the gateway gets on with its other work. */
-export async function* sourceRecords(
-  change: Change,
-  requests: Requests,
-  { unlimited }: { unlimited: boolean },
-  signal: AbortSignal,
-): AsyncGenerator<unknown[]> {
-  const limit = unlimited ? undefined : await limitOf(change);
-  const listing = listingOf(change.recipe);
-  const pages = listing
-    ? oneAhead(
-        requests.pages(
-          skillOf(change.bundle, listing),
-          await change.argumentsOf(listing, NO_ROW),
-          { path: listing.path, limit },
-          signal,
-        ),
-      )
-    : [(await givenRows(change)).slice(0, limit)];
-  for await (const page of pages) {
-    for (let start = 0; start < page.length; start += BATCH) {
-      yield page.slice(start, start + BATCH);
-      await nextTick();
-      signal.throwIfAborted();
+/** `others` are the later given rows with the same key, whose differences add up. */
+export type SourceRow = Listed & { others?: unknown[] };
+
+/** A recipe's rows in small batches, between which the gateway gets on with its other work. */
+export class Source implements AsyncIterable<SourceRow[]> {
+  /** Where the rows come from a skill. */
+  listing: Listing | undefined;
+  /** Given rows that went into an earlier one. */
+  summed = 0;
+
+  constructor(
+    private readonly change: Change,
+    private readonly requests: Requests,
+    private readonly options: { unlimited: boolean; concurrency: number },
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<SourceRow[]> {
+    const limit = this.options.unlimited ? undefined : await limitOf(this.change);
+    const call = listingOf(this.change.recipe);
+    for await (const page of call ? this.#listed(call, limit) : [await this.#given(limit)]) {
+      for (let start = 0; start < page.length; start += BATCH) {
+        yield page.slice(start, start + BATCH);
+        await nextTick();
+        this.signal.throwIfAborted();
+      }
     }
+  }
+
+  async *#listed(call: Call, limit: number | undefined): AsyncGenerator<Listed[]> {
+    const { change, requests, options, signal } = this;
+    const skill = skillOf(change.bundle, call);
+    const keyOf = change.recipe.key ? (record: unknown) => change.keyOf(record) : undefined;
+    const args = await change.argumentsOf(call, NO_ROW);
+    this.listing = requests.list(
+      skill,
+      args,
+      { path: call.path, limit, concurrency: options.concurrency, keyOf },
+      signal,
+    );
+    const path = call.path ?? skill.response.records;
+    for await (const page of this.listing) {
+      if (keyOf || path === undefined)
+        checkNotWrapper(page, (list) => `Set source.path to ${(path ?? "$") + list.slice(1)}`);
+      yield page;
+    }
+  }
+
+  async #given(limit: number | undefined): Promise<SourceRow[]> {
+    const { change } = this;
+    const { key: keyed, add, source } = change.recipe;
+    const rows: SourceRow[] = [];
+    const firsts = new Map<string, SourceRow>();
+    for (const record of (await givenRows(change)).slice(0, limit)) {
+      const row: SourceRow = { record, key: keyed ? await change.keyOf(record) : undefined };
+      const first = row.key === undefined ? undefined : firsts.get(row.key);
+      if (first) {
+        first.others ??= [];
+        first.others.push(record);
+        this.summed++;
+      } else rows.push(row);
+      if (add && !first && row.key !== undefined) firsts.set(row.key, row);
+    }
+    if (source.verbatim && !Array.isArray(source.rows))
+      checkNotWrapper(rows, (list) => `Give the pointer as POINTER#${list}`);
+    return rows;
   }
 }
 
-/** The next page is on its way while this one is planned. */
-async function* oneAhead(pages: AsyncGenerator<unknown[]>): AsyncGenerator<unknown[]> {
-  let next = pages.next();
-  try {
-    for (let page = await next; !page.done; page = await next) {
-      next = pages.next();
-      next.catch(() => {});
-      yield page.value;
-    }
-  } finally {
-    await pages.return(undefined);
-  }
+/** A reply that holds the rows must not pass for one row. */
+function checkNotWrapper([only, ...others]: Listed[], remedy: (path: string) => string): void {
+  if (!only || others.length > 0 || only.key !== undefined || !isRecord(only.record) || "id" in only.record) return;
+  const [list] = recordLists(only.record);
+  if (list) throw new InputError(`source: what it gives is no row, but holds a list of them. ${remedy(list.path)}.`);
 }
 
 async function limitOf(change: Change): Promise<number | undefined> {

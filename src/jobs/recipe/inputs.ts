@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError, parseInput } from "../../errors.ts";
-import { isExpression, matchesPattern } from "../../expressions/index.ts";
+import { isExpression, matchesPattern, usesVariable } from "../../expressions/index.ts";
+import { message } from "../../messages/index.ts";
 import type { Values } from "../job.ts";
 import { type Recipe, type RecipeInput, tableOptions } from "./schema.ts";
 
@@ -29,7 +30,29 @@ export function checkInputs(recipe: Recipe, given: Values): Values {
     throw new InputError(`Recipe ${recipe.id} has no input "${extra.slice(0, 80)}". It takes: ${names || "none"}.`);
   }
   const checked = parseInput(z.object(shape), values, `Inputs of ${recipe.id}`);
+  for (const input of recipe.inputs) checkFilled(recipe, input, checked[input.name]);
   return Object.fromEntries(Object.entries(checked).filter(([, value]) => value !== undefined));
+}
+
+export function isBlankInput(value: unknown): boolean {
+  if (typeof value === "string") return value.trim() === "";
+  return Array.isArray(value) ? value.every(isBlankInput) : value === undefined || value === null;
+}
+
+/** Whether the input has a say in which rows change. */
+export function selectsRows({ source, where, join }: Recipe, name: string): boolean {
+  return usesVariable([source.args, source.limit, where, join?.where], name);
+}
+
+/** Most sites take a blank filter for none. A recipe allows a blank by making it the default. */
+function checkFilled(
+  recipe: Recipe,
+  { name, type, required = false, default: fallback }: RecipeInput,
+  value: unknown,
+): void {
+  if (value === undefined || type === "table" || !isBlankInput(value)) return;
+  const isAllowed = !required && ((fallback != null && isBlankInput(fallback)) || !selectsRows(recipe, name));
+  if (!isAllowed) throw new InputError(message("plan.inputBlank", { name, required }));
 }
 
 /** A default that is an expression, such as `{% $today %}`, is worked out for each plan. It sees the other inputs. */
