@@ -1,12 +1,13 @@
 import { deserialize, serialize } from "bun:jsc";
 import { join } from "node:path";
-import { InputError, messageOf, PincerError } from "../errors.ts";
+import { InputError, PincerError, textOfError } from "../errors.ts";
+import { message, type Text, worded } from "../messages/index.ts";
 
 export const MOST_SECONDS = 15;
 /** A workbook of 100,000 rows and 12 columns takes two thirds of this. */
 export const MOST_MEGABYTES = 1000;
 
-type Answer<Result> = { result: Result } | { error: string; ofInput: boolean };
+type Answer<Result> = { result: Result } | { error: Text; ofInput: boolean };
 
 /**
  * Has a file read in a process of its own, which ends itself past the limits. A small file can describe a huge value,
@@ -30,14 +31,13 @@ export async function readApart<Read extends (...args: never[]) => Promise<unkno
     child.exited,
   ]);
   if (child.signalCode === "SIGKILL") {
-    const limits = `${MOST_SECONDS} seconds or ${MOST_MEGABYTES} MB of memory`;
-    throw new InputError(`${name} takes more than ${limits} to read. Split it, or remove what is not needed.`);
+    throw new InputError(message("file.tooCostly", { file: name, seconds: MOST_SECONDS, megabytes: MOST_MEGABYTES }));
   }
   if (child.exitCode !== 0)
     throw new PincerError(`Reading ${name} was cut short. Try again. ${complaint.slice(0, 300)}`);
   const answer: Answer<Awaited<ReturnType<Read>>> = deserialize(bytes);
   if ("result" in answer) return answer.result;
-  throw answer.ofInput ? new InputError(answer.error) : new Error(answer.error);
+  throw answer.ofInput ? new InputError(answer.error) : new Error(worded(answer.error));
 }
 
 /** All that a script of `readApart` does. */
@@ -45,7 +45,7 @@ export async function answerWith<Args extends unknown[]>(read: (...args: Args) =
   new Worker(new URL("./limits.worker.ts", import.meta.url));
   const answer: Answer<unknown> = await read(...(deserialize(await Bun.stdin.bytes()) as Args)).then(
     (result) => ({ result }),
-    (error: unknown) => ({ error: messageOf(error), ofInput: error instanceof InputError }),
+    (error: unknown) => ({ error: textOfError(error), ofInput: error instanceof InputError }),
   );
   await Bun.write(Bun.stdout, serialize(answer, { binaryType: "nodebuffer" }));
   process.exit(0);

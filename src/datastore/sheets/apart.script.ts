@@ -1,10 +1,13 @@
 import { answerWith } from "../../apart/index.ts";
-import { decode } from "./encoding.ts";
+import { sheetOfBytes } from "./encoding.ts";
 import type { Sheet } from "./sheet.ts";
-import { sheetOfText } from "./text.ts";
 
-export async function parseSheet(bytes: Uint8Array, name: string, isWorkbook: boolean): Promise<Sheet> {
-  if (!isWorkbook) return sheetOfText(decode(bytes), name);
+export async function parseSheet(
+  bytes: Uint8Array,
+  name: string,
+  { isWorkbook, encoding }: { isWorkbook: boolean; encoding?: string },
+): Promise<Sheet> {
+  if (!isWorkbook) return sheetOfBytes(bytes, name, encoding);
   const { readWorkbook } = await import("./xlsx.ts");
   return { kind: "sheet", name, tabs: await readWorkbook(bytes, name) };
 }

@@ -1,27 +1,39 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii } from "node:buffer";
+import type { TableOptions } from "./options.ts";
+import type { Sheet } from "./sheet.ts";
+import { sheetOfText } from "./text.ts";
 
-const SAMPLE_BYTES = 200_000;
+const BYTE_ORDER_MARKS = Object.entries({ efbbbf: "utf-8", fffe: "utf-16le", feff: "utf-16be" });
 
-export function decode(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+function markedEncoding(bytes: Uint8Array): string | undefined {
+  const start = Buffer.from(bytes.subarray(0, 3)).toString("hex");
+  return BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1];
 }
 
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
-  if (isUtf8(bytes)) return "utf-8";
-  return looksChinese(bytes) ? "gb18030" : "windows-1252";
+/** Text in the encoding of its byte-order mark, or the stated one, or UTF-8. What does not decode becomes U+FFFD. */
+export function decode(bytes: Uint8Array, stated = "utf-8"): { text: string; decoded: boolean } {
+  const text = new TextDecoder(markedEncoding(bytes) ?? stated).decode(bytes);
+  return { text, decoded: !text.includes("\uFFFD") };
 }
 
-/**
- * GBK comes in pairs of high bytes, and not inside a Latin word as the öß of "Größe" does.
- * Statistical detectors need prose, and take a stock list in Chinese for Korean.
- */
-function looksChinese(bytes: Uint8Array): boolean {
-  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 1);
-  const text = Buffer.from(bytes.subarray(start, start + SAMPLE_BYTES)).toString("latin1");
-  const size = (pattern: RegExp): number => text.match(pattern)?.join("").length ?? 0;
-  const pairs = size(/(?<![a-z\x80-\xff])(?:[\xa1-\xf7][\xa1-\xfe])+(?![a-z\x80-\xff])|[\x80-\xff]{4,}/g);
-  return pairs > size(/[\x80-\xff]/g) / 2;
+export function sheetOfBytes(bytes: Uint8Array, name: string, stated?: string): Sheet {
+  const { text, decoded } = decode(bytes, stated);
+  const original = { base64: Buffer.from(bytes).toString("base64"), decoded };
+  // UTF-16 with no mark reads as letters with a zero between them. It has no cells until its encoding is stated.
+  if (/^\0?([^\0]\0){4}/.test(text))
+    return { kind: "sheet", name, tabs: [], original: { ...original, decoded: false } };
+  const sheet = sheetOfText(text, name);
+  return markedEncoding(bytes) || isAscii(bytes) ? sheet : { ...sheet, original };
+}
+
+/** The sheet in the encoding that is stated or, if it did not decode and that one fits, in the remembered one. */
+export function redecoded(sheet: Sheet, { encoding, remembered }: TableOptions): Sheet {
+  const { original, name } = sheet;
+  const label = encoding ?? (original?.decoded ? undefined : remembered?.encoding);
+  if (!original || !label) return sheet;
+  const bytes = Buffer.from(original.base64, "base64");
+  // Any even number of bytes is valid UTF-16, so only its zeros show whether that answer was about a file like this.
+  const isUnfit = label.startsWith("utf-16") !== bytes.includes(0);
+  if (!encoding && isUnfit) return sheet;
+  return { ...sheetOfText(decode(bytes, label).text, name), original: { ...original, decoded: true } };
 }

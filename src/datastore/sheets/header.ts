@@ -1,34 +1,37 @@
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
+import { message } from "../../messages/index.ts";
 import { fieldNames, listOf, recordLists } from "../records.ts";
-import { checkCells, checkRows, type Grid, isBlank, type Tab } from "./sheet.ts";
+import { checkCells, checkRows, type Grid, type GridLine, isBlank, type Tab } from "./sheet.ts";
 
 const ROWS_SEARCHED = 50;
 
 /** Headers compare without their case and spacing. */
-function normal(name: unknown): string {
+export function normal(name: unknown): string {
   return String(name ?? "")
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[\s_\p{Cf}-]/gu, "");
 }
 
-function missingFrom(header: unknown[], wanted: string[]): string[] {
+export function missingFrom(header: unknown[], wanted: string[]): string[] {
   const names = new Set(header.map(normal));
   return wanted.filter((column) => !names.has(normal(column)));
 }
 
-function noSuchColumn(name: string, header: string[], wanted: string[]): InputError {
+export function noSuchColumn(file: string, header: string[], wanted: string[]): InputError {
   const found = listOf(header.filter(Boolean)) || "none";
-  const missing = listOf(missingFrom(header, wanted));
-  return new InputError(`${name} has no column ${missing}. It has ${found}. Rename one, or change the recipe.`);
+  return new InputError(message("file.noColumn", { file, found, missing: listOf(missingFrom(header, wanted)) }));
 }
 
 /** Where a wanted column is. */
-export function columnIndex({ header }: Grid, column: string, name: string): number {
-  const [index, another] = header.flatMap((title, at) => (normal(title) === normal(column) ? [at] : []));
-  if (another !== undefined) throw new InputError(`${name} has two columns called "${column}". Rename or remove one.`);
-  return index ?? -1;
+export function columnIndex({ header, lines }: Grid, column: string, file: string): number {
+  const [index = -1, ...others] = header.flatMap((title, at) => (normal(title) === normal(column) ? [at] : []));
+  // Cells merged across make neighbouring columns with one title, of which the later ones add nothing.
+  const isMerged = (at: number, nth: number): boolean =>
+    at === index + nth + 1 && lines.every(({ cells }) => cells[at] === null || cells[at] === cells[index]);
+  if (!others.every(isMerged)) throw new InputError(message("file.doubledColumn", { file, column }));
+  return index;
 }
 
 export function gridOfJson(json: unknown, wanted: string[], name: string): Grid {
@@ -47,35 +50,67 @@ export function gridOfJson(json: unknown, wanted: string[], name: string): Grid 
   return { header, lines: records.map((record, at) => ({ row: at + 1, cells: cellsOf(record) })) };
 }
 
-/** The one tab that has the wanted columns; with none wanted, the first that is not empty. */
-export function gridOfTabs(tabs: Tab[], wanted: string[], name: string): Grid {
+/** The one tab that has the wanted columns. If none has, the first that is not empty. */
+export function gridOfTabs(tabs: Tab[], wanted: string[], file: string): Grid {
   const grids = tabs
     .map((tab) => ({ tab: tab.name, ...gridOf(tab, wanted) }))
     .filter(({ header }) => header.length > 0);
-  const [first] = grids;
-  if (!first) return { header: [], lines: [] };
   const fitting = grids.filter(({ header }) => missingFrom(header, wanted).length === 0);
   const filled = fitting.filter(({ lines }) => lines.length > 0);
   if (wanted.length > 0 && filled.length > 1) {
-    const names = listOf(filled.map(({ tab }) => tab));
-    throw new InputError(
-      `${name} has these columns on several tabs (${names}). Save the right one as a file of its own.`,
-    );
+    throw new InputError(message("file.severalTabs", { file, tabs: listOf(filled.map(({ tab }) => tab)) }));
   }
-  const grid = filled[0] ?? fitting[0];
-  if (!grid) throw noSuchColumn(name, first.header, wanted);
-  return grid;
+  return filled[0] ?? fitting[0] ?? grids[0] ?? { header: [], lines: [] };
 }
 
 function gridOf({ rows }: Tab, wanted: string[]): Grid {
   const filled = rows.map((cells, at) => ({ row: at + 1, cells })).filter(({ cells }) => !cells.every(isBlank));
-  const top = filled.slice(0, ROWS_SEARCHED).map(({ cells }) => cells);
-  const named = wanted.length > 0 ? top.findIndex((cells) => missingFrom(cells, wanted).length === 0) : -1;
-  const at = named >= 0 ? named : likelyHeader(top);
-  const header = (top[at] ?? []).map((cell) => String(cell ?? "").trim());
-  // Joined exports and printed reports repeat their header.
-  const repeats = (cells: unknown[]): boolean => header.every((title, i) => title === String(cells[i] ?? "").trim());
-  return { header, lines: filled.slice(at + 1).filter(({ cells }) => !repeats(cells)) };
+  const top = filled.slice(0, ROWS_SEARCHED);
+  const { header, last } = namedHeader(top, wanted) ?? unnamedHeader(top);
+  return { header, headerRow: top[last]?.row ?? 1, lines: filled.slice(last + 1) };
+}
+
+interface Header {
+  header: string[];
+  /** The index of its last row. */
+  last: number;
+}
+
+const titlesOf = (line: GridLine | undefined): string[] => (line?.cells ?? []).map((cell) => String(cell ?? "").trim());
+
+/** The first row that has the wanted columns, or else the first two rows that have them between them. */
+function namedHeader(top: GridLine[], wanted: string[]): Header | undefined {
+  if (wanted.length === 0) return undefined;
+  const isWanted = (title: string): boolean => wanted.some((column) => normal(column) === normal(title));
+  const single = top.map((line, last) => ({ header: titlesOf(line), last }));
+  const double = top.slice(1).map((line, at) => ({
+    header: stackedTitles(titlesOf(top[at]), titlesOf(line)).map((names) => names.find(isWanted) ?? names[0] ?? ""),
+    last: at + 1,
+  }));
+  return [...single, ...double].find(({ header }) => missingFrom(header, wanted).length === 0);
+}
+
+/** With no columns to look for, a header has two rows where the second tells apart columns that the first does not. */
+function unnamedHeader(top: GridLine[]): Header {
+  const at = likelyHeader(top.map(({ cells }) => cells));
+  const [upper, lower] = [titlesOf(top[at]), titlesOf(top[at + 1])];
+  const isGrouped = lower.some(
+    (title, i) => title && i > 0 && lower[i - 1] && (!upper[i] || upper[i] === upper[i - 1]),
+  );
+  const isSecondRow = isGrouped && top.length > at + 2 && !lower.some((title) => /\d/.test(title));
+  if (!isSecondRow || (lower[0] && lower[0] !== upper[0])) return { header: upper, last: at };
+  return { header: stackedTitles(upper, lower).map(([title = ""]) => title), last: at + 1 };
+}
+
+/** What each column of a two-row header may be called, fullest first: "Price Retail", "Retail", "Price". */
+function stackedTitles(upper: string[], lower: string[]): string[][] {
+  let group = "";
+  return Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => {
+    const own = lower[at] ?? "";
+    // CSV has a merged title only in its first column.
+    group = upper[at] || (own ? group : "");
+    return group && own && group !== own ? [`${group} ${own}`, own, group] : [own || group];
+  });
 }
 
 /** The first row of words that is about as wide as the table. A title above it is narrower. */
@@ -89,7 +124,7 @@ function likelyHeader(top: unknown[][]): number {
 }
 
 /** A separator inside a cell that has no quotes, as in `1,200`, moves every later value into the wrong column. */
-export function checkWidths({ header, lines }: Grid, name: string): void {
+export function checkWidths(header: string[], lines: GridLine[], file: string): void {
   const someFit = lines.some(({ cells }) => cells.length === header.length);
   const splitsNumber = (cells: unknown[]): boolean => /\d\n\d/.test(cells.join("\n"));
   const wide = lines.find(
@@ -97,6 +132,6 @@ export function checkWidths({ header, lines }: Grid, name: string): void {
       cells.length > header.length && (!cells.slice(header.length).every(isBlank) || (someFit && splitsNumber(cells))),
   );
   if (!wide) return;
-  const counts = `${wide.cells.length} cells, but the header has ${header.length}`;
-  throw new InputError(`${name}, row ${wide.row} has ${counts}. Put quotes around a value that holds the separator.`);
+  const counts = { cells: wide.cells.length, columns: header.length };
+  throw new InputError(message("file.wideRow", { file, row: wide.row, ...counts }));
 }

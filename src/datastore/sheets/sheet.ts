@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 
 export const MAX_ROWS = 250_000;
 const MAX_CELLS = 5_000_000;
@@ -10,9 +11,16 @@ const tabSchema = z.object({
   rows: z.custom<unknown[][]>((rows) => Array.isArray(rows) && rows.every(Array.isArray)),
 });
 
+const file = {
+  kind: z.literal("sheet"),
+  name: z.string(),
+  /** Of a text whose encoding is not certain, so that it can be decoded again once that is stated. */
+  original: z.object({ base64: z.string(), decoded: z.boolean() }).optional(),
+};
+
 const sheetSchema = z.union([
-  z.object({ kind: z.literal("sheet"), name: z.string(), tabs: z.array(tabSchema) }),
-  z.object({ kind: z.literal("sheet"), name: z.string(), json: z.custom<object>((json) => json instanceof Object) }),
+  z.object({ ...file, tabs: z.array(tabSchema) }),
+  z.object({ ...file, json: z.custom<object>((json) => json instanceof Object) }),
 ]);
 
 export type Tab = z.output<typeof tabSchema>;
@@ -24,10 +32,26 @@ export function isSheet(value: unknown): value is Sheet {
   return sheetSchema.safeParse(value).success;
 }
 
+export interface GridLine {
+  row: number;
+  cells: unknown[];
+}
+
 /** A table's columns, and under them each line's cells, still as they were written. */
 export interface Grid {
   header: string[];
-  lines: { row: number; cells: unknown[] }[];
+  lines: GridLine[];
+  /** Absent for a list of objects, which has no header row, notes or totals. */
+  headerRow?: number;
+}
+
+/** Stands in a workbook's cell for a formula whose result was not saved. */
+export interface Uncalculated {
+  uncalculated: string;
+}
+
+export function isUncalculated(cell: unknown): cell is Uncalculated {
+  return typeof cell === "object" && cell !== null && "uncalculated" in cell;
 }
 
 export function isBlank(cell: unknown): boolean {
@@ -35,9 +59,9 @@ export function isBlank(cell: unknown): boolean {
 }
 
 export function checkCells(count: number, name: string): void {
-  if (count > MAX_CELLS) throw new InputError(`${name} spans more than 5 million cells. Remove what is not needed.`);
+  if (count > MAX_CELLS) throw new InputError(message("file.tooManyCells", { file: name }));
 }
 
 export function checkRows(count: number, name: string): void {
-  if (count > MAX_ROWS) throw new InputError(`${name} has more than 250,000 rows. Split it.`);
+  if (count > MAX_ROWS) throw new InputError(message("file.tooManyRows", { file: name }));
 }

@@ -1,6 +1,12 @@
-import { type ColumnType, type TableOptions, typeColumn } from "./columns.ts";
-import { checkWidths, columnIndex, gridOfJson, gridOfTabs } from "./header.ts";
-import { checkRows, type Grid, isBlank, isSheet, type Sheet } from "./sheet.ts";
+import { InputError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
+import { type Column, type ColumnType, placeOf, refusal, typeColumn } from "./columns.ts";
+import { redecoded } from "./encoding.ts";
+import { type Doubtful, encodingProblem, isDoubtful, unmarkedProblem } from "./garbled.ts";
+import { checkWidths, columnIndex, gridOfJson, gridOfTabs, missingFrom, normal, noSuchColumn } from "./header.ts";
+import type { TableOptions } from "./options.ts";
+import { type PassedLine, sortLines, type UsedColumn } from "./passed.ts";
+import { checkRows, type Grid, type GridLine, isBlank, isSheet, isUncalculated, type Sheet } from "./sheet.ts";
 import { sheetOfText } from "./text.ts";
 
 export type { ColumnType };
@@ -12,6 +18,13 @@ export interface Line {
   values: Record<string, unknown>;
 }
 
+export interface TypedTable {
+  /** The file's name, or else the input's. */
+  file: string;
+  lines: Line[];
+  passed: PassedLine[];
+}
+
 /**
  * The lines of a sheet, a list of objects or a CSV text, with the given columns under the given names.
  * With no columns given, all are kept, as they were written.
@@ -19,52 +32,103 @@ export interface Line {
 export function typeTable(
   source: unknown,
   columns: Record<string, ColumnType> | undefined,
-  options: TableOptions,
-): { lines: Line[] } {
-  const table = typeof source === "string" ? sheetOfText(source, options.name) : source;
-  const name = isSheet(table) ? table.name : options.name;
+  options: TableOptions = {},
+): TypedTable {
+  const { name = "The table" } = options;
+  const given = typeof source === "string" ? sheetOfText(source, name) : source;
+  const sheet = isSheet(given) ? redecoded(given, options) : undefined;
+  const file = sheet?.name ?? name;
   const wanted = Object.entries(columns ?? {});
-  const grid = gridOf(table, Object.keys(columns ?? {}), name);
-  checkRows(grid.lines.length, name);
-  checkWidths(grid, name);
-  if (wanted.length === 0) return { lines: untypedLines(grid) };
-  const typed = wanted.map(([title, type]) => {
-    const at = columnIndex(grid, title, name);
-    const cells = grid.lines.map(({ row, cells }) => ({ row, value: tidy(cells[at]) }));
-    return { title, values: typeColumn({ ...options, file: name, title, cells }, type) };
-  });
-  const lines = grid.lines.map(({ row }, at) =>
+  const titles = wanted.map(([title]) => title);
+  const grid = sheet ? gridOf(sheet, titles) : gridOfJson(given, titles, file);
+  checkHeader(grid, titles, sheet, file, options);
+  checkRows(grid.lines.length, file);
+
+  const isTyped = wanted.length > 0;
+  const used = isTyped
+    ? wanted.map(([title, type]) => ({ title, type, at: columnIndex(grid, title, file) }))
+    : allOf(grid);
+  const key = used.find(({ title }) => options.key !== undefined && normal(title) === normal(options.key));
+  const { lines, passed } = sortLines(grid, isTyped ? used : [], key);
+  if (options.refuseEmpty && lines.length === 0) throw new InputError(message("file.empty", { file }));
+  checkWidths(grid.header, lines, file);
+
+  const read = used.map((column) => ({ ...options, ...column, file, cells: cellsOf(lines, column) }));
+  checkReadable(read, sheet, options);
+  const values = read.map((column) =>
+    isTyped ? typeColumn(column, column.type) : column.cells.map(({ value }) => value),
+  );
+  const lineAt = ({ row }: GridLine, at: number): Line =>
     lineOf(
       row,
-      typed.map(({ title, values }) => [title, values[at]]),
-    ),
-  );
-  return { lines: lines.filter(({ values }) => Object.keys(values).length > 0) };
+      used.map(({ title }, column) => [title, values[column]?.[at]]),
+    );
+  return { file, lines: lines.map(lineAt), passed };
 }
 
-/** A sheet as a list of objects, to look at before any recipe says what its columns are. */
+/** A sheet as a list of objects, to look at before any recipe says what its columns are. Nothing in it is refused. */
 export function recordsOf(sheet: Sheet): Record<string, unknown>[] {
-  return untypedLines(gridOf(sheet, [], sheet.name)).map(({ values }) => values);
-}
-
-function gridOf(table: unknown, wanted: string[], name: string): Grid {
-  if (!isSheet(table)) return gridOfJson(table, wanted, name);
-  return "tabs" in table ? gridOfTabs(table.tabs, wanted, name) : gridOfJson(table.json, wanted, name);
-}
-
-function untypedLines({ header, lines }: Grid): Line[] {
-  const taken = new Set<string>();
-  const titles = header.map((title, at) => {
-    const unique = title && !taken.has(title) ? title : `${title} (column ${at + 1})`.trim();
-    taken.add(unique);
-    return unique;
-  });
-  return lines.map(({ row, cells }) =>
-    lineOf(
-      row,
-      cells.map((cell, at) => [titles[at] ?? `(column ${at + 1})`, tidy(cell)]),
-    ),
+  const grid = gridOf(sheet, []);
+  const titles = allOf(grid).map(({ title }) => title);
+  return sortLines(grid, [], undefined).lines.map(
+    ({ row, cells }) =>
+      lineOf(
+        row,
+        cells.map((cell, at) => [titles[at] ?? `(column ${at + 1})`, tidy(cell)]),
+      ).values,
   );
+}
+
+function gridOf(sheet: Sheet, wanted: string[]): Grid {
+  return "tabs" in sheet ? gridOfTabs(sheet.tabs, wanted, sheet.name) : gridOfJson(sheet.json, wanted, sheet.name);
+}
+
+/** Every column, each under a name of its own. */
+function allOf({ header }: Grid): UsedColumn[] {
+  const taken = new Set<string>();
+  return header.map((written, at) => {
+    const title = written && !taken.has(written) ? written : `${written} (column ${at + 1})`.trim();
+    taken.add(title);
+    return { title, type: "string", at };
+  });
+}
+
+function cellsOf(lines: GridLine[], { at }: UsedColumn): Column["cells"] {
+  return lines.map(({ row, cells }) => ({ row, value: tidy(cells[at]) }));
+}
+
+/** A column that seems to be missing may only be in another encoding. */
+function checkHeader(
+  grid: Grid,
+  wanted: string[],
+  sheet: Sheet | undefined,
+  file: string,
+  options: TableOptions,
+): void {
+  const { header, headerRow: row = 1 } = grid;
+  if (header.length === 0 && sheet?.original?.decoded === false) throw unmarkedProblem(sheet, options);
+  const isComplete = header.length === 0 || missingFrom(header, wanted).length === 0;
+  if (isComplete && wanted.length > 0) return;
+  const doubtful = header.flatMap((value, column) =>
+    isDoubtful(value, sheet)
+      ? { place: message("cell.inHeader", { file, row, column: column + 1 }), row, column, value }
+      : [],
+  );
+  if (doubtful.length > 0) throw encodingProblem(doubtful, sheet, options);
+  if (!isComplete) throw noSuchColumn(file, header, wanted);
+}
+
+/** Only the cells that the recipe uses must be readable. */
+function checkReadable(columns: (Column & UsedColumn)[], sheet: Sheet | undefined, options: TableOptions): void {
+  const doubtful: Doubtful[] = [];
+  for (const column of columns) {
+    for (const cell of column.cells) {
+      const { row, value } = cell;
+      if (isUncalculated(value)) throw refusal(column, { row, value: value.uncalculated }, "cell.uncalculated");
+      if (isDoubtful(value, sheet)) doubtful.push({ place: placeOf(column, cell), row, column: column.at, value });
+    }
+  }
+  if (doubtful.length > 0) throw encodingProblem(doubtful, sheet, options);
 }
 
 function lineOf(row: number, cells: [string, unknown][]): Line {

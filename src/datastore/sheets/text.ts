@@ -1,5 +1,7 @@
 import Papa from "papaparse";
 import { InputError, messageOf } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
+import { checkStrayQuotes } from "./quotes.ts";
 import { checkCells, checkRows, isBlank, MAX_ROWS, type Sheet } from "./sheet.ts";
 
 const ROWS_SAMPLED = 60;
@@ -9,9 +11,8 @@ const SEPARATORS = ["\t", ";", "|", ","];
 
 export function sheetOfText(whole: string, name: string): Sheet {
   const text = whole.replace(/^\uFEFF+/, "");
-  if (/^\s*(<[!?a-z]|%PDF)/i.test(text) || text.includes("\0")) {
-    throw new InputError(`${name} is not a table. Use a CSV, TSV, XLSX or JSON file.`);
-  }
+  if (/^\s*(<[!?a-z]|MIME-Version:)/i.test(text)) throw new InputError(message("file.webPage", { file: name }));
+  if (text.startsWith("%PDF") || text.includes("\0")) throw new InputError(message("file.notATable", { file: name }));
   if (/^\s*(\{\s*["}]|\[\s*[[{\]])/.test(text)) return { kind: "sheet", name, json: parseJson(text, name) };
   // Old DOS programs end a file with Ctrl-Z.
   return { kind: "sheet", name, tabs: [{ name, rows: parseRows(text.replace(/\cZ$/, ""), name) }] };
@@ -49,10 +50,8 @@ function parseRows(text: string, name: string): string[][] {
   });
   checkRows(data.length, name);
   const [error] = errors;
-  if (error) {
-    const remedy = 'Close it, and write a quote inside a cell as "". Was the file cut short?';
-    throw new InputError(`${name}, row ${(error.row ?? 0) + 1}: a quoted cell does not end properly. ${remedy}`);
-  }
+  if (error) throw new InputError(message("file.openQuote", { file: name, row: (error.row ?? 0) + 1 }));
+  checkStrayQuotes(data, { delimiter, newline }, name);
   return data;
 }
 

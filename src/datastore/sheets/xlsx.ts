@@ -1,98 +1,131 @@
-import { strFromU8, strToU8, Unzip, UnzipInflate, type Unzipped, unzipSync, zipSync } from "fflate";
-import readExcelFile from "read-excel-file/universal";
-import { InputError, messageOf } from "../../errors.ts";
-import { checkCells, type Tab } from "./sheet.ts";
+import { unzipSync } from "fflate";
+import { type Cell, colToLetter, readXlsx, readXml, streamXlsxRows, type Sheet as Worksheet } from "hucre";
+import { InputError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
+import { checkCells, isBlank, type Tab, type Uncalculated } from "./sheet.ts";
 
 const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
-/** Unpacks to 16 MB at most. */
-const CHUNK_BYTES = 16 * 1024;
+/** Excel keeps 15 digits of a number, and makes zeros of the rest. */
+const SIXTEEN_DIGITS = 1e15;
 
-export async function readWorkbook(bytes: Uint8Array, name: string): Promise<Tab[]> {
+interface Contents {
+  /** The tabs that hold cells, and not a chart. */
+  worksheets: string[];
+  /** The program that wrote the file did not work out its formulas, and asks the one that opens it to. */
+  recalculates: boolean;
+}
+
+export async function readWorkbook(bytes: Uint8Array, file: string): Promise<Tab[]> {
   try {
-    const files = unpack(bytes, name);
-    const widths = paddedStyles(strFromU8(files["xl/styles.xml"] ?? new Uint8Array()));
-    let cells = 0;
-    for (const [path, content] of Object.entries(files)) {
-      const xml = strFromU8(content);
-      cells += areaOf(xml);
-      checkCells(cells, name);
-      if (widths.some(Boolean)) files[path] = strToU8(withZeros(xml, widths));
-    }
-    const tabs = await readExcelFile(new Blob([zipSync(files, { level: 0 })]));
-    return tabs.map(({ sheet, data }) => ({ name: sheet, rows: data.map((row) => row.map(cellOf)) }));
+    const { worksheets, recalculates } = contentsOf(bytes, file);
+    const tabs = await readWorksheets(bytes, worksheets, file);
+    return tabs.map((tab) => ({ name: tab.name, rows: rowsOf(tab, recalculates, file) }));
   } catch (error) {
-    if (error instanceof InputError) throw error;
-    throw new InputError(`${name} cannot be read as a workbook (${messageOf(error)}). Save it again as .xlsx or CSV.`);
+    throw error instanceof InputError ? error : new InputError(message("file.damagedWorkbook", { file }));
   }
 }
 
-function unpack(bytes: Uint8Array, name: string): Unzipped {
-  const isXml = (path: string): boolean => /\.(xml|rels)$/.test(path);
-  const check = (size: number): void => {
-    if (size > MAX_UNPACKED_BYTES) throw new InputError(`${name} unpacks to more than 100 MB. Split it.`);
-  };
-  // An archive may understate its sizes, so it is first unpacked in small steps, only to be measured.
-  let measured = 0;
-  const stream = new Unzip((file) => {
-    file.ondata = (_error, chunk) => {
-      measured += chunk?.length ?? 0;
-    };
-    if (isXml(file.name)) file.start();
-  });
-  stream.register(UnzipInflate);
-  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-    stream.push(bytes.subarray(at, at + CHUNK_BYTES));
-    check(measured);
-  }
-  let stated = 0;
-  return unzipSync(bytes, {
-    filter(file) {
-      if (isXml(file.name)) stated += file.originalSize;
-      check(stated);
-      return isXml(file.name);
+/** What the workbook's index says of it, which hucre does not report. */
+function contentsOf(bytes: Uint8Array, file: string): Contents {
+  let unpacked = 0;
+  const parts = unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      if (name.endsWith(".xml")) unpacked += originalSize;
+      if (unpacked > MAX_UNPACKED_BYTES) throw new InputError(message("file.unpacksTooLarge", { file }));
+      return name.endsWith(".rels") || /^([^/]+\/)?[^/]*book[^/]*\.xml$/i.test(name);
     },
   });
+  const elements = (path: string, rowTag: string): Record<string, unknown>[] =>
+    parts[path] ? readXml(parts[path], { rowTag, attrPrefix: "", stripNamespaces: true }).data : [];
+  const linked = (path: string, type: string): Record<string, unknown>[] =>
+    elements(path, "Relationship").filter(({ Type }) => String(Type).endsWith(`/${type}`));
+
+  const index = String(linked("_rels/.rels", "officeDocument")[0]?.Target).replace(/^\//, "");
+  if (!parts[index]) throw new InputError(message("file.notAWorkbook", { file }));
+  const ids = new Set(linked(index.replace(/[^/]+$/, "_rels/$&.rels"), "worksheet").map(({ Id }) => Id));
+  const isWorksheet = (tab: Record<string, unknown>): boolean =>
+    Object.entries(tab).some(([attribute, id]) => /(^|:)id$/.test(attribute) && ids.has(id));
+  return {
+    worksheets: elements(index, "sheet")
+      .filter(isWorksheet)
+      .map(({ name }) => String(name)),
+    recalculates: elements(index, "calcPr").some(({ fullCalcOnLoad }) => /^(1|true)$/.test(String(fullCalcOnLoad))),
+  };
 }
 
-/** The parser fills the whole rectangle up to the last row, and the last column that has a value. */
-function areaOf(xml: string): number {
-  let rows = 0;
-  let columns = 1;
-  for (const [, tag, letters = "", row, empty] of xml.matchAll(
-    /<(?:\w+:)?(c|row)\s(?:[^<>]*?\s)?r=["']([A-Z]*)(\d+)["'][^<>]*?(\/?)>/g,
-  )) {
-    rows = Math.max(rows, Number(row));
-    if (tag === "c" && !empty) columns = Math.max(columns, columnNumber(letters));
-  }
-  return rows * columns;
-}
-
-function columnNumber(letters: string): number {
-  return [...letters].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
-}
-
-/** For each cell style, the digits of a format such as `00000`, by which Excel shows the number 123 as the SKU 00123. */
-function paddedStyles(styles: string): (number | undefined)[] {
-  const formatOf = (tag: string): string | undefined => /numFmtId="(\d+)"/.exec(tag)?.[1];
-  const formats = styles.match(/<numFmt\s[^<>]*>/g) ?? [];
-  const widths = new Map(formats.map((tag) => [formatOf(tag), /formatCode="(0{2,30})"/.exec(tag)?.[1]?.length]));
-  const cellStyles = styles.slice(styles.indexOf("<cellXfs")).match(/<xf\b[^<>]*>/g) ?? [];
-  return cellStyles.map((tag) => widths.get(formatOf(tag)));
-}
-
-/** The parser gives no formats, so such numbers become text before it sees them. */
-function withZeros(xml: string, widths: (number | undefined)[]): string {
-  return xml.replace(/<c(\s[^<>]*)><v>(\d+)<\/v>/g, (cell, attributes: string, digits: string) => {
-    const width = widths[Number(/\ss="(\d+)"/.exec(attributes)?.[1])];
-    const untyped = attributes.replace(' t="n"', "");
-    return width && !untyped.includes(" t=") ? `<c${untyped} t="str"><v>${digits.padStart(width, "0")}</v>` : cell;
+/** hucre refuses a tab that spans 20 million cells, counting those that only have a colour. Such a tab is measured first. */
+async function readWorksheets(bytes: Uint8Array, names: string[], file: string): Promise<Worksheet[]> {
+  const read = async (wanted: string[], range?: string): Promise<Worksheet[]> =>
+    (await readXlsx(bytes, { sheets: ({ name }) => wanted.includes(name), readStyles: true, range })).sheets;
+  return await read(names).catch(async () => {
+    const tabs: Worksheet[] = [];
+    for (const name of names) tabs.push(...(await read([name], await filledRange(bytes, name, file))));
+    return tabs;
   });
 }
 
-function cellOf(cell: unknown): unknown {
-  // A formula's result carries the noise of binary fractions, which Excel does not show.
-  if (typeof cell === "number") return Number.isInteger(cell) ? cell : Number(cell.toPrecision(15));
-  if (!(cell instanceof Date)) return cell;
-  const wallClock = new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().slice(0, 19);
+async function filledRange(bytes: Uint8Array, sheet: string, file: string): Promise<string> {
+  let [rows, columns] = [1, 1];
+  for await (const { index, values } of streamXlsxRows(bytes, { sheet })) {
+    const width = widthOf(values);
+    if (width > 0) [rows, columns] = [index + 1, Math.max(columns, width)];
+  }
+  checkCells(rows * columns, file);
+  return `A1:${colToLetter(columns - 1)}${rows}`;
+}
+
+function widthOf(cells: unknown[]): number {
+  return cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+}
+
+function rowsOf({ rows, cells, merges = [] }: Worksheet, recalculates: boolean, file: string): unknown[][] {
+  const grid: unknown[][] = rows;
+  for (const [row, values] of grid.entries()) {
+    for (const [column, value] of values.entries()) {
+      values[column] = cellOf(value, cells?.get(`${row},${column}`), recalculates);
+    }
+  }
+  for (const merge of merges) spread(grid, merge);
+  const height = grid.findLastIndex((values) => widthOf(values) > 0) + 1;
+  const filled = grid.slice(0, height);
+  const width = filled.reduce((widest, values) => Math.max(widest, widthOf(values)), 0);
+  checkCells(height * width, file);
+  return filled.map((values) => (values.length > width ? values.slice(0, width) : values));
+}
+
+/** A merged cell's value is in each row and column that it covers. A title or a note across a row stays one cell. */
+function spread(
+  rows: unknown[][],
+  { startRow, endRow, startCol, endCol }: NonNullable<Worksheet["merges"]>[number],
+): void {
+  const first = rows[startRow] ?? [];
+  const value = first[startCol];
+  const isAlone = first.every((cell, at) => at === startCol || isBlank(cell));
+  if (isBlank(value) || (isAlone && endCol > startCol)) return;
+  for (const row of rows.slice(startRow, endRow + 1)) row.fill(value, startCol, endCol + 1);
+}
+
+function cellOf(value: unknown, details: Cell | undefined, recalculates: boolean): unknown {
+  if (details?.type === "error") return null;
+  // Programs that cannot calculate save nothing for a formula, or 0.
+  if (details?.formula !== undefined && (value === null || (recalculates && isPlaceholder(value)))) {
+    return { uncalculated: `=${details.formula || "…"}` } satisfies Uncalculated;
+  }
+  if (typeof value === "number") return numberOf(value, details?.style?.numFmt);
+  if (!(value instanceof Date)) return value;
+  const wallClock = new Date(Math.round(value.getTime() / 1000) * 1000).toJSON()?.slice(0, 19) ?? "########";
   return wallClock.replace("T00:00:00", "");
+}
+
+function isPlaceholder(value: unknown): boolean {
+  return value === 0 || value === "" || (value instanceof Date && value.getUTCFullYear() <= 1904);
+}
+
+function numberOf(value: number, format = ""): number | string {
+  // A formula's result carries the noise of binary fractions, which Excel does not show.
+  if (!Number.isInteger(value)) return Number(value.toPrecision(15));
+  const mayBeRounded = value >= SIXTEEN_DIGITS && (value % 10 === 0 || !Number.isSafeInteger(value));
+  if (mayBeRounded) return value.toExponential(5).toUpperCase();
+  // By the format 00000, Excel shows the number 123 as the SKU 00123.
+  return /^0{2,30}$/.test(format) && value >= 0 ? String(value).padStart(format.length, "0") : value;
 }

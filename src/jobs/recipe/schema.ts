@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readingSchema } from "../../datastore/index.ts";
 import { InputError, messageOf, parseInput } from "../../errors.ts";
 import {
   checkPath,
@@ -20,7 +21,7 @@ const templates = z.record(z.string(), z.unknown());
 
 const call = z.strictObject({ skill: z.string().min(1), args: templates.default({}), path: z.string().optional() });
 
-export const tableOptions = { decimal: z.enum([".", ","]).optional(), dates: z.enum(["dmy", "mdy"]).optional() };
+export const tableOptions = readingSchema.shape;
 
 const valueType = z.enum(["string", "number", "boolean", "date", "array", "object"]);
 

@@ -9,7 +9,8 @@ import type { Counts, JobState, Limits, Trigger, Values } from "../job.ts";
 import type { Jobs } from "../jobs.ts";
 import { type Bundle, skillOf } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
-import { type Recipe, tableOptions } from "../recipe/schema.ts";
+import type { Recipe } from "../recipe/schema.ts";
+import { tableOptionsOf } from "../recipe/table-options.ts";
 
 /** What a schedule or a hook starts, for whom, and how far it may go without asking. */
 export interface Unattended {
@@ -69,13 +70,9 @@ export function unattendedOf({ work, conversation, asker, profile, auto, quiet }
 /** Reads tables too, so that a bad one is refused while whoever sent it is still there. */
 export function checkInputsAndTables(recipe: Recipe, given: Values): Values {
   const inputs = checkInputs(recipe, given);
-  for (const { name, type, columns, decimal, dates } of recipe.inputs) {
-    if (type !== "table" || inputs[name] === undefined) continue;
-    typeTable(inputs[name], columns, {
-      name,
-      decimal: tableOptions.decimal.parse(inputs[`${name}.decimal`]) ?? decimal,
-      dates: tableOptions.dates.parse(inputs[`${name}.dates`]) ?? dates,
-    });
+  for (const input of recipe.inputs) {
+    const given = input.type === "table" ? inputs[input.name] : undefined;
+    if (given !== undefined) typeTable(given, input.columns, tableOptionsOf(recipe, input, inputs));
   }
   return inputs;
 }

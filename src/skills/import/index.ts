@@ -29,7 +29,7 @@ export async function readSkillFile(bytes: Uint8Array, name: string, options: Im
   if (baseUrl !== undefined && !/^https?:$/.test(URL.parse(baseUrl)?.protocol ?? "")) {
     throw new InputError(`--base-url must be an http(s) address, such as https://shop.example.com, but is ${baseUrl}.`);
   }
-  const text = decode(bytes).replace(/\r\n?/g, "\n").replace(FENCED, "$1");
+  const text = decodeImport(bytes, name).replace(/\r\n?/g, "\n").replace(FENCED, "$1");
   if (text.trim() === "") throw new InputError(`${name} is empty.`);
   const file = CURL_COMMAND.test(text)
     ? finish(readCurl(text, name), baseUrl)
@@ -37,6 +37,13 @@ export async function readSkillFile(bytes: Uint8Array, name: string, options: Im
   if (file.skills.length > 0 || file.recipes.length > 0 || file.resources?.length) return file;
   const reasons = file.skipped.slice(0, 5).map((one) => `\n${one.name}: ${one.reason}`);
   throw new InputError(`${name} holds nothing that can be imported.${reasons.join("")}`);
+}
+
+function decodeImport(bytes: Uint8Array, name: string): string {
+  const { text, decoded } = decode(bytes);
+  if (decoded && !text.includes("\0")) return text;
+  const line = text.slice(0, text.search(/[\0\uFFFD]/)).split("\n").length;
+  throw new InputError(`${name}, line ${line} is not UTF-8 text. Save the file as UTF-8.`);
 }
 
 function readData(value: unknown, name: string, options: ImportOptions): ImportedFile {

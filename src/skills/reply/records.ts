@@ -20,9 +20,9 @@ export function extract(skill: Skill, reply: unknown): unknown {
 }
 
 /** Paths see a csv reply as a list of objects. */
-function plain({ id, response }: Skill, data: unknown): unknown {
+function plain({ response }: Skill, data: unknown): unknown {
   if (response.type !== "csv" || !isSheet(data)) return data;
-  return typeTable(data, undefined, { name: id }).lines.map(({ values }) => values);
+  return typeTable(data, undefined).lines.map(({ values }) => values);
 }
 
 function transformed(value: unknown, transform: Extractor["transform"]): unknown {

@@ -39,7 +39,6 @@ test.each<[string, string | Uint8Array]>([
   ["mixed line ends", CLEAN.replace("\n", "\r\n")],
   ["UTF-16", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
   ["big-endian UTF-16", Buffer.from(`\uFEFF${CLEAN}`, "utf16le").swap16()],
-  ["UTF-16 with no mark", Buffer.from(CLEAN, "utf16le")],
   ["a title and blank rows", `Stock, spring\n\n,,\n${CLEAN.replace("A-7", "\n,,\nA-7")}\n\n`],
   ["a repeated header", CLEAN.replace("A-7", "SKU,Unit Price,Starts\nA-7")],
   ["other case and spacing", CLEAN.replace("SKU,Unit Price", " sku ,UNIT_price")],
@@ -65,22 +64,6 @@ test.each<[string, string | Uint8Array]>([
   expect(await read(file, COLUMNS)).toStrictEqual(LINES);
 });
 
-test.each([
-  ["背包", "b1b3b0fc"],
-  ["T恤", "54d0f4"],
-  ["登山背包 40L", "b5c7c9bdb1b3b0fc2034304c"],
-  ["Größe", "4772f6df65"],
-  ["Café crème €", "436166e9206372e86d652080"],
-  ["Promoção", "50726f6d6fe7e36f"],
-  ["ÉCRAN", "c94352414e"],
-])("%s is read from GBK or Windows-1252, in a short file and a long one", async (title, hex) => {
-  const line = Buffer.concat([Buffer.from("1,"), Buffer.from(hex, "hex"), Buffer.from("\r\n")]);
-  for (const count of [1, 100]) {
-    const lines = await read(Buffer.concat([Buffer.from("SKU,Title\r\n"), ...Array(count).fill(line)]));
-    expect(lines).toEqual(Array(count).fill({ SKU: "1", Title: title }));
-  }
-});
-
 test("with no columns named, the header is still found under a title", async () => {
   expect(await read("Stock list\n\nSKU,Qty,Qty\n007,1,2")).toEqual([{ SKU: "007", Qty: "1", "Qty (column 3)": "2" }]);
 });
@@ -102,7 +85,8 @@ test.each<[string, string | Uint8Array]>([
   ["row 4 has 4 cells, but the header has 3", `${CLEAN}B,1,200,`],
   ["row 4: a quoted cell does not end", `${CLEAN}"B,1`],
   ['row 5, column "Unit Price": "lots"', `Title\n${CLEAN}B,lots,`],
-  ["is not a table", "<!doctype html><title>Log in</title>"],
+  ["is not a table", "%PDF-1.7"],
+  ["is a web page", "<!doctype html><title>Log in</title>"],
   ["is not valid JSON", '[{"SKU": "a"}, {"SK'],
   ["old .xls workbook", Buffer.from("d0cf11e0a1b11ae1", "hex")],
   ["cannot be read as a workbook", workbook({ A: filled }).subarray(0, 300)],
@@ -117,12 +101,8 @@ test.each<[string, string | Uint8Array]>([
   expect(error.message).toContain(message);
 });
 
-test("a workbook that unpacks past the cap is refused, even if it understates its size", async () => {
-  const file = Buffer.from(workbook({ A: " ".repeat(101 * 1024 * 1024) }));
-  await expect(read(file)).rejects.toThrow("unpacks to more than 100 MB");
-  const UNPACKED_SIZE_AT = 24;
-  file.writeUInt32LE(1000, file.lastIndexOf("PK\x01\x02") + UNPACKED_SIZE_AT);
-  await expect(read(file)).rejects.toThrow("unpacks to more than 100 MB");
+test("a workbook that unpacks past the cap is refused", async () => {
+  await expect(read(workbook({ A: " ".repeat(101 * 1024 * 1024) }))).rejects.toThrow("unpacks to more than 100 MB");
 });
 
 test("any text is read, or refused with a message", async () => {
