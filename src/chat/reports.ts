@@ -1,4 +1,4 @@
-import { hasEnded, type Job, type JobState, type PincerEvent } from "../jobs/index.ts";
+import { hasEnded, type Job, type JobState, type PincerEvent, waitsOutOutage } from "../jobs/index.ts";
 import { jobResult } from "../tools/index.ts";
 import { wentWell } from "../tools/wording/index.ts";
 import { CONSOLE, isChat } from "./conversations.ts";
@@ -38,21 +38,37 @@ function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
   const audience = new Set([job.conversation, ...shownIn].filter(isChat).map((id) => placeFor(parts, id)));
 
   // Whoever asks for a plan shows its card. An unattended job has nobody to do that.
-  const needsAPerson = state === "planned" ? job.trigger : state === "paused" && job.pausedFor !== "person";
+  const needsAPerson = state === "planned" ? job.trigger : state === "paused" && isNews(parts, job);
   if (needsAPerson) for (const conversation of audience) cards.showJob(conversation, job);
-  if (state === "paused" && job.pausedFor === "login" && job.approver && isChat(job.approver)) {
+  if (needsAPerson && job.pausedFor === "login" && job.approver && isChat(job.approver)) {
     queue.add(job.conversation, job.approver, { kind: "login", job: job.id });
   }
   if (!hasEnded(job)) return;
   tellTheModel(parts, job);
-  if (isWorthAReport(job)) for (const conversation of audience) cards.showJob(conversation, job);
+  if (isWorthAReport(parts, job)) for (const conversation of audience) cards.showJob(conversation, job);
 }
 
-function isWorthAReport(job: Job): boolean {
+/** One logout or outage gets one card in a chat, however many runs wait for it and however often they are tried. */
+function isNews({ jobs, cards }: ChatParts, job: Job): boolean {
+  const { pausedFor, triedAgain, conversation } = job;
+  if (pausedFor === "person" || pausedFor === "held") return false;
+  if (!waitsOutOutage(job)) return true;
+  const hasCard = ({ id }: Job): boolean => cards.about(id).some(({ kind }) => kind === "pause");
+  const isSame = (other: Job): boolean =>
+    other.pausedFor === pausedFor && other.site === job.site && other.profile === job.profile;
+  if (hasCard(job)) return triedAgain?.pausedFor !== pausedFor || triedAgain?.pending !== job.counts.pending;
+  const others = jobs.list({ conversation, states: ["paused", "queued"] }).reverse();
+  return !others.some(
+    (other) => isSame({ ...other, pausedFor: other.pausedFor ?? other.triedAgain?.pausedFor }) && hasCard(other),
+  );
+}
+
+function isWorthAReport({ jobs }: ChatParts, job: Job): boolean {
   // A plan that never ran says so on its own card, or in the error to whoever asked.
   if (job.state === "cancelled") return job.approver !== undefined;
   if (job.state === "failed") return job.trigger !== undefined || job.approver !== undefined;
-  return !(job.trigger?.quiet && wentWell(job) && job.counts.total === 0);
+  if (!job.trigger?.quiet || !wentWell(job) || job.counts.total > 0) return true;
+  return jobs.preview(job.id).unmatched.count > 0;
 }
 
 function tellTheModel(parts: ChatParts, job: Job): void {

@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { join } from "node:path";
 import { type BunSQLiteDatabase, drizzle } from "drizzle-orm/bun-sqlite";
 import { migrate } from "drizzle-orm/bun-sqlite/migrator";
+import { readMigrationFiles } from "drizzle-orm/migrator";
 
 export type Db = BunSQLiteDatabase & { $client: Database };
 
@@ -14,6 +15,11 @@ export function openDatabase(path: string): Db {
   migrate(db, { migrationsFolder: MIGRATIONS });
   client.run("PRAGMA foreign_keys = ON");
   return db;
+}
+
+/** When each migration that this version knows was made. A database lists those that it has had. */
+export function migrationTimes(): number[] {
+  return readMigrationFiles({ migrationsFolder: MIGRATIONS }).map(({ folderMillis }) => folderMillis);
 }
 
 /** Runs `change` as one transaction. It may be nested, and uses `db` itself. */

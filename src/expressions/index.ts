@@ -3,6 +3,7 @@ export { dateVariables, isoDate } from "./dates.ts";
 export { type Dependency, dependencyText } from "./dependencies.ts";
 export { evaluate } from "./evaluate.ts";
 export { isReservedName } from "./functions.ts";
+export { keysBuiltBy } from "./keys.ts";
 export { excerpt, LimitError } from "./limits.ts";
 export { type Observer, observedBy } from "./observer.ts";
 export { checkPath, isPlainName, jsonPath, queryPath, selectPath } from "./paths.ts";

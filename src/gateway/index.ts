@@ -9,11 +9,13 @@ import { loadSettings, type Settings } from "../config/settings.ts";
 import { type Db, openDatabase } from "../db/index.ts";
 import { messageOf, PincerError } from "../errors.ts";
 import { settingDigests, writeAddress } from "./address.ts";
+import { removeForeignLog, takeUpBackup } from "./backup.ts";
 import { resumeOnBrowserReturn } from "./browser-return.ts";
 import { keepHouse, leaveWhenIdle, returnMemoryAtRest } from "./housekeeping.ts";
 import { Lifetime } from "./lifetime.ts";
 import { Listener } from "./listener.ts";
 import { takeLock } from "./lock.ts";
+import { resumeAfterOutage } from "./outage-return.ts";
 import { buildParts, type Parts } from "./parts.ts";
 import { createRoutes } from "./routes.ts";
 import { Token } from "./token.ts";
@@ -55,6 +57,7 @@ export async function startGateway({ env, passive = false, clock = systemClock }
   const platforms = passive ? [] : await platformsOf(settings, log);
   const listener = steps.adopt(new Listener(settings, passive), (ports) => ports.close());
   const parts = buildParts({ env, home, settings, clock, log, db, token, listener, platforms });
+  takeUpBackup(parts);
   const lifetime = new Lifetime(passive, clock);
   listener.listen(
     createRoutes(
@@ -107,16 +110,18 @@ function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStac
   if (lifetime.passive) return void leaveWhenIdle(parts, lifetime);
   void returnMemoryAtRest(parts, lifetime);
   resumeOnBrowserReturn(parts, lifetime.signal);
+  resumeAfterOutage(parts, lifetime.signal);
   jobs.start();
   schedules.start();
 }
 
 function open(path: string): Db {
   try {
+    removeForeignLog(path);
     return openDatabase(path);
   } catch (error) {
     throw new PincerError(
-      `Cannot open ${path} (${messageOf(error)}). Check the disk, or restore a backup in its place.`,
+      `Cannot open ${path} (${messageOf(error)}). Check the disk, or restore a backup with pincer restore FILE.`,
     );
   }
 }

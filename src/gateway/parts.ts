@@ -13,7 +13,7 @@ import type { Settings } from "../config/settings.ts";
 import { DataStore } from "../datastore/index.ts";
 import type { Db } from "../db/index.ts";
 import { Hooks } from "../jobs/hooks/index.ts";
-import { Events, Jobs, RecipeStore } from "../jobs/index.ts";
+import { Automations, Events, Jobs, RecipeStore } from "../jobs/index.ts";
 import { Schedules } from "../jobs/schedules/index.ts";
 import { Learner } from "../learn/learner.ts";
 import { ResourceStore } from "../resources/index.ts";
@@ -59,10 +59,10 @@ export function buildParts(basics: Basics): Parts {
   const { db, clock, settings, listener } = basics;
   const { timezone, server, telegram, slack } = settings;
 
-  const library = new Library(db, new SkillStore(db, clock), new ResourceStore(db), new RecipeStore(db));
+  const skills = new SkillStore(db, clock);
   const browsers = new Browsers(basics);
   const guard = new AddressGuard({
-    allowHosts: () => [...settings.browser.allowHosts, ...library.skills.importedHosts()],
+    allowHosts: () => [...settings.browser.allowHosts, ...skills.importedHosts()],
     ownPorts: () => listener.ports,
     publicUrl: server.publicUrl,
   });
@@ -79,6 +79,9 @@ export function buildParts(basics: Basics): Parts {
   const people = new People(db, clock, allowed);
   const isOperator = (person: string): boolean => people.roleOf(person) === "operator";
   const unattended = { ...basics, jobs, events, timezone, isOperator };
+  const [schedules, hooks] = [new Schedules(unattended), new Hooks(unattended)];
+  const automations = new Automations(unattended, schedules, hooks);
+  const library = new Library(db, skills, new ResourceStore(db), new RecipeStore(db), automations);
 
   const tools: ToolParts = {
     ...basics,
@@ -91,8 +94,8 @@ export function buildParts(basics: Basics): Parts {
     jobs,
     tabs: new Tabs({ ...basics, browsers, guard }),
     datastore: new DataStore(db, clock),
-    schedules: new Schedules(unattended),
-    hooks: new Hooks(unattended),
+    schedules,
+    hooks,
     approvals: new Approvals(db, clock),
     marks: new SiteMarks(db),
     files: new ConversationFiles(db, clock),

@@ -18,6 +18,8 @@ export function hookRoutes(hooks: Hooks): Hono {
     switch (receipt.kind) {
       case "accepted":
         return c.json({ job: receipt.job }, 202);
+      case "ping":
+        return c.json({ job: null }, 200);
       case "invalid":
         return c.json({ error: receipt.message }, 400);
       case "unsigned":

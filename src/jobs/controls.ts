@@ -1,13 +1,13 @@
 import { DAY } from "../clock.ts";
 import { atomically, durably } from "../db/index.ts";
 import { InputError, PincerError } from "../errors.ts";
-import type { Text } from "../messages/index.ts";
-import { message, worded } from "../messages/index.ts";
+import { message, type Text, worded } from "../messages/index.ts";
 import type { Context } from "./context.ts";
 import type { Header, Job } from "./job.ts";
 import { numberOfJob } from "./journal/journal.ts";
 import type { Entry } from "./journal/rows.ts";
 import { type Offer, requireOffer } from "./offers.ts";
+import { waitsOutOutage } from "./outage.ts";
 import { summarise } from "./plan/summary.ts";
 import type { Runner } from "./run/runner.ts";
 
@@ -45,11 +45,20 @@ export class Controls {
   }
 
   /** Also takes up a job that a crash left `running` or `queued`. */
-  resume(job: Job): Job {
+  resume(job: Job, triedAgain?: Header["triedAgain"]): Job {
     this.#require(job, "resume");
-    const resumed = this.#go(job, { halting: undefined, pausedFor: undefined, reason: undefined });
+    const resumed = this.#go(job, { halting: undefined, pausedFor: undefined, reason: undefined, triedAgain });
     if (this.runner.unsavedPause(job.id)) this.runner.interrupt(job.id);
     return resumed;
+  }
+
+  /** Stops a run of a schedule or hook that is being paused. One that has no plan yet goes on when that does. */
+  hold(job: Job, asks?: Text): void {
+    if (job.plannedAt === undefined && job.pausedFor !== "person" && job.pausedFor !== "restored") {
+      const reason = message("pause.held", { id: job.trigger?.id });
+      this.#halt(job, { state: "paused", pausedFor: "held", reason, asks: job.asks ?? asks });
+    } else if (waitsOutOutage(job)) this.#halt(job, { pausedFor: "person" });
+    else this.pause(job);
   }
 
   cancel(job: Job, reason?: Text): Job {

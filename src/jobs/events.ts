@@ -4,6 +4,7 @@ import type { Log } from "../config/log.ts";
 import { atomically, type Db } from "../db/index.ts";
 import { eventCursors, events } from "../db/schema/events.ts";
 import { messageOf } from "../errors.ts";
+import type { Text } from "../messages/index.ts";
 import type { Job, JobState } from "./job.ts";
 import { isDiskError } from "./journal/disk.ts";
 
@@ -12,7 +13,7 @@ export type PincerEvent =
   /** A job began to finish its rows in flight, or was resumed before it had. */
   | { type: "halting"; job: string; halting: Job["halting"] }
   | { type: "progress"; job: string }
-  | { type: "notice"; conversation: string; text: string }
+  | { type: "notice"; conversation: string; text: Text }
   | { type: "prompt"; conversation: string; person: string; profile: string; text: string };
 
 type Handler = (event: PincerEvent) => void;

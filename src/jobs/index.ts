@@ -1,9 +1,11 @@
+export { Automations } from "./automations.ts";
 export { LEFT_OUT } from "./controls.ts";
 export { Events, type PincerEvent } from "./events.ts";
 export type { Counts, Job, JobState, Limits, PauseCause, Preview, Row, RowState, Trigger } from "./job.ts";
 export { hasEnded } from "./job.ts";
 export { Jobs } from "./jobs.ts";
 export type { Offer } from "./offers.ts";
+export { waitsOutOutage } from "./outage.ts";
 export { differs, type FieldSummary, itemChanges } from "./plan/field-tally.ts";
 export { currencyOf, fieldTitle, isMoney } from "./plan/money.ts";
 export type { FollowUpRequest, PlanRequest } from "./plan/planner.ts";

@@ -8,7 +8,8 @@ export const MOST_ROWS = 100_000;
 
 export type JobState = "queued" | "planned" | "running" | "paused" | "done" | "cancelled" | "failed";
 export type RowState = "pending" | "sending" | "done" | "failed" | "skipped" | "unknown";
-export type PauseCause = "person" | "login" | "browser" | "unknown" | "failures" | "disk" | "site";
+export type PauseCause =
+  "person" | "login" | "browser" | "unknown" | "failures" | "disk" | "site" | "held" | "restored";
 
 /** By field name, argument name or variable name. */
 export type Values = Record<string, unknown>;
@@ -65,6 +66,10 @@ export interface Header {
   halting?: "paused" | "cancelled";
   trigger?: Trigger;
   auto?: { approver: string; limits: Limits };
+  /** Why its plan must wait for a person, whatever `auto` allows. */
+  asks?: Text;
+  /** How it stood when Pincer last resumed it unasked. A pause that finds it the same is no news. */
+  triedAgain?: { pausedFor?: PauseCause; pending: number };
   /** The job that this one undoes or retries. */
   parent?: string;
   dryRun?: boolean;

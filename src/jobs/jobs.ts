@@ -11,7 +11,9 @@ import { type JobQuery, Journal, numberOfJob, type Totals } from "./journal/jour
 import { jobCsv, jobJson } from "./journal/record.ts";
 import { publicRow, type RowQuery } from "./journal/rows.ts";
 import { type Offer, offersOf, requireOffer } from "./offers.ts";
+import { waitingBefore } from "./outage.ts";
 import { Requests } from "./pace/requests.ts";
+import { recentLabels } from "./plan/known-rows.ts";
 import { overlap, repeatWarning } from "./plan/overlap.ts";
 import {
   type CallRequest,
@@ -22,6 +24,8 @@ import {
 } from "./plan/planner.ts";
 import { previewOf } from "./plan/preview.ts";
 import { addWarning } from "./plan/warnings.ts";
+import type { Bundle } from "./recipe/bundle.ts";
+import { afterRestore, guardFollowUp } from "./restore.ts";
 import { Runner } from "./run/runner.ts";
 
 interface Parts {
@@ -81,14 +85,11 @@ export class Jobs {
   }
 
   undo(id: string, by: FollowUpRequest): Promise<Job> {
-    return this.#track(async (signal) => this.#planner.followUp("undo", this.require(id, "undo"), by, signal));
+    return this.#track((signal) => this.#followUp("undo", id, by, signal));
   }
 
   retry(id: string, by: FollowUpRequest, signal?: AbortSignal): Promise<Job> {
-    return this.#track(
-      async (either) => this.#planner.followUp("retry", this.require(id, "retry"), by, either),
-      signal,
-    );
+    return this.#track((either) => this.#followUp("retry", id, by, either), signal);
   }
 
   /** Rows can be left out but never put back, so `shownRows` names the plan that the approver saw. */
@@ -102,7 +103,31 @@ export class Jobs {
   }
 
   resume(id: string): Job {
-    return this.#controls.resume(this.get(id));
+    const job = this.require(id, "resume");
+    for (const earlier of waitingBefore(this.#journal, job)) this.#controls.resume(earlier);
+    return this.#controls.resume(job);
+  }
+
+  /** Resumes a job unasked, to see whether the cause of its pause has passed. */
+  tryAgain(id: string): Job {
+    const job = this.get(id);
+    return this.#controls.resume(job, { pausedFor: job.pausedFor, pending: job.counts.pending });
+  }
+
+  /** With `asks`, the run will ask for that reason once it is planned. */
+  hold(id: string, asks?: Text): void {
+    this.#controls.hold(this.get(id), asks);
+  }
+
+  /** Lets the held runs of a schedule or hook go on, in their order. */
+  release(trigger: string): void {
+    const held = this.list({ trigger, states: ["paused"] }).filter(({ pausedFor }) => pausedFor === "held");
+    for (const job of held.reverse()) this.#controls.resume(job);
+  }
+
+  /** Labels by key, from the last day's latest dry run or run of a recipe. */
+  recentLabels(work: { bundle: Bundle; profile: string }): Record<string, string> | undefined {
+    return recentLabels(this.#journal, work, this.#clock.now() - PLAN_LIFETIME);
   }
 
   cancel(id: string, reason?: Text): Job {
@@ -187,6 +212,11 @@ export class Jobs {
     return this.get(id);
   }
 
+  /** Joins the caller's transaction, which must come before `start`. */
+  afterRestore(): void {
+    afterRestore(this.#context);
+  }
+
   /** Goes on with the jobs that were running or queued when the gateway last ended. */
   start(): void {
     for (const state of ["running", "queued", "paused"] as const) {
@@ -220,6 +250,11 @@ export class Jobs {
       if ((job.plannedAt ?? 0) <= oldest) this.#controls.cancel(job, EXPIRED);
     }
     this.#journal.removeDraftsBefore(oldest);
+  }
+
+  async #followUp(kind: "undo" | "retry", id: string, by: FollowUpRequest, signal: AbortSignal): Promise<Job> {
+    const parent = this.require(id, kind);
+    return guardFollowUp(this.#journal, await this.#planner.followUp(kind, parent, by, signal), parent);
   }
 
   #shown(job: Job): Job {

@@ -23,7 +23,7 @@ const OFFERS = [
 export type Offer = (typeof OFFERS)[number];
 
 /** Pauses that cast no doubt on the rows that were written. */
-const INTERRUPTIONS: readonly (PauseCause | undefined)[] = ["person", "login", "browser", "disk", "site"];
+const INTERRUPTIONS: readonly (PauseCause | undefined)[] = ["person", "login", "browser", "disk", "site", "restored"];
 
 /** What a job offers now. Chat, the console and the CLI draw these, and have no rule of their own. */
 export function offersOf(journal: Journal, job: Job): Offer[] {

@@ -1,7 +1,15 @@
-import { atomically, type Db } from "../db/index.ts";
+import { atomically, type Db, durably } from "../db/index.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { isRecord } from "../expressions/index.ts";
-import { type Bundle, bundleOf, checkRecipe, parseRecipe, type Recipe, type RecipeStore } from "../jobs/index.ts";
+import {
+  type Automations,
+  type Bundle,
+  bundleOf,
+  checkRecipe,
+  parseRecipe,
+  type Recipe,
+  type RecipeStore,
+} from "../jobs/index.ts";
 import { importFile } from "../learn/import/apart.ts";
 import { checkResource, parseResource, type Resource, type ResourceStore } from "../resources/index.ts";
 import type { ImportedFile, Skill, SkillStore } from "../skills/index.ts";
@@ -36,6 +44,7 @@ export class Library {
     readonly skills: SkillStore,
     readonly resources: ResourceStore,
     readonly recipes: RecipeStore,
+    private readonly automations: Automations,
   ) {}
 
   /** Reads a file of any format that can be imported, and saves nothing. */
@@ -64,7 +73,7 @@ export class Library {
     }
     for (const resource of shelf.resources) checkResource(resource, this.#finder(shelf.skills));
     for (const recipe of shelf.recipes) checkRecipe(recipe, this.#finder(shelf.skills));
-    return { ...shelf, warnings: [...shelf.warnings, ...this.#surprisesIn(shelf)] };
+    return { ...shelf, warnings: [...shelf.warnings, ...this.#surprisesIn(shelf), ...this.oldCopiesOf(shelf)] };
   }
 
   /** What saving would do that the file does not show. */
@@ -76,6 +85,32 @@ export class Library {
       if (owner && !toolkit && disabled.includes(owner)) yield `${ids}: is in the toolkit ${owner}, which is disabled`;
     }
     if (toolkit && disabled.includes(toolkit.id)) yield `${toolkit.id}: stays disabled until it is enabled`;
+  }
+
+  /** Names the schedules and hooks that would go on with the old copy of something that this shelf changes. */
+  *oldCopiesOf({ skills, resources, recipes }: Shelf): Generator<string> {
+    const savedResources = this.resources.list().map(({ resource }) => resource);
+    const changedIn = <Item extends { id: string }>(items: Item[], saved: Item[]): Set<string> => {
+      const byId = Map.groupBy(saved, ({ id }) => id);
+      return new Set(
+        items.flatMap((item) => (byId.get(item.id)?.some((old) => Bun.deepEquals(old, item)) ? [] : item.id)),
+      );
+    };
+    const changed = {
+      recipes: changedIn(recipes, this.recipes.list()),
+      resources: changedIn(resources, savedResources),
+      skills: changedIn(skills, this.skills.list()),
+    };
+    const outdated = ({ recipe, resource, skills: used }: Bundle): string[] => [
+      ...(changed.recipes.has(recipe.id) ? [recipe.id] : []),
+      ...(resource && changed.resources.has(resource.id) ? [resource.id] : []),
+      ...used.flatMap(({ id }) => (changed.skills.has(id) ? id : [])),
+    ];
+    const holders = this.automations.running().filter(({ bundle }) => outdated(bundle).length > 0);
+    for (const [what, same] of Map.groupBy(holders, ({ bundle }) => outdated(bundle).join(", "))) {
+      const ids = same.map(({ id }) => id).join(", ");
+      yield `${what}: ${ids} will keep the old copy. To use the new one there, remove and add ${same.length > 1 ? "them" : "it"} again`;
+    }
   }
 
   /** All of it, or none. */
@@ -114,11 +149,28 @@ export class Library {
     return { ...this.skills.toolkit(id), resources: this.resources.inToolkit(id), recipes: this.recipes.list(id) };
   }
 
-  removeToolkit(id: string): void {
-    atomically(this.db, () => {
+  /** Gives the ids of the schedules and hooks that this pauses or resumes. */
+  enableToolkit(id: string, enabled: boolean): string[] {
+    return durably(this.db, () => {
+      this.skills.enableToolkit(id, enabled);
+      return enabled ? this.automations.startFor(id) : this.automations.stopFor(id, "disabled", this.#usersOf(id));
+    });
+  }
+
+  /** Gives the ids of the schedules and hooks that this pauses. */
+  removeToolkit(id: string): string[] {
+    return durably(this.db, () => {
+      const paused = this.automations.stopFor(id, "removed", this.#usersOf(id));
       this.recipes.removeToolkit(id);
       this.skills.removeToolkit(id);
+      return paused;
     });
+  }
+
+  #usersOf(toolkit: string): (bundle: Bundle) => boolean {
+    const { skills, recipes } = this.toolkit(toolkit);
+    const among = (items: { id: string }[], { id }: { id: string }): boolean => items.some((item) => item.id === id);
+    return (bundle) => among(recipes, bundle.recipe) || bundle.skills.some((skill) => among(skills, skill));
   }
 
   /** The toolkit that holds this very recipe. */

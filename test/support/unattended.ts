@@ -3,6 +3,7 @@ import { openDatabase } from "../../src/db/index.ts";
 import { Hooks } from "../../src/jobs/hooks/index.ts";
 import { bundleOf, Events, Jobs, type PincerEvent, parseRecipe } from "../../src/jobs/index.ts";
 import { Schedules } from "../../src/jobs/schedules/index.ts";
+import { worded } from "../../src/messages/index.ts";
 import { type Outcome, parseSkills, type Sites } from "../../src/skills/index.ts";
 import { never, quietLog, tempHome } from "./basics.ts";
 import { TestClock } from "./clock.ts";
@@ -73,7 +74,7 @@ export function startUnattended(start?: string) {
     ...open(),
     clock,
     site,
-    notices: () => heard.flatMap((event) => (event.type === "notice" ? event.text : [])),
+    notices: () => heard.flatMap((event) => (event.type === "notice" ? worded(event.text) : [])),
     prompts: () => heard.filter((event) => event.type === "prompt"),
     /** Every job, oldest first, once none is at work. */
     async runs() {

@@ -66,6 +66,11 @@ export class Logins {
     return () => this.#listeners.delete(listener);
   }
 
+  /** Whether a person has a live view of this profile open. */
+  inUse(profile: string): boolean {
+    return this.#links.values().some(({ request, visit }) => request.profile === profile && visit && !visit.ended);
+  }
+
   /** Whether the link's page may be shown. This spends nothing. */
   peek(id: string): Attempt<{ existingTab: boolean }> {
     const link = this.#find(id);

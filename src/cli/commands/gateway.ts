@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import { hasDisplay } from "../../config/display.ts";
 import { homeOf } from "../../config/home.ts";
 import { findGateway, untilStopped } from "../../gateway/connect.ts";
-import { handler, type Session } from "../session.ts";
+import { handler, type Session, YES } from "../session.ts";
 
 async function serve({ env, output }: Session, { passive = false }: { passive?: boolean }): Promise<void> {
   const { serve } = await import("../../gateway/serve.ts");
@@ -25,6 +25,20 @@ async function backup(session: Session, file?: string): Promise<void> {
   const path = resolve(file ?? `pincer-${stamp}.db`);
   await session.call("gateway.backup", { path });
   session.output.result({ path }, `The database is copied to ${path}`);
+}
+
+async function restore({ env, output }: Session, file: string): Promise<void> {
+  const home = homeOf(env);
+  const gateway = await findGateway(home);
+  // One that an earlier command left in the background is nobody's to stop.
+  const stopped = gateway?.address.passive && (await gateway.call("gateway.stop", { onlyIfIdle: true })).stopping;
+  if (stopped) await untilStopped(home);
+  const replaced = (await import("../../gateway/backup.ts")).restore(home, resolve(file), Date.now());
+  const lines = [
+    `${file} is restored. Its unfinished jobs wait for you: see pincer jobs list. No missed run is made up.`,
+    replaced && `The database that it replaced is now ${replaced}`,
+  ];
+  output.result({ restored: true, replaced }, lines.filter(Boolean).join("\n"));
 }
 
 async function openConsole(session: Session, { local, open }: { local?: boolean; open: boolean }): Promise<void> {
@@ -52,6 +66,11 @@ export function addGatewayCommands(program: Command): void {
     .option("--local", "link to the gateway's own address, not to PINCER_PUBLIC_URL")
     .action(handler(openConsole));
   program.command("backup [file]").description("copy the database, also while it is in use").action(handler(backup));
+  program
+    .command("restore <file>")
+    .description("put a backup in the database's place, and keep the old one beside it")
+    .option(...YES)
+    .action(handler(restore));
   program
     .command("revoke-token")
     .description("replace the gateway's token, which also signs every console out")

@@ -158,8 +158,12 @@ function addToolkits(toolkits: Command): void {
       .action(
         handler(async (session, id: string) => {
           const enabled = verb === "enable";
-          await session.call("toolkits.enable", { id, enabled });
-          session.output.result({ id, enabled }, `${id} is ${verb}d.`);
+          const ids = await session.call("toolkits.enable", { id, enabled });
+          const also = enabled
+            ? ` Resumed: ${ids.join(", ")}. Runs that were held ask first.`
+            : ` Paused with it: ${ids.join(", ")}.`;
+          const json = { id, enabled, [enabled ? "resumed" : "paused"]: ids };
+          session.output.result(json, `${id} is ${verb}d.${ids.length > 0 ? also : ""}`);
         }),
       );
   }

@@ -10,8 +10,10 @@ export function addRemove(
     .description("remove one")
     .action(
       handler(async (session, id: string) => {
-        await session.call(`${kind}.remove`, { id });
-        session.output.result({ id, removed: true }, `Removed ${id}.`);
+        const answer = await session.call(`${kind}.remove`, { id });
+        const paused = Array.isArray(answer) ? answer : undefined;
+        const also = paused?.length ? ` Paused with it: ${paused.join(", ")}.` : "";
+        session.output.result({ id, removed: true, paused }, `Removed ${id}.${also}`);
       }),
     );
 }

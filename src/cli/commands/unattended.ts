@@ -16,6 +16,8 @@ interface AddOptions {
   quiet?: boolean;
 }
 
+const HOOK_VERBS = { pause: "accept deliveries, and hold them", resume: "run what was held, and go on" };
+
 function addCommand(group: Command, description: string): Command {
   return group
     .command("add")
@@ -49,19 +51,30 @@ async function remindOfServe(session: Session): Promise<void> {
   if ((await session.client()).address.passive) session.output.warn("It works while pincer serve runs.");
 }
 
-function addListAndRemove(group: Command, kind: "schedules" | "hooks"): void {
+function addManaging(group: Command, kind: "schedules" | "hooks"): void {
   group
     .command("list")
     .description(`list the ${kind}, with how each last ran`)
     .action(
       handler(async (session) => session.output.lines(await session.call(`${kind}.list`, {}), `There are no ${kind}.`)),
     );
+  for (const verb of ["pause", "resume"] as const) {
+    group
+      .command(`${verb} <id>`)
+      .description(kind === "schedules" ? `${verb} a schedule` : HOOK_VERBS[verb])
+      .action(
+        handler(async (session, id: string) => {
+          const { json, line } = await session.call(`${kind}.${verb}`, { id });
+          session.output.result(json, line);
+        }),
+      );
+  }
   addRemove(group, kind);
 }
 
 export function addUnattendedCommands(program: Command): void {
   const schedules = program.command("schedules").description("run recipes at set times");
-  addListAndRemove(schedules, "schedules");
+  addManaging(schedules, "schedules");
   addCommand(schedules, "schedule a fixed copy of a recipe and its skills")
     .requiredOption("--cron <when>", "a cron expression, or an ISO time for one run")
     .option("--timezone <zone>", "the zone of that time (default: PINCER_TIMEZONE)")
@@ -79,20 +92,9 @@ export function addUnattendedCommands(program: Command): void {
         },
       ),
     );
-  for (const verb of ["pause", "resume"] as const) {
-    schedules
-      .command(`${verb} <id>`)
-      .description(`${verb} a schedule`)
-      .action(
-        handler(async (session, id: string) => {
-          const { json, line } = await session.call(`schedules.${verb}`, { id });
-          session.output.result(json, line);
-        }),
-      );
-  }
 
   const hooks = program.command("hooks").description("run recipes from webhooks");
-  addListAndRemove(hooks, "hooks");
+  addManaging(hooks, "hooks");
   addCommand(hooks, "make a webhook for a fixed copy of a recipe and its skills")
     .option("--map <expression>", "JSONata from the sender's payload to the inputs")
     .option("--secret <secret>", "the sender's own secret, where it picks one")

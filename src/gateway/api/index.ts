@@ -1,8 +1,7 @@
-import { chmodSync, existsSync, rmSync } from "node:fs";
 import { z } from "zod";
-import { InputError, messageOf } from "../../errors.ts";
 import { procedure } from "../../http/procedures.ts";
 import { readAddress, writeAddress } from "../address.ts";
+import { backUp } from "../backup.ts";
 import type { WebConsole } from "../console.ts";
 import type { Lifetime } from "../lifetime.ts";
 import type { Parts } from "../parts.ts";
@@ -38,7 +37,7 @@ export function createApi(parts: Parts, lifetime: Lifetime, web: WebConsole) {
   };
 }
 
-function gatewayProcedures({ jobs, chat, db, token, home }: Parts, lifetime: Lifetime) {
+function gatewayProcedures({ jobs, chat, db, token, home, clock }: Parts, lifetime: Lifetime) {
   return {
     "gateway.ping": procedure(nothing, () => ({ pid: process.pid })),
     "gateway.stop": procedure(z.object({ onlyIfIdle: z.boolean().default(false) }), ({ onlyIfIdle }) => {
@@ -46,16 +45,7 @@ function gatewayProcedures({ jobs, chat, db, token, home }: Parts, lifetime: Lif
       if (!busy || !onlyIfIdle) lifetime.stop();
       return { stopping: lifetime.stopping };
     }),
-    "gateway.backup": procedure(z.object({ path: z.string() }), ({ path }) => {
-      if (existsSync(path)) throw new InputError(`${path} exists already. Name a new file.`);
-      try {
-        db.$client.run("VACUUM INTO ?", [path]);
-      } catch (error) {
-        rmSync(path, { force: true });
-        throw new InputError(`Cannot write ${path} (${messageOf(error)}). Name a file in a folder with room for it.`);
-      }
-      chmodSync(path, 0o600);
-    }),
+    "gateway.backup": procedure(z.object({ path: z.string() }), ({ path }) => backUp(db.$client, path, clock.now())),
     "gateway.replaceToken": procedure(nothing, () => {
       token.replace();
       const address = readAddress(home);

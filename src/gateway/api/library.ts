@@ -56,7 +56,7 @@ export function libraryProcedures(parts: Parts) {
     }),
     "toolkits.list": procedure(nothing, () => skills.toolkits()),
     "toolkits.enable": procedure(id.extend({ enabled: z.boolean() }), ({ id, enabled }) =>
-      skills.enableToolkit(id, enabled),
+      library.enableToolkit(id, enabled),
     ),
     "toolkits.remove": procedure(id, ({ id }) => library.removeToolkit(id)),
   };

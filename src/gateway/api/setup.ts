@@ -66,7 +66,7 @@ function checkDatabase({ db, home }: Parts): Finding {
     verdict = messageOf(error);
   }
   if (verdict !== "ok") {
-    const text = `${home.database} is damaged (${verdict}). Run pincer stop, and put a backup in its place.`;
+    const text = `${home.database} is damaged (${verdict}). Run pincer stop, and restore a backup with pincer restore FILE.`;
     return { id, state: "failed", text };
   }
   const { bavail, bsize } = statfsSync(home.root);

@@ -58,6 +58,8 @@ export function unattendedProcedures(parts: Parts) {
       async (asked) =>
         view(withUrl(hooks.add({ ...(await specOf(parts, asked)), secret: asked.secret, map: asked.map }))),
     ),
+    "hooks.pause": procedure(id, ({ id }) => view(withUrl(hooks.pause(id)))),
+    "hooks.resume": procedure(id, ({ id }) => view(withUrl(hooks.resume(id)))),
     "hooks.remove": procedure(id, ({ id }) => hooks.remove(id)),
   };
 }

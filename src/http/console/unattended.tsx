@@ -5,16 +5,17 @@ import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../chat/index.ts";
 import type { Hook } from "../../jobs/hooks/index.ts";
 import type { Schedule } from "../../jobs/schedules/index.ts";
-import { limitsLine, oneLine, timeIn } from "../../tools/wording/index.ts";
+import { limitsLine, oneLine, stoppedLine, timeIn } from "../../tools/wording/index.ts";
 import { act } from "./form.ts";
 import type { ConsoleParts, Env, Visit } from "./parts.ts";
 import { Badge, Facts, Heading, Item } from "./ui/blocks.tsx";
 import { Action } from "./ui/controls.tsx";
 import { page } from "./ui/page.tsx";
 
-function history({ timezone, chat }: ConsoleParts, { auto, conversation, last }: Schedule | Hook): Child[] {
+function history({ timezone, chat }: ConsoleParts, item: Schedule | Hook): Child[] {
+  const { auto, conversation, last } = item;
   const undelivered = last?.job && chat.cards.reportIsMissing(last.job) && "Its report has not been delivered.";
-  const problem = last?.problem ?? undelivered;
+  const problem = stoppedLine(item) ?? last?.problem ?? undelivered;
   return [
     <span class="sentence">{`${limitsLine(auto?.limits)} · reports to ${conversation === CONSOLE ? "the console" : conversation}`}</span>,
     last && (
@@ -27,6 +28,19 @@ function history({ timezone, chat }: ConsoleParts, { auto, conversation, last }:
   ];
 }
 
+function Switch({ item: { id, state } }: { item: Schedule | Hook }) {
+  return (
+    <>
+      {state !== "active" && <Badge tone={state === "paused" ? "warn" : "plain"}>{state}</Badge>}
+      {state !== "ended" && (
+        <Action verb={state === "active" ? "pause" : "resume"} values={{ item: id }}>
+          {state === "active" ? "Pause" : "Resume"}
+        </Action>
+      )}
+    </>
+  );
+}
+
 function ScheduleItem({ schedule, parts }: { schedule: Schedule; parts: ConsoleParts }) {
   const { id, title, words, timezone, state, nextInWords } = schedule;
   const when = [id, `${words} (${timezone})`, state === "active" && `next ${nextInWords[0]}`]
@@ -34,12 +48,7 @@ function ScheduleItem({ schedule, parts }: { schedule: Schedule; parts: ConsoleP
     .join(" · ");
   return (
     <Item id={id} title={oneLine(title, 200)} lines={[when, ...history(parts, schedule)]}>
-      {state !== "active" && <Badge tone={state === "paused" ? "warn" : "plain"}>{state}</Badge>}
-      {state !== "ended" && (
-        <Action verb={state === "active" ? "pause" : "resume"} values={{ item: id }}>
-          {state === "active" ? "Pause" : "Resume"}
-        </Action>
-      )}
+      <Switch item={schedule} />
       <Action verb="removeSchedule" values={{ item: id }} confirm={`Remove schedule ${id}?`}>
         Remove
       </Action>
@@ -52,6 +61,7 @@ function HookItem({ hook, parts }: { hook: Hook; parts: ConsoleParts }) {
   const address = <code>POST {parts.publicUrl() + path}</code>;
   return (
     <Item id={id} title={oneLine(title, 200)} lines={[address, ...history(parts, hook)]}>
+      <Switch item={hook} />
       <Action verb="removeHook" values={{ item: id }} confirm={`Remove hook ${id}? Its secret stops working.`}>
         Remove
       </Action>
@@ -122,11 +132,12 @@ export function unattendedRoutes(): Hono<Env> {
     .get("/schedules", (c) => unattendedPage(c))
     .post("/schedules", (c) => {
       const { schedules, hooks } = c.var.parts;
+      const steer = (verb: "pause" | "resume", id: string) => (id.startsWith("h") ? hooks : schedules)[verb](id);
       return act(
         c,
         {
-          pause: (typed) => schedules.pause(typed.text("item")),
-          resume: (typed) => schedules.resume(typed.text("item")),
+          pause: (typed) => steer("pause", typed.text("item")),
+          resume: (typed) => steer("resume", typed.text("item")),
           removeSchedule: (typed) => schedules.remove(typed.text("item")),
           removeHook: (typed) => hooks.remove(typed.text("item")),
         },

@@ -1,20 +1,26 @@
 import { and, eq, inArray, lt } from "drizzle-orm";
 import { DAY } from "../../clock.ts";
 import { durably } from "../../db/index.ts";
-import { hookDeliveries, hooks } from "../../db/schema/hooks.ts";
+import { heldPrompts, hookDeliveries, hooks } from "../../db/schema/hooks.ts";
 import { InputError } from "../../errors.ts";
 import { checkTemplate, dateVariables, isExpression } from "../../expressions/index.ts";
+import { message } from "../../messages/index.ts";
 import {
+  type Copy,
   checkInputsAndTables,
+  copyOf,
+  firstLabels,
   type Listed,
   listed,
   numberOf,
   type Parts,
+  requireEnabled,
+  type StoppedBy,
   startRun,
   type Unattended,
   unattendedOf,
 } from "../schedules/unattended.ts";
-import { workFor } from "./payload.ts";
+import { isPing, workFor } from "./payload.ts";
 import { MOST_A_MINUTE, Rates } from "./rate.ts";
 import { type Delivery, deliveryKeys, isSigned, newSecret } from "./signatures.ts";
 
@@ -27,6 +33,8 @@ export interface HookSpec extends Unattended {
 }
 
 export interface Hook extends Listed {
+  /** A paused hook accepts deliveries, and holds them. */
+  state: "active" | "paused";
   /** On the gateway. */
   path: string;
   map?: string | undefined;
@@ -35,6 +43,7 @@ export interface Hook extends Listed {
 export type Receipt =
   /** A hook that holds a prompt makes no job. */
   | { kind: "accepted"; job: string | null }
+  | { kind: "ping" }
   | { kind: "unsigned" }
   | { kind: "invalid"; message: string }
   | { kind: "throttled"; message: string; retryAfterMs: number };
@@ -71,7 +80,14 @@ export class Hooks {
     this.check(spec);
     const { db, clock } = this.#parts;
     const secret = spec.secret ?? newSecret();
-    const values = { secret, map: templateOf(spec.map), createdAt: clock.now(), unattended: unattendedOf(spec) };
+    const labels = firstLabels(this.#parts, spec);
+    const values = {
+      secret,
+      map: templateOf(spec.map),
+      labels,
+      createdAt: clock.now(),
+      unattended: unattendedOf(spec),
+    };
     return { ...this.#view(durably(db, () => db.insert(hooks).values(values).returning().get())), secret };
   }
 
@@ -80,10 +96,28 @@ export class Hooks {
     return stored.map((hook) => this.#view(hook));
   }
 
+  pause(id: string): Hook {
+    return this.#update(this.#get(id), { paused: true });
+  }
+
+  resume(id: string): Hook {
+    const hook = this.#get(id);
+    requireEnabled(id, hook.stoppedBy);
+    return this.#update(hook, { paused: false, stoppedBy: null });
+  }
+
+  copies(): Copy[] {
+    const all = this.#parts.db.select().from(hooks).all();
+    return all.flatMap((hook) => copyOf(`h${hook.id}`, unattendedIn(hook), hook.stoppedBy));
+  }
+
+  setStoppedBy(id: string, stoppedBy: StoppedBy): Hook {
+    return this.#update(this.#get(id), { stoppedBy: Object.keys(stoppedBy).length > 0 ? stoppedBy : null });
+  }
+
   remove(id: string): void {
     const { db } = this.#parts;
-    const hook = this.#find(id);
-    if (!hook) throw new InputError(`There is no hook "${id}". List the hooks to see their ids.`);
+    const hook = this.#get(id);
     durably(db, () => db.delete(hooks).where(eq(hooks.id, hook.id)).run());
   }
 
@@ -92,15 +126,17 @@ export class Hooks {
     const { db, clock, timezone } = this.#parts;
     const hook = this.#find(id);
     if (!hook || !isSigned(delivery, hook.secret, clock.now())) return { kind: "unsigned" };
+    if (isPing(delivery)) return { kind: "ping" };
     const keys = deliveryKeys(delivery);
     const repeat = this.#repeat(hook, keys);
     if (repeat) return repeat;
     try {
       const unattended = unattendedIn(hook);
-      const work = await workFor(unattended.work, hook.map, delivery.body, dateVariables(clock.now(), timezone));
-      // While the body was mapped, the hook may have been removed, or a twin of this delivery accepted.
-      if (!this.#find(id)) return { kind: "unsigned" };
-      return durably(db, () => this.#repeat(hook, keys) ?? this.#accept(hook, keys, { ...unattended, work }));
+      const work = await workFor(unattended.work, hook.map, delivery, dateVariables(clock.now(), timezone));
+      // While the body was mapped, the hook may have been paused or removed, or a twin of this delivery accepted.
+      const current = this.#find(id);
+      if (!current) return { kind: "unsigned" };
+      return durably(db, () => this.#repeat(hook, keys) ?? this.#accept(current, keys, { ...unattended, work }));
     } catch (error) {
       if (error instanceof InputError) return { kind: "invalid", message: error.message };
       throw error;
@@ -120,13 +156,51 @@ export class Hooks {
     if (retryAfterMs > 0) {
       return { kind: "throttled", retryAfterMs, message: `A hook takes ${MOST_A_MINUTE} deliveries a minute.` };
     }
-    const job = startRun(this.#parts, unattended, { kind: "hook", id: `h${hook.id}` });
+    const job = isPaused(hook) ? this.#hold(hook, unattended) : this.#start(hook, unattended);
     db.delete(hookDeliveries)
       .where(lt(hookDeliveries.at, at - REPEATS_KNOWN_FOR))
       .run();
     for (const key of keys) db.insert(hookDeliveries).values({ hook: hook.id, key, job, at }).run();
     db.update(hooks).set({ lastAt: at, lastJob: job }).where(eq(hooks.id, hook.id)).run();
     return { kind: "accepted", job };
+  }
+
+  #start(hook: Stored, unattended: Unattended): string | null {
+    return startRun(this.#parts, unattended, { kind: "hook", id: `h${hook.id}` });
+  }
+
+  #hold(hook: Stored, unattended: Unattended): string | null {
+    const { db, jobs } = this.#parts;
+    const { work } = unattended;
+    if ("prompt" in work) {
+      db.insert(heldPrompts).values({ hook: hook.id, prompt: work.prompt }).run();
+      return null;
+    }
+    const job = this.#start(hook, unattended);
+    const [toolkit] = Object.keys(hook.stoppedBy ?? {});
+    if (job) jobs.hold(job, toolkit && message("asks.heldByToolkit", { toolkit }));
+    return job;
+  }
+
+  /** A hook that is active after the change starts what it held. */
+  #update(stored: Stored, change: Partial<Stored>): Hook {
+    const { db, jobs } = this.#parts;
+    const hook = { ...stored, ...change };
+    durably(db, () => {
+      db.update(hooks).set(change).where(eq(hooks.id, hook.id)).run();
+      if (isPaused(hook)) return;
+      jobs.release(`h${hook.id}`);
+      const held = db.delete(heldPrompts).where(eq(heldPrompts.hook, hook.id)).returning().all();
+      for (const { prompt } of held.toSorted((a, b) => a.id - b.id))
+        this.#start(hook, { ...unattendedIn(hook), work: { prompt } });
+    });
+    return this.#view(hook);
+  }
+
+  #get(id: string): Stored {
+    const hook = this.#find(id);
+    if (!hook) throw new InputError(`There is no hook "${id}". List the hooks to see their ids.`);
+    return hook;
   }
 
   #find(id: string): Stored | undefined {
@@ -136,8 +210,18 @@ export class Hooks {
 
   #view(hook: Stored): Hook {
     const id = `h${hook.id}`;
-    return { ...listed(this.#parts, id, unattendedIn(hook), hook), path: `/hooks/${id}`, map: hook.map ?? undefined };
+    const state = isPaused(hook) ? "paused" : "active";
+    return {
+      ...listed(this.#parts, id, unattendedIn(hook), hook),
+      state,
+      path: `/hooks/${id}`,
+      map: hook.map ?? undefined,
+    };
   }
+}
+
+function isPaused({ paused, stoppedBy }: Stored): boolean {
+  return paused || stoppedBy !== null;
 }
 
 function unattendedIn(hook: Stored): Unattended {

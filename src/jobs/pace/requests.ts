@@ -20,6 +20,8 @@ const PAUSES_AFTER_TROUBLE = [250, 500, 1000];
 /** The requests that jobs make in one profile. All that go to one site pass the same gate. */
 export class Requests {
   readonly #gates = new Map<string, Gate>();
+  /** The latest read that was given up because its site did not answer properly. */
+  lastTrouble?: { error: SiteError; at: number };
 
   constructor(
     private readonly sites: Sites,
@@ -57,7 +59,11 @@ export class Requests {
       if (outcome.kind === "throttled" && ++throttled < MOST_THROTTLED) continue;
       const mayPass = outcome.kind === "unclear" || (outcome.kind === "unsent" && !outcome.browser);
       const pause = mayPass ? PAUSES_AFTER_TROUBLE[troubles++] : undefined;
-      if (pause === undefined) throw new SiteError(outcome);
+      if (pause === undefined) {
+        const error = new SiteError(outcome);
+        if (mayPass) this.lastTrouble = { error, at: this.clock.now() };
+        throw error;
+      }
       await this.clock.sleep(pause, signal);
     }
   }

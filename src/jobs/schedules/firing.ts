@@ -5,6 +5,7 @@ import { schedules } from "../../db/schema/schedules.ts";
 import { messageOf } from "../../errors.ts";
 import { hasEnded } from "../job.ts";
 import { isDiskError } from "../journal/disk.ts";
+import { waitsOutOutage } from "../outage.ts";
 import { timesAfter } from "./timing.ts";
 import { type Parts, startRun, type Unattended } from "./unattended.ts";
 
@@ -51,6 +52,8 @@ function tryRun(parts: Parts, schedule: Stored, late: boolean): Outcome {
 function run(parts: Parts, schedule: Stored, late: boolean): Outcome {
   const id = `s${schedule.id}`;
   const last = schedule.lastJob ? parts.jobs.get(schedule.lastJob) : undefined;
+  // A run that waits with no plan yet will plan from the values of its own day, and so stands for this time too.
+  if (last && waitsOutOutage(last) && last.plannedAt === undefined) return { job: last.id };
   if (last?.state === "planned") parts.jobs.cancel(last.id, `Nobody answered before schedule ${id} ran again.`);
   else if (last?.state === "paused") return { problem: `its last job, ${last.id}, is paused. Resume or cancel that.` };
   else if (last && !hasEnded(last)) return { problem: `its last job, ${last.id}, has not ended yet.` };

@@ -7,11 +7,16 @@ import { InputError, messageOf } from "../../errors.ts";
 import { fire, type Stored, unattendedIn } from "./firing.ts";
 import { checkedTimes, type Timing, timesAfter, timingOf, type When } from "./timing.ts";
 import {
+  type Copy,
   checkInputsAndTables,
+  copyOf,
+  firstLabels,
   type Listed,
   listed,
   numberOf,
   type Parts,
+  requireEnabled,
+  type StoppedBy,
   type Unattended,
   unattendedOf,
 } from "./unattended.ts";
@@ -52,7 +57,8 @@ export class Schedules {
     const { db, clock } = this.#parts;
     const { cron, timezone, next } = this.describe(spec);
     const nextAt = Math.min(...next.map(Date.parse));
-    const values = { cron, timezone, nextAt, createdAt: clock.now(), unattended: unattendedOf(spec) };
+    const labels = firstLabels(this.#parts, spec);
+    const values = { cron, timezone, nextAt, labels, createdAt: clock.now(), unattended: unattendedOf(spec) };
     return this.#change(() => db.insert(schedules).values(values).returning().get());
   }
 
@@ -72,7 +78,23 @@ export class Schedules {
   resume(id: string): Schedule {
     const stored = this.#find(id);
     if (stored.nextAt !== null) return this.#view(stored);
-    return this.#update(stored, { paused: false, nextAt: checkedTimes(stored, this.#parts.clock.now())[0] });
+    requireEnabled(id, stored.stoppedBy);
+    const [nextAt] = checkedTimes(stored, this.#parts.clock.now());
+    this.#parts.jobs.release(id);
+    return this.#update(stored, { paused: false, stoppedBy: null, nextAt });
+  }
+
+  copies(): Copy[] {
+    const all = this.#parts.db.select().from(schedules).all();
+    return all.flatMap((one) => copyOf(`s${one.id}`, unattendedIn(one), one.stoppedBy, stateOf(one) === "ended"));
+  }
+
+  setStoppedBy(id: string, stoppedBy: StoppedBy): Schedule {
+    const stored = this.#find(id);
+    if (Object.keys(stoppedBy).length > 0) return this.#update(stored, { stoppedBy, nextAt: null });
+    if (stored.paused) return this.#update(stored, { stoppedBy: null });
+    this.#parts.jobs.release(id);
+    return this.#update(stored, { stoppedBy: null, nextAt: timesAfter(stored, this.#parts.clock.now(), 1)[0] ?? null });
   }
 
   remove(id: string): void {
@@ -146,10 +168,14 @@ export class Schedules {
   }
 
   #view(stored: Stored): Schedule {
-    const { nextAt, paused } = stored;
+    const { nextAt } = stored;
     const times = nextAt === null ? [] : [nextAt, ...timesAfter(stored, Math.max(nextAt, this.#parts.clock.now()), 2)];
-    const idle = paused ? "paused" : "ended";
     const about = listed(this.#parts, `s${stored.id}`, unattendedIn(stored), stored);
-    return { ...about, state: nextAt === null ? idle : "active", ...timingOf(stored, times) };
+    return { ...about, state: stateOf(stored), ...timingOf(stored, times) };
   }
+}
+
+function stateOf({ nextAt, paused, stoppedBy }: Stored): Schedule["state"] {
+  if (nextAt !== null) return "active";
+  return paused || stoppedBy ? "paused" : "ended";
 }

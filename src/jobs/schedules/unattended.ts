@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Clock } from "../../clock.ts";
 import { typeTable } from "../../datastore/index.ts";
 import type { Db } from "../../db/index.ts";
-import { InputError, parseInput } from "../../errors.ts";
+import { InputError, PincerError, parseInput } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import type { Events } from "../events.ts";
 import type { Counts, JobState, Limits, Trigger, Values } from "../job.ts";
@@ -37,6 +38,19 @@ export interface Listed extends Omit<Unattended, "work"> {
   title: string;
   recipe?: string;
   last?: LastRun;
+  stoppedBy?: StoppedBy;
+}
+
+/** The toolkits whose disabling or removal has paused a schedule or hook. */
+export type StoppedBy = Record<string, "disabled" | "removed">;
+
+/** A schedule's or a hook's copy of a recipe. */
+export interface Copy {
+  id: string;
+  bundle: Bundle;
+  conversation: string;
+  stoppedBy: StoppedBy;
+  ended: boolean;
 }
 
 interface LastRun {
@@ -85,26 +99,52 @@ export function startRun({ jobs, events, isOperator }: Parts, unattended: Unatte
   if ("bundle" in work) {
     return jobs.enqueue({ ...work, conversation, asker, profile, auto, trigger: { ...trigger, quiet } }).id;
   }
-  if (trigger.late) events.append({ type: "notice", conversation, text: `Schedule ${trigger.id} is running late.` });
+  if (trigger.late) events.append({ type: "notice", conversation, text: message("schedule.late", { id: trigger.id }) });
   events.append({ type: "prompt", conversation, person: asker, profile, text: work.prompt });
   return null;
+}
+
+export function copyOf(
+  id: string,
+  { work, conversation }: Unattended,
+  stoppedBy: StoppedBy | null,
+  ended = false,
+): Copy[] {
+  return "bundle" in work ? [{ id, bundle: work.bundle, conversation, stoppedBy: stoppedBy ?? {}, ended }] : [];
+}
+
+/** What its first run's rows are compared with. */
+export function firstLabels({ jobs }: Parts, { work, profile }: Unattended): Record<string, string> | undefined {
+  return "bundle" in work ? jobs.recentLabels({ bundle: work.bundle, profile }) : undefined;
+}
+
+/** A person may resume what a removed toolkit has paused, since it has its own copy. A disabled one is meant to be off. */
+export function requireEnabled(id: string, stoppedBy: StoppedBy | null): void {
+  const [toolkit] = Object.entries(stoppedBy ?? {}).find(([, how]) => how === "disabled") ?? [];
+  if (toolkit) throw new PincerError(message("toolkit.stillDisabled", { id, toolkit }));
 }
 
 export function listed(
   { jobs }: Parts,
   id: string,
   { work, ...rest }: Unattended,
-  { lastAt, lastJob, problem }: { lastAt: number | null; lastJob: string | null; problem?: string | null },
+  {
+    lastAt,
+    lastJob,
+    problem,
+    stoppedBy,
+  }: { lastAt: number | null; lastJob: string | null; problem?: string | null; stoppedBy: StoppedBy | null },
 ): Listed {
   const what =
     "bundle" in work ? { title: work.bundle.recipe.id, recipe: work.bundle.recipe.id } : { title: work.prompt };
-  if (lastAt === null) return { id, ...what, ...rest };
+  const about = { id, ...what, ...rest, stoppedBy: stoppedBy ?? undefined };
+  if (lastAt === null) return about;
   const job = lastJob ? jobs.get(lastJob) : undefined;
   const undone = job ? job.counts.failed + job.counts.unknown + job.counts.skipped : 0;
   const trouble =
     problem ?? job?.reason ?? (undone > 0 ? `${undone} of ${job?.counts.total} rows not done` : undefined);
   const last = { at: new Date(lastAt).toISOString(), job: job?.id, state: job?.state, counts: job?.counts };
-  return { id, ...what, ...rest, last: { ...last, problem: trouble } };
+  return { ...about, last: { ...last, problem: trouble } };
 }
 
 /** The number in an id such as `s7`. No row has 0. */

@@ -1,3 +1,72 @@
 import type { Catalogue } from "../language.ts";
 
-export const unattended = {} satisfies Catalogue;
+export const unattended = {
+  "asks.dangerous": { en: "A dangerous action never runs by itself.", zh: "危险操作不会自动运行。" },
+  "asks.manyRows": { en: "{rows} rows would change; the limit is {limit}.", zh: "将修改 {rows} 行，上限是 {limit}。" },
+  "asks.largeChange": {
+    en: "{field} of {label} would move by {size}; the limit is {limit}.",
+    zh: "{label} 的 {field} 将变动 {size}，上限是 {limit}。",
+  },
+  "asks.unmeasured": {
+    en: "{field} of {label} would become {value}, which cannot be measured against the limit.",
+    zh: "{label} 的 {field} 将变为 {value}，无法与上限比较。",
+  },
+  "asks.noValues": {
+    en: "This recipe shows no old and new values, so the limit of {limit} on a change cannot be checked.",
+    zh: "此配方没有修改前后的数值，无法检查 {limit} 的变动上限。",
+  },
+  "asks.otherLabels": {
+    en: "{others} of the {known} rows seen before now have other names: “{was}” is now “{now}”. Check that the browser is signed in to the right store.",
+    zh: "之前见过的 {known} 行中有 {others} 行名称不同：“{was}”现在是“{now}”。请确认浏览器登录的是正确的店铺。",
+  },
+  "asks.heldByToolkit": {
+    en: "This run was held while the toolkit {toolkit} was off. Approve it if it is still wanted.",
+    zh: "工具包 {toolkit} 停用期间，这次运行被搁置。如仍需要，请批准。",
+  },
+  "pause.held": { en: "Held until {id} is resumed.", zh: "已搁置，等待 {id} 恢复。" },
+  "toolkit.paused": {
+    en: "{id} is paused, because the toolkit {toolkit} was {how, select, removed {removed} other {disabled}}. What it has changed can still be undone.",
+    zh: "工具包 {toolkit} 已{how, select, removed {移除} other {停用}}，因此 {id} 已暂停。它做过的修改仍可撤销。",
+  },
+  "toolkit.resumed": {
+    en: "{id} goes on, because the toolkit {toolkit} was enabled. Any run that it held asks first.",
+    zh: "工具包 {toolkit} 已启用，{id} 已恢复。搁置的运行会先请求批准。",
+  },
+  "toolkit.stillDisabled": {
+    en: "{id} uses the toolkit {toolkit}, which is disabled. Enable that, and it goes on.",
+    zh: "{id} 使用的工具包 {toolkit} 已停用。启用后它会恢复。",
+  },
+  "schedule.late": { en: "Schedule {id} is running late.", zh: "定时任务 {id} 延迟运行。" },
+  "restore.paused": {
+    en: "This job comes from a restored backup, and may have gone on after that was taken. On Resume, a row that no longer holds its old value is not written.",
+    zh: "此任务来自恢复的备份，备份之后它可能已继续执行。点“继续”后，原值已变的行不会再写入。",
+  },
+  "restore.run": {
+    en: "This run comes from a restored backup, and may have happened already. Check the site before you approve it.",
+    zh: "这次运行来自恢复的备份，可能已经执行过。批准前请先到网站核对。",
+  },
+  "restore.plan": {
+    en: "This plan comes from a restored backup, and may have been run since. A row that no longer holds its old value is not written.",
+    zh: "此计划来自恢复的备份，可能已经执行过。原值已变的行不会再写入。",
+  },
+  "restore.planClosed": {
+    en: "Closed when a backup was restored: it may have been run since, and Pincer cannot check that. Look at the site, then ask again.",
+    zh: "恢复备份时已关闭：它可能已经执行过，而 Pincer 无法核实。请先查看网站，再重新提出。",
+  },
+  "restore.row": {
+    en: "it may have been sent after the backup was taken, and cannot be checked",
+    zh: "它可能在备份之后已经发送，且无法核实",
+  },
+  "restore.moved": {
+    en: "it has changed since the backup was taken, so this may have been done already. If it was not, Retry takes it",
+    zh: "备份之后它已发生变化，此操作可能已经做过。如果没有，可用“重试”处理",
+  },
+  "restore.followUp": {
+    en: "{id} comes from a restored backup, and may have been {kind, select, undo {undone} other {retried}} since that was taken.",
+    zh: "{id} 来自恢复的备份，备份之后它可能已被{kind, select, undo {撤销} other {重试}}过。",
+  },
+  "restore.schedule": {
+    en: "A backup was restored. Schedule {id} has been due since it was taken, and may have run, so no run is made up.",
+    zh: "已恢复备份。定时任务 {id} 在备份之后到过运行时间，可能已经运行，因此不会补跑。",
+  },
+} satisfies Catalogue;

@@ -121,7 +121,7 @@ function run({ schedules, hooks, timezone, publicUrl }: ToolParts, call: Call, {
     }
     case "pause":
     case "resume":
-      return { text: line(schedules[call.action](call.id)) };
+      return { text: line((call.id.startsWith("h") ? hooks : schedules)[call.action](call.id)) };
     case "remove":
       (call.id.startsWith("h") ? hooks : schedules).remove(call.id);
       return { text: `Removed ${call.id}.` };

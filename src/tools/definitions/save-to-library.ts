@@ -60,10 +60,11 @@ export function saveToLibrary(parts: ToolParts): Tool {
     },
     risk: (shelf) => ({ kind: "ask", question: describeShelf(parts, shelf) }),
     run(shelf) {
+      const oldCopies = [...library.oldCopiesOf(shelf)];
       library.save(shelf);
       const ids = [...shelf.skills, ...shelf.resources, ...shelf.recipes].map(({ id }) => id);
       const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "";
-      return { text: `Saved: ${ids.slice(0, MOST_NAMED).join(", ")}${more}.` };
+      return { text: [`Saved: ${ids.slice(0, MOST_NAMED).join(", ")}${more}.`, ...oldCopies].join("\n") };
     },
   });
 }

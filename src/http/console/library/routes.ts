@@ -14,8 +14,8 @@ export function libraryRoutes(): Hono<Env> {
       return act(
         c,
         {
-          enable: (typed) => library.skills.enableToolkit(typed.text("toolkit"), true),
-          disable: (typed) => library.skills.enableToolkit(typed.text("toolkit"), false),
+          enable: (typed) => library.enableToolkit(typed.text("toolkit"), true),
+          disable: (typed) => library.enableToolkit(typed.text("toolkit"), false),
           remove: (typed) => library.removeToolkit(typed.text("toolkit")),
         },
         (problem) => libraryPage(c, problem),

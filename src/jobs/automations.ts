@@ -1,0 +1,61 @@
+import { atomically } from "../db/index.ts";
+import { message } from "../messages/index.ts";
+import type { Hooks } from "./hooks/index.ts";
+import type { Bundle } from "./recipe/bundle.ts";
+import type { Schedules } from "./schedules/index.ts";
+import type { Copy, Parts, StoppedBy } from "./schedules/unattended.ts";
+
+/** Schedules and hooks together, as the library sees them: each holds a copy of a recipe and its skills. */
+export class Automations {
+  constructor(
+    private readonly parts: Pick<Parts, "db" | "jobs" | "events">,
+    private readonly schedules: Schedules,
+    private readonly hooks: Hooks,
+  ) {}
+
+  /** The copies of those that can still run. */
+  running(): Copy[] {
+    return this.#copies().filter(({ ended }) => !ended);
+  }
+
+  /** Pauses those that use a toolkit, with the runs that they have started, and tells their chats. Gives their ids. */
+  stopFor(toolkit: string, how: StoppedBy[string], uses: (bundle: Bundle) => boolean): string[] {
+    const { db, jobs, events } = this.parts;
+    const asks = message("asks.heldByToolkit", { toolkit });
+    return atomically(db, () =>
+      this.#copies()
+        .filter(({ bundle }) => uses(bundle))
+        .flatMap(({ id, stoppedBy, conversation, ended }) => {
+          const runs = jobs.list({ trigger: id, states: ["queued", "running", "paused"] });
+          for (const run of runs) jobs.hold(run.id, asks);
+          if (ended && runs.length === 0) return [];
+          this.#set(id, { ...stoppedBy, [toolkit]: how });
+          const text = message("toolkit.paused", { id, toolkit, how });
+          if (stoppedBy[toolkit] !== how) events.append({ type: "notice", conversation, text });
+          return id;
+        }),
+    );
+  }
+
+  /** Undoes `stopFor`. Gives the ids of those that go on: one that a person paused stays paused. */
+  startFor(toolkit: string): string[] {
+    const { db, events } = this.parts;
+    return atomically(db, () =>
+      this.#copies()
+        .filter(({ stoppedBy }) => Object.hasOwn(stoppedBy, toolkit))
+        .flatMap(({ id, stoppedBy: { [toolkit]: _, ...others }, conversation }) => {
+          if (this.#set(id, others).state !== "active") return [];
+          events.append({ type: "notice", conversation, text: message("toolkit.resumed", { id, toolkit }) });
+          return id;
+        }),
+    );
+  }
+
+  #set(id: string, stoppedBy: StoppedBy): { state: string } {
+    return (id.startsWith("h") ? this.hooks : this.schedules).setStoppedBy(id, stoppedBy);
+  }
+
+  #copies(): Copy[] {
+    return [...this.schedules.copies(), ...this.hooks.copies()];
+  }
+}

@@ -1,0 +1,91 @@
+import { eq, lte, sql } from "drizzle-orm";
+import { events } from "../db/schema/events.ts";
+import { jobs } from "../db/schema/jobs.ts";
+import { schedules } from "../db/schema/schedules.ts";
+import { message } from "../messages/index.ts";
+import { usesIdempotencyKey } from "../skills/index.ts";
+import type { Context } from "./context.ts";
+import type { Job } from "./job.ts";
+import { type Journal, numberOfJob } from "./journal/journal.ts";
+import { summarise } from "./plan/summary.ts";
+import { addWarning } from "./plan/warnings.ts";
+import { skillOf } from "./recipe/bundle.ts";
+import { fieldNames } from "./recipe/change.ts";
+import { canReadBack } from "./recipe/safety.ts";
+import { sameValue } from "./recipe/values.ts";
+import { unattendedIn } from "./schedules/firing.ts";
+import { timesAfter } from "./schedules/timing.ts";
+
+/**
+ * Makes a backup's jobs and schedules safe to go on from. The site is ahead of the journal: anything that was open
+ * when the backup was taken may have been done since, and anything that was done may have been undone.
+ */
+export function afterRestore({ journal, clock, events: news }: Context): void {
+  const { db } = journal;
+  const now = clock.now();
+  db.update(jobs)
+    .set({ header: sql`json_set(${jobs.header}, '$.restored', json('true'))` })
+    .run();
+  db.delete(events).where(sql`${events.event} ->> 'type' = 'prompt'`).run();
+  for (const job of journal.list({ states: ["queued", "running", "paused"] }).reverse()) {
+    holdBack(journal, job);
+    // One that was paused already has no change of state to redraw its card.
+    if (job.state === "paused") news.append({ type: "job", job: job.id, state: "paused" });
+  }
+  for (const job of journal.list({ states: ["planned"] })) {
+    if (showsRepeats(job)) addWarning(journal, job, message("restore.plan"));
+    else journal.update(job.id, { state: "cancelled", reason: message("restore.planClosed"), endedAt: now });
+  }
+  for (const due of db.select().from(schedules).where(lte(schedules.nextAt, now)).all()) {
+    const nextAt = timesAfter(due, now, 1)[0] ?? null;
+    db.update(schedules).set({ nextAt }).where(eq(schedules.id, due.id)).run();
+    const text = message("restore.schedule", { id: `s${due.id}` });
+    news.append({ type: "notice", conversation: unattendedIn(due).conversation, text });
+  }
+}
+
+function holdBack(journal: Journal, job: Job): void {
+  const number = numberOfJob(job.id);
+  // With no plan there are no old values to compare with, so only a person can tell whether it ran.
+  const asks = job.plannedAt === undefined ? message("restore.run") : undefined;
+  if (!asks && !showsRepeats(job)) {
+    for (const state of ["pending", "sending"] as const) {
+      for (const page of journal.rows.pages(number, state)) {
+        for (const row of page) journal.rows.save(number, { ...row, state: "unknown", reason: message("restore.row") });
+      }
+    }
+  }
+  if (job.halting === "cancelled") return;
+  const pause = { state: "paused", pausedFor: "restored", reason: message("restore.paused") } as const;
+  journal.update(job.id, { ...pause, asks, halting: undefined, triedAgain: undefined });
+}
+
+/** Whether a write that was already made is seen before it is made again, or does nothing the second time. */
+function showsRepeats({ bundle }: Job): boolean {
+  const { recipe } = bundle;
+  if (!recipe.action) return true;
+  const skill = skillOf(bundle, recipe.action);
+  if (usesIdempotencyKey(skill) || skill.api.method === "DELETE") return true;
+  return fieldNames(recipe).length > 0 && canReadBack(recipe);
+}
+
+/**
+ * The undo or retry of a restored job may itself have run after the backup. A difference must not go on twice, so a
+ * row that has moved since the journal last saw it is skipped. Retrying this new job takes such rows all the same.
+ */
+export function guardFollowUp(journal: Journal, job: Job, parent: Job): Job {
+  if (!parent.restored || job.state !== "planned") return job;
+  const number = numberOfJob(job.id);
+  const reason = message("restore.moved");
+  for (const page of journal.rows.pages(number, "pending")) {
+    for (const row of page) {
+      const last = journal.rows.find(numberOfJob(parent.id), row.key);
+      const held = { ...(job.kind === "undo" ? last?.after : last?.before), ...last?.found };
+      const moved = Object.keys(row.add ?? {}).some((field) => !sameValue(row.before[field], held[field]));
+      if (moved) journal.rows.save(number, { ...row, state: "skipped", reason });
+    }
+  }
+  journal.setPart(job.id, "summary", summarise(job.bundle.recipe, journal.rows.entries(number)));
+  addWarning(journal, job, message("restore.followUp", { id: parent.id, kind: job.kind }));
+  return journal.get(job.id);
+}
