@@ -12,6 +12,7 @@ import { checkFilters } from "./filters.ts";
 import { Intake } from "./intake.ts";
 import { Join } from "./join.ts";
 import { NameCheck } from "./names.ts";
+import { readingFor } from "./readings.ts";
 import { type Candidate, type LeftOut, RowPlanner } from "./row.ts";
 import { Source } from "./source.ts";
 import { loadTables, type Table } from "./tables.ts";
@@ -33,7 +34,8 @@ export async function fillFromRecipe(
     changeOf(job, { variables, at }, timezone).render(template, { record: {} }),
   );
   const given = Object.fromEntries(recipe.inputs.map(({ name }) => [name, inputs[name]]));
-  const tables = await loadTables(changeOf(job, { variables: given, at }, timezone), inputs, requests, signal);
+  const beforeTables = changeOf(job, { variables: given, at }, timezone);
+  const tables = await loadTables(beforeTables, inputs, readingFor(journal, job), requests, signal);
   const variables: Values = { ...given };
   for (const [name, { lines }] of tables) variables[name] = lines.map(({ values }) => values);
   const names = new NameCheck(recipe);

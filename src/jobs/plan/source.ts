@@ -98,7 +98,7 @@ async function limitOf(change: Change): Promise<number | undefined> {
 async function givenRows(change: Change): Promise<unknown[]> {
   const { rows: template, verbatim } = change.recipe.source;
   const rows = verbatim ? template : await change.render(template, NO_ROW);
-  if (isSheet(rows)) return typeTable(rows, undefined, { name: rows.name }).lines.map(({ values }) => values);
+  if (isSheet(rows)) return typeTable(rows, undefined).lines.map(({ values }) => values);
   if (Array.isArray(rows)) return rows;
   // JSONata gives a selection of one as that one, and an empty selection as nothing.
   if (rows === undefined) return [];

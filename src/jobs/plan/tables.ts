@@ -1,11 +1,12 @@
-import { isSheet, type Line, typeTable } from "../../datastore/index.ts";
+import { type Line, type Reading, typeTable } from "../../datastore/index.ts";
 import { PincerError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
 import type { Values } from "../job.ts";
 import type { Requests } from "../pace/requests.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import type { Change } from "../recipe/change.ts";
-import type { Call, RecipeInput } from "../recipe/schema.ts";
+import type { Call } from "../recipe/schema.ts";
+import { tableOptionsOf } from "../recipe/table-options.ts";
 import { checkColumns } from "./names.ts";
 
 export interface Table {
@@ -21,6 +22,7 @@ export interface Table {
 export async function loadTables(
   change: Change,
   inputs: Values,
+  remembered: Reading,
   requests: Requests,
   signal: AbortSignal,
 ): Promise<Map<string, Table>> {
@@ -30,11 +32,9 @@ export async function loadTables(
     const source = inputs[name] ?? (from && (await fetchFeed(change, name, from, requests, signal)));
     if (source === undefined) continue;
     const isEmpty = typeof source === "string" ? source.trim() === "" : Array.isArray(source) && source.length === 0;
-    // checkInputs has parsed these two.
-    const answers = { decimal: inputs[`${name}.decimal`], dates: inputs[`${name}.dates`] } as Partial<RecipeInput>;
-    const options = { name, decimal: answers.decimal ?? input.decimal, dates: answers.dates ?? input.dates };
-    const file = isSheet(source) ? source.name : name;
-    const { lines, passed } = { passed: [], lines: isEmpty ? [] : typeTable(source, columns, options).lines };
+    const { file, lines, passed } = isEmpty
+      ? { file: name, lines: [], passed: [] }
+      : typeTable(source, columns, tableOptionsOf(change.recipe, input, inputs, remembered));
     const names = new Set(columns ? Object.keys(columns) : lines.flatMap(({ values }) => Object.keys(values)));
     if (names.size > 0) checkColumns(change.recipe, name, names);
     tables.set(name, { file, columns: names, lines, passed, fetched: !inputs[name] });
