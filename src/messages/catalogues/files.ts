@@ -66,6 +66,11 @@ export const files = {
     en: "{file} has these columns on several tabs ({tabs}). Save the right one as a file of its own.",
     zh: "{file} 的多个工作表（{tabs}）都有这些列。请把要用的那个单独另存为一个文件。",
   },
+  "file.useKept": { en: "Use {file} in place of the text", zh: "使用 {file}，而不是上面的文本" },
+  "file.notKept": {
+    en: "Pincer no longer has the file that you checked. Choose it again.",
+    zh: "之前检查过的文件已不在。请重新选择。",
+  },
 
   "cell.place": { en: '{file}, row {row}, column "{column}"', zh: "{file} 第 {row} 行“{column}”列" },
   "cell.inHeader": { en: "{file}, row {row}, column {column}", zh: "{file} 第 {row} 行第 {column} 列" },

@@ -46,6 +46,10 @@ export const parameterSchema = z.object({
   ...propertyFields,
   location: z.enum(["query", "path", "body", "header"]).optional(),
   sentAs: z.string().min(1).optional().describe("The name in the request, where it differs"),
+  style: z
+    .enum(["form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited", "json"])
+    .optional()
+    .describe("How a list or an object is written, as in OpenAPI, with repeat for explode"),
   repeat: z
     .boolean()
     .optional()

@@ -19,13 +19,19 @@ export function pagingOf(parameters: readonly Parameter[], note: Note): Paging |
     parameters.find(({ name, location }) => location === "query" && pattern.test(plain(name)));
   const offset = named(/^(page)?offset$|^skip$/);
   const page = named(/^page(no|num|number)?$/);
-  if (page && Number(page.validation?.min ?? page.default) === 1) return { type: "page", param: page.name };
+  if (page && countsFromOne(page)) return { type: "page", param: page.name };
   if (offset && (offset.type === "number" || String(offset.default) === "0"))
     return { type: "offset", param: offset.name };
   if (page ?? offset ?? named(/cursor|^(starting)?after$|(page|next)token$|^pageinfo$/)) {
-    note("seems to be paged. Set api.paging, or a recipe sees only its first page");
+    note("seems to be paged. Set api.paging, or a recipe is refused where there is a second page");
   }
   return undefined;
+}
+
+function countsFromOne({ validation, default: first, description = "" }: Parameter): boolean {
+  const stated = validation?.min ?? first;
+  if (stated !== undefined) return Number(stated) === 1;
+  return /\b(1|one)[- ](based|indexed)|\b(start|begin)\w* (at|from|with) (1|one)\b/i.test(description);
 }
 
 /** Headers that the browser sets by itself, and will not take from a script. */

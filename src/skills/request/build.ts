@@ -6,7 +6,8 @@ import type { Parameter, Shape } from "../format/parameter.ts";
 import type { Skill } from "../format/skill.ts";
 import { isLongInteger, textOf } from "../json.ts";
 import { type Arguments, argument, checkArguments, checkHeader } from "./arguments.ts";
-import { encodeBody, fieldsOf } from "./body.ts";
+import { encodeBody } from "./body.ts";
+import { inField, inPath, inQuery } from "./styles.ts";
 
 const DOT_SEGMENT = /[/\\](\.|%2e){1,2}([/\\]|$)/i;
 
@@ -45,26 +46,23 @@ export async function buildRequest(
 
 function urlOf(skill: Skill, args: Arguments, site: string): string {
   const base = skill.api.baseUrl ?? site;
-  const path = skill.api.path.replace(PLACEHOLDER, (_, name: string) => encode(argument(args, name) ?? ""));
+  const path = skill.api.path.replace(PLACEHOLDER, (_, name: string) => {
+    const { style, repeat } = skill.parameters.find((parameter) => parameter.name === name) ?? {};
+    return inPath({ name, style, repeat, value: argument(args, name) ?? "" });
+  });
   const joined = /^(\?|$)/.test(path) ? base + path : `${base.replace(/\/+$/, "")}/${path.replace(/^\//, "")}`;
   if (DOT_SEGMENT.test(joined.replace(/[?#].*/s, ""))) throw new InputError(`${skill.id}: the path holds . or ..`);
   const url = boundUrl(skill, joined);
-  const query = sentIn("query", skill, args).flatMap(({ name, value, repeat }) =>
-    (repeat ? fieldsOf(name, value) : [[name, value]]).map((pair) => pair.map(encode).join("=")),
-  );
+  const query = sentIn("query", skill, args).flatMap(inQuery);
   url.search = [url.search.slice(1), ...query].filter(Boolean).join("&");
   return url.href;
-}
-
-function encode(value: unknown): string {
-  return Array.isArray(value) ? value.map(encode).join(",") : encodeURIComponent(textOf(value).toWellFormed());
 }
 
 function headersOf(skill: Skill, args: Arguments, fixed: unknown): Record<string, string> {
   const headers = [
     ...(skill.response.type === "json" ? [{ name: "accept", value: "application/json, */*;q=0.8" }] : []),
     ...Object.entries(isRecord(fixed) ? fixed : {}).map(([name, value]) => ({ name, value })),
-    ...sentIn("header", skill, args),
+    ...sentIn("header", skill, args).map((sent) => ({ name: sent.name, value: inField(sent) })),
   ];
   return Object.fromEntries(
     headers.map(({ name, value }) => [name.toLowerCase(), checkHeader(textOf(value), `${skill.id}: ${name}`)]),
@@ -74,7 +72,7 @@ function headersOf(skill: Skill, args: Arguments, fixed: unknown): Record<string
 function bodyOf(skill: Skill, args: Arguments): Arguments | undefined {
   if (!skill.parameters.some(({ location }) => location === "body")) return undefined;
   const exact = skill.api.encoding === "json" ? withLongNumbers : (_: Shape, value: unknown) => value;
-  return Object.fromEntries(sentIn("body", skill, args).map((sent) => [sent.name, exact(sent, sent.value)]));
+  return Object.fromEntries(sentIn("body", skill, args).map((sent) => [sent.name, exact(sent, inField(sent))]));
 }
 
 /** A number too long for a double travels as text, and becomes a number again in the JSON. */

@@ -25,6 +25,18 @@ test("the template is checked without being saved, and then saved", async () => 
   expect(await saved("recipes")).toContain("my_set_status");
 });
 
+test("Check and then Save keeps an uploaded file, and does not save the text beside it", async () => {
+  const { user, pincer } = world;
+  const skill = { ...(await pincer.json("skills", "show", "shop_get_product")), id: "uploaded_read" };
+  await user.open("import?template");
+  await (await user.page.$("input[type=file]"))!.uploadFile(pincer.file("uploaded.json", skill));
+  await user.follow("Check");
+  await user.sees("Use uploaded.json in place of the text");
+  await user.follow("Save");
+  await user.sees("Saved: uploaded_read");
+  expect(await saved("skills")).toContain("uploaded_read");
+});
+
 test("a wrong edit names its field, saves nothing and keeps the typed text", async () => {
   const { user, pincer } = world;
   await user.open("skills/my_get_item/edit");

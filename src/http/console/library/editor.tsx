@@ -4,12 +4,14 @@ import { join } from "node:path";
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import { InputError } from "../../../errors.ts";
+import { message, worded } from "../../../messages/index.ts";
 import type { Shelf } from "../../../tools/library.ts";
 import { act, Typed } from "../form.ts";
 import type { Env, Visit } from "../parts.ts";
 import { Heading } from "../ui/blocks.tsx";
 import { Field, TextArea } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
+import { type Kept, Uploads } from "./uploads.ts";
 
 const TEMPLATE = join(import.meta.dir, "../../../../skills/template.json");
 
@@ -44,7 +46,7 @@ function editorPage(
   c: Visit,
   subject: Subject,
   typed: Typed,
-  extras: { problem?: string; answer?: Child; saved?: boolean } = {},
+  extras: { problem?: string; answer?: Child; saved?: boolean; kept?: Kept } = {},
 ) {
   const about = subject.isNew && "Skills or recipes as JSON, OpenAPI, a Postman collection, HAR, or a cURL command.";
   return page(
@@ -63,6 +65,12 @@ function editorPage(
           autocapitalize="off"
           data-saved={String(extras.saved ?? true)}
         />
+        {extras.kept && (
+          <label class="check">
+            <input type="checkbox" name="kept" value={extras.kept.id} checked />{" "}
+            {worded(message("file.useKept", { file: extras.kept.file.name }), c.var.locale.language)}
+          </label>
+        )}
         {subject.isNew && (
           <div class="fields">
             <Field label="Or a file" hint="It is used in place of the text.">
@@ -91,11 +99,13 @@ function editorPage(
   );
 }
 
-function edit(c: Visit, subject: Subject): Response | Promise<Response> {
+function edit(c: Visit, subject: Subject, uploads?: Uploads): Response | Promise<Response> {
   if (c.req.method === "GET") return editorPage(c, subject, new Typed());
   const { library } = c.var.parts;
+  let kept: Kept | undefined;
   const read = async (typed: Typed, save: boolean): Promise<Response> => {
-    const [file] = typed.files("file");
+    kept = uploads?.of(typed);
+    const file = kept?.file;
     if (!file && !typed.text("text").trim()) throw new InputError("There is nothing to read. Paste some text first.");
     const bytes = file ? await file.bytes() : Buffer.from(typed.text("text"));
     const shelf = await library.read(bytes, file?.name ?? "The text", typed.text("baseUrl").trim() || undefined);
@@ -106,18 +116,20 @@ function edit(c: Visit, subject: Subject): Response | Promise<Response> {
     if (save) library.save(shelf);
     return editorPage(c, subject, typed, {
       saved: save,
+      kept,
       answer: <Contents shelf={shelf} saved={save} taken={taken} />,
     });
   };
   const verbs = { check: (typed: Typed) => read(typed, false), save: (typed: Typed) => read(typed, true) };
-  return act(c, verbs, (problem, typed) => editorPage(c, subject, typed, { problem, saved: false }));
+  return act(c, verbs, (problem, typed) => editorPage(c, subject, typed, { problem, saved: false, kept }));
 }
 
 export function editorRoutes(): Hono<Env> {
+  const uploads = new Uploads();
   return new Hono<Env>()
     .on(["GET", "POST"], "/import", async (c) => {
       const text = c.req.query("template") === undefined ? "" : await Bun.file(TEMPLATE).text();
-      return edit(c, { title: "Add skills", up: ["Skills", "/console/skills"], text, isNew: true });
+      return edit(c, { title: "Add skills", up: ["Skills", "/console/skills"], text, isNew: true }, uploads);
     })
     .on(["GET", "POST"], "/:kind{skills|recipes}/:id/edit", (c) => {
       const { kind, id } = c.req.param();

@@ -1,3 +1,4 @@
+import { stripComments } from "jsonc-parser";
 import { InputError } from "../../../errors.ts";
 import { isRecord } from "../../../expressions/index.ts";
 import type { Parameter, Property } from "../../format/parameter.ts";
@@ -45,8 +46,7 @@ export function bodyOf(body: ExampleBody | undefined, note: Note): Body {
 
 function bodyOfText(text: string, contentType: string, note: Note): Body {
   if (text.trim() === "") return { parameters: [] };
-  // A variable outside quotes stands for a value of any type.
-  const json = readJson(text.replace(/("(?:\\.|[^"\\])*")|\{\{[^{}"]+\}\}/g, (_, quoted = "null") => quoted));
+  const json = jsonInExample(text);
   if (isRecord(json)) return graphqlOf(json, note) ?? { parameters: inBody(propertiesOf(json, false, note)) };
   if (/multipart/i.test(contentType)) {
     if (text.includes("filename=")) return bodyOf({ kind: "file" }, note);
@@ -55,11 +55,28 @@ function bodyOfText(text: string, contentType: string, note: Note): Body {
   }
   if (json === undefined && /urlencoded/i.test(contentType))
     return bodyOf({ kind: "form", fields: fieldsIn(text) }, note);
+  // As one text, such a body would be sent inside quotes.
+  if (json === undefined && /^\s*(\{(?!\{[^{}]*\}\}\s*$)|\[)/.test(text) && /^$|json/i.test(contentType)) {
+    note("its body is not valid JSON, so its fields are not known: give the whole body as one value");
+    return {
+      body: "{% $body %}",
+      parameters: inBody([{ name: "body", required: true, type: text.trimStart()[0] === "[" ? "array" : "object" }]),
+    };
+  }
   const shape =
     json === undefined
       ? { type: /json/i.test(contentType) ? ("object" as const) : ("string" as const) }
       : shapeOfValue("body", json, false, note);
   return { body: "{% $body %}", parameters: inBody([{ name: "body", required: true, ...shape }]) };
+}
+
+/** JSON as people type it in a client: with comments, trailing commas, and bare variables, which may be of any type. */
+export function jsonInExample(text: string): unknown {
+  const outsideStrings = (pattern: string): RegExp => new RegExp(String.raw`("(?:\\.|[^"\\])*")|${pattern}`, "g");
+  const plain = stripComments(text)
+    .replace(outsideStrings(String.raw`\{\{[^{}"]+\}\}`), (_, quoted = "null") => quoted)
+    .replace(outsideStrings(String.raw`,(?=\s*[}\]])`), (_, quoted = "") => quoted);
+  return readJson(plain);
 }
 
 function graphqlOf({ query, variables }: Record<string, unknown>, note: Note): Body | undefined {

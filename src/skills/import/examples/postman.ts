@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { parseInput } from "../../../errors.ts";
-import { readJson } from "../../json.ts";
 import { brief, type Conversion, type Note, type Operation, toolkitIdFrom } from "../conversion.ts";
 import { isSecret } from "../secrets.ts";
-import type { ExampleBody } from "./body.ts";
+import { type ExampleBody, jsonInExample } from "./body.ts";
 import { type Example, skillOfExample } from "./example.ts";
 import { type Field, fieldsIn, VARIABLE } from "./values.ts";
 
@@ -38,6 +37,10 @@ const requestSchema = z.object({
       raw: text,
       urlencoded: pairs,
       formdata: pairs,
+      options: z
+        .object({ raw: z.object({ language: text }) })
+        .optional()
+        .catch(undefined),
       graphql: z.object({ query: text, variables: text }).optional(),
     })
     .nullish(),
@@ -156,7 +159,9 @@ function bodyOf(
   if (mode === "file" || formdata.some(({ type, disabled }) => type === "file" && !disabled)) return { kind: "file" };
   if (mode === "urlencoded") return { kind: "form", fields: fields(body.urlencoded) };
   if (mode === "formdata") return { kind: "multipart", fields: fields(formdata) };
-  if (mode !== "graphql" || !graphql) return { kind: "text", text: body.raw, contentType };
-  const variables = readJson(graphql.variables.replace(/(?<!")\{\{[^{}"]+\}\}(?!")/g, "null"));
+  // Postman adds the Content-Type that goes with the language chosen in its editor.
+  const implied = body.options?.raw.language === "json" ? "application/json" : undefined;
+  if (mode !== "graphql" || !graphql) return { kind: "text", text: body.raw, contentType: contentType ?? implied };
+  const variables = jsonInExample(graphql.variables);
   return { kind: "text", text: JSON.stringify({ query: graphql.query, variables }) };
 }

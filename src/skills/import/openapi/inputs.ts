@@ -7,14 +7,24 @@ import type { Note } from "../conversion.ts";
 import { ENCODINGS, isBrowserHeader, withDistinctNames } from "../parameters.ts";
 import { type Document, type OpenApiOperation, resolve } from "./document.ts";
 import { defined, Shapes } from "./shapes.ts";
+import { fromSwagger, styleOf } from "./styles.ts";
 
-const content = z.record(z.string(), z.object({ schema: z.unknown().optional() }).nullable());
+const FORM = "application/x-www-form-urlencoded";
+
+const serialization = {
+  style: z.unknown().optional(),
+  explode: z.unknown().optional(),
+  collectionFormat: z.unknown().optional(),
+};
+const encoding = z.record(z.string(), z.object(serialization)).optional().catch(undefined);
+const content = z.record(z.string(), z.object({ schema: z.unknown().optional(), encoding }).nullable());
 
 const parameterSchema = z.looseObject({
   name: z.coerce.string(),
   in: z.enum(["query", "path", "header", "cookie", "body", "formData"]),
   required: z.boolean().catch(false),
   content: content.optional(),
+  ...serialization,
 });
 
 type Declared = z.output<typeof parameterSchema>;
@@ -49,7 +59,10 @@ export function inputsOf(
   const media = route.method === "GET" ? {} : mediaOf(document, operation, declared);
   const body = bodyOf(media, shapes);
   const isUpdate = route.method !== "POST" || route.path.endsWith("}");
-  const fields = isUpdate ? body.parameters.map(withoutDefaults) : body.parameters;
+  const styled = body.parameters.map((one) =>
+    body.encoding === "form" ? withStyle(one, document, operation, declared) : one,
+  );
+  const fields = isUpdate ? styled.map(withoutDefaults) : styled;
   return { ...body, parameters: withDistinctNames([...undeclared, ...plain, ...fields]) };
 }
 
@@ -66,14 +79,29 @@ function plainParameters(declared: Declared, document: Document, shapes: Shapes)
   if (location === "header" && (isBrowserHeader(name) || /^(accept|content-type|cookie)$/i.test(name))) return [];
   const schema = declared.schema ?? Object.values(declared.content ?? {})[0]?.schema ?? declared;
   const shape = shapes.of(name, { allOf: [schema], ...defined({ description, example }) });
-  const exploded = document.swagger ? declared.collectionFormat === "multi" : declared.explode !== false;
-  const spread = location === "query" && exploded && !declared.content;
-  const deep = declared.style === "deepObject";
-  if (spread && !deep && shape?.properties?.length) {
-    return shape.properties.map((one) => ({ ...one, location, required: one.required && declared.required }));
+  const required = declared.required || location === "path";
+  if (declared.content) {
+    const isJson = /json/i.test(Object.keys(declared.content)[0] ?? "") && shape?.type === "array";
+    return [{ name, location, required, ...shape, ...(isJson && { style: "json" }) }];
   }
-  const repeat = deep || (spread && shape?.type === "array");
-  return [{ name, location, required: declared.required || location === "path", ...shape, ...(repeat && { repeat }) }];
+  const style = styleOf(document.swagger ? fromSwagger(declared) : declared, location, shape?.type);
+  if (style.style === "form" && style.repeat && shape?.properties?.length) {
+    return shape.properties.map((one) => ({
+      ...one,
+      location,
+      required: one.required && required,
+      ...(one.type === "array" && { repeat: true }),
+    }));
+  }
+  return [{ name, location, required, ...shape, ...style }];
+}
+
+/** A field of a form body may have a style too. */
+function withStyle(field: Parameter, document: Document, operation: OpenApiOperation, declared: Declared[]): Parameter {
+  const inSwagger = declared.find((one) => one.in === "formData" && one.name === field.name);
+  const offered = content.safeParse(resolve(document, operation.requestBody).content).data;
+  const stated = inSwagger ? fromSwagger(inSwagger) : offered?.[FORM]?.encoding?.[field.name];
+  return stated ? { ...field, ...styleOf(stated, "body", field.type) } : field;
 }
 
 /** The schema of the body, by content type. */
@@ -87,7 +115,7 @@ function mediaOf(document: Document, operation: OpenApiOperation, declared: Decl
     const properties = Object.fromEntries(fields.map((field) => [field.name, field]));
     const required = fields.filter((field) => field.required).map(({ name }) => name);
     return {
-      [consumes.find((type) => /form/.test(type)) ?? "application/x-www-form-urlencoded"]: { properties, required },
+      [consumes.find((type) => /form/.test(type)) ?? FORM]: { properties, required },
     };
   }
   const offered = parseInput(content, resolve(document, operation.requestBody).content ?? {}, "requestBody.content");

@@ -1,4 +1,5 @@
 import { type JsonSchema, propertiesSchema, schemaOfShape } from "../../format/json-schema.ts";
+import type { Parameter } from "../../format/parameter.ts";
 import type { Toolkit } from "../../format/parse.ts";
 import type { Skill } from "../../format/skill.ts";
 import { finish } from "../conversion.ts";
@@ -68,7 +69,7 @@ function operationOf(
         in: parameter.location,
         description,
         required: parameter.required || parameter.location === "path",
-        style: parameter.type === "object" && parameter.repeat ? "deepObject" : undefined,
+        style: styleOf(parameter),
         explode: parameter.type === "array" || parameter.type === "object" ? Boolean(parameter.repeat) : undefined,
         schema: schemaOfShape(parameter),
       })),
@@ -82,4 +83,10 @@ function operationOf(
     "x-timeout": api.timeout,
     "x-headers": api.headers,
   };
+}
+
+function styleOf({ style, type, repeat }: Pick<Parameter, "style" | "type" | "repeat">): string | undefined {
+  // OpenAPI 3 has no style of these names.
+  if (style === "json" || style === "tabDelimited") return undefined;
+  return style ?? (type === "object" && repeat ? "deepObject" : undefined);
 }
