@@ -1,4 +1,5 @@
-import { hasEnded, type Job, type JobState, type PincerEvent, waitsOutOutage } from "../jobs/index.ts";
+import { hasEnded, type Job, type JobState, type PincerEvent, planningText, waitsOutOutage } from "../jobs/index.ts";
+import { worded } from "../messages/index.ts";
 import { jobResult } from "../tools/index.ts";
 import { wentWell } from "../tools/wording/index.ts";
 import { CONSOLE, isChat } from "./conversations.ts";
@@ -12,6 +13,8 @@ export function report(parts: ChatParts, event: PincerEvent): void {
     case "halting":
     case "progress":
       return parts.cards.refresh(event.job);
+    case "planning":
+      return showPlanning(parts, event);
     case "notice":
       return parts.outbox.say(placeFor(parts, event.conversation), event.text);
     case "prompt":
@@ -21,6 +24,14 @@ export function report(parts: ChatParts, event: PincerEvent): void {
         profile: event.profile,
       });
   }
+}
+
+/** One message for each long plan, which is edited as the plan goes on. */
+function showPlanning({ outbox, locales }: ChatParts, event: PincerEvent & { type: "planning" }): void {
+  const { conversation, draft } = event;
+  if (!isChat(conversation)) return;
+  const text = worded(planningText(event), locales.in(conversation).language);
+  outbox.post(conversation, { kind: "text", text }, `planning:${draft}`);
 }
 
 /** A schedule, hook or job outlasts its asker's access, but its rows must not go on reaching that person. */

@@ -83,6 +83,20 @@ export async function askAndRun(session: Session, id: string): Promise<ToolResul
   throw new PincerError(`${id} was not approved.`);
 }
 
+/** Shows at a terminal how far a long plan has come. */
+export async function whilePlanning<T>(session: Session, planning: Promise<T>): Promise<T> {
+  const ended = new AbortController();
+  const follow = async (): Promise<void> => {
+    while (process.stderr.isTTY && !ended.signal.aborted) {
+      const progress = await session.call("jobs.planning", {}, ended.signal);
+      if (progress && !ended.signal.aborted) session.output.progress(progress);
+    }
+  };
+  // The plan's own call reports a gateway that has gone.
+  follow().catch(() => {});
+  return await planning.finally(() => ended.abort());
+}
+
 /** Gives the plan, after asking about its reads where they need approval. */
 export async function planOf(session: Session, planned: Planned): Promise<JobView> {
   if (!("approval" in planned)) return planned;

@@ -1,10 +1,11 @@
 export { csvHeader, csvLine } from "./csv.ts";
 export { queryInput } from "./query.ts";
 export { forgetReadings, rememberedReading, rememberReading } from "./readings.ts";
+export { recordLists } from "./records.ts";
 export { AmbiguousCell, type CellQuestion, type Reading, readingSchema, type TableOptions } from "./sheets/options.ts";
 export type { PassedLine } from "./sheets/passed.ts";
 export { MAX_FILE_BYTES, readSheet } from "./sheets/read.ts";
 export { isSheet } from "./sheets/sheet.ts";
 export { type ColumnType, type Line, typeTable } from "./sheets/table.ts";
 export { parseJson } from "./sheets/text.ts";
-export { DataStore } from "./store.ts";
+export { DataStore, type Extent } from "./store.ts";

@@ -14,7 +14,7 @@ export const queryInput = z.strictObject({
     .optional()
     .describe("A field; -field descends"),
   offset: z.int().min(0).default(0),
-  limit: z.int().min(1).default(50),
+  limit: z.int().min(1).optional().describe("Default 50"),
   expression: z
     .string()
     .optional()
@@ -28,7 +28,7 @@ const TEXT_PAGE = 2400;
 
 /** Applies `path`, `filter`, `sort`, `expression`, `fields` and the page, in that order. */
 export async function runQuery(stored: unknown, query: Query, variables: Record<string, unknown>): Promise<unknown> {
-  const { path, filter = {}, sort, expression, fields = [], offset, limit } = query;
+  const { path, filter = {}, sort, expression, fields = [], offset, limit = 50 } = query;
   let value = path ? found(selectPath(stored, path), `The path ${path}`, stored) : stored;
   const conditions = Object.entries(filter);
   if (conditions.length > 0 || sort) value = sorted(filtered(recordsIn(value), conditions), sort);

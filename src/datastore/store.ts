@@ -18,6 +18,9 @@ const NAME = String.raw`ref_\w+_\d+_[0-9a-f]{8}`;
 const POINTER = new RegExp(`^(?<name>${NAME})(?:#(?<path>.*))?$`, "s");
 const POINTER_VARIABLE = new RegExp(String.raw`(?<=\$)${NAME}`, "g");
 
+/** Whether a value is all of a list, and what it is in words: "only 25 of the list's 94 items". */
+export type Extent = NonNullable<(typeof pointers.$inferSelect)["extent"]>;
+
 /** Large values, which the model knows by a pointer and a summary. Each belongs to one conversation. */
 export class DataStore {
   readonly #db: Db;
@@ -29,19 +32,23 @@ export class DataStore {
   }
 
   /** A result as the model sees it: whole where it is short, and otherwise a pointer with its summary. */
-  present(conversation: string, source: string, value: unknown): string {
+  present(conversation: string, source: string, value: unknown, extent?: Extent): string {
     const text = typeof value === "string" ? value : JSON.stringify(value ?? null);
-    if (text.length <= LONGEST_SHOWN && !isSheet(value)) return text;
-    return this.describe(conversation, this.put(conversation, source, value));
+    if (text.length <= LONGEST_SHOWN && !isSheet(value))
+      return extent?.whole === false ? `${extentLine(extent)}\n${text}` : text;
+    return this.describe(conversation, this.put(conversation, source, value, extent));
   }
 
-  put(conversation: string, source: string, value: unknown): string {
+  put(conversation: string, source: string, value: unknown, extent?: Extent): string {
     return atomically(this.#db, () => {
       const { number, recency } = this.#next(conversation);
       const label = source.replace(/\W+/g, "_").slice(0, 40) || "data";
       const name = `ref_${label}_${number}_${randomBytes(4).toString("hex")}`;
       const json = JSON.stringify(value ?? null);
-      this.#db.insert(pointers).values({ name, conversation, number, recency, usedAt: this.#clock.now(), json }).run();
+      this.#db
+        .insert(pointers)
+        .values({ name, conversation, number, recency, usedAt: this.#clock.now(), extent, json })
+        .run();
       const own = eq(pointers.conversation, conversation);
       const kept = this.#db.select({ name: pointers.name }).from(pointers).where(own).orderBy(desc(pointers.recency));
       this.#db
@@ -53,7 +60,24 @@ export class DataStore {
   }
 
   describe(conversation: string, pointer: string): string {
-    return summarise(pointer, this.#get(conversation, pointer));
+    const summary = summarise(pointer, this.#get(conversation, pointer));
+    const extent = this.#extentOf(conversation, pointer);
+    return extent ? `${summary}\n${extentLine(extent)}` : summary;
+  }
+
+  /** The first pointer in `args`, at any depth, that stands for a list of which it holds only a part. */
+  partialIn(conversation: string, args: unknown): { pointer: string; says: string } | undefined {
+    if (typeof args === "object" && args !== null) {
+      return Object.values(args)
+        .map((part) => this.partialIn(conversation, part))
+        .find(Boolean);
+    }
+    if (typeof args !== "string" || !POINTER.test(args)) return undefined;
+    const extent = this.#extentOf(conversation, args);
+    if (extent?.whole !== false) return undefined;
+    const value = this.#get(conversation, args);
+    const isOneValue = args.includes("#") && !Array.isArray(value);
+    return isOneValue ? undefined : { pointer: args, says: extent.says };
   }
 
   /** Replaces each `pointer` and `pointer#JSONPath`, at any depth, by its value. */
@@ -70,6 +94,17 @@ export class DataStore {
     return await runQuery(open(query.pointer), query, Object.fromEntries(others.map((name) => [name, open(name)])));
   }
 
+  /** How much of the site's list a query's result rests on. */
+  extentOfQuery(conversation: string, query: Query, result: unknown): Extent | undefined {
+    const names = [query.pointer, ...(query.expression?.match(POINTER_VARIABLE) ?? [])];
+    const partial = names.map((name) => this.#extentOf(conversation, name)).find((extent) => extent?.whole === false);
+    if (partial) return { whole: false, says: `worked out from ${partial.says.replace(/^worked out from /, "")}` };
+    const isCut = query.limit === undefined && isRecord(result) && "nextOffset" in result && "items" in result;
+    return isCut
+      ? { whole: false, says: `only one page of the query's ${result.total} items`, byQuery: true }
+      : undefined;
+  }
+
   sweep(): void {
     this.#db
       .delete(pointers)
@@ -84,6 +119,12 @@ export class DataStore {
       .where(eq(pointers.conversation, conversation))
       .get();
     return { number: (last?.number ?? 0) + 1, recency: (last?.recency ?? 0) + 1 };
+  }
+
+  #extentOf(conversation: string, pointer: string): Extent | undefined {
+    const { name = pointer } = POINTER.exec(pointer)?.groups ?? {};
+    const own = and(eq(pointers.name, name), eq(pointers.conversation, conversation));
+    return this.#db.select({ extent: pointers.extent }).from(pointers).where(own).get()?.extent ?? undefined;
   }
 
   #get(conversation: string, pointer: string): unknown {
@@ -104,6 +145,14 @@ export class DataStore {
     if (part === undefined) throw new InputError(`${name} has nothing at ${path}.`);
     return part;
   }
+}
+
+function extentLine({ whole, says, byQuery }: Extent): string {
+  if (whole) return `This is ${says}.`;
+  const remedy = byQuery
+    ? "Give a larger limit for the rest."
+    : "A count, a sum or a top 10 of it is not the list's. For every row, call plan_batch with the skill as source and no action.";
+  return `Not the whole list: this is ${says}. ${remedy}`;
 }
 
 /** Paths and queries see a sheet as a list of its lines. */

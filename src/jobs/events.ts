@@ -14,6 +14,8 @@ export type PincerEvent =
   | { type: "halting"; job: string; halting: Job["halting"] }
   | { type: "progress"; job: string }
   | { type: "notice"; conversation: string; text: Text }
+  /** A long plan has read so many rows. Its job is still a draft, which nobody can look up. */
+  | { type: "planning"; draft: string; conversation: string; listed: number; total?: number; ended?: boolean }
   | { type: "prompt"; conversation: string; person: string; profile: string; text: string };
 
 type Handler = (event: PincerEvent) => void;

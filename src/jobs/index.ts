@@ -9,6 +9,7 @@ export { waitsOutOutage } from "./outage.ts";
 export { differs, type FieldSummary, itemChanges } from "./plan/field-tally.ts";
 export { currencyOf, fieldTitle, isMoney } from "./plan/money.ts";
 export type { FollowUpRequest, PlanRequest } from "./plan/planner.ts";
+export { planningText } from "./plan/progress.ts";
 export { type Effect, effectOf } from "./plan/summary.ts";
 export { type Bundle, bundleOf, checkRecipe } from "./recipe/bundle.ts";
 export { checkInputs } from "./recipe/inputs.ts";

@@ -36,6 +36,8 @@ export interface ToolResult {
   secret?: string;
   /** The job that the call ran to its end. */
   job?: string;
+  /** What is wrong with the plan that the call waits for, where another recipe might mend it. */
+  doubts?: string[];
   /** What a `waiting` call waits for. */
   waitsFor?: { approval: string } | { job: string };
 }

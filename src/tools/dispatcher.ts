@@ -121,7 +121,8 @@ export class Dispatcher implements Toolbox {
     const { text, value, data = value, image, files = [], read, secret } = output;
     if (read) this.parts.marks.mark(caller, "read", read);
     for (const file of files) this.parts.files.add(caller.conversation, file);
-    const shown = value === undefined ? [] : [this.parts.datastore.present(caller.conversation, tool.name, value)];
+    const shown =
+      value === undefined ? [] : [this.parts.datastore.present(caller.conversation, tool.name, value, output.extent)];
     return {
       status: "done",
       text: [...(text ? [text] : []), ...shown].join("\n") || "Done.",

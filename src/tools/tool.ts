@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Attachment } from "../config/files.ts";
+import type { Extent } from "../datastore/index.ts";
 import { parseInput } from "../errors.ts";
 import type { Job } from "../jobs/index.ts";
 import type { Caller, Toolbox, ToolResult, ToolSpec } from "./call.ts";
@@ -19,6 +20,8 @@ export type Output =
       text?: string;
       /** Becomes a pointer where it is large. */
       value?: unknown;
+      /** Whether the value is all of a list. */
+      extent?: Extent;
       /** For programs alone. */
       data?: unknown;
       secret?: string;

@@ -11,6 +11,7 @@ export const refused = (status: number, message: string): Outcome => ({ kind: "r
 export const LATENCY = 10;
 const parameter = (name: string, type: string, more = {}) => ({ name, type, location: "body", ...more });
 const id = { name: "id", type: "number", location: "path", required: true };
+const query = { location: "query" };
 const FIELDS = [
   parameter("stock", "number", { validation: { min: 0 } }),
   parameter("by", "number"),
@@ -28,6 +29,10 @@ function skill(name: string, method: string, parameters: object[], { api = {}, .
 const { skills } = parseSkills(
   [
     skill("list", "GET", [], { response: { type: "json", records: "$.items" } }),
+    skill("paged", "GET", [parameter("page", "number", query), parameter("tag", "string", query)], {
+      api: { paging: { type: "page", total: "$.total" } },
+      response: { type: "json", records: "$.items" },
+    }),
     skill("bare_list", "GET", []),
     skill("get", "GET", [id]),
     skill("rival", "GET", [id]),
@@ -62,6 +67,8 @@ export function desk(items: any[] = stocked(3), timezone = "UTC") {
   const clock = time.clock();
   const answer = (name: string, { id, by, ...fields }: any): Outcome => {
     if (name === "list" || name === "bare_list") return ok({ items });
+    if (name === "paged")
+      return ok({ items: items.slice(fields.page * 10 - 10, fields.page * 10), total: items.length });
     if (name === "feed") return ok(self.feed);
     const item = items.find((one) => one.id === id);
     if (!item) return refused(404, "No such item");
@@ -80,10 +87,12 @@ export function desk(items: any[] = stocked(3), timezone = "UTC") {
     screenshot: () => Promise.reject(new Error("This site has no pages")),
   };
   const db = openDatabase(":memory:");
-  const open = () => new Jobs({ db, sites, clock, timezone, log: quietLog, events: new Events(db, clock, quietLog) });
+  const events = new Events(db, clock, quietLog);
+  const open = () => new Jobs({ db, sites, clock, timezone, log: quietLog, events });
   type Call = { name: string; args: any; isWrite: boolean; at: number };
   const self = {
     time,
+    events,
     items,
     jobs: open(),
     feed: [] as object[],

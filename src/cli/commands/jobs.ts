@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from "commander";
-import { finish, planOf, printJob, recipeRequest, runApproved, untilSettled } from "../follow.ts";
+import { finish, planOf, printJob, recipeRequest, runApproved, untilSettled, whilePlanning } from "../follow.ts";
 import { collectPair, handler, numberFrom, type Session, YES } from "../session.ts";
 
 export const INPUT = ["--input <name=value>", "an input of the recipe; for a table, a file", collectPair] as const;
@@ -13,7 +13,7 @@ interface RunOptions {
 async function run(session: Session, recipe: string, { input, dryRun, concurrency }: RunOptions): Promise<void> {
   const request = await recipeRequest(session, recipe, input);
   const asked = { ...request, profile: session.options.profile, dryRun, concurrency };
-  const job = await planOf(session, await session.call("jobs.plan", asked));
+  const job = await planOf(session, await whilePlanning(session, session.call("jobs.plan", asked)));
   await (dryRun ? printJob(session, job) : finish(session, job));
 }
 
@@ -86,7 +86,7 @@ export function addJobCommands(program: Command): void {
       .option(...YES)
       .action(
         handler(async (session, id: string) =>
-          finish(session, await planOf(session, await session.call(`jobs.${name}`, { id }))),
+          finish(session, await planOf(session, await whilePlanning(session, session.call(`jobs.${name}`, { id })))),
         ),
       );
   }

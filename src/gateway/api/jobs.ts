@@ -2,7 +2,8 @@ import { z } from "zod";
 import { cardText } from "../../chat/message.ts";
 import { SECOND } from "../../clock.ts";
 import { procedure } from "../../http/procedures.ts";
-import type { Job } from "../../jobs/index.ts";
+import { type Job, planningText } from "../../jobs/index.ts";
+import { worded } from "../../messages/index.ts";
 import type { Planning } from "../../tools/index.ts";
 import {
   describeOutcome,
@@ -17,6 +18,7 @@ import type { Parts } from "../parts.ts";
 import { CLI, cliCaller, id, profile, recipeRequest, workOf } from "./shared.ts";
 
 const WATCH_STEP = SECOND / 4;
+const PLANNING_WAIT = 5 * SECOND;
 
 /** A job as a command shows it. */
 export interface JobView {
@@ -75,6 +77,16 @@ export function jobProcedures(parts: Parts) {
         return plan({ kind: "recipe", ...work, concurrency, dryRun }, signal, caller.profile);
       },
     ),
+    /** Answers with how far a long plan of the command line's has come, or after a moment with null. */
+    "jobs.planning": procedure(z.object({}), async (_, signal) => {
+      const told = Promise.withResolvers<string | null>();
+      const unwatch = parts.events.watch((event) => {
+        if (event.type === "planning" && event.conversation === CLI.conversation)
+          told.resolve(worded(planningText(event)));
+      });
+      AbortSignal.any([signal, AbortSignal.timeout(PLANNING_WAIT)]).onabort = () => told.resolve(null);
+      return await told.promise.finally(unwatch);
+    }),
     "jobs.list": procedure(z.object({}), () =>
       jobs.list({}).map((job) => ({ json: jobs.json(job.id, { rows: false }), line: jobLine(job) })),
     ),

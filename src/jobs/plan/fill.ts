@@ -12,6 +12,7 @@ import { checkFilters } from "./filters.ts";
 import { Intake } from "./intake.ts";
 import { Join } from "./join.ts";
 import { NameCheck } from "./names.ts";
+import { PlanProgress } from "./progress.ts";
 import { readingFor } from "./readings.ts";
 import { type Candidate, type LeftOut, RowPlanner } from "./row.ts";
 import { Source } from "./source.ts";
@@ -51,6 +52,7 @@ export async function fillFromRecipe(
   const intake = new Intake();
   const leftOut: Record<LeftOut, number> = { line: 0, where: 0, unchanged: 0 };
   const samples: PlannedRow[] = [];
+  using progress = new PlanProgress({ events: context.events, clock }, job);
 
   for await (const batch of source) {
     const candidates: Candidate[] = [];
@@ -65,6 +67,7 @@ export async function fillFromRecipe(
       signal.throwIfAborted();
       const row = await planner.plan(candidate);
       names.checkComparisons();
+      progress.advance(candidate.position + 1, source.listing?.total);
       if (typeof row === "string") return void leftOut[row]++;
       intake.take(row);
       return row;

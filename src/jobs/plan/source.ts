@@ -1,6 +1,5 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { isSheet, typeTable } from "../../datastore/index.ts";
-import { recordLists } from "../../datastore/records.ts";
+import { isSheet, recordLists, typeTable } from "../../datastore/index.ts";
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import type { Listed, Listing } from "../../skills/index.ts";

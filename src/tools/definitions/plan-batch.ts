@@ -47,6 +47,18 @@ export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>):
   return { kind: "ask", question: { title, level: "safe", lines, fields } };
 }
 
+/** A page of a list must not pass for the list, unless the recipe's `limit` says how many rows are meant. */
+function checkWhole({ datastore }: ToolParts, { conversation }: Caller, given: unknown): void {
+  const { recipe, inputs } = isRecord(given) ? given : {};
+  const { rows, limit } = isRecord(recipe) && isRecord(recipe.source) ? recipe.source : {};
+  const partial = datastore.partialIn(conversation, [limit === undefined && rows, inputs]);
+  if (!partial) return;
+  throw new InputError(
+    `${partial.pointer} is ${partial.says}, so the plan would miss rows. Name the list skill as the source, which ` +
+      "reads every page. If only these rows are meant, give them as source.rows with their number as source.limit.",
+  );
+}
+
 // Some models send an object argument as JSON text.
 function parseJson(text: string): Record<string, unknown> {
   try {
@@ -61,10 +73,10 @@ export function planBatch(parts: ToolParts): Tool {
     name: "plan_batch",
     description: "Plan a bulk change from a recipe. The person sees every row and approves it; then code runs it.",
     input: z.object({ recipe: recipeArgument, inputs: inputsArgument }),
-    prepare: ({ recipe, inputs = {} }, { caller, given }) => ({
-      bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)),
-      inputs,
-    }),
+    prepare({ recipe, inputs = {} }, { caller, given }) {
+      checkWhole(parts, caller, given);
+      return { bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)), inputs };
+    },
     risk: ({ bundle, inputs }) => riskOfPlanning(bundle, inputs),
     run: async (plan, { caller: { conversation, person, profile }, signal }) => ({
       job: await parts.jobs.plan({ ...plan, conversation, asker: person, profile }, signal),

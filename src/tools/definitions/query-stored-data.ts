@@ -10,6 +10,9 @@ export function queryStoredData({ datastore }: ToolParts): Tool {
     pointerArgument: "pointer",
     prepare: (query) => query,
     risk: () => ({ kind: "none" }),
-    run: async (query, { caller }) => ({ value: (await datastore.query(caller.conversation, query)) ?? null }),
+    async run(query, { caller: { conversation } }) {
+      const value = (await datastore.query(conversation, query)) ?? null;
+      return { value, extent: datastore.extentOfQuery(conversation, query, value) };
+    },
   });
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   buildRequest,
   checkArguments,
+  extentOf,
   extract,
   isWrite,
   needsApproval,
@@ -37,8 +38,8 @@ export function skillTool({ tabs, sites, jobs, clock }: ToolParts, offered: Skil
         const job = await jobs.planCall({ skill, args, site, conversation, asker: person, profile });
         return { job, waived: !needsApproval(skill) };
       }
-      const { data } = await readOk(sites, clock, skill, args, { profile, site, signal });
-      return { value: extract(skill, data) ?? null, read: site };
+      const reply = await readOk(sites, clock, skill, args, { profile, site, signal });
+      return { value: extract(skill, reply.data) ?? null, extent: extentOf(skill, args, reply), read: site };
     },
   });
 }

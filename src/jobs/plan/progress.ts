@@ -1,0 +1,44 @@
+import { SECOND } from "../../clock.ts";
+import { message, type Text } from "../../messages/index.ts";
+import type { Context } from "../context.ts";
+import type { PincerEvent } from "../events.ts";
+import type { Job } from "../job.ts";
+
+/** A plan that is done sooner says nothing. */
+const TELL_EVERY = 3 * SECOND;
+
+/** Tells whoever waits for a long plan how far it has come. Disposing of it tells them that the reading is over. */
+export class PlanProgress implements Disposable {
+  #toldAt: number;
+  #hasTold = false;
+  #listed = 0;
+
+  constructor(
+    private readonly context: Pick<Context, "events" | "clock">,
+    private readonly job: Job,
+  ) {
+    this.#toldAt = context.clock.now();
+  }
+
+  advance(listed: number, total: number | undefined): void {
+    this.#listed = Math.max(this.#listed, listed);
+    const now = this.context.clock.now();
+    if (this.job.trigger || now - this.#toldAt < TELL_EVERY) return;
+    this.#toldAt = now;
+    this.#hasTold = true;
+    this.#tell({ total: total !== undefined && total >= listed ? total : undefined });
+  }
+
+  [Symbol.dispose](): void {
+    if (this.#hasTold) this.#tell({ ended: true });
+  }
+
+  #tell(state: { total?: number; ended?: boolean }): void {
+    const { nonce, conversation } = this.job;
+    this.context.events.append({ type: "planning", draft: nonce, conversation, listed: this.#listed, ...state });
+  }
+}
+
+export function planningText({ listed, total = 0, ended }: PincerEvent & { type: "planning" }): Text {
+  return ended ? message("plan.read", { listed }) : message("plan.progress", { listed, total });
+}
