@@ -12,7 +12,7 @@ export const html = (body: string, headers = {}) =>
   new Response(`<!doctype html>${body}`, { headers: { "content-type": "text/html", ...headers } });
 
 /** One Chromium for a test file, and sites on loopback that end with each test. */
-export function skillSites() {
+export function skillSites(options: () => Parameters<typeof testBrowsers>[0] = () => ({})) {
   const servers: Bun.Server<unknown>[] = [];
   const world = { env: {} } as {
     env: Record<string, string>;
@@ -21,7 +21,7 @@ export function skillSites() {
     caller: SkillCaller;
   };
   beforeAll(async () => {
-    world.parts = await testBrowsers();
+    world.parts = await testBrowsers(options());
     world.siteTabs = new SiteTabs(world.parts);
     world.caller = new SkillCaller({ siteTabs: world.siteTabs, clock: systemClock, env: world.env });
   });
@@ -46,15 +46,15 @@ export function skillSites() {
     });
     servers.push(server);
     const url = `http://site${++sites}.localhost:${server.port}`;
-    const options = { profile: "default", site: url, signal: never };
+    const where = { profile: "default", site: url, signal: never };
     return {
       url,
       server,
-      options,
+      options: where,
       to: (path: string) => requests.filter((request) => request.path === path),
       skill: (api: object = {}, rest: object = {}) => skillWith({ baseUrl: url, ...api }, rest),
       call: (skill: Skill, args = {}, more: Partial<CallOptions> = {}): Promise<any> =>
-        world.caller.call(skill, args, { ...options, ...more }),
+        world.caller.call(skill, args, { ...where, ...more }),
     };
   }
   return { world, site };

@@ -27,6 +27,8 @@ export const QUIET_PREFERENCES = {
 export function chromeFlags(headless: boolean): string[] {
   return [
     ...QUIET,
+    // A write is sent once by giving it a connection of its own, which rests on this.
+    "--enable-features=PartitionConnectionsByNetworkIsolationKey",
     `--window-size=${WINDOW.width},${WINDOW.height}`,
     ...(headless ? ["--disable-gpu"] : []),
     // Chrome has no sandbox for root, and refuses to start unless that is acknowledged.

@@ -112,7 +112,7 @@ export function installTokens(channel: string): TokenReader {
     return values.length === 0 ? "" : String(hash);
   }
 
-  /** Taking a shop's id or a language out of replies would spoil the data, so a value must look like a secret. */
+  /** Masking a shop's id or a language would spoil what is shown, so a value must look like a secret. */
   function isSecret(header: string, value: string): boolean {
     return value.length >= (/auth|token|key|[cx]srf|nonce|secret|session|sig/.test(header) ? 8 : 20);
   }
@@ -123,13 +123,13 @@ export function installTokens(channel: string): TokenReader {
       return tokens.filter((token) => token.place !== "url" && !usable(held(token)));
     },
 
-    async headersFor({ method, tokens, timeoutMs }) {
+    async headersFor({ method, tokens, timeoutMs, withoutCookies }) {
       const headers: Record<string, string> = {};
       const secrets: string[] = [];
       cookies = undefined;
-      // A read needs the usual tokens only to keep them out of its reply, and the request names the cookies' values.
+      // A read needs the usual tokens only to have them masked, and the tab reads the cookies for that itself.
       const usual = usualCsrf.filter(({ place }) => method !== "GET" || place !== "cookie");
-      for (const token of [...usual, ...tokens]) {
+      for (const token of withoutCookies ? [] : [...usual, ...tokens]) {
         let value = held(token);
         if (token.place === "url") {
           if (!fetched.has(token.name)) fetched.set(token.name, fetchToken(token.name, timeoutMs));

@@ -31,7 +31,7 @@ export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
     return known;
   }
 
-  async function bytesOf(response: Response): Promise<Uint8Array | undefined> {
+  async function bytesOf(response: Response): Promise<Uint8Array<ArrayBuffer> | undefined> {
     const chunks: Uint8Array[] = [];
     let size = 0;
     const reader = response.body?.getReader();
@@ -48,12 +48,14 @@ export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
     return bytes;
   }
 
-  function textOf(bytes: Uint8Array, contentType: string): string {
-    try {
-      return new TextDecoder(/charset="?([\w-]+)/i.exec(contentType)?.[1]).decode(bytes);
-    } catch {
-      return new TextDecoder().decode(bytes);
-    }
+  /** FileReader decodes as the web does: by the byte-order mark, or the stated encoding, or as UTF-8. */
+  function textOf(bytes: Uint8Array<ArrayBuffer>, contentType: string): Promise<string> {
+    return new Promise((resolve, reject) => {
+      const reader = new FileReader();
+      reader.onload = () => resolve(String(reader.result));
+      reader.onerror = reject;
+      reader.readAsText(new Blob([bytes]), /charset="?([\w-]+)/i.exec(contentType)?.[1]);
+    });
   }
 
   function byteText(bytes: Uint8Array): string {
@@ -62,21 +64,14 @@ export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
     return text;
   }
 
-  async function replyOf(
-    response: Response,
-    request: PageRequest,
-    secrets: string[],
-  ): Promise<Omit<Reply, "tokenMark">> {
-    const spellings = secrets.flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")]);
-    const scrub = (text: string): string => spellings.reduce((rest, one) => rest.replaceAll(one, "[secret]"), text);
+  async function replyOf(response: Response, request: PageRequest): Promise<Omit<Reply, "tokenMark">> {
     const { status, redirected, url } = response;
     const contentType = response.headers.get("content-type") ?? "";
     const binary = request.read !== "text" && response.ok && !contentType.includes("html");
     const bytes = await bytesOf(response);
-    const body = bytes && (binary ? btoa(scrub(byteText(bytes))) : scrub(textOf(bytes, contentType)));
+    const body = bytes && (binary ? btoa(byteText(bytes)) : await textOf(bytes, contentType));
     const shown = [...response.headers].filter(([name]) => !/auth|token|[cx]srf|nonce|session/.test(name));
-    const headers = Object.fromEntries(shown.map(([name, value]) => [name, scrub(value)]));
-    return { kind: "reply", status, redirected, url: scrub(url), headers, body, binary };
+    return { kind: "reply", status, redirected, url, headers: Object.fromEntries(shown), body, binary };
   }
 
   async function exchange(request: PageRequest): Promise<PageResult> {
@@ -86,11 +81,11 @@ export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
     if (found.mark === request.unlessTokenMark) return { kind: "same_tokens" };
     if (request.onlyTokens) return { kind: "new_tokens" };
     const headers = { ...found.headers, ...request.headers };
-    const credentials = await credentialsFor(url);
+    const credentials = request.withoutCookies ? "omit" : await credentialsFor(url);
     const signal = AbortSignal.timeout(request.timeoutMs);
     try {
       const response = await fetch(url, { method, headers, body, credentials, signal, cache: "no-store" });
-      return { ...(await replyOf(response, request, [...found.secrets, ...request.secrets])), tokenMark: found.mark };
+      return { ...(await replyOf(response, request)), tokenMark: found.mark, secrets: found.secrets };
     } catch {
       return { kind: signal.aborted ? "timeout" : "dropped" };
     }

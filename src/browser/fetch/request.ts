@@ -24,8 +24,8 @@ export interface PageRequest {
   headers: Record<string, string>;
   body?: string;
   tokens: PageToken[];
-  /** Values to take out of the reply, besides the tokens. */
-  secrets: string[];
+  /** The request has a key of its own, so the browser's login has no part in it. */
+  withoutCookies?: boolean;
   timeoutMs: number;
   read: "text" | "bytes" | "file";
   /** A reply's `tokenMark`: the request is sent only if the tokens have changed since. */
@@ -48,6 +48,8 @@ export interface Reply {
   file?: Attachment;
   /** A short digest of the tokens that were sent, or "" for none. */
   tokenMark: string;
+  /** The page's tokens. The tab takes them off, and has them masked from then on. */
+  secrets?: string[];
 }
 
 export type PageResult =

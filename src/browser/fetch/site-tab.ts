@@ -1,10 +1,12 @@
 import type { CDPSession, Page } from "puppeteer-core";
 import { SECOND } from "../../clock.ts";
+import { rememberSecrets } from "../../config/mask.ts";
 import { messageOf } from "../../errors.ts";
 import { answers, showBlankPage } from "./blank-page.ts";
 import { cookieSecrets } from "./cookie-secrets.ts";
 import { pictureOf } from "./picture.ts";
 import type { PageRequest, PageResult, PageToken, SitePage } from "./request.ts";
+import { type Booking, SendOnce } from "./send-once.ts";
 import { borrowSessionStorage } from "./session-storage.ts";
 import { isWorldEnded, policyOf, World } from "./world.ts";
 
@@ -20,6 +22,7 @@ export class SiteTab {
   /** Where loading the page ended. */
   landedAt = "";
   readonly #origin: string;
+  readonly #sendOnce: SendOnce;
   #world?: Promise<World>;
   #cookies?: { at: number; values: Promise<string[]> };
   readonly #tokenWaits = new Map<string, Promise<void>>();
@@ -29,8 +32,10 @@ export class SiteTab {
     private readonly page: Page,
     private readonly session: CDPSession,
     private readonly site: SitePage,
+    newPage: () => Promise<Page>,
   ) {
     this.#origin = new URL(site.url).origin;
+    this.#sendOnce = new SendOnce(page, site, newPage);
     // A script cannot tell a blocked redirect from a dropped connection. Only the console names it.
     session.on("Log.entryAdded", ({ entry }) => {
       if (entry.source !== "security" || !entry.text.includes(policyOf(site.reach))) return;
@@ -38,8 +43,8 @@ export class SiteTab {
     });
   }
 
-  static async load(page: Page, site: SitePage): Promise<SiteTab> {
-    const tab = new SiteTab(page, await page.createCDPSession(), site);
+  static async load(page: Page, site: SitePage, newPage: () => Promise<Page>): Promise<SiteTab> {
+    const tab = new SiteTab(page, await page.createCDPSession(), site, newPage);
     await tab.session.send("Log.enable");
     const failure = await page.goto(site.url, { waitUntil: "domcontentloaded", timeout: LOAD_TIMEOUT }).then(
       () => undefined,
@@ -54,6 +59,18 @@ export class SiteTab {
   }
 
   async fetch(request: PageRequest, signal: AbortSignal): Promise<PageResult> {
+    if (!request.once || request.onlyTokens) return await this.#fetch(request, signal);
+    let booked: Booking;
+    try {
+      booked = await this.#sendOnce.book(request.method);
+    } catch (error) {
+      return { kind: "unsent", reason: messageOf(error), browser: !this.page.browser().connected };
+    }
+    using booking = booked;
+    return await this.#fetch({ ...request, url: new URL(booking.fragment, request.url).href }, signal);
+  }
+
+  async #fetch(request: PageRequest, signal: AbortSignal): Promise<PageResult> {
     let reason = "its page keeps reloading";
     for (let tries = 0; tries < MOST_WORLDS_TRIED; tries++) {
       const opening = this.#currentWorld();
@@ -61,7 +78,7 @@ export class SiteTab {
       signal.throwIfAborted();
       if (typeof ready === "string") reason = ready;
       else if (!this.page.isClosed()) {
-        const result = await this.#send(ready.world, { ...request, secrets: [...request.secrets, ...ready.cookies] });
+        const result = await this.#send(ready, request);
         if (result) return result;
       }
       if (this.#world === opening) this.#world = undefined;
@@ -79,7 +96,7 @@ export class SiteTab {
     return image;
   }
 
-  async #prepare(opening: Promise<World>, request: PageRequest): Promise<{ world: World; cookies: string[] }> {
+  async #prepare(opening: Promise<World>, request: PageRequest): Promise<World> {
     const world = await opening;
     if (request.tokens.length > 0) {
       const key = JSON.stringify(request.tokens);
@@ -89,7 +106,8 @@ export class SiteTab {
     if (!this.#cookies || performance.now() - this.#cookies.at > COOKIES_KEPT_MS) {
       this.#cookies = { at: performance.now(), values: cookieSecrets(this.session, request.url) };
     }
-    return { world, cookies: await this.#cookies.values };
+    rememberSecrets(await this.#cookies.values);
+    return world;
   }
 
   /** Undefined where the world had ended, so that nothing was sent. */
@@ -99,6 +117,7 @@ export class SiteTab {
     if (this.#flights.size > 1) for (const one of this.#flights) one.alone = false;
     try {
       const result = await world.call("send", request, { ...request, timeout: 2 * request.timeoutMs + GRACE });
+      if (result.kind === "reply") rememberSecrets(result.secrets?.splice(0) ?? []);
       if (flight.divertedTo === undefined) return result;
       if (result.kind === "dropped") return { kind: "diverted", to: flight.divertedTo, alone: flight.alone };
       return result.kind === "unsent" ? { kind: "token_refused" } : result;
@@ -134,7 +153,7 @@ export class SiteTab {
     const world = await open().catch(open);
     if (world) return world;
     this.landedAt = this.page.url();
-    await showBlankPage(this.page, this.session, this.#origin);
+    await showBlankPage(this.page, this.session, this.site);
     const blank = await open();
     if (!blank) throw new Error("the browser will not open its address");
     return blank;

@@ -3,6 +3,7 @@ import { type Clock, MINUTE, untilAborted } from "../../clock.ts";
 import { type Attachment, saveFile } from "../../config/files.ts";
 import type { Home } from "../../config/home.ts";
 import type { Log } from "../../config/log.ts";
+import { knownSecrets, MASK } from "../../config/mask.ts";
 import { messageOf, PincerError } from "../../errors.ts";
 import { BrowserLostError, type Browsers } from "../connection/index.ts";
 import { pictureOf } from "./picture.ts";
@@ -47,7 +48,7 @@ export class SiteTabs {
         const browser = !(await slot.page.catch(() => undefined))?.browser().connected;
         return { result: { kind: "unsent", reason: tab, browser }, retire };
       }
-      const result = await tab.fetch(request, signal);
+      const result = await tab.fetch({ ...request, once: request.once && this.sendsOnce(site.profile) }, signal);
       // A new tab finds out whether the site is there at all, before anything more is sent.
       if (!["reply", "same_tokens", "new_tokens", "timeout"].includes(result.kind)) retire();
       if (result.kind === "reply" && request.read === "file") result.file = this.#save(result);
@@ -115,7 +116,7 @@ export class SiteTabs {
       const retire = (): void => this.#retire(slot);
       const browser = opened.browser().on("disconnected", retire);
       slot.retired.signal.addEventListener("abort", () => browser.off("disconnected", retire));
-      return SiteTab.load(opened.once("close", retire), site);
+      return SiteTab.load(opened.once("close", retire), site, () => this.#newPage(site.profile));
     });
     const slot = { key, site, page, tab, users: 0, lastUsed: this.parts.clock.now(), retired: new AbortController() };
     this.#slots.set(key, slot);
@@ -151,6 +152,9 @@ export class SiteTabs {
     if (body === undefined || status >= 300) return undefined;
     const offered = /filename="?([^";]+)/.exec(headers["content-disposition"] ?? "")?.[1];
     const name = offered ?? (URL.parse(url)?.pathname.split("/").at(-1) || "download");
-    return saveFile(this.parts.home, "document", name, binary ? Buffer.from(body, "base64") : body);
+    // The file goes to a person. Latin-1 keeps every other byte as it is.
+    const bytes = Buffer.from(body, binary ? "base64" : "utf8").toString("latin1");
+    const shown = knownSecrets().reduce((rest, secret) => rest.replaceAll(secret, MASK), bytes);
+    return saveFile(this.parts.home, "document", name, Buffer.from(shown, "latin1"));
   }
 }

@@ -3,6 +3,9 @@ import type { Clock } from "../../clock.ts";
 import { untilAborted } from "../../clock.ts";
 import type { Attachment } from "../../config/files.ts";
 import type { Environment } from "../../config/home.ts";
+import { mask, rememberSecrets, secretsInAddress } from "../../config/mask.ts";
+import { InputError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import type { Skill } from "../format/skill.ts";
 import { withFileData } from "../reply/files.ts";
 import { loggedOut, outcomeOf } from "../reply/outcome.ts";
@@ -11,6 +14,7 @@ import type { Arguments } from "../request/arguments.ts";
 import { buildRequest, type SkillRequest } from "../request/build.ts";
 import { isWrite } from "../risk.ts";
 import { type CallOptions, type Outcome, SiteError, type SiteOptions, type Sites } from "../sites.ts";
+import { ExactValues } from "./exact-values.ts";
 import { pageTokensOf, pageUrlOf, sitePageOf } from "./page.ts";
 import { RateLimits } from "./rate-limits.ts";
 import { Secrets } from "./secrets.ts";
@@ -28,6 +32,7 @@ interface Attempt extends Fetched {
 export class SkillCaller implements Sites {
   readonly #limits: RateLimits;
   readonly #secrets: Secrets;
+  readonly #valuesByOrigin = new Map<string, ExactValues>();
 
   constructor(private readonly parts: { siteTabs: SiteTabs; clock: Clock; env: Environment }) {
     this.#limits = new RateLimits(parts.clock);
@@ -36,11 +41,16 @@ export class SkillCaller implements Sites {
 
   async call(skill: Skill, args: Arguments, options: CallOptions): Promise<Outcome> {
     const { site, signal, idempotencyKey = crypto.randomUUID() } = options;
-    const request = await buildRequest(skill, args, { site, idempotencyKey });
+    const built = await buildRequest(skill, args, { site, idempotencyKey });
+    const values = this.#valuesOf(new URL(built.url));
+    if (isWrite(skill) && values.isMasked(args)) throw new InputError(message("browser.maskedText"));
+    const request = values.withNumbers(built, skill, args);
     try {
       const calling = this.#call(skill, request, options);
       // Once a write has left, its answer is worth waiting for.
-      return await (isWrite(skill) ? calling : untilAborted(calling, signal));
+      const outcome = await (isWrite(skill) ? calling : untilAborted(calling, signal));
+      // A job needs a site's data exactly, but the words of a failure are only ever shown.
+      return outcome.kind === "ok" ? outcome : mask(outcome);
     } catch (error) {
       if (error instanceof SiteError) return error.outcome;
       throw error;
@@ -91,11 +101,13 @@ export class SkillCaller implements Sites {
     const { headers, secrets } = await this.#secretHeaders(skill, url, refused?.secrets ?? []);
     const page = sitePageOf(skill, profile, site, url, secrets.length > 0);
     const sameSecrets = secrets.every((secret) => refused?.secrets.includes(secret));
+    const tokens = pageTokensOf(skill, page.url);
+    rememberSecrets([...secrets, ...secretsInAddress(url)]);
     const pageRequest: PageRequest = {
       ...request,
       headers: { ...request.headers, ...headers },
-      tokens: pageTokensOf(skill, page.url),
-      secrets,
+      tokens,
+      withoutCookies: secrets.length > 0 && tokens.length === 0,
       timeoutMs: skill.api.timeout,
       read: READ_AS[skill.response.type],
       unlessTokenMark: sameSecrets && refused?.result.kind === "reply" ? refused.result.tokenMark : undefined,
@@ -105,9 +117,16 @@ export class SkillCaller implements Sites {
     const { rateLimit } = skill.meta;
     using _ = rateLimit && (await this.#limits.enter(`${profile} ${url.origin} ${skill.id}`, rateLimit, signal));
     const fetched = await this.parts.siteTabs.fetch(page, pageRequest, signal);
+    if (fetched.result.kind === "reply" && !fetched.result.binary) this.#valuesOf(url).note(fetched.result.body ?? "");
     const outcome = outcomeOf(fetched.result, { skill, host: url.host, now: this.parts.clock.now() });
     const atLogin = isLoginAddress(fetched.landedAt ?? "") && !isLoginAddress(page.url);
     return { ...fetched, outcome, secrets, atLogin };
+  }
+
+  #valuesOf({ origin }: URL): ExactValues {
+    const values = this.#valuesByOrigin.get(origin) ?? new ExactValues();
+    this.#valuesByOrigin.set(origin, values);
+    return values;
   }
 
   async #secretHeaders(skill: Skill, url: URL, refused: string[]): Promise<Pick<PageRequest, "headers" | "secrets">> {
@@ -132,8 +151,8 @@ function mayBeStaleToken(skill: Skill, { result, outcome }: Attempt): boolean {
   return outcome.kind === "refused" && blamesToken(result, outcome.message);
 }
 
-function blamesToken({ status, tokenMark }: Reply, message: string): boolean {
-  if (status === 400) return /[cx]srf|nonce|forgery/i.test(message);
+function blamesToken({ status, tokenMark }: Reply, words: string): boolean {
+  if (status === 400) return /[cx]srf|nonce|forgery/i.test(words);
   return status === 403 || status === 419 || (status === 422 && tokenMark !== "");
 }
 

@@ -1,3 +1,4 @@
+import { mask } from "../../config/mask.ts";
 import { isRecord, queryPath } from "../../expressions/index.ts";
 
 const LONGEST = 300;
@@ -14,7 +15,9 @@ export function matchesOf(data: unknown, path: string | undefined): unknown[] {
 
 /** A site's own words in an error, as one short line. */
 export function wordsOf(error: unknown): string {
-  const text = spoken(error).replace(/\s+/g, " ").trim();
+  const text = mask(spoken(mask(error)))
+    .replace(/\s+/g, " ")
+    .trim();
   return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
 }
 

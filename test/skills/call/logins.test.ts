@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { mask } from "../../../src/config/mask.ts";
 import { never } from "../../support/basics.ts";
 import { html, skillSites } from "../../support/skill-site.ts";
 
@@ -30,7 +31,7 @@ test("a call carries HttpOnly cookies and the usual CSRF tokens, whatever the pa
   expect(shop.to("/")).toHaveLength(1);
 });
 
-test("tokens are found in every place, also late ones, and a reply that echoes them or the login is scrubbed", async () => {
+test("tokens are found in every place, also late ones, and a reply that echoes them or the login is exact until it is masked", async () => {
   const shop = site({
     "/admin": () =>
       html(
@@ -62,8 +63,9 @@ test("tokens are found in every place, also late ones, and a reply that echoes t
     "token-g": "SECRET-global",
     "token-u": "SECRET-url",
   });
-  expect(JSON.stringify(outcome)).not.toContain("SECRET");
-  expect(outcome.data.cookie).toContain("Pounds-sterling");
+  expect(outcome.data["token-m"]).toBe("SECRET-meta");
+  expect(JSON.stringify(mask(outcome))).not.toContain("SECRET");
+  expect(mask("Pounds-sterling and SECRET-login")).toBe("Pounds-sterling and [secret]");
 });
 
 test("a token that a login left in another tab's sessionStorage is found", async () => {
@@ -153,7 +155,7 @@ test("a named secret goes to its own host alone, which needs no page", async () 
     PINCER_SECRET_FEED: "the-key-itself",
     PINCER_SECRET_FEED_HOST: new URL(api.url).hostname,
   });
-  expect((await api.call(api.skill({ auth }))).data).toBe("[secret]");
+  expect(mask((await api.call(api.skill({ auth }))).data)).toBe("[secret]");
   expect(api.to("/api")[0]!.headers.get("x-key")).toBe("the-key-itself");
   await expect(other.call(other.skill({ auth }))).rejects.toThrow("was not sent");
   expect(other.to("/api")).toEqual([]);
