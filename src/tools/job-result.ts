@@ -1,3 +1,4 @@
+import { mask } from "../config/mask.ts";
 import type { Extent } from "../datastore/index.ts";
 import type { Job, Preview } from "../jobs/index.ts";
 import { message, worded } from "../messages/index.ts";
@@ -15,7 +16,7 @@ export function jobResult(
 ): ToolResult {
   const { id, state, counts } = job;
   if (state === "planned") return planResult(job, jobs.preview(id));
-  const data = state === "done" ? jobs.result(id) : undefined;
+  const data = state === "done" ? mask(jobs.result(id)) : undefined;
   if (job.kind === "recipe" && !job.bundle.recipe.action && data !== undefined) {
     const preview = jobs.preview(id);
     const rows = datastore.present(conversation, id, data, extentOf(job, preview));

@@ -28,6 +28,11 @@ interface Attempt extends Fetched {
   atLogin: boolean;
 }
 
+interface SecretHeaders {
+  headers: Record<string, string>;
+  secrets: string[];
+}
+
 /** Calls skills from inside the browser, with its logins. */
 export class SkillCaller implements Sites {
   readonly #limits: RateLimits;
@@ -129,7 +134,7 @@ export class SkillCaller implements Sites {
     return values;
   }
 
-  async #secretHeaders(skill: Skill, url: URL, refused: string[]): Promise<Pick<PageRequest, "headers" | "secrets">> {
+  async #secretHeaders(skill: Skill, url: URL, refused: string[]): Promise<SecretHeaders> {
     const headers: Record<string, string> = {};
     const secrets: string[] = [];
     for (const [header, { secret, optional, oauth, prefix = oauth ? "Bearer " : "" }] of Object.entries(

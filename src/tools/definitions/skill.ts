@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mask } from "../../config/mask.ts";
 import {
   buildRequest,
   checkArguments,
@@ -39,7 +40,9 @@ export function skillTool({ tabs, sites, jobs, clock }: ToolParts, offered: Skil
         return { job, waived: !needsApproval(skill) };
       }
       const reply = await readOk(sites, clock, skill, args, { profile, site, signal });
-      return { value: extract(skill, reply.data) ?? null, extent: extentOf(skill, args, reply), read: site };
+      // An extractor may rename a token's field, and a csv reply has named fields only afterwards.
+      const value = mask(extract(skill, mask(reply.data))) ?? null;
+      return { value, extent: extentOf(skill, args, reply), read: site };
     },
   });
 }

@@ -114,7 +114,10 @@ test("a write to an API on another origin is sent once too, past the page's serv
       }),
   });
   const cors = { "access-control-allow-origin": "*", "access-control-allow-headers": "content-type" };
-  const api = site({ "/api": () => ok(cors), "/late": () => new Response(null, { status: 408, headers: cors }) });
+  const api = site({
+    "/api": () => ok(cors),
+    "/late": ({ method }) => new Response(null, { status: method === "POST" ? 408 : 204, headers: cors }),
+  });
   const skill = (path: string) =>
     api.skill({ ...POST, path, body: {}, page: admin.url }, { binding: { hostPatterns: ["*.localhost"] } });
   expect((await api.call(skill("/api"))).kind).toBe("ok");
