@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { openDatabase } from "../../src/db/index.ts";
+import { resumeAfterOutage } from "../../src/gateway/outage-return.ts";
 import { Hooks } from "../../src/jobs/hooks/index.ts";
 import { bundleOf, Events, Jobs, type PincerEvent, parseRecipe } from "../../src/jobs/index.ts";
 import { Schedules } from "../../src/jobs/schedules/index.ts";
@@ -12,7 +13,7 @@ export const OWNER = { conversation: "telegram:1", asker: "telegram:1", profile:
 export const AUTO = { approver: "telegram:1", limits: { maxRows: 5, maxChange: 100 } };
 
 /** A recipe that adds `amount` to the stock of the site's one product. */
-export function restock({ riskLevel = "moderate", inputs = [] as object[] } = {}) {
+export function restock({ riskLevel = "moderate", inputs = [] as object[], ...parts }: any = {}) {
   const skill = (id: string, method: string, rest: object = {}) => ({
     id,
     name: id,
@@ -34,21 +35,30 @@ export function restock({ riskLevel = "moderate", inputs = [] as object[] } = {}
     add: { stock: "{% $amount %}" },
     read: { skill: "get" },
     action: { skill: "put", args: { stock: "{% stock %}" } },
+    ...parts,
   };
-  return bundleOf(parseRecipe(recipe, "test"), (id) => skills.find((one) => one.id === id));
+  return bundleOf(parseRecipe(JSON.parse(JSON.stringify(recipe)), "test"), (id) => skills.find((one) => one.id === id));
 }
 
 /** Real schedules, hooks and jobs on a database file, and a site that holds one number. */
 export function startUnattended(start?: string) {
   const home = tempHome();
   const clock = new TestClock(start);
-  /** `writing` runs before each write, and may hold it up or answer for it. */
-  const site = { stock: 0, writing: async (): Promise<Outcome | undefined> => undefined };
+  /** `writing` runs before each write, and may hold it up or answer for it. `trouble` answers every call. */
+  const site = {
+    stock: 0,
+    title: "Tent",
+    reads: 0,
+    trouble: undefined as Outcome | undefined,
+    writing: async (): Promise<Outcome | undefined> => undefined,
+  };
   const sites: Sites = {
     async call(skill, args) {
+      if (skill.id === "get") site.reads++;
+      if (site.trouble) return site.trouble;
       const answer = skill.id === "put" ? await site.writing() : undefined;
       if (skill.id === "put" && !answer) site.stock = Number(args.stock);
-      return answer ?? { kind: "ok", status: 200, headers: {}, data: { id: 1, stock: site.stock } };
+      return answer ?? { kind: "ok", status: 200, headers: {}, data: { id: 1, title: site.title, stock: site.stock } };
     },
     sendsOnce: () => true,
     screenshot: () => Promise.reject(new Error("This site has no pages")),
@@ -61,11 +71,14 @@ export function startUnattended(start?: string) {
     shared.events.follow("test", (event) => void heard.push(event));
     const jobs = new Jobs({ ...shared, sites });
     const schedules = new Schedules({ ...shared, jobs });
+    const running = new AbortController();
+    resumeAfterOutage({ ...shared, jobs, logins: { inUse: () => false } }, running.signal);
     jobs.start();
     schedules.start();
-    return { db, jobs, schedules, hooks: new Hooks({ ...shared, jobs }) };
+    return { db, running, jobs, schedules, hooks: new Hooks({ ...shared, jobs }) };
   };
   const close = async () => {
+    world.running.abort();
     world.schedules.stop();
     await world.jobs.stop();
     world.db.$client.close();

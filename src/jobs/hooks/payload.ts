@@ -2,6 +2,7 @@ import { parseJson } from "../../datastore/index.ts";
 import { InputError } from "../../errors.ts";
 import { isRecord, keysBuiltBy, render, usesVariable } from "../../expressions/index.ts";
 import type { Values } from "../job.ts";
+import { isBlankInput, selectsRows } from "../recipe/inputs.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { checkInputsAndTables, type Unattended } from "../schedules/unattended.ts";
 import type { Delivery } from "./signatures.ts";
@@ -43,23 +44,17 @@ function payloadOf({ headers, body }: Delivery): unknown {
 /** The inputs that a mapping found. It must find those that are required or choose the rows, whatever their default. */
 function foundBy(map: string, mapped: Values, recipe: Recipe, fixed: Values): Values {
   const built = keysBuiltBy(map);
-  const choosers = [recipe.source, recipe.where, recipe.join];
   // A mapping that only points at an object, or computes its keys, may stand for any input.
   const isMapped = (name: string): boolean => built.length === 0 || built.includes(name) || Object.hasOwn(mapped, name);
   for (const { name, required } of recipe.inputs) {
-    if (!isMapped(name) || Object.hasOwn(fixed, name) || !isBlank(mapped[name])) continue;
-    if (required || usesVariable(choosers, name)) {
+    if (!isMapped(name) || Object.hasOwn(fixed, name) || !isBlankInput(mapped[name])) continue;
+    if (required || selectsRows(recipe, name) || usesVariable(recipe.source, name)) {
       throw new InputError(`The hook's mapping finds no value for the input "${name}" in this body. Nothing was run.`);
     }
   }
   // An empty text may be meant, as to clear a note. To any other type it is no value.
   const isText = (name: string): boolean => recipe.inputs.some((one) => one.name === name && one.type === "string");
   return Object.fromEntries(Object.entries(mapped).filter(([name, value]) => value !== "" || isText(name)));
-}
-
-function isBlank(value: unknown): boolean {
-  if (Array.isArray(value)) return value.every(isBlank);
-  return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
 }
 
 function withData(prompt: string, data: unknown): string {
