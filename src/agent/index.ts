@@ -36,6 +36,8 @@ export class Agent {
     const { settings, toolbox, clock } = this.parts;
     this.#model.require();
     const { timezone } = settings;
+    const { commandPrefix = "/" } = options;
+    const spelling = commandPrefix === "/" ? "" : `\nWrite a chat command such as /stop as "${commandPrefix}stop".`;
     const turn = new Turn({
       ...options,
       caller,
@@ -43,7 +45,8 @@ export class Agent {
       history: this.#history(caller.conversation),
       ask: this.#askFor(caller),
       model: this.#model.name,
-      prompt: () => systemPrompt({ ...toolbox.surroundings(caller), now: clock.now(), timezone, role: caller.role }),
+      prompt: () =>
+        systemPrompt({ ...toolbox.surroundings(caller), now: clock.now(), timezone, role: caller.role }) + spelling,
       maxSteps: settings.model.maxSteps,
     });
     return { end: await turn.run(input) };

@@ -23,6 +23,8 @@ export interface TurnInput {
 export interface TurnOptions {
   signal: AbortSignal;
   onEvent: (event: AgentEvent) => void;
+  /** What the person types before a command's name. */
+  commandPrefix?: string;
 }
 
 export type TurnEnd = "reply" | "waiting" | "steps" | "stopped";

@@ -1,4 +1,5 @@
 import { InputError } from "../errors.ts";
+import type { Form } from "./message.ts";
 
 /** `tag=day pack amount=5` as names and values. A value runs to the next name, unless it is in quotes. */
 export function parseAssignments(text: string): Record<string, string> {
@@ -14,10 +15,14 @@ export function parseAssignments(text: string): Record<string, string> {
   );
 }
 
-/** The new values that a message gives after Edit; nothing if it is meant for the model. */
-export function editedValues(text: string, names: readonly string[]): Record<string, string> | undefined {
-  const [only] = names;
-  if (only && names.length === 1 && /^[^\s=]+$/.test(text)) return { [only]: text };
+const NUMBER = /^[-+]?\d[\d.,]*$/;
+
+/** The new values that a message gives after Edit; nothing if it says anything else. */
+export function editedValues(text: string, fields: Form["fields"]): Record<string, string> | undefined {
+  const [only] = fields;
+  // A word by itself may as well be "thanks".
+  if (only && fields.length === 1 && NUMBER.test(only.value) && NUMBER.test(text)) return { [only.name]: text };
+  const names = fields.map(({ name }) => name);
   // A field's name may itself hold `=`, so whole lines are tried first.
   const lines = text.split("\n").filter((line) => line.trim());
   const byLine = lines.flatMap((line) => {
@@ -27,5 +32,7 @@ export function editedValues(text: string, names: readonly string[]): Record<str
     return name && !holdsAnother ? [[name, value.trim().replace(/^["“](.*)["”]$/, "$1")]] : [];
   });
   if (byLine.length > 0 && byLine.length === lines.length) return Object.fromEntries(byLine);
-  return /^\S+\s?=/.test(text) ? parseAssignments(text) : undefined;
+  // A name that the card lacks is most likely misspelt, and is refused. A web address with a query is no name.
+  const startsWithName = /^[\p{L}\w.-]+\s?=/u.test(text) || names.some((name) => text.startsWith(`${name}=`));
+  return startsWithName ? parseAssignments(text) : undefined;
 }

@@ -12,6 +12,15 @@ export interface IncomingFile {
 
 export const isImageName = (name: string): boolean => /\.(png|jpe?g|webp)$/i.test(name);
 
+/** Another message, to which a message refers. Anyone may have written it. */
+export interface Quote {
+  /** For an earlier message of a thread: the id that its own event had. */
+  id?: string;
+  text: string;
+  files: IncomingFile[];
+  fromBot: boolean;
+}
+
 interface User {
   id: string;
   name: string;
@@ -29,19 +38,27 @@ interface Origin {
 
 export type Incoming = Origin & Happening;
 
+export type Said = Incoming & { kind: "message" };
+
 export type Happening =
   | {
       kind: "message";
       /** Without the mention of the bot. A command reads `/name arguments` on every platform. */
       text: string;
       files: IncomingFile[];
+      /** What it replies to or shares. */
+      quotes?: Quote[];
+      /** Its id in a thread whose earlier messages `Channel.threadBefore` gives. */
+      inThread?: string;
+      /** The same for messages that were sent as one. */
+      album?: string;
       /** Nobody else can read this chat. */
       direct: boolean;
       /**
        * `yes`: a direct message, mention, command or reply to the bot. `thread`: said in a thread, which counts
-       * if the bot already takes part there.
+       * if the bot already takes part there. `album`: it counts if another part of its album does.
        */
-      addressed: "yes" | "thread";
+      addressed: "yes" | "thread" | "album";
     }
   | { kind: "tap"; button: string }
   | { kind: "form"; form: string; values: Record<string, string> };
@@ -60,6 +77,8 @@ export interface Inbox {
   admits(channel: string, user: string): boolean;
   /** Gives the name and language of a user whose event held only their id. */
   introduce(channel: string, user: User): void;
+  /** The platform has given a chat a new address. */
+  move(channel: string, from: string, to: string): void;
   readonly commands: readonly { name: string; description: string; opensThread: boolean }[];
 }
 
@@ -84,6 +103,10 @@ export interface Channel<Part = unknown> {
   /** The address where only this user reads. */
   directAddress(user: string): Promise<string>;
   download(file: IncomingFile, signal: AbortSignal): Promise<Uint8Array>;
+  /** The messages of a thread before this one, oldest first. */
+  threadBefore?(address: string, message: string, signal: AbortSignal): Promise<(Quote & { id: string })[]>;
+  /** What a person types there before a command's name, if that is not `/`. */
+  commandPrefix?(address: string): string;
 }
 
 export class DeliveryError extends PincerError {
@@ -94,5 +117,12 @@ export class DeliveryError extends PincerError {
     readonly retryAfterMs?: number,
   ) {
     super(message);
+  }
+}
+
+/** The chat has a new address, to which the message can go at once. */
+export class ChatMoved extends DeliveryError {
+  constructor(readonly address: string) {
+    super(`The chat has moved to ${address}.`, "later");
   }
 }

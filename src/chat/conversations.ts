@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
-import type { Db } from "../db/index.ts";
+import { atomically, type Db } from "../db/index.ts";
 import { conversations } from "../db/schema/chat.ts";
+import type { Outbox } from "./outbox.ts";
 
 /** The console's chat, which also takes the reports that have no other. */
 export const CONSOLE = "web:main";
@@ -18,7 +19,10 @@ export function isChat(id: string): boolean {
 
 /** The conversations that the bot takes part in. */
 export class Conversations {
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly outbox: Outbox,
+  ) {}
 
   join(id: string): void {
     this.db.insert(conversations).values({ id, profile: "default" }).onConflictDoNothing().run();
@@ -51,6 +55,28 @@ export class Conversations {
       .values({ id, profile })
       .onConflictDoUpdate({ target: conversations.id, set: { profile } })
       .run();
+  }
+
+  /** A chat that gets a new address stays the conversation that it was, and so keeps all that is stored under its id. */
+  move(id: string, address: string): void {
+    if (this.movedTo(id) === address) return;
+    atomically(this.db, () => {
+      this.join(id);
+      this.db.update(conversations).set({ movedTo: address }).where(eq(conversations.id, id)).run();
+      this.outbox.repeatOpenCards(id);
+    });
+  }
+
+  movedTo(id: string): string | undefined {
+    return this.#find(id)?.movedTo ?? undefined;
+  }
+
+  /** The conversation in the chat that has this address now. */
+  at(channel: string, address: string): string {
+    const id = `${channel}:${address}`;
+    if (this.has(id)) return id;
+    const moved = this.db.select().from(conversations).where(eq(conversations.movedTo, address)).all();
+    return moved.find((row) => splitId(row.id)[0] === channel)?.id ?? id;
   }
 
   #find(id: string): typeof conversations.$inferSelect | undefined {

@@ -1,13 +1,16 @@
 import { type Clock, SECOND } from "../clock.ts";
 import type { Log } from "../config/log.ts";
 import { messageOf } from "../errors.ts";
-import { type Channel, DeliveryError } from "./channel.ts";
-import { splitId } from "./conversations.ts";
+import { type Channel, ChatMoved, DeliveryError } from "./channel.ts";
+import { type Conversations, splitId } from "./conversations.ts";
 import type { Outbox, Posted } from "./outbox.ts";
+import { respellMessage } from "./spelling.ts";
 
 /** One call to a platform. `id` names the message to edit. */
 interface Call {
   posted: Posted;
+  /** The address of a chat that has moved. */
+  movedTo?: string;
   index: number;
   part: unknown;
   hash: string;
@@ -26,6 +29,7 @@ export class Delivery {
 
   constructor(
     private readonly outbox: Outbox,
+    private readonly conversations: Conversations,
     private readonly channels: ReadonlyMap<string, Channel>,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -62,6 +66,10 @@ export class Delivery {
         failures = 0;
       } catch (error) {
         if (signal.aborted) break;
+        if (error instanceof ChatMoved && this.conversations.movedTo(conversation) !== error.address) {
+          this.conversations.move(conversation, error.address);
+          continue;
+        }
         const asked = error instanceof DeliveryError ? error.retryAfterMs : undefined;
         const waitMs = asked ?? Math.min(LONGEST_BACKOFF, (SECOND / 2) * 2 ** failures++);
         this.log.warn({ conversation, waitMs, problem: messageOf(error) }, "A message has to wait");
@@ -78,7 +86,7 @@ export class Delivery {
       if (pending.length === 0) return undefined;
       let edit: Call | undefined;
       for (const posted of pending) {
-        const call = firstCall(channel, posted);
+        const call = firstCall(channel, posted, this.conversations.movedTo(conversation));
         if (!call) this.outbox.recordDelivered(posted);
         else if (call.id === undefined) return call;
         else if (!edit || posted.revision < edit.posted.revision) edit = call;
@@ -89,7 +97,7 @@ export class Delivery {
 
   /** After a wait the call is dropped, and chosen again with whatever was posted meanwhile. */
   async #makeWhenFree(channel: Channel, call: Call): Promise<void> {
-    const address = splitId(call.posted.conversation)[1];
+    const address = call.movedTo ?? splitId(call.posted.conversation)[1];
     const rates = channel.pace(address, call.id === undefined ? "send" : "edit");
     if (this.#waitFor(rates) > 0) {
       // Many conversations wait for a shared rate, and only the one that gets it reads its outbox again.
@@ -104,9 +112,9 @@ export class Delivery {
     }
   }
 
-  async #make(channel: Channel, address: string, { posted, index, part, hash, id }: Call): Promise<void> {
+  async #make(channel: Channel, address: string, { posted, movedTo, index, part, hash, id }: Call): Promise<void> {
     const record = (sentId: string | null, problem?: string): void =>
-      this.outbox.recordSent(posted, posted.sent.toSpliced(index, 1, { id: sentId, hash }), problem);
+      this.outbox.recordSent(posted, posted.sent.toSpliced(index, 1, { id: sentId, hash, movedTo }), problem);
     try {
       if (id !== undefined) await channel.edit(address, id, part);
       record(id ?? (await channel.send(address, part)));
@@ -132,14 +140,16 @@ export class Delivery {
 }
 
 /** The first call that brings the platform closer to the message as it now reads: a missing part, else a stale one. */
-function firstCall(channel: Channel, posted: Posted): Call | undefined {
-  const parts = channel.render(posted.message);
+function firstCall(channel: Channel, stored: Posted, movedTo?: string): Call | undefined {
+  // A message's id means nothing in the chat that took the place of its own.
+  const posted = { ...stored, sent: stored.sent.filter((sent) => sent.movedTo === movedTo) };
+  const parts = channel.render(respellMessage(posted.message, channel, splitId(posted.conversation)[1]));
   // Platforms have no empty message for the parts that an edit left over.
   while (parts.length < posted.sent.length) parts.push(channel.render({ kind: "text", text: "…" })[0]);
   const calls = parts.flatMap((part, index) => {
     const hash = Bun.hash(JSON.stringify(part)).toString(36);
     const sent = posted.sent[index];
-    return sent?.hash === hash || sent?.id === null ? [] : [{ posted, index, part, hash, id: sent?.id }];
+    return sent?.hash === hash || sent?.id === null ? [] : [{ posted, movedTo, index, part, hash, id: sent?.id }];
   });
   return calls.find(({ id }) => id === undefined) ?? calls[0];
 }

@@ -1,23 +1,17 @@
-import { lt } from "drizzle-orm";
-import { DAY } from "../clock.ts";
 import { atomically, durably } from "../db/index.ts";
-import { received } from "../db/schema/chat.ts";
 import { PincerError } from "../errors.ts";
-import { type Text, worded } from "../messages/index.ts";
+import { message, type Text, worded } from "../messages/index.ts";
+import { collectAlbum } from "./albums.ts";
 import { editedValues } from "./assignments.ts";
-import type { Inbox, Incoming, Receipt } from "./channel.ts";
+import type { Inbox, Incoming, Receipt, Said } from "./channel.ts";
 import { commandMenu, waitsItsTurn } from "./commands/index.ts";
-import { editableFields, isOpen, mayChange, withdraw } from "./edit.ts";
+import { editableFields, isOpen, mayChange } from "./edit.ts";
 import type { ChatParts } from "./parts.ts";
 import { isOwner, PAIRING_MINUTES } from "./people.ts";
+import { respell } from "./spelling.ts";
 import { submitForm, tap } from "./taps.ts";
 import { TurnLimit } from "./turn-limit.ts";
-import type { Work } from "./work.ts";
-
-type Said = Incoming & { kind: "message" };
-
-// Longer than any platform keeps trying to deliver.
-const IDS_KEPT = 7 * DAY;
+import { type Words, type Work, workOf } from "./work.ts";
 
 /** Where every channel's events come in: once each, and only from people who may speak. */
 export class Door implements Inbox {
@@ -37,31 +31,33 @@ export class Door implements Inbox {
     if (name !== id) this.parts.people.rename(`${channel}:${id}`, name);
   }
 
+  move(channel: string, from: string, to: string): void {
+    const { db, conversations } = this.parts;
+    const conversation = `${channel}:${from}`;
+    if (conversations.has(conversation)) durably(db, () => conversations.move(conversation, to));
+  }
+
   receive(channel: string, event: Incoming): Receipt {
-    const { db, clock, conversations, locales } = this.parts;
+    const { db, seen, conversations, locales, channels } = this.parts;
     const person = `${channel}:${event.user.id}`;
-    const conversation = `${channel}:${event.address}`;
+    const conversation = conversations.at(channel, event.address);
     if (event.kind === "message" && event.addressed === "thread" && !conversations.has(conversation)) return {};
+    const noticeOf = (text: Text): string =>
+      respell(worded(text, locales.of(person).language), channels.get(channel), event.address);
     return durably(db, () => {
-      const row = { channel, id: event.id, at: clock.now() };
-      if (!db.insert(received).values(row).onConflictDoNothing().returning().get()) return {};
+      if (!seen.add(channel, event.id)) return {};
       try {
         this.introduce(channel, event.user);
         const { notice, ...receipt } = atomically(db, () => this.#handle(conversation, person, event));
-        return notice ? { ...receipt, notice: worded(notice, locales.of(person).language) } : receipt;
+        return notice ? { ...receipt, notice: noticeOf(notice) } : receipt;
       } catch (error) {
         if (!(error instanceof PincerError)) throw error;
+        if (event.kind === "tap") return { notice: noticeOf(error.text) };
         const text = worded(error.text, locales.of(person).language);
-        if (event.kind === "tap") return { notice: text };
         this.parts.outbox.post(conversation, { kind: "text", text, failure: true });
         return {};
       }
     });
-  }
-
-  sweep(): void {
-    const old = lt(received.at, this.parts.clock.now() - IDS_KEPT);
-    this.parts.db.delete(received).where(old).run();
   }
 
   #handle(conversation: string, person: string, event: Incoming): Receipt<Text> {
@@ -69,7 +65,8 @@ export class Door implements Inbox {
     if (event.kind === "message" && event.direct) this.parts.conversations.joinDirect(conversation, person);
     if (event.kind === "tap" && !event.button.startsWith("/")) return tap(this.parts, person, event.button);
     if (event.kind === "form") return submitForm(this.parts, person, event.form, event.values);
-    this.#take(conversation, person, event.kind === "tap" ? { text: event.button, files: [] } : event);
+    if (event.kind === "tap") this.#take(conversation, person, { text: event.button, files: [] });
+    else this.#hear(conversation, person, event);
     return {};
   }
 
@@ -83,31 +80,44 @@ export class Door implements Inbox {
     return {};
   }
 
-  #take(conversation: string, person: string, { text, files }: Pick<Said, "text" | "files">): void {
-    const { conversations, queue, outbox } = this.parts;
-    const said = text.trim();
-    if (!said && files.length === 0) return;
-    conversations.join(conversation);
-    this.parts.locales.noteSpeaker(conversation, person);
-    const work = this.#workOf(conversation, person, said, files);
-    const verdict = !isOwner(person) && waitsItsTurn(work) ? this.#limit.take(person) : "allowed";
-    if (verdict === "allowed") queue.add(conversation, person, work);
-    if (verdict === "tell")
-      outbox.say(conversation, "Too many messages: that one was not read. Send it again in a minute.");
+  #hear(conversation: string, person: string, said: Said): void {
+    const { album } = said;
+    if (album) {
+      return collectAlbum(this.parts, { conversation, person }, { ...said, album }, () => {
+        this.parts.cards.takeEdit(conversation, person);
+        return this.#admit(conversation, person, true);
+      });
+    }
+    const taken = this.#take(conversation, person, { ...said, text: said.text.trim() });
+    // What the conversation has read is not quoted to it from its thread.
+    if (taken) this.parts.seen.add(conversation, said.id);
   }
 
-  #workOf(conversation: string, person: string, text: string, files: Said["files"]): Work {
+  #take(conversation: string, person: string, words: Words): boolean {
+    if (!words.text && words.files.length === 0 && !words.quotes?.length) return false;
+    const work = this.#workOf(conversation, person, words);
+    const admitted = this.#admit(conversation, person, waitsItsTurn(work));
+    if (admitted) this.parts.queue.add(conversation, person, work);
+    return admitted;
+  }
+
+  /** Joins the conversation, and tells whether the person may start this work now. */
+  #admit(conversation: string, person: string, isTurn: boolean): boolean {
+    const { conversations, locales, outbox } = this.parts;
+    conversations.join(conversation);
+    locales.noteSpeaker(conversation, person);
+    const verdict = !isOwner(person) && isTurn ? this.#limit.take(person) : "allowed";
+    if (verdict === "tell") outbox.say(conversation, message("chat.tooMany"));
+    return verdict === "allowed";
+  }
+
+  /** After Edit, only what reads as new values is taken for them. */
+  #workOf(conversation: string, person: string, words: Words): Work {
     const { parts } = this;
     const card = parts.cards.takeEdit(conversation, person);
-    const [, name, args = ""] = /^\/([a-z_]+)(?:\s+(.*))?$/is.exec(text) ?? [];
-    if (name) return { kind: "command", name: name.toLowerCase(), args, files };
-    if (card && isOpen(parts, card) && mayChange(parts, person, card)) {
-      const names = editableFields(parts, card).map((field) => field.name);
-      const values = editedValues(text, names);
-      if (values) return { kind: "edit", card: card.id, values };
-      if (!parts.agent.available) throw new PincerError("Write the change as name=value.");
-      withdraw(parts, card, person);
-    }
-    return { kind: "message", text, files };
+    const work = workOf(words);
+    if (work.kind === "command" || !card || !isOpen(parts, card) || !mayChange(parts, person, card)) return work;
+    const values = words.files.length > 0 ? undefined : editedValues(words.text, editableFields(parts, card));
+    return values ? { kind: "edit", card: card.id, values } : { ...work, afterEdit: card.id };
   }
 }

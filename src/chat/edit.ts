@@ -143,7 +143,7 @@ function planAgain({ jobs, signal }: Context, job: Job, changes: Values): Promis
   return jobs.plan({ ...by, bundle: edited, inputs, concurrency }, signal);
 }
 
-/** Closes a card that the person wants changed in words, so that the model can make the next one. */
+/** Closes a card that the person had changed in words, now that the model has made the next one. */
 export function withdraw({ approvals, jobs, cards, people }: ChatParts, card: StoredCard, person: string): void {
   if (card.kind === "approval") approvals.answer(card.subject, "replaced", person);
   else jobs.cancel(card.subject, `Edited by ${people.nameOf(person)}`);

@@ -12,6 +12,7 @@ import type { ChatInputs, ChatParts } from "./parts.ts";
 import { perform } from "./perform.ts";
 import { Queue } from "./queue.ts";
 import { report } from "./reports.ts";
+import { Seen } from "./seen.ts";
 import { answerApproval } from "./taps.ts";
 import type { Task } from "./work.ts";
 
@@ -33,7 +34,7 @@ export class Chat {
   constructor(inputs: ChatInputs) {
     const { db, clock, channels, log } = inputs;
     this.outbox = new Outbox(db, clock, (conversation) => inputs.locales.in(conversation).language);
-    const queue = new Queue(db, {
+    const queue = new Queue(db, clock, {
       serves: (conversation) => this.#serves(conversation),
       waits: waitsItsTurn,
       run: (task, signal) => this.#run(task, signal),
@@ -45,9 +46,16 @@ export class Chat {
         ),
     });
     this.cards = new Cards(inputs, this.outbox, queue);
-    this.conversations = new Conversations(db);
-    this.#parts = { ...inputs, outbox: this.outbox, cards: this.cards, conversations: this.conversations, queue };
-    this.#delivery = new Delivery(this.outbox, channels, clock, log);
+    this.conversations = new Conversations(db, this.outbox);
+    this.#parts = {
+      ...inputs,
+      outbox: this.outbox,
+      cards: this.cards,
+      conversations: this.conversations,
+      queue,
+      seen: new Seen(db, clock),
+    };
+    this.#delivery = new Delivery(this.outbox, this.conversations, channels, clock, log);
     this.door = new Door(this.#parts);
   }
 
@@ -94,7 +102,7 @@ export class Chat {
 
   sweep(): void {
     for (const expired of this.#parts.approvals.sweep()) this.cards.refresh(expired);
-    for (const part of [this.door, this.outbox, this.cards]) part.sweep();
+    for (const part of [this.#parts.seen, this.outbox, this.cards]) part.sweep();
   }
 
   #serves(conversation: string): boolean {

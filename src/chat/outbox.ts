@@ -45,10 +45,7 @@ export class Outbox {
       const row = { ...change, conversation, key, sent: [], at: this.clock.now() };
       this.db.insert(outbox).values(row).run();
     }
-    // Listeners run after the caller's transaction has ended.
-    queueMicrotask(() => {
-      for (const listener of this.#listeners) listener(conversation);
-    });
+    this.#announce(conversation);
   }
 
   say(conversation: string, text: Text): void {
@@ -99,6 +96,15 @@ export class Outbox {
     this.db.update(outbox).set({ sent, problem }).where(eq(outbox.id, id)).run();
   }
 
+  /** Has the cards that wait for an answer delivered again, as their buttons stayed behind in a chat that has moved. */
+  repeatOpenCards(conversation: string): void {
+    for (const { id, message } of this.transcript(conversation)) {
+      if (message.kind !== "card" || !message.card.buttons?.some((button) => button.id.endsWith("cancel"))) continue;
+      this.db.update(outbox).set({ pending: true }).where(eq(outbox.id, id)).run();
+    }
+    this.#announce(conversation);
+  }
+
   recordDelivered({ id }: Posted): void {
     this.db.update(outbox).set({ pending: false }).where(eq(outbox.id, id)).run();
   }
@@ -106,5 +112,12 @@ export class Outbox {
   sweep(): void {
     const old = and(eq(outbox.pending, false), lt(outbox.at, this.clock.now() - KEPT_DAYS * DAY));
     this.db.delete(outbox).where(old).run();
+  }
+
+  /** Listeners run after the caller's transaction has ended. */
+  #announce(conversation: string): void {
+    queueMicrotask(() => {
+      for (const listener of this.#listeners) listener(conversation);
+    });
   }
 }

@@ -10,6 +10,7 @@ import type { Conversations } from "./conversations.ts";
 import type { Outbox } from "./outbox.ts";
 import type { People } from "./people.ts";
 import type { Queue } from "./queue.ts";
+import type { Seen } from "./seen.ts";
 
 /** What the gateway gives the chat layer. */
 export interface ChatInputs extends ToolParts {
@@ -28,6 +29,7 @@ export interface ChatParts extends ChatInputs {
   outbox: Outbox;
   cards: Cards;
   queue: Queue;
+  seen: Seen;
 }
 
 /** One piece of work in progress: who it is for, and how to end it early. */

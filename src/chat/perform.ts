@@ -1,13 +1,12 @@
-import { PincerError } from "../errors.ts";
+import { answerMessage } from "./answer.ts";
 import { goOnFrom, runApproved } from "./approved.ts";
 import { sendCsv } from "./cards/csv.ts";
 import { runCommand } from "./commands/index.ts";
 import { applyEdit } from "./edit.ts";
 import { sendLoginLink, signInPage } from "./login.ts";
 import type { Context } from "./parts.ts";
-import { describeFile, receiveFiles } from "./received-files.ts";
-import { runTurn, showResult } from "./turn.ts";
-import type { Work } from "./work.ts";
+import { runTurn } from "./turn.ts";
+import { type Work, workOf } from "./work.ts";
 
 export async function perform(context: Context, work: Work): Promise<void> {
   const { caller, signal, jobs, cards, dispatcher } = context;
@@ -15,15 +14,19 @@ export async function perform(context: Context, work: Work): Promise<void> {
   switch (work.kind) {
     case "message":
       return answerMessage(context, work);
+    case "album":
+      return work.addressed ? perform(context, workOf(work)) : undefined;
     case "prompt":
       // A sender's data follows a blank line, and must not name sites in the person's stead.
       context.marks.beginTask(caller, work.text.split("\n\n")[0] ?? "");
-      return runTurn(context, { text: work.text });
+      await runTurn(context, { text: work.text });
+      return;
     case "command":
       return runCommand(context, work);
     case "outcome":
       if (!context.agent.available) return;
-      return runTurn(context, { text: work.text, screenshot: work.image });
+      await runTurn(context, { text: work.text, screenshot: work.image });
+      return;
     case "browse":
       return goOnFrom(context, "ai_browse ended", await context.browse(caller, work, dispatcher, signal));
     case "approved":
@@ -44,25 +47,4 @@ export async function perform(context: Context, work: Work): Promise<void> {
       return sendLoginLink(context, signInPage(job), job);
     }
   }
-}
-
-async function answerMessage(context: Context, { text, files }: Work & { kind: "message" }): Promise<void> {
-  const { caller, agent, dispatcher, outbox, signal } = context;
-  context.marks.beginTask(caller, text);
-  const received = await receiveFiles(context, files);
-  const apis = received.filter(({ kind }) => kind === "api");
-  for (const { file } of apis) {
-    const args = { file: file.path, baseUrl: /https?:\/\/\S*[\w/]/.exec(text)?.[0] };
-    showResult(context, await dispatcher.attempt(caller, "save_to_library", args, { signal }), false);
-  }
-  if (apis.length > 0) return;
-  const table = received.find(({ kind }) => kind === "table");
-  if (table && !agent.available) {
-    return outbox.say(caller.conversation, `Got ${table.file.name}. Send /run RECIPE to use it; /recipes lists them.`);
-  }
-  if (!agent.available) {
-    throw new PincerError("No model is set up, so only commands work: see /help. To add one, set OPENAI_API_KEY.");
-  }
-  const images = received.filter(({ kind }) => kind === "image").map(({ file }) => file);
-  await runTurn(context, { text: [text, ...received.map((file) => describeFile(context, file))].join("\n"), images });
 }

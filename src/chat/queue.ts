@@ -1,4 +1,5 @@
 import { asc, count, eq } from "drizzle-orm";
+import type { Clock } from "../clock.ts";
 import type { Db } from "../db/index.ts";
 import { inbox } from "../db/schema/chat.ts";
 import type { Task, Work } from "./work.ts";
@@ -21,10 +22,13 @@ export class Queue {
   readonly #running = new Map<number, { task: Task; abort: AbortController; ended: Promise<void> }>();
   /** Conversations with new work. */
   readonly #due = new Set<string>();
-  #stopped = false;
+  /** Conversations whose next turn is not due yet. */
+  readonly #held = new Set<string>();
+  readonly #stopping = new AbortController();
 
   constructor(
     private readonly db: Db,
+    private readonly clock: Clock,
     private readonly worker: Worker,
   ) {}
 
@@ -43,13 +47,23 @@ export class Queue {
     this.#advanceSoon(conversation);
   }
 
+  /** The work that has not begun. */
+  waiting(conversation: string): Task[] {
+    return this.#stored(conversation).filter(({ id }) => !this.#running.has(id));
+  }
+
+  /** Changes work that has not begun. It keeps its place. */
+  replace(id: number, work: Work): void {
+    this.db.update(inbox).set({ work }).where(eq(inbox.id, id)).run();
+  }
+
   length(conversation: string): number {
     const own = eq(inbox.conversation, conversation);
     return this.db.select({ tasks: count() }).from(inbox).where(own).get()?.tasks ?? 0;
   }
 
   get busy(): boolean {
-    return this.#running.size + this.#due.size > 0;
+    return this.#running.size + this.#due.size + this.#held.size > 0;
   }
 
   /** Ends the conversation's turn and drops those behind it. Returns how many there were. */
@@ -63,7 +77,7 @@ export class Queue {
   }
 
   async stop(): Promise<void> {
-    this.#stopped = true;
+    this.#stopping.abort();
     const running = [...this.#running.values()];
     for (const { abort } of running) abort.abort();
     await Promise.all(running.map(({ ended }) => ended));
@@ -93,14 +107,27 @@ export class Queue {
   }
 
   #advance(conversation: string): void {
-    if (this.#stopped || !this.worker.serves(conversation)) return;
+    if (this.#stopping.signal.aborted || !this.worker.serves(conversation)) return;
     const stored = this.#stored(conversation);
     const turn = stored.find(({ work }) => this.worker.waits(work));
     for (const task of stored) {
       if (this.#running.has(task.id) || (this.worker.waits(task.work) && task !== turn)) continue;
+      const early = "notBefore" in task.work ? task.work.notBefore - this.clock.now() : 0;
+      if (early > 0) {
+        void this.#hold(conversation, early);
+        continue;
+      }
       const abort = new AbortController();
       this.#running.set(task.id, { task, abort, ended: Promise.resolve().then(() => this.#run(task, abort.signal)) });
     }
+  }
+
+  async #hold(conversation: string, ms: number): Promise<void> {
+    if (this.#held.has(conversation)) return;
+    this.#held.add(conversation);
+    await this.clock.sleep(ms, this.#stopping.signal).catch(() => {});
+    this.#held.delete(conversation);
+    this.#advanceSoon(conversation);
   }
 
   async #run(task: Task, signal: AbortSignal): Promise<void> {
@@ -110,7 +137,7 @@ export class Queue {
     } catch (error) {
       if (!signal.aborted) this.worker.failed(task, error);
     }
-    if (this.#stopped && signal.aborted) return;
+    if (this.#stopping.signal.aborted && signal.aborted) return;
     try {
       this.#remove(task.id);
     } catch (error) {

@@ -1,6 +1,7 @@
 import { type Attachment, saveFile } from "../config/files.ts";
 import { MAX_FILE_BYTES, readSheet } from "../datastore/index.ts";
 import { InputError, messageOf } from "../errors.ts";
+import { message } from "../messages/index.ts";
 import type { IncomingFile } from "./channel.ts";
 import { splitId } from "./conversations.ts";
 import type { Context } from "./parts.ts";
@@ -9,25 +10,42 @@ const MAY_BE_API = /\.(jsonc?|ya?ml|har|txt|sh|cmd|bat|curl)$/i;
 const MEANT_AS_API =
   /"(api|skills|resources?|openapi|swagger|_postman_id)"\s*:|"(log|action)"\s*:\s*\{\s*"(version|creator|entries|skill)"|^(openapi|swagger):|^\s*curl\s/m;
 
-export const isSpreadsheet = (name: string): boolean => /\.(csv|tsv|xlsx?|xlsm|ods)$/i.test(name);
+const isSpreadsheet = (name: string): boolean => /\.(csv|tsv|xlsx?|xlsm|ods)$/i.test(name);
 
 export type ReceivedFile = { file: Attachment } & (
   | { kind: "image" | "api" | "other" }
   | { kind: "table"; pointer: string }
 );
 
-/** Downloads what came with a message, and tells what each file is. */
-export async function receiveFiles(context: Context, incoming: readonly IncomingFile[]): Promise<ReceivedFile[]> {
+/** Whether a file could be meant as a table: it is no picture, recording or description of an API. */
+export async function mayBeTable(
+  { library }: Context,
+  { name, path }: Pick<Attachment, "name" | "path">,
+): Promise<boolean> {
+  if (/^(image|audio|video)\//.test(Bun.file(name).type)) return false;
+  if (!MAY_BE_API.test(name)) return true;
+  return library.read(await Bun.file(path).bytes(), name).then(
+    () => false,
+    () => true,
+  );
+}
+
+/** Downloads what came with a message, and tells what each file is. `sent` is false for a file of Pincer's own. */
+export async function receiveFiles(
+  context: Context,
+  incoming: readonly IncomingFile[],
+  { sent = true } = {},
+): Promise<ReceivedFile[]> {
   const { channels, caller, signal, home, files } = context;
   const channel = channels.get(splitId(caller.conversation)[0]);
   const received: ReceivedFile[] = [];
-  for (const sent of incoming) {
-    const bytes = (sent.size ?? 0) > MAX_FILE_BYTES ? undefined : await channel?.download(sent, signal);
+  for (const one of incoming) {
+    const bytes = (one.size ?? 0) > MAX_FILE_BYTES ? undefined : await channel?.download(one, signal);
     if (!bytes || bytes.length > MAX_FILE_BYTES) {
-      throw new InputError(`${sent.name} is over the limit of 20 MB. Send it in smaller parts.`);
+      throw new InputError(message("chat.fileTooLarge", { file: one.name }));
     }
-    const file = saveFile(home, sent.image ? "photo" : "document", sent.name, bytes);
-    files.add(caller.conversation, { ...file, sent: true });
+    const file = saveFile(home, one.image ? "photo" : "document", one.name, bytes);
+    files.add(caller.conversation, { ...file, sent });
     received.push(await classify(context, file, bytes));
   }
   return received;

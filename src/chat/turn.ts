@@ -1,8 +1,10 @@
 import type { AgentEvent } from "../agent/index.ts";
 import type { Attachment } from "../config/files.ts";
 import { isRecord } from "../expressions/index.ts";
+import { message } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
 import { briefly, oneLine } from "../tools/wording/index.ts";
+import { commandIn } from "./commands/command.ts";
 import type { Step } from "./message.ts";
 import type { Context } from "./parts.ts";
 
@@ -17,18 +19,15 @@ interface TurnInput {
   screenshot?: Attachment;
 }
 
-/** Runs the model, and shows its words and tool calls as they happen. */
-export async function runTurn(context: Context, input: TurnInput): Promise<void> {
+/** Runs the model, and shows its words and tool calls as they happen. Returns whether it ended at a card. */
+export async function runTurn(context: Context, input: TurnInput): Promise<boolean> {
   const view = new TurnView(context, input.screenshot);
   const onEvent = (event: AgentEvent): void => view.show(event);
   try {
-    const { end } = await context.agent.turn(context.caller, input, { signal: context.signal, onEvent });
-    if (end === "steps") {
-      context.outbox.say(
-        context.caller.conversation,
-        'I stopped at the limit of steps for one turn. Say "go on" for more.',
-      );
-    }
+    const { agent, caller, signal, outbox } = context;
+    const { end } = await agent.turn(caller, input, { signal, onEvent, commandPrefix: commandIn(context, "") });
+    if (end === "steps") outbox.say(caller.conversation, message("chat.stepLimit"));
+    return end === "waiting";
   } finally {
     view.end();
   }

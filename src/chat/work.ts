@@ -1,12 +1,19 @@
 import type { Attachment } from "../config/files.ts";
-import type { IncomingFile } from "./channel.ts";
+import type { Said } from "./channel.ts";
+
+/** What a person said, and what came with it. */
+export type Words = Pick<Said, "text"> & Brought;
+export type Brought = Pick<Said, "files" | "quotes" | "inThread">;
 
 /** Something to be done for a conversation, as the inbox stores it. */
 export type Work =
-  | { kind: "message"; text: string; files: IncomingFile[] }
+  /** `afterEdit` is the card whose Edit the person tapped just before. */
+  | ({ kind: "message"; afterEdit?: string } & Words)
+  /** The parts of an album so far. More may come until `notBefore`. */
+  | ({ kind: "album"; album: string; addressed: boolean; notBefore: number } & Words)
   /** From a schedule or hook. */
   | { kind: "prompt"; text: string; profile: string }
-  | { kind: "command"; name: string; args: string; files: IncomingFile[] }
+  | ({ kind: "command"; name: string; args: string } & Brought)
   /** What came of a card. The model goes on from it. */
   | { kind: "outcome"; text: string; profile: string; image?: Attachment }
   /** `ai_browse` goes on after one of its actions was approved. */
@@ -16,6 +23,13 @@ export type Work =
   | { kind: "edit"; card: string; values: Record<string, string> }
   | { kind: "csv"; job: string; name: string }
   | { kind: "login"; job: string };
+
+/** A command reads `/name arguments`, and anything else is a message. */
+export function workOf({ text, files, quotes, inThread }: Words): Work & { kind: "command" | "message" } {
+  const [, name, args = ""] = /^\/([a-z_]+)(?:\s+(.*))?$/is.exec(text) ?? [];
+  const brought = { files, quotes, inThread };
+  return name ? { kind: "command", name: name.toLowerCase(), args, ...brought } : { kind: "message", text, ...brought };
+}
 
 export interface Task<Kind extends Work["kind"] = Work["kind"]> {
   id: number;

@@ -27,10 +27,15 @@ test("any quoted values come back as they were", () => {
 });
 
 test("an edit is values, or else words for the model", () => {
-  const names = ["tag", "amount", "add.levels[at='1'].stock"];
+  const names = ["tag", "amount", "add.levels[at='1'].stock"].map((name) => ({ name, value: "1" }));
   expect(editedValues("amount: 20\ntag = tent", names)).toEqual({ amount: "20", tag: "tent" });
   expect(editedValues("tag=tent amount=2", names)).toEqual({ tag: "tent", amount: "2" });
   expect(editedValues("add.levels[at='1'].stock=3", names)).toEqual({ "add.levels[at='1'].stock": "3" });
-  expect(editedValues("20", ["amount"])).toEqual({ amount: "20" });
+  const amount = [{ name: "amount", value: "5" }];
+  expect(editedValues("20", amount)).toEqual({ amount: "20" });
+  for (const other of ["thanks", "你好", "https://shop.test/p?id=5", "shop.test/p?id=5"]) {
+    expect(editedValues(other, amount)).toBeUndefined();
+    expect(editedValues(other, [{ name: "tag", value: "tent" }])).toBeUndefined();
+  }
   expect(editedValues("make it twenty", names)).toBeUndefined();
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { DeliveryError } from "../../src/chat/channel.ts";
+import { Conversations } from "../../src/chat/conversations.ts";
 import { Delivery } from "../../src/chat/delivery.ts";
 import { Outbox } from "../../src/chat/outbox.ts";
 import { openDatabase } from "../../src/db/index.ts";
@@ -23,7 +24,7 @@ function setUp(db = openDatabase(":memory:")) {
     edit: (address, id, part) => call(address, `#${id} ${part}`),
   };
   const outbox = new Outbox(db, clock);
-  const delivery = new Delivery(outbox, new Map([["x", channel]]), clock, quietLog);
+  const delivery = new Delivery(outbox, new Conversations(db, outbox), new Map([["x", channel]]), clock, quietLog);
   delivery.start();
   const post = (address: string, text: string, key?: string) =>
     outbox.post(`x:${address}`, { kind: "text", text }, key);

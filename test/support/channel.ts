@@ -33,6 +33,8 @@ class RecordingInbox implements Inbox {
     this.names.set(id, name);
   }
 
+  move() {}
+
   admits(_channel: string, user: string) {
     return user !== this.stranger;
   }

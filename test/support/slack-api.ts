@@ -28,6 +28,10 @@ export class SlackApi {
   readonly sockets = new Set<ServerWebSocket>();
   /** Channels to which the bot has not been invited. */
   readonly closed = new Set<string>();
+  /** What people have written. */
+  readonly written: Block[] = [];
+  /** Where a download is sent on to, by the file's id. */
+  readonly redirects = new Map<string, string>();
   /** Runs before each Web API call is answered, and may hold it up. */
   before?: (method: string) => unknown;
   protected readonly acknowledged = new Map<string, Block>();
@@ -80,8 +84,9 @@ export class SlackApi {
     if (fault === "down") return new Response("<h1>Unavailable</h1>", { status: 503 });
     if (kind === "download") {
       if (token !== this.botToken || fault) return Response.redirect(`${this.url}/sign-in`);
-      return new Response(this.files.get(name)?.bytes as BodyInit);
+      return Response.redirect(this.redirects.get(name) ?? `${this.url}/stored/${name}`);
     }
+    if (kind === "stored" && token === this.botToken) return new Response(this.files.get(name)?.bytes as BodyInit);
     if (kind === "upload") {
       const [file] = (await request.formData()).values();
       this.files.get(name)!.bytes = await (file as File).bytes();
@@ -92,7 +97,7 @@ export class SlackApi {
       this.ephemeral.push({ user, address, text: (await request.json()).text });
       return new Response("ok");
     }
-    if (kind !== "api") return new Response("<h1>Sign in</h1>");
+    if (kind !== "api") return new Response("<h1>Sign in</h1>", { headers: { "Content-Type": "text/html" } });
     await this.before?.(name);
 
     const parameters = Object.fromEntries(new URLSearchParams(await request.text()));
@@ -126,6 +131,8 @@ export class SlackApi {
         return { channel: { id: directChannelOf(p.users) } };
       case "conversations.history":
         return { messages: [] };
+      case "conversations.replies":
+        return this.#replies(channel, p);
       case "chat.postMessage": {
         const content = this.#content(p, 40_000, p.parse === "full");
         this.#throttle(channel, this.gapMs);
@@ -166,6 +173,19 @@ export class SlackApi {
       default:
         throw new SlackRefusal("unknown_method");
     }
+  }
+
+  /** Oldest first, in pages that may be shorter than asked. Each begins with the thread's first message. */
+  #replies(channel: string, { ts, latest, cursor = "0" }: Record<string, string>) {
+    const own = this.sent.map(({ id, address, text }) => {
+      const [channel, thread_ts] = address.split(":");
+      return { ts: id, channel, thread_ts, text, user: this.bot, bot_id: "BBOT" };
+    });
+    const all = [...this.written, ...own].filter((said) => said.channel === channel && said.ts < latest!);
+    const replies = all.filter((said) => said.thread_ts === ts).sort((a, b) => a.ts.localeCompare(b.ts));
+    const end = Number(cursor) + 15;
+    const messages = [...all.filter((said) => said.ts === ts), ...replies.slice(Number(cursor), end)];
+    return { messages, response_metadata: { next_cursor: end < replies.length ? String(end) : "" } };
   }
 
   #content(p: Record<string, any>, mostBytes: number, findsNames: boolean) {

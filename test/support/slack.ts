@@ -111,6 +111,17 @@ class SlackPerson extends Reader implements Person {
     else await this.post({ text: this.#addressed(text) });
   }
 
+  /** Types exactly this. Slack keeps a message that starts with a slash, and hands on only /pincer, outside threads. */
+  async type(text: string) {
+    const [, command, rest = ""] = /^\/(\S+)\s*(.*)/s.exec(text) ?? [];
+    if (!command) await this.post({ text: escaped(text).replace(/^@pincer\b/i, `<@${this.slack.bot}>`) });
+    else if (command === "pincer" && !this.#thread) await this.slash(rest);
+    else {
+      const why = this.#thread ? "is not supported in threads" : "is not a valid command";
+      this.slack.ephemeral.push({ user: this.id, address: this.address, text: `/${command} ${why}.` });
+    }
+  }
+
   async slash(text: string) {
     const who = { user_id: this.id, user_name: nameOf(this.id), channel_id: this.#channel };
     const response_url = `${this.slack.url}/respond/${this.id}@${this.address}`;
@@ -121,8 +132,10 @@ class SlackPerson extends Reader implements Person {
 
   /** Sends a message with exactly these fields, and gives its `ts`. A mention arrives twice, as in Slack. */
   async post(fields: Block) {
+    if (fields.text?.startsWith("/")) throw new Error("Slack delivers no message that starts with a slash");
     const direct = this.#channel.startsWith("D");
     const event = { user: this.id, channel: this.#channel, ts: this.slack.stamp(), thread_ts: this.#thread, ...fields };
+    this.slack.written.push(event);
     const send = (kind: Block) =>
       this.slack.deliver("events_api", {
         type: "event_callback",
@@ -135,11 +148,19 @@ class SlackPerson extends Reader implements Person {
   }
 
   async sendFile(name: string, content: string | Uint8Array, caption = "") {
+    await this.sendAlbum({ [name]: content }, caption);
+  }
+
+  async sendAlbum(contents: Record<string, string | Uint8Array>, caption = "") {
+    const files = Object.entries(contents).map(([name, content]) => this.upload(name, content));
+    await this.post({ subtype: "file_share", text: this.#addressed(caption), files });
+  }
+
+  upload(name: string, content: string | Uint8Array) {
     const [id, bytes] = [`F${this.slack.files.size}`, Buffer.from(content)];
     this.slack.files.set(id, { name, bytes });
     const mimetype = Bun.file(name).type.split(";")[0];
-    const file = { id, name, size: bytes.length, mimetype, url_private_download: `${this.slack.url}/download/${id}` };
-    await this.post({ subtype: "file_share", text: this.#addressed(caption), files: [file] });
+    return { id, name, size: bytes.length, mimetype, url_private_download: `${this.slack.url}/download/${id}` };
   }
 
   override async edit(values: Record<string, string>) {
@@ -187,7 +208,7 @@ class SlackPerson extends Reader implements Person {
 
   #addressed(text: string) {
     const written = escaped(text).replace(/https?:\/\/[^\s]+/g, "<$&>");
-    return this.#channel.startsWith("D") ? written : `<@${this.slack.bot}> ${written}`;
+    return this.#channel.startsWith("D") && !text.startsWith("/") ? written : `<@${this.slack.bot}> ${written}`;
   }
 }
 

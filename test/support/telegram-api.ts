@@ -41,6 +41,8 @@ export class TelegramApi {
   pending: { update: { update_id: number }; handedOut?: boolean }[] = [];
   menu: { command: string; description: string }[] = [];
   webhook?: { url: string; secret?: string };
+  /** The supergroups that groups have become. */
+  readonly upgraded = new Map<number, number>();
   #faults = new Faults<Fault>();
   #lastWrite = new Map<number, number>();
   #poll?: (conflict: boolean) => void;
@@ -77,21 +79,23 @@ export class TelegramApi {
     if (fault === "down") return new Response("<h1>Bad Gateway</h1>", { status: 502 });
     try {
       if (token !== this.token) throw new Refusal("Unauthorized", 401);
-      if (fault) throw new Refusal(FAULTS[fault], fault, fault === 429 ? 1 : undefined);
+      if (fault) throw new Refusal(FAULTS[fault], fault, fault === 429 ? { retry_after: 1 } : undefined);
       if (download) return new Response(this.files.get(method) as BodyInit);
       this.calls.push({ method, parameters });
       return Response.json({ ok: true, result: await this.#call(method, parameters, request.signal) });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const { code, message, retryAfter } = error;
-      if (!fault && ![401, 409].includes(code) && !/not modified/.test(message))
+      const { code, message, hints } = error;
+      if (!fault && ![401, 409].includes(code) && !/not modified|upgraded/.test(message))
         this.refused.push(`${method}: ${message}`);
-      const hints = retryAfter && { retry_after: retryAfter };
       return Response.json({ ok: false, error_code: code, description: message, parameters: hints }, { status: code });
     }
   }
 
   async #call(method: string, p: Record<string, any>, signal: AbortSignal): Promise<unknown> {
+    const migrate_to_chat_id = this.upgraded.get(p.chat_id);
+    if (migrate_to_chat_id)
+      throw new Refusal("group chat was upgraded to a supergroup chat", 400, { migrate_to_chat_id });
     switch (method) {
       case "getMe":
         return this.bot;
@@ -199,7 +203,7 @@ export class TelegramApi {
 
   #throttle(chat: number) {
     const early = (this.#lastWrite.get(chat) ?? 0) + this.gapMs * (chat < 0 ? 3 : 1) - Date.now();
-    if (early > 0) throw new Refusal("Too Many Requests", 429, Math.ceil(early / 1000));
+    if (early > 0) throw new Refusal("Too Many Requests", 429, { retry_after: Math.ceil(early / 1000) });
     this.#lastWrite.set(chat, Date.now());
   }
 }

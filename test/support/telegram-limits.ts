@@ -2,7 +2,7 @@ export class Refusal extends Error {
   constructor(
     description: string,
     readonly code = 400,
-    readonly retryAfter?: number,
+    readonly hints?: { retry_after?: number; migrate_to_chat_id?: number },
   ) {
     super(code === 400 ? `Bad Request: ${description}` : description);
   }

@@ -38,6 +38,19 @@ export class TelegramDouble extends TelegramApi implements Platform {
     return new TelegramPerson(this, id, GROUP, topic);
   }
 
+  /** Someone in a group that has no topics. */
+  inGroup(chat: number, id = this.users.owner) {
+    return new TelegramPerson(this, id, chat);
+  }
+
+  /** Makes a group a supergroup. A bot that was away for over a day is not `told`. */
+  async upgrade(from: number, to: number, { told = true } = {}) {
+    this.upgraded.set(from, to);
+    if (!told) return;
+    await this.inGroup(from).post({ migrate_to_chat_id: to });
+    await this.inGroup(to).post({ migrate_from_chat_id: from, from: { id: 1087968824, is_bot: true } });
+  }
+
   /** Sends any update, and waits until the bot has confirmed it. */
   deliver(content: object) {
     this.#last = { update_id: ++this.#updates, ...content };
@@ -91,8 +104,25 @@ class TelegramPerson extends Reader implements Person {
   }
 
   sendFile(name: string, content: string | Uint8Array, caption = "") {
-    const document = { ...this.#upload(content), file_name: name, mime_type: Bun.file(name).type.split(";")[0] };
-    return this.post({ document, caption: this.#addressed(caption) || undefined });
+    return this.post({ document: this.document(name, content), caption: this.#addressed(caption) || undefined });
+  }
+
+  document(name: string, content: string | Uint8Array) {
+    return { ...this.#upload(content), file_name: name, mime_type: Bun.file(name).type.split(";")[0] };
+  }
+
+  /** Each file is an update of its own, and only one has the caption. */
+  async sendAlbum(files: Record<string, string>, caption?: string, captioned = Object.keys(files).at(-1)) {
+    const media_group_id = crypto.randomUUID();
+    for (const [name, content] of Object.entries(files)) {
+      const words = name === captioned && caption !== undefined && { caption: this.#addressed(caption) };
+      await this.post({ document: this.document(name, content), media_group_id, ...words });
+    }
+  }
+
+  /** Replies to a message that has these fields. */
+  reply(text: string, to: object) {
+    return this.post({ text: this.#addressed(text), reply_to_message: { message_id: 1, from: this.#from(), ...to } });
   }
 
   sendPhoto(content: Uint8Array, caption = "") {
@@ -130,7 +160,10 @@ class TelegramPerson extends Reader implements Person {
   }
 
   #place() {
-    const chat = { id: this.chat, type: this.chat > 0 ? "private" : "supergroup" };
+    const chat = {
+      id: this.chat,
+      type: this.chat > 0 ? "private" : String(this.chat).startsWith("-100") ? "supergroup" : "group",
+    };
     return { chat, ...(this.topic && { message_thread_id: this.topic, is_topic_message: true }) };
   }
 

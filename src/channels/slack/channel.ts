@@ -1,5 +1,12 @@
 import { Hono } from "hono";
-import { type Channel, type ChannelStatus, DeliveryError, type Inbox, type IncomingFile } from "../../chat/channel.ts";
+import {
+  type Channel,
+  type ChannelStatus,
+  DeliveryError,
+  type Inbox,
+  type IncomingFile,
+  type Quote,
+} from "../../chat/channel.ts";
 import type { Message } from "../../chat/message.ts";
 import { type Clock, MINUTE, systemClock, untilAborted } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
@@ -9,6 +16,7 @@ import { Connection } from "../connection.ts";
 import { placeOf } from "./address.ts";
 import { describeBot } from "./check.ts";
 import { SlackClient } from "./client.ts";
+import { type Bot, threadQuote } from "./events.ts";
 import { type Answer, Listener } from "./listener.ts";
 import { render, type SlackPart } from "./render.ts";
 import { eventRoutes } from "./routes.ts";
@@ -22,6 +30,7 @@ export class SlackChannel implements Channel<SlackPart> {
   readonly #client: SlackClient;
   readonly #connection: Connection;
   #listener?: Listener;
+  #bot: Bot = { id: "", name: "pincer" };
 
   constructor(
     private readonly settings: Settings,
@@ -42,7 +51,7 @@ export class SlackChannel implements Channel<SlackPart> {
     this.#listener = listener;
     this.#connection.start(async (up, signal) => {
       const detail = await untilAborted(describeBot(client, this.settings.slack), signal);
-      await untilAborted(listener.botUser(), signal);
+      this.#bot = await untilAborted(listener.botUser(), signal);
       if (appToken) return listenOnSocket({ client, listener, appToken, log }, () => up(detail), signal);
       up(detail);
       // Nothing else would show that the token has been revoked.
@@ -87,6 +96,30 @@ export class SlackChannel implements Channel<SlackPart> {
 
   download(file: IncomingFile, signal: AbortSignal): Promise<Uint8Array> {
     return this.#client.download(file, signal);
+  }
+
+  async threadBefore(address: string, message: string, signal: AbortSignal): Promise<(Quote & { id: string })[]> {
+    const { channel, thread_ts: ts = message } = placeOf(address);
+    const bot = (await this.#listener?.botUser()) ?? this.#bot;
+    const messages: unknown[] = [];
+    let cursor: string | undefined;
+    do {
+      const query = { channel, ts, latest: message, limit: 200, cursor };
+      const page = await untilAborted(
+        this.#client.call((web) => web.conversations.replies(query)),
+        signal,
+      );
+      messages.push(...(page.messages ?? []));
+      cursor = page.response_metadata?.next_cursor;
+    } while (cursor);
+    // Every page begins with the message that opened the thread.
+    const quotes = new Map(messages.flatMap((said) => threadQuote(said, channel, bot)).map((said) => [said.id, said]));
+    return [...quotes.values()].filter((said) => Number(said.ts) < Number(message));
+  }
+
+  /** Slack keeps a message that starts with a slash for itself, and runs no slash command in a thread. */
+  commandPrefix(address: string): string {
+    return placeOf(address).thread_ts ? `@${this.#bot.name} /` : "/pincer ";
   }
 
   async #hear(body: unknown): Promise<Answer> {

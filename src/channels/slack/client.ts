@@ -2,13 +2,12 @@ import type { Logger, webApi } from "@slack/bolt";
 import { DeliveryError, type IncomingFile } from "../../chat/channel.ts";
 import { MINUTE, SECOND } from "../../clock.ts";
 import type { Settings } from "../../config/settings.ts";
-import { InputError, PincerError } from "../../errors.ts";
-import { checkDownloadSize, readDownload } from "../files.ts";
+import { checkDownloadSize } from "../files.ts";
+import { downloadFile } from "./download.ts";
 
 type Bolt = typeof import("@slack/bolt");
 type TokenName = "SLACK_BOT_TOKEN" | "SLACK_APP_TOKEN";
 
-const FILE_HOST = "https://files.slack.com";
 const RESPONSE_HOST = "https://hooks.slack.com";
 const BAD_TOKEN = /^(invalid_auth|not_authed|account_inactive|token_revoked|token_expired|not_allowed_token_type)$/;
 const PASSING = /^(rate_?limited|internal_error|fatal_error|service_unavailable|request_timeout|team_added_to_org)$/;
@@ -57,24 +56,9 @@ export class SlackClient {
   async download(file: IncomingFile, signal: AbortSignal): Promise<Uint8Array> {
     checkDownloadSize(file, file.size);
     // A file from another workspace arrives as a bare id.
-    const url = URL.parse(file.id) ?? URL.parse(await this.#addressOf(file.id));
-    // The request carries the token, and a shared file can be a link to anywhere.
-    if (!url || ![FILE_HOST, new URL(this.#apiUrl).origin].includes(url.origin)) {
-      throw new InputError(`${file.name} is not stored in Slack. Upload the file itself.`);
-    }
-    try {
-      const response = await fetch(url, {
-        headers: { Authorization: `Bearer ${this.settings.botToken}` },
-        // A redirect leads to the sign-in page.
-        redirect: "manual",
-        signal: AbortSignal.any([signal, AbortSignal.timeout(MINUTE)]),
-      });
-      if (response.ok) return await readDownload(file, response);
-    } catch (error) {
-      signal.throwIfAborted();
-      if (error instanceof InputError) throw error;
-    }
-    throw new PincerError(`Slack did not hand over ${file.name}. Check the app's files:read scope, and send it again.`);
+    const address = URL.canParse(file.id) ? file.id : await this.#addressOf(file.id);
+    const slack = { apiOrigin: new URL(this.#apiUrl).origin, token: this.settings.botToken };
+    return downloadFile(file, address, slack, signal);
   }
 
   /** Answers a slash command, to its sender alone. It works also where the bot is no member. */

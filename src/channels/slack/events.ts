@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Inbox, Incoming, IncomingFile } from "../../chat/channel.ts";
+import type { Inbox, Incoming, IncomingFile, Quote } from "../../chat/channel.ts";
 import { addressOf, isDirect } from "./address.ts";
 import { asTyped } from "./text.ts";
 
@@ -12,9 +12,27 @@ const file = z.object({
   name: z.string().nullish(),
   size: z.number().optional(),
   mimetype: optional,
+  mode: optional,
   url_private: optional,
   url_private_download: optional,
 });
+// A file that was deleted, or that a free plan hides, leaves a stub.
+const files = z
+  .array(file)
+  .default([])
+  .transform((all) => all.filter(({ mode = "" }) => !/^(tombstone|hidden_by_limit)$/.test(mode)).map(fileOf));
+const attachments = z
+  .array(
+    z.object({
+      text: optional,
+      author_id: optional,
+      is_share: z.boolean().optional(),
+      is_msg_unfurl: z.boolean().optional(),
+      files,
+    }),
+  )
+  .catch([]);
+const earlierMessage = z.object({ ts: z.string(), user: optional, text: z.string().default(""), files });
 const message = z.object({
   type: z.enum(["message", "app_mention"]),
   // The other subtypes are edits, joins and the like.
@@ -26,7 +44,8 @@ const message = z.object({
   ts: z.string(),
   thread_ts: optional,
   text: z.string().default(""),
-  files: z.array(file).default([]),
+  files,
+  attachments,
 });
 const tap = z.object({
   type: z.literal("block_actions"),
@@ -68,32 +87,58 @@ export const payload = z.union([
   slash,
 ]);
 
+export interface Bot {
+  id: string;
+  name: string;
+}
+
 export type Slash = z.output<typeof slash>;
 
 /** Nothing for a message that cannot be meant for the bot. */
-export function messageEvent(said: z.output<typeof message>, bot: string): Incoming | undefined {
+export function messageEvent(said: z.output<typeof message>, bot: Bot): Incoming | undefined {
   const { channel, ts, thread_ts: thread } = said;
-  const rest = said.text.replace(new RegExp(`<@${bot}(\\|[^>]*)?>[,:]? ?`, "g"), "");
+  // A command that is pasted from a hint has the bot's name as plain text.
+  const rest = said.text.replace(
+    new RegExp(`<@${bot.id}(\\|[^>]*)?>[,:]? ?|^@${RegExp.escape(bot.name)} (?=/)`, "gi"),
+    "",
+  );
   const direct = said.channel_type === "im" || isDirect(channel);
   const addressed = direct || said.type === "app_mention" || rest !== said.text;
-  if (said.user === bot || !(addressed || thread)) return undefined;
-  const files = said.files.map(fileOf);
+  if (said.user === bot.id || !(addressed || thread)) return undefined;
+  const { files } = said;
+  const shared = said.attachments.filter(({ is_share, is_msg_unfurl }) => is_share || is_msg_unfurl);
+  const quotes = shared.map(({ text = "", author_id, files }) => ({
+    text: asTyped(text),
+    files,
+    fromBot: author_id === bot.id,
+  }));
+  const brings = files.length + quotes.length > 0;
   // Slack runs no slash command in a thread, so there one arrives as text.
   const text = asTyped(rest)
     .trim()
     .replace(/^\/pincer\s+/, "/");
-  if (!text && files.length === 0 && !addressed) return undefined;
+  if (!text && !brings && !addressed) return undefined;
   return {
     // A mention arrives both as `app_mention` and as `message`, under two event ids.
     id: `${channel}:${ts}`,
     address: addressOf(channel, direct ? thread : (thread ?? ts)),
     user: { id: said.user, name: said.user },
     kind: "message",
-    text: text || (files.length > 0 ? "" : "/help"),
+    text: text || (brings ? "" : "/help"),
     files,
+    quotes,
+    inThread: thread && thread !== ts ? ts : undefined,
     direct,
     addressed: addressed ? "yes" : "thread",
   };
+}
+
+/** A message that the Web API gives from a thread. */
+export function threadQuote(value: unknown, channel: string, bot: Bot): (Quote & { id: string; ts: string })[] {
+  const { data } = earlierMessage.safeParse(value);
+  if (!data) return [];
+  const { ts, text, files, user } = data;
+  return [{ id: `${channel}:${ts}`, ts, text: asTyped(text), files, fromBot: user === bot.id }];
 }
 
 export function tapEvent({ user, trigger_id, channel, message, container, actions }: z.output<typeof tap>): Incoming {

@@ -5,7 +5,7 @@ import { messageOf } from "../../errors.ts";
 import { shortened } from "../split.ts";
 import { addressOf, isDirect, placeOf } from "./address.ts";
 import { Refusal, type SlackClient } from "./client.ts";
-import { formEvent, messageEvent, payload, type Slash, slashEvent, tapEvent } from "./events.ts";
+import { type Bot, formEvent, messageEvent, payload, type Slash, slashEvent, tapEvent } from "./events.ts";
 import { modalOf } from "./modal.ts";
 import { render } from "./render.ts";
 import { send } from "./send.ts";
@@ -24,7 +24,7 @@ const INVITE = "I cannot write here. Add me with /invite, or send me a direct me
  * has seen it.
  */
 export class Listener {
-  #bot?: Promise<string>;
+  #bot?: Promise<Bot>;
   /** People whose name was looked up, and channels where the bot can write. */
   readonly #known = new Map<string, true>();
   readonly #threads = new Map<string, Promise<string>>();
@@ -136,9 +136,10 @@ export class Listener {
   }
 
   /** Asked once, before the first event if the channel has had the time. */
-  botUser(): Promise<string> {
+  botUser(): Promise<Bot> {
     this.#bot ??= this.client
-      .call(async (web) => (await web.auth.test()).user_id ?? "")
+      .call((web) => web.auth.test())
+      .then(({ user_id: id = "", user: name = "pincer" }) => ({ id, name }))
       .catch((error) => {
         this.#bot = undefined;
         throw error;

@@ -11,7 +11,7 @@ import { placeOf } from "./address.ts";
 import { grammySignal, TelegramClient } from "./client.ts";
 import { render, type TelegramPart } from "./render.ts";
 import { edit, send } from "./send.ts";
-import { type Identity, translate } from "./updates.ts";
+import { type Identity, migrationIn, translate } from "./updates.ts";
 import { type Webhook, webhookOf, webhookRoutes } from "./webhook.ts";
 
 const WANTED = ["message", "callback_query"] as const;
@@ -130,8 +130,10 @@ export class TelegramChannel implements Channel<TelegramPart> {
 
   async #accept(update: unknown): Promise<void> {
     const translated = translate(update, await this.#identify());
-    if (!translated) return;
     if (!this.#inbox) throw new PincerError("The Telegram channel is stopped.");
+    const moved = migrationIn(update);
+    if (moved) this.#inbox.move(this.name, moved.from, moved.to);
+    if (!translated) return;
     const { event, query } = translated;
     const { notice } = this.#inbox.receive(this.name, event);
     if (query) {

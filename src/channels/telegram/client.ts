@@ -1,5 +1,5 @@
 import type { Api, GrammyError } from "grammy";
-import { DeliveryError, type IncomingFile } from "../../chat/channel.ts";
+import { ChatMoved, DeliveryError, type IncomingFile } from "../../chat/channel.ts";
 import { SECOND } from "../../clock.ts";
 import { redact } from "../../config/log.ts";
 import type { Settings } from "../../config/settings.ts";
@@ -54,6 +54,7 @@ export class TelegramClient {
       const remedy = "Stop it, or give Pincer a bot of its own.";
       return new DeliveryError(`Another program takes this bot's Telegram updates (${words}). ${remedy}`, "later");
     }
+    if (parameters.migrate_to_chat_id) return new ChatMoved(String(parameters.migrate_to_chat_id));
     if (code === 429) {
       return new DeliveryError("Telegram asks Pincer to slow down.", "later", (parameters.retry_after ?? 1) * SECOND);
     }

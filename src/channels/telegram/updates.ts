@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Incoming, IncomingFile } from "../../chat/channel.ts";
+import type { Incoming, IncomingFile, Quote } from "../../chat/channel.ts";
 import { addressOf } from "./address.ts";
 
 export interface Identity {
@@ -26,22 +26,46 @@ const place = z.object({
   message_thread_id: z.number().optional(),
   is_topic_message: z.boolean().optional(),
 });
-const message = place.extend({
-  from: user,
+const entities = z
+  .array(z.object({ type: z.string(), offset: z.number(), length: z.number(), url: z.string().optional() }))
+  .optional();
+const content = z.object({
   text: z.string().optional(),
+  entities,
   caption: z.string().optional(),
-  reply_to_message: z.object({ from: user.optional(), forum_topic_created: z.object({}).optional() }).optional(),
+  caption_entities: entities,
   photo: z.array(file).optional(),
   document: file.optional(),
   voice: file.optional(),
   audio: file.optional(),
   video: file.optional(),
 });
+const message = place.extend({
+  ...content.shape,
+  from: user,
+  media_group_id: z.string().optional(),
+  reply_to_message: content.extend({ from: user.optional(), forum_topic_created: z.object({}).optional() }).optional(),
+  /** A reply to a message of another chat or topic. */
+  external_reply: content.optional(),
+  /** The part of the other message that the person picked. */
+  quote: content.optional(),
+});
+const migration = z.object({
+  message: place.extend({ migrate_to_chat_id: z.number().optional(), migrate_from_chat_id: z.number().optional() }),
+});
 const update = z.object({
   update_id: z.number(),
   message: message.optional(),
   callback_query: z.object({ id: z.string(), from: user, message: place, data: z.string() }).optional(),
 });
+
+/** A group that becomes a supergroup gets a new id. Telegram says so in both chats. */
+export function migrationIn(value: unknown): { from: string; to: string } | undefined {
+  const said = migration.safeParse(value).data?.message;
+  if (!said) return undefined;
+  const { chat, migrate_from_chat_id: from = chat.id, migrate_to_chat_id: to = chat.id } = said;
+  return from === to ? undefined : { from: addressOf(from), to: addressOf(to) };
+}
 
 /** Nothing for an update that is not meant for the bot. `query` is a tap's id, which Telegram wants answered. */
 export function translate(value: unknown, bot: Identity): { event: Incoming; query?: string } | undefined {
@@ -53,7 +77,7 @@ export function translate(value: unknown, bot: Identity): { event: Incoming; que
   if (tap) return { event: { id, ...originOf(tap.message, tap.from), kind: "tap", button: tap.data }, query: tap.id };
   if (!said || said.from.is_bot) return undefined;
 
-  const written = (said.text ?? said.caption ?? "").trim();
+  const written = textOf(said);
   const recipient = /^\/\w+@(\w+)/.exec(written)?.[1];
   if (recipient && recipient.toLowerCase() !== bot.username.toLowerCase()) return undefined;
   const mention = new RegExp(`(?<=^/\\w+)@${bot.username}\\b|(?<!\\w)@${bot.username}\\b[,:]? ?`, "gi");
@@ -64,9 +88,38 @@ export function translate(value: unknown, bot: Identity): { event: Incoming; que
   const direct = said.chat.type === "private";
   // In a forum, every message is also a reply to the one that opened its topic.
   const replies = said.reply_to_message?.from?.id === bot.id && !said.reply_to_message.forum_topic_created;
-  if (!(direct || replies || text !== written || /^\/\w/.test(text))) return undefined;
-  const words = text || (files.length > 0 ? "" : "/help");
-  return { event: { id, ...originOf(said, said.from), kind: "message", text: words, files, direct, addressed: "yes" } };
+  const addressed = direct || replies || text !== written || /^\/\w/.test(text);
+  const album = said.media_group_id;
+  // The caption of an album is on one of its messages, and may be on any.
+  if (!addressed && !album) return undefined;
+  const quotes = quotesOf(said, bot);
+  const words = text || (files.length > 0 || quotes ? "" : "/help");
+  const heard = { text: words, files, quotes, album, direct, addressed: addressed ? "yes" : "album" } as const;
+  return { event: { id, ...originOf(said, said.from), kind: "message", ...heard } };
+}
+
+/** A link behind words is written out after them. */
+function textOf({ text, entities, caption, caption_entities }: z.output<typeof content>): string {
+  let written = text ?? caption ?? "";
+  const links = (entities ?? caption_entities ?? []).filter(({ type }) => type === "text_link");
+  for (const { offset, length, url } of links.toSorted((a, b) => b.offset - a.offset)) {
+    const end = offset + written.slice(offset, offset + length).trimEnd().length;
+    if (written.slice(offset, end) !== url) written = `${written.slice(0, end)} (${url})${written.slice(end)}`;
+  }
+  return written.trim();
+}
+
+function quotesOf(
+  { reply_to_message: reply, external_reply, quote }: z.output<typeof message>,
+  bot: Identity,
+): Quote[] | undefined {
+  const other = external_reply ?? (reply?.forum_topic_created ? undefined : reply);
+  if (!other) return undefined;
+  const fromBot = other === reply && reply.from?.id === bot.id;
+  // The model has seen the screenshots that the bot sent.
+  const files = filesOf(other).filter(({ image }) => !(fromBot && image));
+  const text = textOf(quote ?? other);
+  return text || files.length > 0 ? [{ text, files, fromBot }] : undefined;
 }
 
 function originOf(where: z.output<typeof place>, from: z.output<typeof user>): Pick<Incoming, "address" | "user"> {
@@ -78,11 +131,18 @@ function originOf(where: z.output<typeof place>, from: z.output<typeof user>): P
   };
 }
 
-function filesOf({ photo, document, voice, audio, video }: z.output<typeof message>): IncomingFile[] {
+function filesOf({ photo, document, voice, audio, video }: z.output<typeof content>): IncomingFile[] {
   const largest = photo?.at(-1);
   if (largest) return [{ id: largest.file_id, name: "photo.jpg", size: largest.file_size, image: true }];
   const sent = document ?? voice ?? audio ?? video;
   if (!sent) return [];
   const image = /^image\/(png|jpeg|webp|gif)$/.test(sent.mime_type ?? "");
-  return [{ id: sent.file_id, name: sent.file_name ?? (document ? "file" : "recording"), size: sent.file_size, image }];
+  return [
+    {
+      id: sent.file_id,
+      name: sent.file_name ?? (document ? "file" : video ? "recording.mp4" : "recording.ogg"),
+      size: sent.file_size,
+      image,
+    },
+  ];
 }

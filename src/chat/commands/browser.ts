@@ -1,12 +1,15 @@
+import { message } from "../../messages/index.ts";
 import type { ToolResult } from "../../tools/call.ts";
 import { oneLine } from "../../tools/wording/index.ts";
 import { sendLoginLink } from "../login.ts";
 import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
-import type { Command } from "./command.ts";
+import { addressIn, type Command } from "./command.ts";
 
-const withScheme = (address: string): string =>
-  /^[a-z][\w+.-]*:(?!\d)/i.test(address) ? address : `https://${address}`;
+function urlIn(args: string): string {
+  const address = addressIn(args);
+  return /^[a-z][\w+.-]*:(?!\d)/i.test(address) ? address : `https://${address}`;
+}
 
 async function act(context: Context, args: Record<string, unknown>): Promise<ToolResult> {
   const result = await context.dispatcher.attempt(context.caller, "browser", args, { signal: context.signal });
@@ -27,7 +30,7 @@ export const browserCommands: Command[] = [
     waits: true,
     async run(context, address) {
       context.marks.beginTask(context.caller, address);
-      return sendPicture(context, await act(context, { action: "navigate", url: withScheme(address) }));
+      return sendPicture(context, await act(context, { action: "navigate", url: urlIn(address) }));
     },
   },
   {
@@ -46,7 +49,7 @@ export const browserCommands: Command[] = [
         ({ id, current, title, url }) =>
           `${id}${current ? " (current)" : ""}: ${oneLine(title, 80)}\n${oneLine(url, 200)}`,
       );
-      return lines.join("\n\n") || "No tab is open. Send /open URL.";
+      return lines.join("\n\n") || message("chat.noTab");
     },
   },
   {
@@ -57,7 +60,7 @@ export const browserCommands: Command[] = [
       const { conversation, profile } = context.caller;
       const { recording } = context.tabs.of(conversation, profile, { guarded: true });
       await act(context, { action: recording ? "stop_gif_recording" : "start_gif_recording" });
-      return recording ? undefined : "Recording. Send /record again to get the GIF.";
+      return recording ? undefined : message("chat.recording");
     },
   },
   {
@@ -66,7 +69,7 @@ export const browserCommands: Command[] = [
     description: "Sign in to a site from this device",
     operator: true,
     async run(context, address) {
-      await sendLoginLink(context, withScheme(address));
+      await sendLoginLink(context, urlIn(address));
       return undefined;
     },
   },

@@ -1,6 +1,7 @@
 import type { Text } from "../../messages/index.ts";
-import type { IncomingFile } from "../channel.ts";
+import { splitId } from "../conversations.ts";
 import type { Context } from "../parts.ts";
+import type { Brought } from "../work.ts";
 
 /** A chat command. None needs a model. */
 export interface Command {
@@ -12,5 +13,14 @@ export interface Command {
   waits?: boolean;
   operator?: boolean;
   /** Returns the reply, unless it has posted its own. */
-  run(context: Context, args: string, files: IncomingFile[]): Text | undefined | Promise<Text | undefined>;
+  run(context: Context, args: string, brought: Brought): Text | undefined | Promise<Text | undefined>;
 }
+
+/** A command as it is typed in this conversation. One inside a catalogue's sentence needs none of this. */
+export function commandIn({ channels, caller }: Pick<Context, "channels" | "caller">, command: string): string {
+  const [name, address] = splitId(caller.conversation);
+  return (channels.get(name)?.commandPrefix?.(address) ?? "/") + command;
+}
+
+/** The address in a command's arguments. A link behind words arrives as `words (address)`. */
+export const addressIn = (args: string): string => /\s\((https?:\/\/\S+)\)$/.exec(args)?.[1] ?? args;

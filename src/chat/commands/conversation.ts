@@ -1,14 +1,16 @@
+import { message, type Text, worded } from "../../messages/index.ts";
 import { counted } from "../../tools/wording/index.ts";
 import type { Context } from "../parts.ts";
 import type { Command } from "./command.ts";
 
-function stop({ queue, jobs, caller, task }: Context): string {
+function stop({ queue, jobs, caller, task, locales }: Context): Text {
   const { conversation } = caller;
   const turns = queue.clear(conversation, task);
   const running = caller.role === "operator" ? jobs.list({ conversation, states: ["queued", "running"] }) : [];
   for (const { id } of running) jobs.pause(id);
-  const paused = running.map(({ id }) => ` ${id} pauses after its rows in flight; /job ${id} can resume it.`).join("");
-  return turns + running.length > 0 ? `Stopped.${paused}` : "Nothing is running.";
+  const { language } = locales.of(caller.person);
+  const paused = running.map(({ id }) => worded(message("chat.jobPausing", { id }), language)).join("");
+  return turns + running.length > 0 ? message("chat.stopped", { jobs: paused }) : message("chat.nothingRunning");
 }
 
 async function status({ agent, browsers, tabs, jobs, channels, outbox, caller }: Context): Promise<string> {
@@ -48,7 +50,7 @@ export const conversationCommands: Command[] = [
       await tabs.close(conversation);
       agent.reset(conversation);
       marks.forget(conversation);
-      return "A new conversation begins.";
+      return message("chat.newConversation");
     },
   },
 ];

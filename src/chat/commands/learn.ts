@@ -1,11 +1,12 @@
 import { WATCH_MINUTES } from "../../learn/learner.ts";
+import { message, worded } from "../../messages/index.ts";
 import { hostOf } from "../../tools/wording/index.ts";
 import { sendPrivately } from "../login.ts";
 import type { Button } from "../message.ts";
 import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
 import { HOW_TO_SHOW, linkTo, watchTab } from "../watched-tab.ts";
-import type { Command } from "./command.ts";
+import { addressIn, type Command } from "./command.ts";
 
 const BUTTONS: Button[] = [
   { id: "/learn done", label: "Finish", style: "primary" },
@@ -15,7 +16,7 @@ const BUTTONS: Button[] = [
 const ENDINGS = {
   finished: "Finished.",
   cancelled: "Stopped. Nothing was kept.",
-  forgotten: `Stopped after ${WATCH_MINUTES} minutes. Nothing was kept. Send /learn to start again.`,
+  forgotten: message("chat.learnForgotten", { minutes: WATCH_MINUTES }),
 };
 
 async function start(context: Context, address: string): Promise<undefined> {
@@ -37,11 +38,13 @@ async function start(context: Context, address: string): Promise<undefined> {
   const lines = [
     onScreen ? "Use the tab in your browser." : "Open the tab with the link.",
     HOW_TO_SHOW,
-    "That edit is real. Then tap Finish, or send /learn done.",
+    worded(message("chat.learnFinish")),
   ];
   outbox.post(conversation, { kind: "card", card: { title, lines, buttons: BUTTONS } }, `learn:${task}`);
   watch.ended
-    .then((how) => outbox.post(conversation, { kind: "card", card: { title, lines: [ENDINGS[how]] } }, `learn:${task}`))
+    .then((how) =>
+      outbox.post(conversation, { kind: "card", card: { title, lines: [worded(ENDINGS[how])] } }, `learn:${task}`),
+    )
     .catch((error) => context.log.error({ err: error }, "The end of a watch could not be told"));
   if (!link) return;
   const words = `The tab on ${site}. The link works once, for a few minutes.\n${link}`;
@@ -62,7 +65,7 @@ export const learnCommand: Command = {
   async run(context, args) {
     const [word = "", ...rest] = args.split(/\s+/);
     if (/^(done|finish)$/i.test(word)) return finish(context, rest.join(" "));
-    if (!/^(cancel|stop)$/i.test(word)) return start(context, args);
+    if (!/^(cancel|stop)$/i.test(word)) return start(context, addressIn(args));
     const watching = context.learner.watchOf(context.caller.person);
     await context.learner.cancel(context.caller.person);
     return watching ? "No longer watching." : "No tab is being watched.";

@@ -1,20 +1,21 @@
 import { InputError } from "../../errors.ts";
 import type { Hook } from "../../jobs/hooks/index.ts";
 import type { Schedule } from "../../jobs/schedules/index.ts";
+import { message, type Text } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import { oneLine, unattendedLine } from "../../tools/wording/index.ts";
 import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
-import type { Command } from "./command.ts";
+import { type Command, commandIn } from "./command.ts";
 
 const MOST_LISTED = 40;
 
-function listed(lines: string[], whenEmpty: string): string {
+function listed(lines: string[], whenEmpty: Text): Text {
   const more = lines.length > MOST_LISTED ? [`… and ${lines.length - MOST_LISTED} more`] : [];
   return [...lines.slice(0, MOST_LISTED), ...more].join("\n") || whenEmpty;
 }
 
-function unattended({ schedules, hooks, cards, timezone }: Context): string {
+function unattended({ schedules, hooks, cards, timezone }: Context): Text {
   const line = (item: Schedule | Hook): string =>
     unattendedLine(item, timezone, item.last?.job !== undefined && cards.reportIsMissing(item.last.job));
   const none = 'Nothing is scheduled. Say, for example: "every Monday at 8, top up anything under 5".';
@@ -29,7 +30,7 @@ export const libraryCommands: Command[] = [
     async run(context, args) {
       const [action, id] = args.split(/\s+/);
       if (!action) return unattended(context);
-      if (!id) throw new InputError("Write it as /schedules pause ID, /schedules resume ID or /schedules remove ID.");
+      if (!id) throw new InputError(message("chat.schedulesUsage"));
       const { dispatcher, caller, signal } = context;
       const result = await dispatcher.attempt(caller, "automate", { action, id }, { signal });
       showResult(context, result, false);
@@ -39,10 +40,10 @@ export const libraryCommands: Command[] = [
   {
     name: "recipes",
     description: "List the saved recipes",
-    run({ library }) {
-      const lines = library.usableRecipes().map(({ id, inputs, description = "" }) => {
+    run(context) {
+      const lines = context.library.usableRecipes().map(({ id, inputs, description = "" }) => {
         const usage = inputs.map(({ name }) => ` ${name}=…`).join("");
-        return `/run ${id}${usage} – ${oneLine(description, 120)}`;
+        return `${commandIn(context, "run")} ${id}${usage} – ${oneLine(description, 120)}`;
       });
       return listed(lines, "No recipe is saved yet. Ask for a change, then say: save that as a recipe.");
     },
@@ -54,7 +55,7 @@ export const libraryCommands: Command[] = [
     run({ library: { skills } }, words) {
       const found = words ? skills.search(words) : skills.list();
       const lines = found.map((skill) => `${skill.id} (${riskOf(skill)}) – ${oneLine(skill.description, 80)}`);
-      return listed(lines, "No skill found. Send an API file here, or show me one edit with /learn URL.");
+      return listed(lines, message("chat.noSkill"));
     },
   },
 ];

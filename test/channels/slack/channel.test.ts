@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { isSlack } from "../../../src/channels/slack/download.ts";
 import { checkSlack, SlackChannel } from "../../../src/channels/slack/index.ts";
 import { never, until } from "../../support/basics.ts";
 import { openChannel } from "../../support/channel.ts";
@@ -14,7 +15,7 @@ describe("conversations", () => {
     const channel = t.platform.at("CSHOP");
     await channel.post({ text: "lunch?" });
     const ts = await channel.post({ text: "<@UBOT> restock" });
-    await t.platform.at(`CSHOP:${ts}`).post({ text: "/pincer stop" });
+    await t.platform.at(`CSHOP:${ts}`).post({ text: " /pincer stop" });
     const address = `CSHOP:${ts}`;
     expect(t.inbox.events).toMatchObject([
       { address, text: "restock", addressed: "yes", direct: false },
@@ -209,6 +210,36 @@ test("a download gives the token to no other host, and never takes the sign-in p
   await expect(t.channel.download({ ...file, id: "F0" }, never)).rejects.toThrow("files:read");
   t.platform.files.set("F1", { name: "stock.csv", bytes: Buffer.alloc(21 * 2 ** 20) });
   await expect(t.channel.download({ ...file, id: "F1" }, never)).rejects.toThrow("over 20 MB");
+});
+
+test("a download follows redirects, and the token does not follow one out of Slack", async () => {
+  await using t = open();
+  const tokens: unknown[] = [];
+  await using edge = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    fetch(request) {
+      tokens.push(request.headers.get("Authorization"));
+      return request.url.endsWith("/loop") ? Response.redirect(request.url) : new Response("a,b");
+    },
+  });
+  const download = () => t.channel.download({ id: "F0", name: "stock.csv", image: false }, never);
+  t.platform.redirects.set("F0", `${edge.url}signed`);
+  expect([await download(), tokens]).toEqual([Buffer.from("a,b"), [null]]);
+  t.platform.redirects.set("F0", `${edge.url}loop`);
+  await expect(download()).rejects.toThrow("did not hand over");
+});
+
+test("only Slack's own hosts count as Slack", () => {
+  const trusted = (address: string) => isSlack(new URL(address), "https://slack.com");
+  const own = ["https://files.slack.com/f", "https://files-origin.slack.com/f"];
+  const others = [
+    "http://files.slack.com",
+    "https://notslack.com",
+    "https://slack.com.test",
+    "https://a.slack-edge.com",
+  ];
+  expect([...own, ...others].filter(trusted)).toEqual(own);
 });
 
 test("a message has its words as text too, and links that can be clicked but are not unfurled", async () => {

@@ -31,7 +31,7 @@ function Composer({ draft }: { draft: string }) {
     <form id="composer" method="post" enctype="multipart/form-data">
       <input type="hidden" name="verb" value="say" />
       <input type="hidden" name="draft" value={crypto.randomUUID()} />
-      <output class="quiet" />
+      <output data-remove="Remove" />
       <label class="button attach" title="Attach files">
         <Icon name="attach" />
         <input class="unseen" type="file" name="files" multiple aria-label="Attach files" />

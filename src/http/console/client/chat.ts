@@ -1,3 +1,4 @@
+import { Attachments } from "./attachments.ts";
 import { showOffline, update } from "./live.ts";
 
 const NEAR_END_PX = 120;
@@ -55,15 +56,11 @@ export function startChat(composer: HTMLFormElement): void {
   if (!text || !files || !draft || !attached) return;
   const toEnd = stickToEnd();
   const hasKeyboard = !matchMedia("(pointer: coarse)").matches;
-  const listFiles = (): void => {
-    attached.textContent = [...(files.files ?? [])].map(({ name }) => name).join(", ");
-  };
+  const attachments = new Attachments(files, attached);
 
-  files.addEventListener("change", listFiles);
   text.addEventListener("paste", ({ clipboardData }) => {
     if (!clipboardData?.files.length || clipboardData.getData("text")) return;
-    files.files = clipboardData.files;
-    listFiles();
+    attachments.add([...clipboardData.files]);
   });
   text.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || !hasKeyboard) return;
@@ -74,13 +71,12 @@ export function startChat(composer: HTMLFormElement): void {
     const form = event.target;
     if (!(form instanceof HTMLFormElement) || form.method !== "post" || !form.closest("main")) return;
     event.preventDefault();
-    const sent = text.value;
+    const [sent, sentFiles] = [text.value, attachments.files];
     if (form.ariaBusy || !(await send(form)) || form !== composer) return;
-    // What was typed while it travelled stays.
+    // What was typed or attached while it travelled stays.
     text.value = text.value.startsWith(sent) ? text.value.slice(sent.length) : text.value;
-    files.value = "";
+    attachments.remove(sentFiles);
     draft.value = crypto.randomUUID();
-    listFiles();
     toEnd();
   });
   if (hasKeyboard) text.focus();

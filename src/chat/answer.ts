@@ -1,0 +1,53 @@
+import { PincerError } from "../errors.ts";
+import { message } from "../messages/index.ts";
+import { isOpen, withdraw } from "./edit.ts";
+import type { Context } from "./parts.ts";
+import { readQuotes } from "./quotes.ts";
+import { describeFile, type ReceivedFile, receiveFiles } from "./received-files.ts";
+import { runTurn, showResult } from "./turn.ts";
+import type { Work } from "./work.ts";
+
+type MessageWork = Work & { kind: "message" };
+
+/** Answers a message that is no command: an API file is imported, and the rest goes to the model. */
+export async function answerMessage(context: Context, work: MessageWork): Promise<void> {
+  const { caller, agent, cards } = context;
+  // Only the person's own words name a site for them.
+  context.marks.beginTask(caller, work.text);
+  // Quoted files come first, so that an attached one is the conversation's newest.
+  const quoted = await readQuotes(context, work);
+  const attached = await receiveFiles(context, work.files);
+  if (!agent.available) return answerWithoutModel(context, work, attached.length > 0 ? attached : quoted.files);
+  if (await importApis(context, work.text, attached)) return;
+
+  const edited = work.afterEdit ? cards.get(work.afterEdit) : undefined;
+  const editing = edited
+    ? [`[The person tapped Edit on ${edited.subject}. If this changes it, make the call anew.]`]
+    : [];
+  const lines = [work.text, ...editing, ...quoted.lines, ...attached.map((file) => describeFile(context, file))];
+  const images = [...quoted.files, ...attached].filter(({ kind }) => kind === "image").map(({ file }) => file);
+  const madeCard = await runTurn(context, { text: lines.join("\n"), images });
+  // The message may be about something else, so the old card stands until there is a new one.
+  if (edited && madeCard && isOpen(context, edited)) withdraw(context, edited, caller.person);
+}
+
+async function answerWithoutModel(context: Context, work: MessageWork, received: ReceivedFile[]): Promise<void> {
+  const { caller, cards, outbox } = context;
+  if (await importApis(context, work.text, received)) return;
+  const tables = received.filter(({ kind }) => kind === "table").map(({ file }) => file.name);
+  if (tables.length > 0) return outbox.say(caller.conversation, message("chat.gotTable", { files: tables.join(", ") }));
+  const edited = work.afterEdit ? cards.get(work.afterEdit) : undefined;
+  if (edited) cards.expectEdit(edited, caller.person);
+  throw new PincerError(message("chat.noModel", { editing: edited !== undefined }));
+}
+
+/** Returns whether there was an API file. */
+async function importApis(context: Context, text: string, received: ReceivedFile[]): Promise<boolean> {
+  const { caller, dispatcher, signal } = context;
+  const apis = received.filter(({ kind }) => kind === "api");
+  for (const { file } of apis) {
+    const args = { file: file.path, baseUrl: /https?:\/\/\S*[\w/]/.exec(text)?.[0] };
+    showResult(context, await dispatcher.attempt(caller, "save_to_library", args, { signal }), false);
+  }
+  return apis.length > 0;
+}
