@@ -21,9 +21,8 @@ export async function quotesOf(context: Context, { quotes = [], inThread }: Brou
     (said, index) => index > lastFileRead && (index === 0 || !said.fromBot) && !isRead(said),
   );
   const withFile = unread.findLast(({ files }) => files.length > 0);
-  const kept = unread.filter(
-    (said, index) => index === 0 || said === withFile || index >= unread.length - MOST_FROM_THREAD,
-  );
+  const recent = thread.slice(-MOST_FROM_THREAD);
+  const kept = unread.filter((said) => said === thread[0] || said === withFile || recent.includes(said));
   return [...kept, ...quotes];
 }
 

@@ -101,6 +101,20 @@ test("a file over the limit is refused, and the message stays in the box", async
   await user.open("chat");
 });
 
+test("files that are picked one after another go in one message, without one that was removed", async () => {
+  const { user, model, pincer } = world;
+  for (const name of ["north.csv", "wrong.csv", "south.csv"]) {
+    await (await user.page.$("input[type=file]"))!.uploadFile(pincer.file(name, "SKU,Stock\nA,1\n"));
+  }
+  await user.page.click('[aria-label="Remove wrong.csv"]');
+  expect(await user.texts("#composer output button")).toEqual(["north.csv", "south.csv"]);
+  model.script("Got both.");
+  await user.say("add these up");
+  await user.sees("Got both.");
+  expect(model.requests.at(-1)!.last.match(/\w+\.csv(?="\])/g)).toEqual(["north.csv", "south.csv"]);
+  expect(await user.texts("#composer output button")).toEqual([]);
+});
+
 test("a message that arrives twice is answered once", async () => {
   const { user, model } = world;
   const { post } = await httpSession(await world.link());
