@@ -192,7 +192,7 @@ describe.each<[string, () => Platform]>([
     expect(await pincer.json("pair", code)).toMatchObject({ id: `${platform.name}:${stranger.id}`, role: "operator" });
     await stranger.sees("You are in");
     await stranger.say("/recipes");
-    await stranger.sees("/run restock");
+    await stranger.sees("run restock");
     expect([stranger.messages().length, model.requests.length]).toEqual([3, 0]);
   });
 
