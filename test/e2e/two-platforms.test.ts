@@ -93,7 +93,7 @@ test("messages during a turn wait for it, while commands and taps do not", async
   await person.tap("Approve");
   await person.sees(withButton("Undo"));
   await person.say("/recipes");
-  await person.sees("/run restock");
+  await person.sees("run restock");
   expect(model.requests).toHaveLength(1);
   thinking.resolve("Heard one");
   await person.sees("Heard three");
