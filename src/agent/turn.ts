@@ -39,6 +39,8 @@ interface Parts extends TurnOptions {
   maxSteps: number;
 }
 
+/** Tools whose calls stand alone and end in a card each, so that one need not wait for the answer to another. */
+const PROPOSERS = ["automate", "plan_batch"];
 const NOT_RUN = "Not run: the turn ended before this call. Make it again if it is still needed.";
 const INTERRUPTED = "Interrupted: this call may or may not have taken effect. Check before you repeat it.";
 
@@ -117,7 +119,9 @@ export class Turn {
   async #runCalls(calls: Call[], exchange: Answered): Promise<"done" | "waiting"> {
     const { caller, toolbox, history, signal, onEvent } = this.parts;
     const row = history.append(exchange);
+    let waiting = false;
     for (const [at, { id, name, args, problem }] of calls.entries()) {
+      if (waiting && !PROPOSERS.includes(name)) break;
       signal.throwIfAborted();
       exchange.results[at] = INTERRUPTED;
       history.replace(row, exchange);
@@ -129,9 +133,11 @@ export class Turn {
       exchange.screenshot = result.image?.path ?? exchange.screenshot;
       history.replace(row, exchange);
       onEvent({ type: "result", id, name, result });
-      if (result.status === "waiting") return "waiting";
+      if (result.status !== "waiting") continue;
+      waiting = true;
+      if (!PROPOSERS.includes(name)) break;
     }
-    return "done";
+    return waiting ? "waiting" : "done";
   }
 }
 

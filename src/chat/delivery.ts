@@ -20,11 +20,16 @@ interface Call {
 type Rates = ReturnType<Channel["pace"]>;
 
 const LONGEST_BACKOFF = 30 * SECOND;
+const GIVE_WAY = SECOND / 10;
 
 /** Carries the outbox to the platforms: in order, at each one's pace, with edits merged, and again until it is taken. */
 export class Delivery {
   readonly #runs = new Map<string, Promise<void>>();
   readonly #freeAt = new Map<string, number>();
+  /** The rates that an answer waits for, by conversation. The background of other conversations leaves them free. */
+  readonly #answers = new Map<string, Rates>();
+  /** Conversations that got a message while they waited. */
+  readonly #posted = new Set<string>();
   readonly #stopping = new AbortController();
 
   constructor(
@@ -48,6 +53,7 @@ export class Delivery {
 
   #wake(conversation: string): void {
     const channel = this.channels.get(splitId(conversation)[0]);
+    if (this.#runs.has(conversation)) this.#posted.add(conversation);
     if (!channel || this.#runs.has(conversation) || this.#stopping.signal.aborted) return;
     this.#runs.set(
       conversation,
@@ -58,11 +64,12 @@ export class Delivery {
   async #run(channel: Channel, conversation: string): Promise<void> {
     const { signal } = this.#stopping;
     let failures = 0;
+    let editsFirst = true;
     while (!signal.aborted) {
       try {
-        const call = this.#nextCall(channel, conversation);
+        const call = this.#nextCall(channel, conversation, editsFirst);
         if (!call) break;
-        await this.#makeWhenFree(channel, call);
+        if (await this.#makeWhenFree(channel, call)) editsFirst = call.posted.background || call.id === undefined;
         failures = 0;
       } catch (error) {
         if (signal.aborted) break;
@@ -77,15 +84,20 @@ export class Delivery {
       }
     }
     this.#runs.delete(conversation);
+    this.#posted.delete(conversation);
   }
 
-  /** New messages go first and in order, so that a busy progress card cannot hold them up. */
-  #nextCall(channel: Channel, conversation: string): Call | undefined {
+  /**
+   * New answers go first and in order. Their edits take turns with the background's messages, so that neither a busy
+   * progress card nor a backlog of reports can hold up the other.
+   */
+  #nextCall(channel: Channel, conversation: string, editsFirst: boolean): Call | undefined {
     for (;;) {
       const pending = this.outbox.pending(conversation);
       if (pending.length === 0) return undefined;
       let edit: Call | undefined;
       for (const posted of pending) {
+        if (posted.background && editsFirst && edit?.posted.background === false) break;
         const call = firstCall(channel, posted, this.conversations.movedTo(conversation));
         if (!call) this.outbox.recordDelivered(posted);
         else if (call.id === undefined) return call;
@@ -95,18 +107,26 @@ export class Delivery {
     }
   }
 
-  /** After a wait the call is dropped, and chosen again with whatever was posted meanwhile. */
-  async #makeWhenFree(channel: Channel, call: Call): Promise<void> {
-    const address = call.movedTo ?? splitId(call.posted.conversation)[1];
+  /** Says whether it made the call. After a wait that is dropped, and chosen again with whatever was posted meanwhile. */
+  async #makeWhenFree(channel: Channel, call: Call): Promise<boolean> {
+    const { conversation, background } = call.posted;
+    const address = call.movedTo ?? splitId(conversation)[1];
     const rates = channel.pace(address, call.id === undefined ? "send" : "edit");
-    if (this.#waitFor(rates) > 0) {
+    const wait = (): number => Math.max(this.#waitFor(rates), background && this.#isWanted(rates) ? GIVE_WAY : 0);
+    if (wait() > 0) {
+      if (!background && call.id === undefined) this.#answers.set(conversation, rates);
+      this.#posted.delete(conversation);
       // Many conversations wait for a shared rate, and only the one that gets it reads its outbox again.
-      while (this.#waitFor(rates) > 0) await this.clock.sleep(this.#waitFor(rates), this.#stopping.signal);
-      return;
+      while (wait() > 0 && !(background && this.#posted.has(conversation))) {
+        await this.clock.sleep(wait(), this.#stopping.signal);
+      }
+      this.#answers.delete(conversation);
+      return false;
     }
     this.#occupy(rates);
     try {
       await this.#make(channel, address, call);
+      return true;
     } finally {
       this.#occupy(rates);
     }
@@ -126,6 +146,10 @@ export class Delivery {
         this.outbox.say(posted.conversation, `${posted.message.file.name} could not be sent: ${error.message}`);
       }
     }
+  }
+
+  #isWanted(rates: Rates): boolean {
+    return this.#answers.values().some((wanted) => wanted.some(({ key }) => rates.some((rate) => rate.key === key)));
   }
 
   #waitFor(rates: Rates): number {

@@ -1,11 +1,12 @@
 import { InputError, PincerError } from "../errors.ts";
 import { isExpression } from "../expressions/index.ts";
 import { type Job, LEFT_OUT, parseRecipe } from "../jobs/index.ts";
+import { message } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
 import { guardedReads } from "../tools/definitions/plan-batch.ts";
+import { proposalOf } from "../tools/index.ts";
 import { LONGEST_TOLD } from "./approved.ts";
 import type { StoredCard } from "./cards/index.ts";
-import { isEditable } from "./cards/views.ts";
 import type { Form } from "./message.ts";
 import type { ChatParts, Context } from "./parts.ts";
 import { showResult } from "./turn.ts";
@@ -14,8 +15,8 @@ type Values = Record<string, unknown>;
 
 const CHANGES = ["add", "set"] as const;
 
-export function isOpen({ approvals, jobs }: ChatParts, { kind, subject }: StoredCard): boolean {
-  return kind === "approval" ? approvals.get(subject).state === "waiting" : jobs.get(subject).state === "planned";
+export function isOpen(parts: ChatParts, { subject }: StoredCard): boolean {
+  return proposalOf(parts, subject).isOpen;
 }
 
 /** An operator may answer any card, and a viewer may edit or cancel their own while it is open. */
@@ -37,8 +38,7 @@ export function editableFields(parts: ChatParts, card: StoredCard): Form["fields
 /** A call's arguments; or a recipe's inputs, and the values that it spells out. */
 function editableValues({ approvals, jobs }: ChatParts, { kind, subject }: StoredCard): Values {
   if (kind === "approval") return approvals.get(subject).args;
-  const job = jobs.get(subject);
-  if (!isEditable(job)) throw new PincerError("An undo or a retry cannot be edited. Approve or cancel it.");
+  const job = jobs.require(subject, "edit");
   if (job.origin === "call") return jobs.preview(subject).call?.args ?? {};
   const { recipe } = job.bundle;
   const inputs = recipe.inputs.filter(({ type }) => type !== "table").map(({ name }) => [name, job.inputs[name]]);
@@ -144,8 +144,7 @@ function planAgain({ jobs, signal }: Context, job: Job, changes: Values): Promis
 }
 
 /** Closes a card that the person had changed in words, now that the model has made the next one. */
-export function withdraw({ approvals, jobs, cards, people }: ChatParts, card: StoredCard, person: string): void {
-  if (card.kind === "approval") approvals.answer(card.subject, "replaced", person);
-  else jobs.cancel(card.subject, `Edited by ${people.nameOf(person)}`);
-  cards.refresh(card.subject);
+export function withdraw(parts: ChatParts, { subject }: StoredCard, person: string): void {
+  proposalOf(parts, subject).close("replaced", person, message("plan.edited", { name: parts.people.nameOf(person) }));
+  parts.cards.refresh(subject);
 }

@@ -114,7 +114,11 @@ export class Chat {
     const role = people.roleOf(person);
     if (!role) throw new PincerError(`${people.nameOf(person)} no longer has access, so their request was dropped.`);
     const profile = "profile" in work ? work.profile : conversations.profileOf(conversation);
-    await perform({ ...this.#parts, caller: { conversation, person, role, profile }, task: id, signal }, work);
+    const plansBefore = this.#parts.jobs.list({ states: ["planned"] }).map((plan) => plan.id);
+    await perform(
+      { ...this.#parts, plansBefore, caller: { conversation, person, role, profile }, task: id, signal },
+      work,
+    );
   }
 
   #failed({ conversation, person }: Task, error: unknown): void {

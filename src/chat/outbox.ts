@@ -3,7 +3,7 @@ import { type Clock, DAY, MINUTE } from "../clock.ts";
 import type { Db } from "../db/index.ts";
 import { outbox } from "../db/schema/chat.ts";
 import { type Language, type Text, worded } from "../messages/index.ts";
-import type { Message } from "./message.ts";
+import type { Card, Message } from "./message.ts";
 
 export type Posted = Omit<typeof outbox.$inferSelect, "message"> & { message: Message };
 
@@ -15,6 +15,7 @@ const typed = (row: typeof outbox.$inferSelect): Posted => ({ ...row, message: r
 /** Everything that the bot says. A message stays pending until its platform has taken its latest wording. */
 export class Outbox {
   #revision: number;
+  #background = false;
   // Prepared once: it runs before and after every call to a platform.
   readonly #pending;
   readonly #listeners = new Set<(conversation: string) => void>();
@@ -25,7 +26,13 @@ export class Outbox {
     private readonly languageIn: (conversation: string) => Language = () => "en",
   ) {
     const waiting = and(eq(outbox.pending, true), eq(outbox.conversation, sql.placeholder("conversation")));
-    this.#pending = db.select().from(outbox).where(waiting).orderBy(asc(outbox.id)).limit(50).prepare();
+    this.#pending = db
+      .select()
+      .from(outbox)
+      .where(waiting)
+      .orderBy(asc(outbox.background), asc(outbox.id))
+      .limit(50)
+      .prepare();
     const stored = db.select({ last: max(outbox.revision) }).from(outbox);
     // Starting from the time keeps revisions rising after old rows are swept.
     this.#revision = Math.max(stored.get()?.last ?? 0, clock.now());
@@ -39,7 +46,7 @@ export class Outbox {
   post(conversation: string, message: Message, key?: string): void {
     const earlier = key === undefined ? undefined : this.find(key);
     if (earlier && JSON.stringify(earlier.message) === JSON.stringify(message)) return;
-    const change = { message, revision: ++this.#revision, pending: true };
+    const change = { message, revision: ++this.#revision, pending: true, background: this.#background };
     if (earlier) this.db.update(outbox).set(change).where(eq(outbox.id, earlier.id)).run();
     else {
       const row = { ...change, conversation, key, sent: [], at: this.clock.now() };
@@ -50,6 +57,38 @@ export class Outbox {
 
   say(conversation: string, text: Text): void {
     this.post(conversation, { kind: "text", text: worded(text, this.languageIn(conversation)) });
+  }
+
+  /** What `post` posts is nobody's answer, and so gives way to answers. */
+  inBackground(post: () => void): void {
+    this.#background = true;
+    try {
+      post();
+    } finally {
+      this.#background = false;
+    }
+  }
+
+  /** How many background cards wait for their platform. */
+  backlog(conversation: string): number {
+    const unsent = sql`${outbox.sent} = '[]' AND ${outbox.message} ->> 'kind' = 'card'`;
+    const waiting = and(eq(outbox.pending, true), eq(outbox.conversation, conversation), eq(outbox.background, true));
+    return this.db.select({ cards: count() }).from(outbox).where(and(waiting, unsent)).get()?.cards ?? 0;
+  }
+
+  /** The latest card that stands for several reports, if it still waits or is under a minute old. */
+  recentMerged(conversation: string): Posted | undefined {
+    const recent = or(eq(outbox.pending, true), gt(outbox.at, this.clock.now() - MINUTE));
+    const merged = and(eq(outbox.conversation, conversation), isNotNull(outbox.merged), recent);
+    const row = this.db.select().from(outbox).where(merged).orderBy(desc(outbox.id)).get();
+    return row && typed(row);
+  }
+
+  /** Posts a card that stands for the reports of these jobs, or edits the one that begins with the same job. */
+  postMerged(conversation: string, card: Card, merged: string[]): void {
+    const key = `merged:${conversation}:${merged[0]}`;
+    this.post(conversation, { kind: "card", card }, key);
+    this.db.update(outbox).set({ merged }).where(eq(outbox.key, key)).run();
   }
 
   onPost(listener: (conversation: string) => void): () => void {

@@ -37,5 +37,7 @@ export interface Context extends ChatParts {
   caller: Caller;
   /** The inbox's id of this work. */
   task: number;
+  /** The plans that waited for approval when this work began. */
+  plansBefore: string[];
   signal: AbortSignal;
 }

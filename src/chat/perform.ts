@@ -10,7 +10,6 @@ import { type Work, workOf } from "./work.ts";
 
 export async function perform(context: Context, work: Work): Promise<void> {
   const { caller, signal, jobs, cards, dispatcher } = context;
-  const by = { asker: caller.person, conversation: caller.conversation };
   switch (work.kind) {
     case "message":
       return answerMessage(context, work);
@@ -33,8 +32,9 @@ export async function perform(context: Context, work: Work): Promise<void> {
       return runApproved(context, work.approval);
     case "undo":
     case "retry": {
-      const job = await (work.kind === "undo" ? jobs.undo(work.job, by) : jobs.retry(work.job, by, signal));
-      return job.state === "planned" ? cards.showJob(caller.conversation, job) : undefined;
+      const planned = await dispatcher.plan(caller, work, signal);
+      if ("approval" in planned) return cards.showApproval(caller.conversation, planned.approval, false);
+      return planned.job.state === "planned" ? cards.showJob(caller.conversation, planned.job) : undefined;
     }
     case "edit": {
       const card = cards.get(work.card);

@@ -3,20 +3,24 @@ import { worded } from "../messages/index.ts";
 import { jobResult } from "../tools/index.ts";
 import { wentWell } from "../tools/wording/index.ts";
 import { CONSOLE, isChat } from "./conversations.ts";
+import { mergeReport } from "./digest.ts";
 import type { ChatParts } from "./parts.ts";
 
 /** Turns each event into messages. It commits together with the event's cursor, so none is lost or told twice. */
 export function report(parts: ChatParts, event: PincerEvent): void {
   switch (event.type) {
-    case "job":
-      return jobChanged(parts, parts.jobs.get(event.job), event.state);
+    case "job": {
+      const job = parts.jobs.get(event.job);
+      const tell = (): void => jobChanged(parts, job, event.state);
+      return isUnwatched(parts, job) ? parts.outbox.inBackground(tell) : tell();
+    }
     case "halting":
     case "progress":
       return parts.cards.refresh(event.job);
     case "planning":
       return showPlanning(parts, event);
     case "notice":
-      return parts.outbox.say(placeFor(parts, event.conversation), event.text);
+      return parts.outbox.inBackground(() => parts.outbox.say(placeFor(parts, event.conversation), event.text));
     case "prompt":
       return parts.queue.add(placeFor(parts, event.conversation), event.person, {
         kind: "prompt",
@@ -56,7 +60,15 @@ function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
   }
   if (!hasEnded(job)) return;
   tellTheModel(parts, job);
-  if (isWorthAReport(parts, job)) for (const conversation of audience) cards.showJob(conversation, job);
+  if (!isWorthAReport(parts, job)) return;
+  for (const conversation of audience) {
+    if (!isUnwatched(parts, job) || !mergeReport(parts, conversation, job)) cards.showJob(conversation, job);
+  }
+}
+
+/** A run of a schedule or hook, unless a person has been asked about its plan and may be waiting for the outcome. */
+function isUnwatched({ cards }: ChatParts, { id, trigger }: Job): boolean {
+  return trigger !== undefined && !cards.about(id).some(({ kind }) => kind === "plan");
 }
 
 /** One logout or outage gets one card in a chat, however many runs wait for it and however often they are tried. */
@@ -79,7 +91,7 @@ function isWorthAReport({ jobs }: ChatParts, job: Job): boolean {
   if (job.state === "cancelled") return job.approver !== undefined;
   if (job.state === "failed") return job.trigger !== undefined || job.approver !== undefined;
   if (!job.trigger?.quiet || !wentWell(job) || job.counts.total > 0) return true;
-  return jobs.preview(job.id).unmatched.count > 0;
+  return jobs.countUnmatched(job.id) > 0;
 }
 
 function tellTheModel(parts: ChatParts, job: Job): void {

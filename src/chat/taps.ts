@@ -1,4 +1,6 @@
 import { PincerError } from "../errors.ts";
+import { message, type Text, worded } from "../messages/index.ts";
+import { offersOfCall } from "../tools/index.ts";
 import type { StoredCard } from "./cards/index.ts";
 import { VERBS, type Verb } from "./cards/views.ts";
 import type { Receipt } from "./channel.ts";
@@ -8,7 +10,7 @@ import { cardText } from "./message.ts";
 import type { ChatParts } from "./parts.ts";
 
 /** Acts on a button. Whatever takes time is put in the inbox, so a tap never waits. */
-export function tap(parts: ChatParts, person: string, button: string): Receipt {
+export function tap(parts: ChatParts, person: string, button: string): Receipt<Text> {
   const [id = "", name] = button.split(":");
   const verb = VERBS.find((known) => known === name);
   const card = cardFor(parts, person, id, verb);
@@ -17,7 +19,12 @@ export function tap(parts: ChatParts, person: string, button: string): Receipt {
   return { notice: steerJob(parts, person, card, verb) };
 }
 
-export function submitForm(parts: ChatParts, person: string, form: string, values: Record<string, string>): Receipt {
+export function submitForm(
+  parts: ChatParts,
+  person: string,
+  form: string,
+  values: Record<string, string>,
+): Receipt<Text> {
   const card = cardFor(parts, person, form, "edit");
   parts.queue.add(card.conversation, person, { kind: "edit", card: card.id, values });
   return {};
@@ -26,21 +33,22 @@ export function submitForm(parts: ChatParts, person: string, form: string, value
 function cardFor(parts: ChatParts, person: string, id: string, verb: Verb | undefined): StoredCard {
   const card = parts.cards.get(id);
   if (!card || !verb || splitId(card.conversation)[0] !== splitId(person)[0]) {
-    throw new PincerError("This button is no longer valid. Send /jobs, or ask again.");
+    throw new PincerError(message("tap.invalid"));
   }
   if (parts.people.roleOf(person) === "operator") return card;
   if ((verb === "edit" || verb === "cancel") && mayChange(parts, person, card)) return card;
-  throw new PincerError(`Only an operator can do that. One can open this with /job ${card.subject}.`);
+  throw new PincerError(message("tap.operatorOnly", { id: card.subject }));
 }
 
 /** Also for an answer from the CLI or the console, so that the card and its conversation follow. */
-export function answerApproval(parts: ChatParts, person: string, id: string, verb: Verb | undefined): string {
+export function answerApproval(parts: ChatParts, person: string, id: string, verb: Verb | undefined): Text {
   const approved = verb === "approve" || verb === "always";
-  const asker = parts.approvals.get(id).caller.person;
+  const approval = parts.approvals.get(id);
+  const asker = approval.caller.person;
+  const isOffered = offersOfCall(approval).some((offer) => offer === verb);
+  if (approval.state === "waiting" && !isOffered) throw new PincerError(message("tap.invalid"));
   if (approved && !parts.people.roleOf(asker)) {
-    throw new PincerError(
-      `${parts.people.nameOf(asker)} no longer has access, so their request cannot run. Cancel it.`,
-    );
+    throw new PincerError(message("tap.askerGone", { name: parts.people.nameOf(asker) }));
   }
   const { caller, risk } = approved
     ? parts.dispatcher.approve(id, person, verb === "always" ? "always" : "task")
@@ -48,7 +56,7 @@ export function answerApproval(parts: ChatParts, person: string, id: string, ver
   parts.cards.refresh(id);
   if (approved) parts.queue.add(caller.conversation, caller.person, { kind: "approved", approval: id });
   else parts.agent.note(caller.conversation, `The person cancelled this, and it was not done: ${risk.question.title}`);
-  return approved ? "Approved" : "Cancelled";
+  return message("tap.done", { verb: approved ? "approve" : "cancel" });
 }
 
 function steerJob(
@@ -56,22 +64,22 @@ function steerJob(
   person: string,
   { subject, conversation }: StoredCard,
   verb?: Verb,
-): string | undefined {
+): Text | undefined {
   const { jobs, queue, people } = parts;
   switch (verb) {
     case "approve":
-      requireUnanswered(parts, subject);
+      requireUnanswered(parts, subject, person);
       jobs.approve(subject, person);
-      return "Approved";
+      return message("tap.done", { verb });
     case "pause":
       jobs.pause(subject);
-      return "Pausing";
+      return message("tap.done", { verb });
     case "resume":
       jobs.resume(subject);
-      return "Resumed";
+      return message("tap.done", { verb });
     case "cancel":
-      jobs.cancel(subject, `Cancelled by ${people.nameOf(person)}`);
-      return "Cancelled";
+      jobs.cancel(subject, message("plan.cancelledBy", { name: people.nameOf(person) }));
+      return message("tap.done", { verb });
     case "login":
     case "undo":
     case "retry":
@@ -79,27 +87,27 @@ function steerJob(
       queue.add(conversation, person, { kind: verb, job: subject });
       return undefined;
     default:
-      throw new PincerError("This button is no longer valid.");
+      throw new PincerError(message("tap.invalid"));
   }
 }
 
 /** A late tap is told who was first. */
-function requireUnanswered({ jobs, people }: ChatParts, id: string): void {
-  const { approver, state, reason } = jobs.get(id);
-  if (approver) throw new PincerError(`${id} was already approved by ${people.nameOf(approver)}.`);
-  if (state === "cancelled") throw new PincerError(`${id} is cancelled, and nothing was sent. ${reason ?? ""}`.trim());
+function requireUnanswered({ jobs, people, locales }: ChatParts, id: string, person: string): void {
+  const { approver, state, reason = "" } = jobs.get(id, locales.of(person).language);
+  if (approver) throw new PincerError(message("tap.alreadyApproved", { id, name: people.nameOf(approver) }));
+  if (state === "cancelled") throw new PincerError(message("tap.alreadyCancelled", { id, reason }));
 }
 
-function beginEdit(parts: ChatParts, person: string, card: StoredCard): Receipt {
+function beginEdit(parts: ChatParts, person: string, card: StoredCard): Receipt<Text> {
   const fields = editableFields(parts, card);
+  const { language } = parts.locales.of(person);
   if (parts.channels.get(splitId(person)[0])?.forms && fields.length > 0) {
-    return { form: { id: card.id, title: "Edit", fields } };
+    return { form: { id: card.id, title: worded(message("tap.editTitle"), language), fields } };
   }
   parts.cards.expectEdit(card, person);
-  const inWords = parts.agent.available ? ["Or say in words what should be different."] : [];
+  const inWords = parts.agent.available ? [worded(message("tap.editInWords"), language)] : [];
   const lines = fields.map(({ name, value }) => `${name}=${value.slice(0, 300)}`);
-  const title =
-    fields.length > 0 ? "Reply with name=value for each change. The values now:" : "This has no values to edit.";
+  const title = worded(message(fields.length > 0 ? "tap.editValues" : "tap.editNothing"), language);
   parts.outbox.say(card.conversation, cardText({ title, lines, footer: inWords }));
   return {};
 }

@@ -4,6 +4,7 @@ import { isRecord } from "../expressions/index.ts";
 import { message } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
 import { briefly, oneLine } from "../tools/wording/index.ts";
+import { closeCorrected } from "./closing.ts";
 import { commandIn } from "./commands/command.ts";
 import type { Step } from "./message.ts";
 import type { Context } from "./parts.ts";
@@ -34,14 +35,17 @@ export async function runTurn(context: Context, input: TurnInput): Promise<boole
 }
 
 /** Sends what a tool result holds for the person: its files, and the card that it waits on. */
-export function showResult({ outbox, cards, jobs, caller }: Context, result: ToolResult, continues: boolean): void {
+export function showResult(context: Context, result: ToolResult, continues: boolean): void {
+  const { outbox, cards, jobs, caller } = context;
   const { conversation } = caller;
   const { files = [], waitsFor } = result;
   for (const file of files) outbox.post(conversation, { kind: "file", file });
   if (!waitsFor) return;
   if ("approval" in waitsFor) return cards.showApproval(conversation, waitsFor.approval, continues);
   const job = jobs.get(waitsFor.job);
-  if (job.state === "planned") cards.showJob(conversation, job, continues);
+  if (job.state !== "planned") return;
+  closeCorrected(context, job);
+  cards.showJob(conversation, job, continues);
 }
 
 class TurnView {

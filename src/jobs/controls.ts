@@ -13,7 +13,7 @@ import type { Runner } from "./run/runner.ts";
 
 export const PLAN_LIFETIME = DAY;
 export const LEFT_OUT = worded(message("row.leftOut"));
-export const EXPIRED = "Nobody approved it within 24 hours.";
+export const EXPIRED = message("plan.expired");
 
 /** What a person can do to a job. Each takes effect in the journal at once, and the runner follows. */
 export class Controls {
@@ -27,13 +27,10 @@ export class Controls {
     this.#require(job, "approve");
     if (now - (job.plannedAt ?? 0) >= PLAN_LIFETIME) {
       this.cancel(job, EXPIRED);
-      throw new PincerError(`The plan of ${job.id} has expired: it is more than 24 hours old. Plan it again.`);
+      throw new PincerError(message("plan.tooOld", { id: job.id }));
     }
     const rows = job.counts.pending;
-    if (rows !== shownRows) {
-      const change = `${rows} ${rows === 1 ? "row" : "rows"} will change now`;
-      throw new PincerError(`${job.id} has changed since it was shown: ${change}. Look again, then approve.`);
-    }
+    if (rows !== shownRows) throw new PincerError(message("plan.changedSince", { id: job.id, rows }));
     return this.#go(job, { approver, approvedAt: now, reason: undefined });
   }
 

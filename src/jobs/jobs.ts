@@ -183,6 +183,11 @@ export class Jobs {
     return this.#journal.rows.countMatching(numberOfJob(this.get(id).id), query);
   }
 
+  /** How many lines of its table matched no row. */
+  countUnmatched(id: string): number {
+    return this.#journal.part(id, "unmatched")?.length ?? 0;
+  }
+
   json(id: string, { rows }: { rows: boolean }): Record<string, unknown> {
     return { ...jobJson(this.#journal, this.get(id), rows), offers: this.offers(id) };
   }

@@ -3,6 +3,7 @@ import { type Clock, DAY } from "../clock.ts";
 import { type Db, durably } from "../db/index.ts";
 import { approvals } from "../db/schema/approvals.ts";
 import { InputError, PincerError } from "../errors.ts";
+import { message } from "../messages/index.ts";
 import type { Caller, CallOptions, ToolResult } from "./call.ts";
 import type { Question, Risk } from "./policy.ts";
 
@@ -59,8 +60,8 @@ export class Approvals {
   answer(id: string, state: "approved" | "cancelled" | "replaced", person: string): Approval {
     return durably(this.db, () => {
       const { state: earlier } = this.get(id);
-      if (earlier === "expired") throw new PincerError("This request expired after 24 hours. Ask again.");
-      if (earlier !== "waiting") throw new PincerError(`This request was already ${earlier}.`);
+      if (earlier === "expired") throw new PincerError(message("request.expired"));
+      if (earlier !== "waiting") throw new PincerError(message("request.answered", { state: earlier }));
       this.db.update(approvals).set({ state, answeredBy: person }).where(hasId(id)).run();
       return this.get(id);
     });

@@ -157,3 +157,11 @@ test("a message that can never fit is refused, and does not spoil the next", asy
   await expect(say("word ".repeat(3000))).rejects.toThrow("too long for scripted");
   expect(await say("short")).toEqual({ end: "reply" });
 });
+
+test("calls that each end in a card are all made, up to one that may depend on the answers", async () => {
+  const { model, tools, calls, say } = rig();
+  tools.run = () => ({ status: "waiting", text: "waiting for approval" });
+  model.script(several("automate", "automate", "write", "automate"));
+  expect(await say("go")).toEqual({ end: "waiting" });
+  expect([model.requests.length, calls.length]).toEqual([1, 2]);
+});

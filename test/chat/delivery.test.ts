@@ -19,7 +19,7 @@ function setUp(db = openDatabase(":memory:")) {
   };
   const channel: any = {
     render: ({ text }) => text.split("|"),
-    pace: (address) => [{ key: address, gapMs: 1000 }],
+    pace: (address) => [{ key: address.split("/")[0], gapMs: 1000 }],
     send: call,
     edit: (address, id, part) => call(address, `#${id} ${part}`),
   };
@@ -79,4 +79,23 @@ test("a refused message counts as undelivered, and the next one still goes", asy
   post("a", "good");
   await clock.advance(5000);
   expect([calls, outbox.undelivered()]).toEqual([["1s a good"], 1]);
+});
+
+test("an answer goes before a backlog, also one in other threads of its chat, and its edits take turns with that", async () => {
+  const { clock, calls, outbox, post } = setUp();
+  outbox.inBackground(() => {
+    for (let n = 0; n < 200; n++) post(`a/${n % 20}`, "report");
+  });
+  await clock.advance(1500);
+  post("a/19", "answer");
+  await clock.advance(2000);
+  expect(calls.slice(2)).toContainEqual(expect.stringContaining("answer"));
+
+  outbox.inBackground(() => ["one", "two", "three"].forEach((text) => void post("b", text)));
+  for (const text of ["a", "ab", "abc", "abcd"]) {
+    post("b", text, "reply");
+    await clock.advance(900);
+  }
+  const sent = calls.filter((call) => call.includes(" b ")).map((call) => call.split(" ").at(-1));
+  expect(sent).toEqual(["a", "ab", "one", "abcd"]);
 });

@@ -1,5 +1,6 @@
 import { message, type Text, worded } from "../../messages/index.ts";
 import { counted } from "../../tools/wording/index.ts";
+import { closeOwn } from "../closing.ts";
 import type { Context } from "../parts.ts";
 import type { Command } from "./command.ts";
 
@@ -44,9 +45,12 @@ export const conversationCommands: Command[] = [
   { name: "stop", description: "Stop the current turn and pause this chat's job", run: stop },
   {
     name: "new",
-    description: "Forget this conversation and close its tabs",
+    description: "Forget this conversation, and close its tabs and your open cards",
     waits: true,
-    async run({ agent, tabs, marks, caller: { conversation } }) {
+    async run(context) {
+      const { agent, tabs, marks, caller } = context;
+      const { conversation } = caller;
+      closeOwn(context);
       await tabs.close(conversation);
       agent.reset(conversation);
       marks.forget(conversation);

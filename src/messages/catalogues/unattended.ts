@@ -69,4 +69,18 @@ export const unattended = {
     en: "A backup was restored. Schedule {id} has been due since it was taken, and may have run, so no run is made up.",
     zh: "已恢复备份。定时任务 {id} 在备份之后到过运行时间，可能已经运行，因此不会补跑。",
   },
+  "digest.title": {
+    en: "{runs, plural, one {# more run has} other {# more runs have}} ended: {done, plural, one {# row} other {# rows}} done{troubled, plural, =0 {} one {, and # run had trouble} other {, and # runs had trouble}}",
+    zh: "又有 {runs} 次运行结束：完成 {done} 行{troubled, plural, =0 {} other {，其中 # 次运行有问题}}",
+  },
+  "digest.trouble": {
+    en: "{id} {title}: {done} of {total} done{unmatched, plural, =0 {} one {; # line matched nothing} other {; # lines matched nothing}}.",
+    zh: "{id} {title}：共 {total} 行，完成 {done} 行{unmatched, plural, =0 {} other {；# 行没有匹配}}。",
+  },
+  "digest.moreTrouble": { en: "Also with trouble: {ids}", zh: "其他有问题的：{ids}" },
+  "digest.others": { en: "Every row done: {ids}", zh: "全部完成：{ids}" },
+  "digest.footer": {
+    en: "Send /job ID for the whole report of one, with Undo.",
+    zh: "发送 /job ID 可查看某次运行的完整报告并撤销。",
+  },
 } satisfies Catalogue;
