@@ -1,5 +1,6 @@
 import { isRecord, jsonPath, queryPath } from "../expressions/index.ts";
 import type { Skill } from "./format/skill.ts";
+import { plain } from "./names.ts";
 import type { Ok } from "./sites.ts";
 
 /** In the order of trust: a filtered count beats a total, and `count` may be only this page's. */
@@ -20,13 +21,11 @@ interface Fact {
   value: unknown;
 }
 
-export const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");
-
 /** What a reply says around its lists. An object with an id is a record, whose `total` is a sum of money. */
 function factsOf(value: unknown, at: string[] = []): Fact[] {
   if (!isRecord(value) || at.length === DEEPEST || Object.hasOwn(value, "id")) return [];
   return Object.entries(value).flatMap(([key, inner]) => {
-    const fact = { name: plainName(key), at: [...at, key], value: inner };
+    const fact = { name: plain(key), at: [...at, key], value: inner };
     return [fact, ...factsOf(inner, fact.at)];
   });
 }

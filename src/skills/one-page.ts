@@ -1,8 +1,9 @@
 import { InputError } from "../errors.ts";
 import { queryPath } from "../expressions/index.ts";
-import { itemCount, plainName, pointsOnward, totalOf } from "./extent.ts";
+import { itemCount, pointsOnward, totalOf } from "./extent.ts";
 import type { Parameter } from "./format/parameter.ts";
 import type { Skill } from "./format/skill.ts";
+import { plain } from "./names.ts";
 import { type Page, type Read, startsMidway } from "./paging.ts";
 import { recordsOf } from "./reply/records.ts";
 import type { Arguments } from "./request/arguments.ts";
@@ -12,7 +13,7 @@ const PAGE = /^(p|paged|page(no|num|number|index)?|currentpage)$/;
 const OFFSET = /^((page)?offset|skip|start(at|index)?)$/;
 
 function parameterLike(pattern: RegExp, { parameters }: Skill): Parameter | undefined {
-  return parameters.find(({ name, location }) => location !== "path" && pattern.test(plainName(name)));
+  return parameters.find(({ name, location }) => location !== "path" && pattern.test(plain(name)));
 }
 
 /** Throws unless the reply of a skill with no paging is its whole list. `identify` tells a record from the others. */
