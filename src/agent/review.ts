@@ -1,6 +1,6 @@
 import type { ToolResult } from "../tools/call.ts";
 
-const MOST_REVIEWS = 2;
+const MOST_REVIEWS = 3;
 
 const INVITATION =
   "The person has not seen this plan yet. If another recipe would mend what is wrong with it, call plan_batch again: " +
@@ -10,6 +10,10 @@ const INVITATION =
 export class PlanReview {
   readonly #told = new Set<string>();
   #reviews = 0;
+
+  get hasInvited(): boolean {
+    return this.#reviews > 0;
+  }
 
   /** The result with an invitation to mend its plan, or undefined where the card should be shown now. */
   invite(result: ToolResult): ToolResult | undefined {

@@ -4,13 +4,15 @@ import type { Caller, Toolbox, ToolResult } from "../tools/call.ts";
 import { type Answered, messagesOf } from "./exchange.ts";
 import type { History } from "./history.ts";
 import { type Ask, type Call, OverflowError, type Reply } from "./model/index.ts";
+import { PlanReview } from "./review.ts";
 import { type Context, SHRINKS } from "./shrink.ts";
 
 export type AgentEvent =
   /** `text` is the whole of this step's so far, and starts over if its stream was cut. */
   | { type: "text"; step: number; text: string }
   | { type: "call"; id: string; name: string; args: unknown }
-  | { type: "result"; id: string; name: string; result: ToolResult };
+  /** `held`: the result's card waits until the turn ends, as the model may yet mend its plan. */
+  | { type: "result"; id: string; name: string; result: ToolResult; step: number; held: boolean };
 
 export interface TurnInput {
   text: string;
@@ -48,6 +50,7 @@ const INTERRUPTED = "Interrupted: this call may or may not have taken effect. Ch
 export class Turn {
   #lastEarlier = 0;
   #shrinks = 0;
+  readonly #review = new PlanReview();
 
   constructor(private readonly parts: Parts) {}
 
@@ -71,12 +74,13 @@ export class Turn {
       const { text, calls, message, truncated } = await this.#ask(step);
       const exchange: Answered = { kind: "answered", model, message, results: calls.map(() => NOT_RUN) };
       if (calls.length === 0) {
+        if (!text.trim() && this.#review.hasInvited) return "reply";
         if (!text.trim()) throw new PincerError("The model sent an empty reply. Ask again, perhaps in other words.");
         history.append(exchange);
         if (truncated) onEvent({ type: "text", step, text: `${text}\n\n(The model's reply was cut off here.)` });
         return "reply";
       }
-      if ((await this.#runCalls(calls, exchange)) === "waiting") return "waiting";
+      if ((await this.#runCalls(calls, exchange, step)) === "waiting") return "waiting";
     }
     return signal.aborted ? "stopped" : "steps";
   }
@@ -116,10 +120,11 @@ export class Turn {
   }
 
   /** The stored exchange has a true result for every call at every moment, should the turn end there. */
-  async #runCalls(calls: Call[], exchange: Answered): Promise<"done" | "waiting"> {
+  async #runCalls(calls: Call[], exchange: Answered, step: number): Promise<"done" | "waiting"> {
     const { caller, toolbox, history, signal, onEvent } = this.parts;
     const row = history.append(exchange);
     let waiting = false;
+    let reviewing = false;
     for (const [at, { id, name, args, problem }] of calls.entries()) {
       if (waiting && !PROPOSERS.includes(name)) break;
       signal.throwIfAborted();
@@ -129,15 +134,17 @@ export class Turn {
       const result: ToolResult = problem
         ? { status: "error", text: problem }
         : await toolbox.call(caller, name, args, { signal });
-      exchange.results[at] = resultText(result);
+      const invitation = this.#review.invite(result);
+      reviewing ||= invitation !== undefined;
+      exchange.results[at] = resultText(invitation ?? result);
       exchange.screenshot = result.image?.path ?? exchange.screenshot;
       history.replace(row, exchange);
-      onEvent({ type: "result", id, name, result });
+      onEvent({ type: "result", id, name, result, step, held: invitation !== undefined });
       if (result.status !== "waiting") continue;
       waiting = true;
       if (!PROPOSERS.includes(name)) break;
     }
-    return waiting ? "waiting" : "done";
+    return waiting && !reviewing ? "waiting" : "done";
   }
 }
 

@@ -6,6 +6,7 @@ import type { ToolResult } from "../tools/call.ts";
 import { briefly, oneLine } from "../tools/wording/index.ts";
 import { closeCorrected } from "./closing.ts";
 import { commandIn } from "./commands/command.ts";
+import { HeldPlans } from "./held-plans.ts";
 import type { Step } from "./message.ts";
 import type { Context } from "./parts.ts";
 
@@ -22,13 +23,14 @@ interface TurnInput {
 
 /** Runs the model, and shows its words and tool calls as they happen. Returns whether it ended at a card. */
 export async function runTurn(context: Context, input: TurnInput): Promise<boolean> {
-  const view = new TurnView(context, input.screenshot);
+  const held = new HeldPlans(context.jobs);
+  const view = new TurnView(context, held, input.screenshot);
   const onEvent = (event: AgentEvent): void => view.show(event);
   try {
     const { agent, caller, signal, outbox } = context;
     const { end } = await agent.turn(caller, input, { signal, onEvent, commandPrefix: commandIn(context, "") });
     if (end === "steps") outbox.say(caller.conversation, message("chat.stepLimit"));
-    return end === "waiting";
+    return end === "waiting" || held.left.length > 0;
   } finally {
     view.end();
   }
@@ -54,6 +56,7 @@ class TurnView {
 
   constructor(
     private readonly context: Context,
+    private readonly held: HeldPlans,
     private image?: Attachment,
   ) {}
 
@@ -72,6 +75,8 @@ class TurnView {
     if (step) Object.assign(step, { state: result.status, output: result.text.slice(0, LONGEST_DETAIL) });
     this.#postSteps();
     this.image = result.image ?? this.image;
+    if (event.name === "plan_batch") this.held.replaceBy(result, event.step);
+    if (event.held) return this.held.hold(result, event.step);
     // The picture comes before a card, so that the person sees the page that it asks about.
     if (result.waitsFor) this.#postImage();
     showResult(this.context, result, true);
@@ -82,6 +87,7 @@ class TurnView {
     for (const step of this.#steps) if (step.state === "running") step.state = "error";
     this.#postSteps();
     this.#postImage();
+    for (const result of this.held.left) showResult(this.context, result, true);
   }
 
   #stream({ step, text }: { step: number; text: string }): void {

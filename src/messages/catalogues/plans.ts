@@ -43,6 +43,7 @@ export const plans = {
     en: "{listed, plural, one {# row was} other {# rows were}} listed.{line, plural, =0 {} one { # has no line in {file}.} other { # have no line in {file}.}}{where, plural, =0 {} other { The condition (where) left out #: {condition}.}}{unchanged, plural, =0 {} one { # has the new values already.} other { # have the new values already.}}",
     zh: "共列出 {listed} 行。{line, plural, =0 {} other {# 行在 {file} 中没有对应的行。}}{where, plural, =0 {} other {# 行不符合条件（where）：{condition}。}}{unchanged, plural, =0 {} other {# 行已经是新值。}}",
   },
+  "plan.mended": { en: "Replaced by {by} before it was shown.", zh: "尚未显示，已被 {by} 取代。" },
   "plan.progress": {
     en: "Planning: {listed, number}{total, plural, =0 {} other { of #}} rows read…",
     zh: "正在生成计划：已读取 {listed, number}{total, plural, =0 {} other {/#}} 行…",
