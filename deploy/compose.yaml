@@ -19,6 +19,10 @@ services:
 
   pincer:
     <<: *behind-caddy
+    # Containers stop in the reverse of this order, so Chrome is still there for the rows in flight.
+    depends_on:
+      caddy: { condition: service_started, restart: true }
+      chrome: { condition: service_started }
     env_file: .env
     environment:
       PINCER_HOST: 127.0.0.1
@@ -31,13 +35,16 @@ services:
   chrome:
     <<: *behind-caddy
     entrypoint: [tini, --, sh, -c]
-    # A lock left under another container's host name would keep Chrome from starting.
+    # A lock left under another container's host name would keep Chrome from starting. Chrome keeps session cookies only
+    # for a session that it restores, and without the Sessions folders it restores no tabs.
     command:
       - >-
-        rm -f /data/Singleton* &&
+        rm -rf /data/Singleton* /data/Default/Sessions /data/Default/Sessions_Encrypted &&
         exec chromium --headless --remote-debugging-port=9222 --user-data-dir=/data --window-size=1280,800
         --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update
-        --disable-sync
+        --disable-sync --restore-last-session --enable-aggressive-domstorage-flushing
+    # At SIGTERM Chrome leaves at once, and loses the cookies of the last half minute.
+    stop_signal: SIGINT
     # Chrome's sandbox needs namespaces, which Docker otherwise denies.
     cap_add: [SYS_ADMIN]
     shm_size: 1gb

@@ -22,6 +22,7 @@ export class WebConsole {
       access: this.#access,
       home: parts.home.root,
       onUse: () => void this.#keepGateway(),
+      onSignOut: () => this.closeLiveViews(),
       async load() {
         const { createApp } = await import("../http/console/app.tsx");
         const { markdownSpans } = await import("../channels/markdown.ts");
@@ -42,6 +43,11 @@ export class WebConsole {
     }
     void this.#keepGateway();
     return new URL(`/#${this.#access.newCode()}`, address).href;
+  }
+
+  /** A live view can use every login of a profile, so it must not outlast the session that opened it. */
+  closeLiveViews(): Promise<void> {
+    return this.parts.logins.close(({ person }) => person.startsWith("web:"));
   }
 
   /** A passive gateway stays for as long as a link lasts. An open page asks more often than that. */

@@ -68,7 +68,8 @@ export function buildParts(basics: Basics): Parts {
   });
   const siteTabs = new SiteTabs({ ...basics, browsers });
   const sites = new SkillCaller({ ...basics, siteTabs });
-  const logins = new Logins({ ...basics, browsers, guard, baseUrl: () => server.publicUrl ?? listener.url });
+  const locales = new Locales(db, settings);
+  const logins = new Logins({ ...basics, browsers, guard, locales, baseUrl: () => server.publicUrl ?? listener.url });
 
   const events = new Events(db, clock, basics.log);
   const jobs = new Jobs({ ...basics, sites, events, timezone });
@@ -86,7 +87,7 @@ export function buildParts(basics: Basics): Parts {
   const tools: ToolParts = {
     ...basics,
     timezone,
-    locales: new Locales(db, settings),
+    locales,
     browsers,
     guard,
     sites,

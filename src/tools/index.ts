@@ -3,7 +3,7 @@ export { ConversationFiles } from "./conversation-files.ts";
 export { Dispatcher } from "./dispatcher.ts";
 export { jobResult } from "./job-result.ts";
 export { Library } from "./library.ts";
-export { type Locale, Locales } from "./locales.ts";
+export { type Locale, Locales, languageOfTag } from "./locales.ts";
 export type { ToolParts } from "./parts.ts";
 export type { Planning } from "./planning.ts";
 export type { Question } from "./policy.ts";

@@ -33,6 +33,7 @@ export async function startChromium({ port = 0, args = [] as string[], folder = 
     port: Number(listening),
     socketUrl: version.webSocketDebuggerUrl as string,
     pid: child.pid,
+    exited: child.exited,
     /** The address of each open tab. */
     async tabs(): Promise<string[]> {
       const targets: any[] = await (await fetch(`${url}/json/list`)).json();

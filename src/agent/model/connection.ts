@@ -1,8 +1,10 @@
 import type OpenAI from "openai";
+import type { ClientOptions } from "openai";
 import { type Clock, SECOND } from "../../clock.ts";
 import { redact } from "../../config/log.ts";
-import { messageOf } from "../../errors.ts";
+import { messageOf, PincerError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
+import { message } from "../../messages/index.ts";
 import { Draft } from "./draft.ts";
 import { type Failure, retryAfterOf } from "./failure.ts";
 import type { JsonObject } from "./json.ts";
@@ -21,6 +23,9 @@ interface Server {
 }
 
 const BROKEN_FINISHES = ["error", "insufficient_system_resource"];
+const LONGEST_REPLY = 500_000;
+/** The client holds an event until it is whole. A reply of the greatest length fits, however JSON spells it. */
+const LARGEST_EVENT_BYTES = 8 * LONGEST_REPLY;
 
 /** Makes single streamed requests. Only a reply that the server finished comes out. */
 export class Connection {
@@ -44,13 +49,26 @@ export class Connection {
     });
     const draft = new Draft();
     let failure: Failure = { words: "the reply was cut off" };
+    let chunks = 0;
+    let unparsedBytes = 0;
+    const isEndless = (): boolean =>
+      Math.max(draft.size, chunks) > LONGEST_REPLY || unparsedBytes > LARGEST_EVENT_BYTES;
+    const client = this.#client.withOptions({
+      fetch: meteredFetch((bytes) => {
+        unparsedBytes += bytes;
+        return unparsedBytes <= LARGEST_EVENT_BYTES;
+      }),
+    });
     using silence = watchSilence(this.clock, patienceMs);
     try {
       const options = { body, stream: true, signal: AbortSignal.any([signal, silence.signal]) };
-      for await (const chunk of await this.#client.post<AsyncIterable<unknown>>("/chat/completions", options)) {
+      for await (const chunk of await client.post<AsyncIterable<unknown>>("/chat/completions", options)) {
         silence.break();
         const before = draft.text;
         draft.add(chunk);
+        chunks++;
+        unparsedBytes = 0;
+        if (isEndless()) break;
         if (draft.text !== before) onText?.(draft.text);
       }
     } catch (error) {
@@ -65,10 +83,23 @@ export class Connection {
       }
     }
     signal.throwIfAborted();
+    // Asking again would only pay for the same reply again.
+    if (isEndless()) throw new PincerError(message("model.endless", { characters: LONGEST_REPLY }));
     if (draft.finish && !BROKEN_FINISHES.includes(draft.finish)) return draft;
     if (silence.signal.aborted) return { words: `silent for ${patienceMs / SECOND} s` };
     return { ...failure, words: redact(failure.words, apiKey ? [apiKey] : []) };
   }
+}
+
+/** A `fetch` whose body fails once `mayGoOn` refuses a piece of that many bytes. */
+function meteredFetch(mayGoOn: (bytes: number) => boolean): NonNullable<ClientOptions["fetch"]> {
+  return async (url, init) => {
+    const response = await fetch(url, init);
+    const meter = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (piece, next) => (mayGoOn(piece.length) ? next.enqueue(piece) : next.error(new Error("Too long"))),
+    });
+    return new Response(response.body?.pipeThrough(meter), response);
+  };
 }
 
 /** Gemini wraps its error in a list, and OpenRouter keeps the upstream's words in `metadata`. */

@@ -29,6 +29,7 @@ export interface DraftCall {
   extra: JsonObject;
 }
 
+const OBJECT_SIZE = 100;
 const STREAMED_TEXT = /^(content|text|summary|refusal|thinking|reasoning(_content|_text)?)$/;
 
 /** A reply, as it is put together from the chunks of a stream. */
@@ -43,6 +44,11 @@ export class Draft {
   get text(): string {
     const text = this.fields.content || this.fields.refusal;
     return typeof text === "string" ? text : "";
+  }
+
+  /** How much the reply holds, in characters: its text, reasoning and calls. */
+  get size(): number {
+    return sizeOf(this.fields) + sizeOf(this.calls);
   }
 
   add(chunk: unknown): void {
@@ -69,6 +75,13 @@ export class Draft {
     open.json += json;
     open.extra = merge(open.extra, extra);
   }
+}
+
+/** An object counts as a line of text, so that a stream of empty calls or blocks ends too. */
+function sizeOf(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (typeof value !== "object" || value === null) return 1;
+  return Object.values(value).reduce<number>((sum, part) => sum + sizeOf(part), OBJECT_SIZE);
 }
 
 /** Some servers give calls no index, or all the same one; some repeat the name in every piece. */

@@ -1,10 +1,14 @@
 import { lookup } from "node:dns/promises";
 import { z } from "zod";
 import { SECOND } from "../../clock.ts";
+import { message } from "../../messages/index.ts";
 import { firstTabsOf } from "./keep-drawing.ts";
 import { BrowserLostError, type Link, PUPPETEER_OPTIONS } from "./link.ts";
 
 const TIME_TO_ANSWER = 15 * SECOND;
+/** The switch at chrome://inspect serves this socket alone, and holds its handshake until a person clicks Allow. */
+const SWITCH_PATH = "/devtools/browser";
+const TIME_TO_ALLOW = 60 * SECOND;
 
 const versionReply = z.object({ webSocketDebuggerUrl: z.url() });
 
@@ -23,14 +27,13 @@ export async function connectRemote(address: string): Promise<Link> {
     const browser = await connect({
       ...PUPPETEER_OPTIONS,
       browserWSEndpoint: socket.href,
-      wsOptions: { headers, handshakeTimeout: TIME_TO_ANSWER },
+      wsOptions: { headers, handshakeTimeout: socket.pathname === SWITCH_PATH ? TIME_TO_ALLOW : TIME_TO_ANSWER },
     });
     const firstTabs = await firstTabsOf(browser).catch(() => undefined);
     return { browser, owned: false, onScreen: false, firstTabs, lent: async () => [], end: () => browser.disconnect() };
   } catch (error) {
-    throw new BrowserLostError(
-      `No browser answers at ${shownAddress(address)} (${reasonOf(error)}). Start Chrome there with --remote-debugging-port, or correct the CDP address (PINCER_CDP_URL, or the profile's).`,
-    );
+    const params = { address: shownAddress(address), why: reasonOf(error), port: url.port || "9222" };
+    throw new BrowserLostError(message("browser.noRemote", params));
   }
 }
 
@@ -52,6 +55,7 @@ async function discover(address: URL, headers: Record<string, string>): Promise<
     url.hostname = (await lookup(url.hostname, 4)).address;
     response = await ask();
   }
+  if (response.status === 404) return new URL(`${url.origin.replace(/^http/, "ws")}${SWITCH_PATH}${url.search}`);
   if (!response.ok) throw new Error(`it answered ${response.status}`);
   const reply = versionReply.safeParse(await response.json().catch(() => undefined));
   if (!reply.success) throw new Error("what answers there is not Chrome's debugging port");
@@ -65,7 +69,7 @@ async function discover(address: URL, headers: Record<string, string>): Promise<
 
 function reasonOf(error: unknown): string {
   // A WebSocket fails with an event, not an Error.
-  const { message } = z.object({ message: z.string() }).catch({ message: "it refused the connection" }).parse(error);
-  if (/Unable to connect|Failed to connect|ECONNREFUSED/.test(message)) return "nothing listens";
-  return message.replace(/\b(?:http|ws)s?:\/\/[^\s'"]+/g, "the address");
+  const words = z.object({ message: z.string() }).safeParse(error).data?.message ?? "it refused the connection";
+  if (/Unable to connect|Failed to connect|ECONNREFUSED/.test(words)) return "nothing listens";
+  return words.replace(/\b(?:http|ws)s?:\/\/[^\s'"]+/g, "the address");
 }

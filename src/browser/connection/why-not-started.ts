@@ -1,20 +1,39 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SECOND } from "../../clock.ts";
 import { messageOf } from "../../errors.ts";
+import { message, type Text } from "../../messages/index.ts";
 import { chromeFlags } from "./chrome-flags.ts";
 
 /** One line with the cause and the remedy. */
-export async function whyNotStarted(program: string, headless: boolean, error: unknown): Promise<string> {
+export async function whyNotStarted(program: string, headless: boolean, error: unknown): Promise<Text> {
   const output = await complaintsOf(program, headless).catch(() => "");
   if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/i.test(output)) {
+    if (await isAppArmorAtFault(output))
+      return message("browser.appArmor", { program, command: allowSandbox(program) });
     return `${program} cannot start its sandbox. Install your system's chromium-sandbox package or allow user namespaces (in Docker, with a seccomp profile), or set PINCER_CDP_URL to a Chrome that runs elsewhere.`;
   }
   if (/Missing X server|\$DISPLAY/.test(output)) return `${program} found no display. Set PINCER_HEADLESS=true.`;
   const library = /error while loading shared libraries: ([^:]+)/.exec(output)?.[1];
   if (library) return `${program} needs ${library}. Install it, or your system's chromium package.`;
   return `${program} did not start (${messageOf(error).split("\n")[0]}). Set PINCER_CHROME_PATH to a Chrome, Chromium, Brave or Edge that does.`;
+}
+
+/** The kernel's own setting decides. Where it cannot be read, Chrome's guess has to do. */
+async function isAppArmorAtFault(output: string): Promise<boolean> {
+  const setting = Bun.file("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").text();
+  return setting.then(
+    (text) => text.trim() === "1",
+    () => output.includes("AppArmor"),
+  );
+}
+
+/** A command that lets this one program make user namespaces, and leaves the restriction on for all others. */
+function allowSandbox(program: string): string {
+  const file = "/etc/apparmor.d/pincer-chrome";
+  const profile = `abi <abi/4.0>, profile pincer-chrome "${realpathSync(program)}" flags=(unconfined) { userns, }`;
+  return `echo '${profile.replaceAll("'", "'\\''")}' | sudo tee ${file} && sudo apparmor_parser -r ${file}`;
 }
 
 /** Over a pipe, puppeteer drops what a failing Chrome printed. So it is run once more, to listen. */

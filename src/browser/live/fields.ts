@@ -32,3 +32,12 @@ export function findFields(): Field[] {
 export function revealFocus(): void {
   document.activeElement?.closest("input, textarea")?.scrollIntoView({ block: "center" });
 }
+
+/** Runs in the page. Google's sign-in turns an automated browser away in these words, and others in ones like them. */
+export function refusesAutomation(): boolean {
+  const refusal =
+    /browser or app may not be secure|浏览器或应用可能不安全|disallowed_useragent|automated browsers? (is|are) not (allowed|supported)/i;
+  const isGoogles = location.hostname === "accounts.google.com" && /signin\/?rejected/.test(location.pathname);
+  // biome-ignore lint/performance/useDomNodeTextContent: only words in sight count, and not those in a script
+  return isGoogles || refusal.test(document.body?.innerText.slice(0, 2000) ?? "");
+}

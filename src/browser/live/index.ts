@@ -1,3 +1,3 @@
 export { type LoginRequest, Logins } from "./logins.ts";
 export { isTrustworthy } from "./origin.ts";
-export type { Field, FromViewer, Key, ToViewer } from "./protocol.ts";
+export type { Choices, Field, FromViewer, Key, ToViewer } from "./protocol.ts";

@@ -3,6 +3,7 @@ import { MINUTE } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf, PincerError } from "../../errors.ts";
 import { Guesses, type Refusal, sameSecret } from "../../guesses.ts";
+import { type Language, message } from "../../messages/index.ts";
 import { isTrustworthy } from "./origin.ts";
 import { type Listener, type LoginRequest, type Socket, Visit, type VisitParts } from "./visit.ts";
 
@@ -72,9 +73,12 @@ export class Logins {
   }
 
   /** Whether the link's page may be shown. This spends nothing. */
-  peek(id: string): Attempt<{ existingTab: boolean }> {
+  peek(id: string): Attempt<{ existingTab: boolean; language: Language; returnTo?: string }> {
     const link = this.#find(id);
-    return link ? { kind: "ok", existingTab: Boolean(link.request.page) } : this.#refuse();
+    if (!link) return this.#refuse();
+    const { page, person, returnTo = person.startsWith("web:") ? "/console/chat" : undefined } = link.request;
+    const language = this.parts.locales?.of(person).language ?? "en";
+    return { kind: "ok", existingTab: Boolean(page), language, returnTo };
   }
 
   /** Spends the link, for a key with which its opener can connect, and connect again. */
@@ -101,7 +105,7 @@ export class Logins {
   async close(matches: (request: LoginRequest) => boolean = () => true): Promise<void> {
     const closing = [...this.#links].filter(([, link]) => matches(link.request));
     for (const [id] of closing) this.#links.delete(id);
-    await Promise.all(closing.map(([, { visit }]) => visit?.end("This view was closed. You can go back to the chat.")));
+    await Promise.all(closing.map(([, { visit }]) => visit?.end(message("live.ended"))));
   }
 
   #find(id: string): Link | undefined {

@@ -51,7 +51,9 @@ const fromViewer = z.discriminatedUnion("type", [
   size,
   z.object({ type: z.literal("answer"), accept: z.boolean(), text: z.string().max(10_000) }),
   z.object({ type: z.enum(["seen", "back", "reload"]) }),
+  z.object({ type: z.literal("choose"), indexes: z.array(z.int()) }),
   z.object({ type: z.literal("done") }),
+  z.object({ type: z.literal("leave") }),
 ]);
 
 export type Key = z.output<typeof key>;
@@ -69,7 +71,15 @@ export interface Field {
   inputMode: string;
 }
 
+/** What a `<select>` offers. */
+export interface Choices {
+  title: string;
+  multiple: boolean;
+  options: { index: number; label: string; group?: string; selected: boolean; disabled: boolean }[];
+}
+
 export type ToViewer =
+  | ({ type: "choices" } & Choices)
   | { type: "frame"; jpeg: string }
   | { type: "page"; host: string; secure: boolean; popup: boolean; fields: Field[] }
   | { type: "dialog"; kind: string; message: string }

@@ -1,13 +1,15 @@
 import type { CDPSession, Page } from "puppeteer-core";
 import { findFields, revealFocus } from "./fields.ts";
 import { combine, perform } from "./input.ts";
-import type { Field, Input, Size } from "./protocol.ts";
+import type { Choices, Field, Input, Size } from "./protocol.ts";
+import { SelectLists } from "./select.ts";
 
 /** A tab can navigate or close at any moment. The error is never kept: it could quote what was typed. */
 export const ignore = (): void => {};
 
 /** One tab, as pictures out and input in. Closing it gives the tab its own size back. */
 export class Screen {
+  readonly selects: SelectLists;
   readonly #session: Promise<CDPSession>;
   readonly #inputs: Input[] = [];
   #performing: Promise<void> | undefined;
@@ -17,7 +19,9 @@ export class Screen {
   constructor(
     readonly page: Page,
     onFrame: (jpeg: string) => void,
+    onChoices: (choices: Choices) => void,
   ) {
+    this.selects = new SelectLists(page, onChoices);
     this.#session = page.createCDPSession();
     page.on("load", this.#refit);
     this.#session.then((session) => {
@@ -86,6 +90,7 @@ export class Screen {
   async #performAll(): Promise<void> {
     const session = await this.#session.catch(ignore);
     for (let input = this.#inputs.shift(); input && session; input = this.#inputs.shift()) {
+      if ("phase" in input && input.phase === "start") await this.selects.expectTap();
       await perform(input, { page: this.page, session, extent: this.#extent }).catch(ignore);
     }
     this.#performing = undefined;

@@ -1,10 +1,15 @@
 import type { Dialog, Page } from "puppeteer-core";
+import { message as sentence, type Text } from "../../messages/index.ts";
+import { refusesAutomation } from "./fields.ts";
+import { goBack, reload } from "./history.ts";
 import type { FromViewer, Size, ToViewer } from "./protocol.ts";
 import { ignore, Screen } from "./screen.ts";
 
 interface Parts {
   send(message: ToViewer): void;
+  notify(text: Text): void;
   adopt(popup: Page): Promise<void>;
+  startUrl: string;
 }
 
 /** A tab and its pop-ups, of which the newest is on show. It keeps nothing of what passes through it. */
@@ -18,6 +23,7 @@ export class LiveView {
   #awaitsSeen = false;
   #describing = false;
   #stale = false;
+  #refused = false;
   #closed = false;
 
   constructor(
@@ -29,7 +35,7 @@ export class LiveView {
     tab.on("popup", this.#onPopup).on("dialog", this.#onDialog);
   }
 
-  handle(message: Exclude<FromViewer, { type: "done" }>): void {
+  handle(message: Exclude<FromViewer, { type: "done" | "leave" }>): void {
     switch (message.type) {
       case "size":
         // Every connection starts with this, so whatever the last one missed is sent again.
@@ -50,7 +56,10 @@ export class LiveView {
         this.#back().catch(ignore);
         break;
       case "reload":
-        this.#screen.page.reload().catch(ignore);
+        reload(this.#screen.page, this.parts.startUrl).catch(ignore);
+        break;
+      case "choose":
+        this.#screen.selects.choose(message.indexes).catch(ignore);
         break;
       default:
         this.#screen.push(message);
@@ -90,12 +99,13 @@ export class LiveView {
   }
 
   #screenOf(page: Page): Screen {
-    return new Screen(page, (jpeg) => {
+    const onFrame = (jpeg: string): void => {
       if (this.#screen.page !== page) return;
       this.#unsent = jpeg;
       this.#sendFrame();
       this.#describe().catch(ignore);
-    });
+    };
+    return new Screen(page, onFrame, (choices) => this.parts.send({ type: "choices", ...choices }));
   }
 
   /** One picture travels at a time, so a slow line skips pictures and does not fall behind. */
@@ -116,13 +126,16 @@ export class LiveView {
       const fields = await screen.fields();
       const { host = "", protocol } = URL.parse(screen.page.url()) ?? {};
       this.parts.send({ type: "page", host, secure: protocol === "https:", popup: screen.page !== this.tab, fields });
+      const refused = await screen.page.evaluate(refusesAutomation).catch(() => false);
+      if (refused && !this.#refused) this.parts.notify(sentence("live.refusesRobots"));
+      this.#refused = refused;
     }
     this.#describing = false;
   }
 
   async #back(): Promise<void> {
     const { page } = this.#screen;
-    if (page === this.tab) await page.goBack();
-    else await page.close();
+    if (page !== this.tab) await page.close();
+    else if (!(await goBack(page))) this.parts.notify(sentence("live.firstPage"));
   }
 }

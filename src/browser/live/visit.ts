@@ -1,6 +1,7 @@
 import type { Page } from "puppeteer-core";
 import { type Clock, MINUTE, SECOND } from "../../clock.ts";
 import { PincerError } from "../../errors.ts";
+import { type Language, message as sentence, type Text, worded } from "../../messages/index.ts";
 import type { Browsers } from "../connection/index.ts";
 import type { AddressGuard } from "../guard/index.ts";
 import { parseMessage, type Size, type ToViewer } from "./protocol.ts";
@@ -16,6 +17,8 @@ export interface LoginRequest {
   job?: string;
   /** A tab to show as it is, in place of a new one at `url`. It stays open afterwards. */
   page?: Page;
+  /** The page of the console that the view leads back to. */
+  returnTo?: string;
 }
 
 export interface Socket {
@@ -32,6 +35,7 @@ export interface VisitParts {
   browsers: Browsers;
   guard: AddressGuard;
   clock: Clock;
+  locales?: { of(person: string): { language: Language } };
 }
 
 const IDLE_MS = 15 * MINUTE;
@@ -45,7 +49,7 @@ export class Visit {
   #tab: Page | undefined;
   #socket: Socket | undefined;
   #size: Size | undefined;
-  #notice: string | undefined;
+  #notice: Text | undefined;
   #lastUse: number;
 
   constructor(
@@ -55,7 +59,7 @@ export class Visit {
   ) {
     this.#lastUse = parts.clock.now();
     this.#starting = this.#start().catch((error) => {
-      this.#notice = error instanceof PincerError ? error.message : "The tab could not be opened.";
+      this.#notice = error instanceof PincerError ? error.text : sentence("live.notOpened");
     });
     this.#watch().catch(ignore);
   }
@@ -63,7 +67,7 @@ export class Visit {
   /** The newest socket takes the place of any other. */
   connect(socket: Socket): Listener {
     const previous = this.#socket;
-    this.#send({ type: "end", done: false, text: "This view is now open in another window." });
+    this.#send({ type: "end", done: false, text: this.#worded(sentence("live.elsewhere")) });
     this.#socket = socket;
     previous?.close();
     return {
@@ -74,10 +78,10 @@ export class Visit {
     };
   }
 
-  async end(text: string, done = false): Promise<void> {
+  async end(text: Text, done = false): Promise<void> {
     if (this.#over.signal.aborted) return;
     this.#over.abort();
-    this.#send({ type: "end", done, text });
+    this.#send({ type: "end", done, text: this.#worded(text) });
     this.#socket?.close();
     this.#socket = undefined;
     await this.#starting;
@@ -97,7 +101,11 @@ export class Visit {
     await guard.protect(tab);
     const view = new LiveView(tab, {
       send: (message) => this.#send(message),
+      notify: (text) => {
+        this.#notice = text;
+      },
       adopt: (popup) => browsers.adopt(profile, popup),
+      startUrl: url,
     });
     this.#cleanup.defer(() => view.close());
     this.#tab = tab;
@@ -105,7 +113,7 @@ export class Visit {
     if (this.#size) view.handle(this.#size);
     if (page) return;
     tab.goto(url, { waitUntil: "domcontentloaded", timeout: 0 }).catch(() => {
-      this.#notice ??= guard.refusal(tab) ?? `${new URL(url).host} did not load. Tap Reload to try again.`;
+      this.#notice ??= guard.refusal(tab) ?? sentence("live.notLoaded", { host: new URL(url).host });
     });
   }
 
@@ -114,8 +122,9 @@ export class Visit {
     if (!message) return;
     if (message.type !== "seen") this.#lastUse = this.parts.clock.now();
     if (message.type === "size") this.#size = message;
-    if (message.type !== "done") this.#view?.handle(message);
-    else void this.end("You can close this page and go back to the chat.", true);
+    if (message.type === "leave") void this.end(sentence("live.ended"));
+    else if (message.type !== "done") this.#view?.handle(message);
+    else void this.end(sentence(this.request.returnTo ? "live.finishedInConsole" : "live.finished"), true);
   }
 
   /** Watches for what draws nothing: a refused address, a lost tab, and a person who has left. */
@@ -126,15 +135,19 @@ export class Visit {
       const tab = this.#tab;
       this.#notice ??= tab && guard.refusal(tab);
       if (this.#socket && (!tab || tab.isClosed() || !tab.browser().connected)) {
-        return this.end(`${this.#notice ?? "The tab has closed."} Ask for a new link in the chat.`);
+        return this.end(sentence("live.lost", { why: this.#notice ?? sentence("live.tabClosed") }));
       }
       if (this.#socket && this.#notice) {
-        this.#send({ type: "notice", text: this.#notice });
+        this.#send({ type: "notice", text: this.#worded(this.#notice) });
         this.#notice = undefined;
       }
       await clock.sleep(SECOND / 2, this.#over.signal);
     }
-    await this.end("This view was left unused, and has closed. Ask for a new link in the chat.");
+    await this.end(sentence("live.unused"));
+  }
+
+  #worded(text: Text): string {
+    return worded(text, this.parts.locales?.of(this.request.person).language);
   }
 
   #send(message: ToViewer): void {

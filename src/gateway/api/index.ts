@@ -23,7 +23,7 @@ export type Api = ReturnType<typeof createApi>;
 export function createApi(parts: Parts, lifetime: Lifetime, web: WebConsole) {
   return {
     "console.link": procedure(z.object({ local: z.boolean().default(false) }), (asked) => web.link(asked)),
-    ...gatewayProcedures(parts, lifetime),
+    ...gatewayProcedures(parts, lifetime, web),
     ...libraryProcedures(parts),
     ...callProcedures(parts),
     ...jobProcedures(parts),
@@ -37,7 +37,7 @@ export function createApi(parts: Parts, lifetime: Lifetime, web: WebConsole) {
   };
 }
 
-function gatewayProcedures({ jobs, chat, db, token, home, clock }: Parts, lifetime: Lifetime) {
+function gatewayProcedures({ jobs, chat, db, token, home, clock }: Parts, lifetime: Lifetime, web: WebConsole) {
   return {
     "gateway.ping": procedure(nothing, () => ({ pid: process.pid })),
     "gateway.stop": procedure(z.object({ onlyIfIdle: z.boolean().default(false) }), ({ onlyIfIdle }) => {
@@ -46,10 +46,11 @@ function gatewayProcedures({ jobs, chat, db, token, home, clock }: Parts, lifeti
       return { stopping: lifetime.stopping };
     }),
     "gateway.backup": procedure(z.object({ path: z.string() }), ({ path }) => backUp(db.$client, path, clock.now())),
-    "gateway.replaceToken": procedure(nothing, () => {
+    "gateway.replaceToken": procedure(nothing, async () => {
       token.replace();
       const address = readAddress(home);
       if (address) writeAddress(home, { ...address, token: token.value });
+      await web.closeLiveViews();
     }),
   };
 }

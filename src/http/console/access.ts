@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { and, eq, gt, lte } from "drizzle-orm";
+import { and, gt, inArray, lte, type SQL } from "drizzle-orm";
 import { type Clock, DAY, MINUTE } from "../../clock.ts";
 import { type Db, durably } from "../../db/index.ts";
 import { consoleSessions } from "../../db/schema/console.ts";
@@ -12,6 +12,12 @@ interface Link {
   digest: string;
   expiresAt: number;
   guesses: Guesses;
+}
+
+/** What a request brings: its cookie, and the key that its browser keeps for this port alone. */
+export interface Credentials {
+  session: string;
+  key?: string;
 }
 
 const random = (bytes: number): string => randomBytes(bytes).toString("base64url");
@@ -41,7 +47,8 @@ export class ConsoleAccess {
     return code;
   }
 
-  signIn(code: string): { session: string } | { refused: Refusal } {
+  /** With a `key`, the session is admitted only together with that key. */
+  signIn(code: string, key?: string): { session: string } | { refused: Refusal } {
     const { db, clock } = this.parts;
     const now = clock.now();
     for (const [id, { expiresAt }] of this.#links) if (expiresAt <= now) this.#links.delete(id);
@@ -52,22 +59,25 @@ export class ConsoleAccess {
     }
     this.#links.delete(id);
     const session = random(32);
-    const row = { digest: this.#digest(session), expiresAt: now + SESSION_LIFE };
+    const row = { digest: this.#digest(key ? `${session} ${key}` : session), expiresAt: now + SESSION_LIFE };
     db.delete(consoleSessions).where(lte(consoleSessions.expiresAt, now)).run();
     db.insert(consoleSessions).values(row).run();
     return { session };
   }
 
-  admits(session: string): boolean {
+  admits(credentials: Credentials): boolean {
     const { db, clock } = this.parts;
-    const live = and(eq(consoleSessions.digest, this.#digest(session)), gt(consoleSessions.expiresAt, clock.now()));
+    const live = and(this.#rowOf(credentials), gt(consoleSessions.expiresAt, clock.now()));
     return db.select().from(consoleSessions).where(live).get() !== undefined;
   }
 
-  signOut(session: string): void {
+  signOut(credentials: Credentials): void {
     const { db } = this.parts;
-    const own = eq(consoleSessions.digest, this.#digest(session));
-    durably(db, () => db.delete(consoleSessions).where(own).run());
+    durably(db, () => db.delete(consoleSessions).where(this.#rowOf(credentials)).run());
+  }
+
+  #rowOf({ session, key }: Credentials): SQL {
+    return inArray(consoleSessions.digest, [this.#digest(session), this.#digest(`${session} ${key}`)]);
   }
 
   #digest(secret: string): string {

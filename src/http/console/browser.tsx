@@ -20,7 +20,8 @@ export async function openLiveView(
   request: { url: string; profile?: string; job?: string },
 ): Promise<Response> {
   const { parts } = c.var;
-  const { pathname, hash } = new URL(await parts.logins.link({ ...callerOf(parts), ...request }));
+  const link = await parts.logins.link({ ...callerOf(parts), ...request, returnTo: c.req.path });
+  const { pathname, hash } = new URL(link);
   return c.redirect(pathname + hash, 303);
 }
 

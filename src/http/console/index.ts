@@ -3,8 +3,9 @@ import { bodyLimit } from "hono/body-limit";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { isTrustworthy } from "../../browser/live/index.ts";
 import { SECOND } from "../../clock.ts";
-import { type ConsoleAccess, SESSION_LIFE } from "./access.ts";
+import { type ConsoleAccess, type Credentials, SESSION_LIFE } from "./access.ts";
 import type { ConsoleApp } from "./app.tsx";
+import { KEY_HEADER, keyOf, teachKey } from "./port-key.ts";
 import { signInPage } from "./sign-in.ts";
 
 export { ConsoleAccess, LINK_LIFE } from "./access.ts";
@@ -16,9 +17,9 @@ interface Options {
   /** Called at the first request that has a session. */
   load(): Promise<ConsoleApp>;
   onUse(): void;
+  onSignOut(): Promise<void>;
 }
 
-// A cookie goes to every port of its host. Its path keeps it from the other sites on this machine.
 const COOKIE = { path: "/console", httpOnly: true, sameSite: "Strict" } as const;
 
 const HEADERS = {
@@ -38,9 +39,9 @@ const REFUSALS = {
 } as const;
 
 /** The sign-in page, and the console behind it. It answers every request, so it goes last, and after `sameOrigin`. */
-export function consoleRoutes({ access, home, load, onUse }: Options): Hono {
+export function consoleRoutes({ access, home, load, onUse, onSignOut }: Options): Hono {
   const cookie = `pincer_${Bun.SHA256.hash(home, "hex").slice(0, 8)}`;
-  const sessionOf = (c: Context): string => getCookie(c, cookie) ?? "";
+  const sessionOf = (c: Context): Credentials => ({ session: getCookie(c, cookie) ?? "", key: keyOf(c) });
   let app: Promise<ConsoleApp> | undefined;
 
   const signedIn: MiddlewareHandler = async (c, next) => {
@@ -61,16 +62,18 @@ export function consoleRoutes({ access, home, load, onUse }: Options): Hono {
     .get("/", (c) => signInPage(c, 200))
     .post("/", bodyLimit({ maxSize: 1024, onError: (c) => refuse(c, "wrong") }), async (c) => {
       if (!hasSafeOrigin(c)) return refuseOrigin(c);
-      const outcome = access.signIn(await c.req.text());
+      const outcome = access.signIn(await c.req.text(), c.req.header(KEY_HEADER));
       if ("refused" in outcome) return refuse(c, outcome.refused);
       const secure = c.req.header("origin")?.startsWith("https:");
       setCookie(c, cookie, outcome.session, { ...COOKIE, secure, maxAge: SESSION_LIFE / SECOND });
       return c.body(null, 204);
     })
+    .on(["GET", "POST"], "/console/key", teachKey)
     .use(signedIn)
     .get("/console/session", (c) => c.body(null, 204))
-    .post("/console/sign-out", (c) => {
+    .post("/console/sign-out", async (c) => {
       access.signOut(sessionOf(c));
+      await onSignOut();
       deleteCookie(c, cookie, COOKIE);
       return c.redirect("/", 303);
     })

@@ -2,14 +2,16 @@ import type { Server } from "bun";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { isTrustworthy, type Logins } from "../../browser/live/index.ts";
+import { type Language, message, worded } from "../../messages/index.ts";
+import { languageOfTag } from "../../tools/index.ts";
 import type { SocketData } from "../relay.ts";
 import { buildScript, contentPolicy, refusedPage, viewPage } from "./page.ts";
 
 type Env = { Bindings: Server<SocketData> };
 
 const REFUSALS = {
-  wrong: { status: 401, error: "This link is wrong, used or expired. Ask for a new one in the chat." },
-  throttled: { status: 429, error: "Too many wrong links. Wait a minute, then try again." },
+  wrong: { status: 401, error: "live.wrongLink" },
+  throttled: { status: 429, error: "live.throttled" },
 } as const;
 
 const offer = z.tuple([z.literal("pincer-live"), z.string()]);
@@ -27,9 +29,14 @@ export function loginRoutes(logins: Logins, publicUrl: string | undefined): Hono
       const link = logins.peek(c.req.param("id"));
       const nonce = crypto.randomUUID();
       c.header("content-security-policy", contentPolicy(nonce));
-      if (link.kind !== "ok") return c.html(refusedPage(REFUSALS[link.kind].error, nonce), REFUSALS[link.kind].status);
+      if (link.kind !== "ok") {
+        const cameFromConsole = URL.parse(c.req.header("referer") ?? "")?.pathname.startsWith("/console/");
+        const setting = { nonce, language: languageOf(c), returnTo: cameFromConsole ? "/console" : undefined };
+        const { error, status } = REFUSALS[link.kind];
+        return c.html(refusedPage(worded(message(error), setting.language), setting), status);
+      }
       script ??= buildScript();
-      return c.html(viewPage({ existingTab: link.existingTab, script: await script, nonce }));
+      return c.html(viewPage({ ...link, script: await script, nonce }));
     })
     .use("/login/:id/:step", async (c, next) => {
       if (isOwnOrigin(c, publicUrl)) return next();
@@ -68,5 +75,10 @@ function bearerOf(c: Context): string {
 function refuse(c: Context, kind: keyof typeof REFUSALS): Response {
   const { error, status } = REFUSALS[kind];
   if (kind === "throttled") c.header("retry-after", "60");
-  return c.json({ error }, status);
+  return c.json({ error: worded(message(error), languageOf(c)) }, status);
+}
+
+/** A link that does not work names no person, so their browser's language has to do. */
+function languageOf(c: Context): Language {
+  return languageOfTag(c.req.header("accept-language") ?? "");
 }

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { html, raw } from "hono/html";
+import { type Code, type Language, message, worded } from "../../messages/index.ts";
+import { scriptWords } from "./words.ts";
 
 type Html = ReturnType<typeof html>;
 
@@ -14,86 +16,93 @@ export function contentPolicy(nonce: string): string {
   return `default-src 'none'; ${own}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
 }
 
-function layout(nonce: string, body: Html): Html {
+interface Setting {
+  nonce: string;
+  language: Language;
+  /** The console's page that the person came from. */
+  returnTo?: string;
+}
+
+function layout({ nonce, language }: Setting, body: Html): Html {
   return html`<!doctype html>
-    <html lang="en">
+    <html lang="${language}">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />
         <meta name="robots" content="noindex" />
-        <title>Live view · Pincer</title>
+        <title>${worded(message("live.title"), language)} · Pincer</title>
         <link rel="icon" href="data:," />
         <style nonce="${nonce}">${raw(readFileSync(join(import.meta.dir, "page.css"), "utf8"))}</style>
       </head>
-      <body>${body}</body>
+      <body data-words="${scriptWords(language)}">${body}</body>
     </html>`;
 }
 
-export function refusedPage(reason: string, nonce: string): Html {
+function returnLink({ returnTo, language }: Setting): Html | undefined {
+  return returnTo
+    ? html`<a id="return" href="${returnTo}">${worded(message("live.toConsole"), language)}</a>`
+    : undefined;
+}
+
+export function refusedPage(reason: string, setting: Setting): Html {
+  const title = worded(message("live.badLink"), setting.language);
   return layout(
-    nonce,
-    html`<main id="card"><small>Pincer</small><h1>This link does not work</h1><p>${reason}</p></main>`,
+    setting,
+    html`<main id="card"><small>Pincer</small><h1>${title}</h1><p>${reason}</p>${returnLink(setting)}</main>`,
   );
 }
 
-const SIGN_IN = {
-  title: "Sign in to your site",
-  text: "You will see a tab of Pincer's browser. Sign in there, then tap Done. What you type goes to that tab only: the model and the chat never see it.",
-};
-
-const EXISTING_TAB = {
-  title: "Show Pincer how",
-  text: "You will see a tab of Pincer's browser. Make your change there, then tap Done. Pincer notes the calls that the page makes meanwhile.",
-};
-
 const icon = (path: string): Html => html`<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}" /></svg>`;
 
-export function viewPage({
-  existingTab,
-  script,
-  nonce,
-}: {
-  existingTab: boolean;
-  script: string;
-  nonce: string;
-}): Html {
-  const { title, text } = existingTab ? EXISTING_TAB : SIGN_IN;
+export function viewPage(setting: Setting & { existingTab: boolean; script: string }): Html {
+  const { existingTab, script, nonce, language, returnTo } = setting;
+  const say = (code: Code): string => worded(message(code), language);
+  const toConsole = say("live.toConsole");
   return layout(
-    nonce,
+    setting,
     html`<main id="card">
         <small>Pincer</small>
-        <h1 id="title">${title}</h1>
-        <p id="text" role="status">${text}</p>
-        <button id="open" class="primary">Open the tab</button>
-        <small id="once">This link works once.</small>
+        <h1 id="title">${say(existingTab ? "live.showTitle" : "live.signInTitle")}</h1>
+        <p id="text" role="status">${say(existingTab ? "live.showText" : "live.signInText")}</p>
+        <button id="open" class="primary">${say("live.open")}</button>
+        <small id="once">${say("live.once")}</small>
+        ${returnLink(setting)}
       </main>
       <main id="view" hidden>
         <header>
-          <button id="back" class="icon" aria-label="Back">${icon("M15 5l-7 7 7 7")}</button>
-          <button id="reload" class="icon" aria-label="Reload">${icon("M19 12a7 7 0 1 1-2.5-5.4M17.5 3v4.5H13")}</button>
-          <div id="address"><strong id="host">Opening…</strong><small id="remark"></small></div>
-          <button id="done" class="primary">Done</button>
+          <button id="back" class="icon" aria-label="${say("live.back")}">${icon("M15 5l-7 7 7 7")}</button>
+          <button id="reload" class="icon" aria-label="${say("live.reload")}">${icon("M19 12a7 7 0 1 1-2.5-5.4M17.5 3v4.5H13")}</button>
+          <div id="address"><strong id="host">${say("live.opening")}</strong><small id="remark"></small></div>
+          <button id="done" class="primary">${say("live.done")}</button>
+          ${returnTo && html`<a id="leave" class="icon" href="${returnTo}" aria-label="${toConsole}" title="${toConsole}">${icon("M6 6l12 12M18 6L6 18")}</a>`}
         </header>
         <div id="stage">
-          <img id="picture" alt="The tab" draggable="false" hidden />
-          <input id="keys" aria-label="Type into the tab. Escape leaves." autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false" />
+          <img id="picture" alt="${say("live.picture")}" draggable="false" hidden />
+          <input id="keys" aria-label="${say("live.keys")}" autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false" />
           <p id="notice" role="status"></p>
         </div>
         <footer>
-          <button id="keyboard">Keyboard</button>
-          <button id="paste">Paste</button>
-          <button id="tab">Next field</button>
-          <button id="enter">Enter</button>
+          <button id="keyboard">${say("live.keyboard")}</button>
+          <button id="paste">${say("live.paste")}</button>
+          <button id="tab">${say("live.nextField")}</button>
+          <button id="enter">${say("live.enter")}</button>
         </footer>
       </main>
       <dialog id="dialog" aria-labelledby="question">
         <form method="dialog">
-          <small>The page says</small>
+          <small>${say("live.pageSays")}</small>
           <p id="question"></p>
-          <input id="reply" aria-label="Your answer" autocomplete="off" />
-          <button value="ok" class="primary">OK</button>
-          <button id="dismiss" value="cancel">Cancel</button>
+          <input id="reply" aria-label="${say("live.yourAnswer")}" autocomplete="off" />
+          <button value="ok" class="primary">${say("live.ok")}</button>
+          <button id="dismiss" value="cancel">${say("live.cancel")}</button>
         </form>
+      </dialog>
+      <dialog id="choices" aria-labelledby="subject">
+        <strong id="subject"></strong>
+        <input id="search" type="search" aria-label="${say("live.search")}" placeholder="${say("live.search")}" autocomplete="off" />
+        <div id="options"></div>
+        <button id="choose" class="primary">${say("live.ok")}</button>
+        <button id="keep">${say("live.cancel")}</button>
       </dialog>
       <script type="module" nonce="${nonce}">${raw(script)}</script>`,
   );

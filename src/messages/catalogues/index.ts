@@ -4,7 +4,9 @@ import { chat } from "./chat.ts";
 import { consolePages } from "./console.ts";
 import { files } from "./files.ts";
 import { learning } from "./learning.ts";
+import { liveView } from "./live-view.ts";
 import { locale } from "./locale.ts";
+import { model } from "./model.ts";
 import { offers } from "./offers.ts";
 import { plans } from "./plans.ts";
 import { resources } from "./resources.ts";
@@ -18,6 +20,8 @@ export const CATALOGUE = {
   ...consolePages,
   ...files,
   ...learning,
+  ...liveView,
+  ...model,
   ...offers,
   ...locale,
   ...plans,

@@ -5,7 +5,7 @@ import type { Attachment } from "../../config/files.ts";
 import type { Environment } from "../../config/home.ts";
 import { mask, rememberSecrets, secretsInAddress } from "../../config/mask.ts";
 import { InputError } from "../../errors.ts";
-import { message } from "../../messages/index.ts";
+import { message, worded } from "../../messages/index.ts";
 import type { Skill } from "../format/skill.ts";
 import { withFileData } from "../reply/files.ts";
 import { loggedOut, outcomeOf } from "../reply/outcome.ts";
@@ -13,7 +13,7 @@ import { isLoginAddress } from "../reply/words.ts";
 import type { Arguments } from "../request/arguments.ts";
 import { buildRequest, type SkillRequest } from "../request/build.ts";
 import { isWrite } from "../risk.ts";
-import { type CallOptions, type Outcome, SiteError, type SiteOptions, type Sites } from "../sites.ts";
+import { type CallOptions, type Failure, type Outcome, SiteError, type SiteOptions, type Sites } from "../sites.ts";
 import { ExactValues } from "./exact-values.ts";
 import { pageTokensOf, pageUrlOf, sitePageOf } from "./page.ts";
 import { RateLimits } from "./rate-limits.ts";
@@ -37,6 +37,8 @@ interface SecretHeaders {
 export class SkillCaller implements Sites {
   readonly #limits: RateLimits;
   readonly #secrets: Secrets;
+  /** Each profile, site and skill for which a call has worked since the start. */
+  readonly #worked = new Set<string>();
   readonly #valuesByOrigin = new Map<string, ExactValues>();
 
   constructor(private readonly parts: { siteTabs: SiteTabs; clock: Clock; env: Environment }) {
@@ -54,8 +56,11 @@ export class SkillCaller implements Sites {
       const calling = this.#call(skill, request, options);
       // Once a write has left, its answer is worth waiting for.
       const outcome = await (isWrite(skill) ? calling : untilAborted(calling, signal));
+      const { host } = new URL(request.url);
+      const key = `${options.profile} ${host} ${skill.id}`;
+      if (outcome.kind === "ok") this.#worked.add(key);
       // A job needs a site's data exactly, but the words of a failure are only ever shown.
-      return outcome.kind === "ok" ? outcome : mask(outcome);
+      return outcome.kind === "ok" ? outcome : mask(this.#worked.has(key) ? outcome : asNeverSignedIn(outcome, host));
     } catch (error) {
       if (error instanceof SiteError) return error.outcome;
       throw error;
@@ -154,6 +159,12 @@ function mayBeStaleToken(skill: Skill, { result, outcome }: Attempt): boolean {
   if (result.kind !== "reply") return false;
   if (outcome.kind === "logged_out") return !isWrite(skill) || (result.status === 401 && !result.redirected);
   return outcome.kind === "refused" && blamesToken(result, outcome.message);
+}
+
+/** A person who has not signed in yet was not logged out. */
+function asNeverSignedIn(failure: Failure, host: string): Failure {
+  const notSignedIn = worded(message("browser.notSignedIn", { host }));
+  return { ...failure, message: failure.message.replace(loggedOut(host).message, notSignedIn) };
 }
 
 function blamesToken({ status, tokenMark }: Reply, words: string): boolean {

@@ -95,3 +95,14 @@ test("losing one remote Chrome leaves another running, and it is connected again
   chromium = await startChromium({ port: chromium.port });
   expect(await (await browsers.newPage("default")).evaluate(() => 1 + 1)).toBe(2);
 });
+
+test("the switch at chrome://inspect works, though it serves no /json/version", async () => {
+  const inspect = startGrid(chromium.socketUrl, null, "/devtools/browser");
+  browsers.profiles.create("switch", inspect.url.origin);
+  expect(await (await browsers.get("switch")).version()).toContain("Chrome");
+  await browsers.stop("switch");
+  await inspect.stop(true);
+  const { message } = await browsers.get("switch").catch((error) => error);
+  expect(message).toContain(`--remote-debugging-port=${inspect.url.port} --user-data-dir=`);
+  await browsers.profiles.remove("switch");
+});

@@ -18,6 +18,11 @@ const PAGES: Record<string, string> = {
     <script>onmessage = (event) => { document.title = event.data }</script>`,
   "/popup": `<form style="margin:700px 0 0 600px" onsubmit="opener.postMessage(code.value,'*');window.close()"><input id=code style="font-size:30px"></form>`,
   "/wide": `<input id=code style="margin:600px 0 0 440px;width:100px;font-size:30px">`,
+  "/lists": `${MOBILE}<label>Status <select id=one onchange="document.title=value"><option>Active<optgroup label=Hidden><option>Draft<option disabled>Locked</optgroup>${"<option>More".repeat(12)}</select></label>
+    <p><select id=many multiple><option selected>Tent<option>Pack<option>Stove</select><p><iframe srcdoc="<select><option>A<option>B</select>"></iframe>`,
+  "/post": `${MOBILE}<form method=post action="/saved"><button id=save>Save</button></form>`,
+  "/saved": `${MOBILE}<a id=on href=/form>On</a>`,
+  "/rejected": `${MOBILE}<h1>Couldn't sign you in</h1><p>This browser or app may not be secure.`,
   "/away": `${MOBILE}<a id=away>Away</a><script>away.href = new URLSearchParams(location.search).get("to")</script>`,
 };
 
@@ -30,9 +35,13 @@ const shop = startTestShop();
 const logged: string[] = [];
 const finished: LoginRequest[] = [];
 
-shop.hook = ({ url }, next) => {
+const posts: string[] = [];
+shop.hook = ({ url, method }, next) => {
+  if (method === "POST") posts.push(url.pathname);
   const page = PAGES[url.pathname];
-  return page ? new Response(`<!doctype html>${page}`, { headers: { "content-type": "text/html" } }) : next();
+  return page
+    ? new Response(`<!doctype html>${page}`, { headers: { "content-type": "text/html", "cache-control": "no-store" } })
+    : next();
 };
 
 beforeAll(async () => {
@@ -206,5 +215,52 @@ test("an opened link is useless to a second browser, and a closed tab ends the v
   await phone.bringToFront();
   await tab.close();
   await until(async () => (await viewer.text("#text")).includes("The tab has closed"));
+  expect(finished).toEqual([]);
+});
+
+async function tapOption(phone: Page, label: string) {
+  const row = await phone.waitForSelector(`xpath///dialog[@open]//label[.="${label}"]`);
+  const box = (await row!.boundingBox())!;
+  await phone.touchscreen.tap(box.x + box.width / 2, box.y + box.height / 2);
+}
+
+test("a select opens as a list on the phone, also one with several values or inside a frame", async () => {
+  const { viewer, phone, tab } = await visit("/lists");
+  await viewer.tap(tab, "#one");
+  await phone.waitForSelector("#choices[open]");
+  expect(await viewer.text("#subject")).toBe("Status");
+  await tapOption(phone, "Draft");
+  await until(async () => (await tab.title()) === "Draft");
+  await viewer.tap(tab, "#many");
+  await tapOption(phone, "Stove");
+  await phone.tap("#choose");
+  const chosen = () => tab.$eval("#many", (select: any) => [...select.selectedOptions].map(({ text }) => text).join());
+  await until(async () => (await chosen()) === "Tent,Stove");
+  const [x, y] = await viewer.placeOf(tab, "iframe");
+  await phone.touchscreen.tap(x - 130, y - 58);
+  await tapOption(phone, "B");
+  await until(() => tab.frames()[1]!.$eval("select", ({ value }) => value === "B"));
+});
+
+test("Back never leads to a blank or an error page, and sends no form again", async () => {
+  const { viewer, phone, tab } = await visit("/post");
+  await phone.tap("#back");
+  expect(await until(() => viewer.text("#notice"))).toBe("This is the first page.");
+  await viewer.tap(tab, "#save");
+  await viewer.tap(tab, "#on");
+  await tab.waitForSelector("#name");
+  await phone.tap("#back");
+  await tab.waitForSelector("#on");
+  await phone.tap("#back");
+  await tab.waitForSelector("#save");
+  expect(posts.filter((path) => path === "/saved")).toHaveLength(1);
+});
+
+test("a page that refuses an automated browser points to the extension, and the console is one tap away", async () => {
+  const { viewer, phone, tab } = await visit("/rejected", PHONE, { returnTo: "/console/browser" });
+  expect(await until(() => viewer.text("#notice"))).toContain("pincer extension");
+  expect(await tab.evaluate(() => navigator.webdriver)).toBe(rig.settings.browser.mode === "lazy_local");
+  await phone.tap("#leave");
+  await until(() => phone.url().endsWith("/console/browser") && tab.isClosed());
   expect(finished).toEqual([]);
 });

@@ -117,6 +117,15 @@ test.each(["a login page", "another origin"])("a site that logs out to %s works 
   for (const skill of skills.reverse()) expect((await shop.call(skill)).kind).toBe("ok");
 });
 
+test("only someone who was signed in is told of a logout", async () => {
+  const answers = [status(401), ok(), status(401)];
+  const shop = site({ "/api": () => answers.shift()! });
+  const said = async () => (await shop.call(shop.skill())).message;
+  expect(await said()).toStartWith("The browser is not signed in to site");
+  await said();
+  expect(await said()).toEndWith("has logged the browser out.");
+});
+
 test("a token address that refuses means logged out, and nothing is sent", async () => {
   const shop = site({ "/nonce": () => new Response("0", { status: 400 }), "/api": ok });
   const outcome = await shop.call(shop.skill({ ...POST, auth: { "X-WP-Nonce": { url: "/nonce" } } }));

@@ -1,5 +1,6 @@
 import type { Field, Key } from "../../../browser/live/index.ts";
 import { element, type Send, showNotice } from "./page.ts";
+import { words } from "./words.ts";
 
 // A phone reports Backspace only if there is something to delete.
 const PADDING = "  ";
@@ -29,7 +30,7 @@ export class Keyboard {
       paste: () =>
         navigator.clipboard.readText().then(
           (text) => this.#paste(text),
-          () => showNotice("This browser keeps its clipboard to itself. Paste from the keyboard instead."),
+          () => showNotice(words.noClipboard),
         ),
     };
     for (const [id, act] of Object.entries(buttons)) {

@@ -1,5 +1,6 @@
 import { element, showCard } from "./page.ts";
 import { View } from "./view.ts";
+import { words } from "./words.ts";
 
 const button = element<HTMLButtonElement>("open");
 
@@ -7,7 +8,7 @@ const button = element<HTMLButtonElement>("open");
 async function open(): Promise<void> {
   const request = { method: "POST", headers: { authorization: `Bearer ${location.hash.slice(1)}` } };
   const reply: { key?: string; error?: string } = await (await fetch(`${location.pathname}/open`, request)).json();
-  if (!reply.key) return showCard("This link does not work", reply.error ?? "Ask for a new one in the chat.");
+  if (!reply.key) return showCard(words.badLink, reply.error ?? words.askAgain);
   // A phone may reload the page while the person fetches a code from another app.
   sessionStorage.setItem(location.pathname, reply.key);
   history.replaceState(null, "", location.pathname);
@@ -17,11 +18,11 @@ async function open(): Promise<void> {
 button.addEventListener("click", () => {
   button.disabled = true;
   open().catch(() => {
-    element("text").textContent = "Pincer did not answer. Check your connection, then try again.";
+    element("text").textContent = words.noAnswer;
     button.disabled = false;
   });
 });
 
 const key = sessionStorage.getItem(location.pathname);
-if (!isSecureContext) showCard("This page needs HTTPS", "A password would cross the network unencrypted.");
+if (!isSecureContext) showCard(words.needsHttps, words.unencrypted);
 else if (key) new View(key).connect();

@@ -13,7 +13,7 @@ export function showCard(title: string, text: string): void {
   element("card").hidden = false;
   element("picture").removeAttribute("src");
   element<HTMLInputElement>("keys").value = "";
-  element<HTMLDialogElement>("dialog").close();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
 /** It stays until the next touch of the picture. */

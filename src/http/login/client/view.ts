@@ -1,13 +1,16 @@
 import type { Field, FromViewer, ToViewer } from "../../../browser/live/index.ts";
+import { ChoiceList } from "./choices.ts";
 import { Keyboard } from "./keyboard.ts";
 import { element, showCard, showNotice } from "./page.ts";
 import { followPointer, type Place } from "./pointer.ts";
+import { words } from "./words.ts";
 
 const RECONNECT_MS = 1000;
 
 /** Shows the tab until the gateway ends the view, and connects again whenever the line drops. */
 export class View {
   readonly #keyboard = new Keyboard((message) => this.#send(message));
+  readonly #choices = new ChoiceList((message) => this.#send(message));
   readonly #dialog = element<HTMLDialogElement>("dialog");
   #socket: WebSocket | undefined;
   #fields: Field[] = [];
@@ -22,6 +25,7 @@ export class View {
     );
     for (const type of ["back", "reload", "done"] as const)
       element(type).addEventListener("click", () => this.#send({ type }));
+    document.getElementById("leave")?.addEventListener("click", () => this.#send({ type: "leave" }));
     for (const event of ["load", "error"])
       element("picture").addEventListener(event, () => this.#send({ type: "seen" }));
     this.#dialog.addEventListener("close", () => {
@@ -45,7 +49,7 @@ export class View {
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => {
       if (this.#ended) return;
-      showNotice("Connecting again…");
+      showNotice(words.reconnecting);
       setTimeout(() => this.#reconnect(), RECONNECT_MS);
     };
   }
@@ -53,7 +57,7 @@ export class View {
   async #reconnect(): Promise<void> {
     const request = { method: "POST", headers: { authorization: `Bearer ${this.key}` } };
     const response = await fetch(`${location.pathname}/check`, request).catch(() => undefined);
-    if (response?.status === 401) showCard("The view has closed", "Ask for a new link in the chat.");
+    if (response?.status === 401) showCard(words.closed, words.askAgain);
     else this.connect();
   }
 
@@ -81,26 +85,30 @@ export class View {
         element("picture").hidden = false;
         break;
       case "page": {
-        const remarks = [message.popup && "Pop-up", message.host && !message.secure && "Not HTTPS"];
-        element("host").textContent = message.host || "No page yet";
+        const remarks = [message.popup && words.popup, message.host && !message.secure && words.notHttps];
+        element("host").textContent = message.host || words.noPage;
         element("remark").textContent = remarks.filter(Boolean).join(" · ");
         this.#fields = message.fields;
         break;
       }
       case "dialog":
-        element("question").textContent = message.message || "Leave this page?";
+        element("question").textContent = message.message || words.leavePage;
         element<HTMLInputElement>("reply").value = "";
         element("reply").hidden = message.kind !== "prompt";
         element("dismiss").hidden = message.kind === "alert";
         this.#dialog.returnValue = "";
         this.#dialog.showModal();
         break;
+      case "choices":
+        this.#keyboard.hide();
+        this.#choices.show(message);
+        break;
       case "notice":
         showNotice(message.text);
         break;
       case "end":
         this.#ended = true;
-        showCard(message.done ? "All done" : "The view has closed", message.text);
+        showCard(message.done ? words.allDone : words.closed, message.text);
     }
   }
 }
