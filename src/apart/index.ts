@@ -4,7 +4,7 @@ import { InputError, PincerError, textOfError } from "../errors.ts";
 import { message, type Text, worded } from "../messages/index.ts";
 
 export const MOST_SECONDS = 15;
-/** A workbook of 100,000 rows and 12 columns takes two thirds of this. */
+/** A workbook of 200,000 rows and 5 columns takes two thirds of this. */
 export const MOST_MEGABYTES = 1000;
 
 type Answer<Result> = { result: Result } | { error: Text; ofInput: boolean };
@@ -21,7 +21,8 @@ export async function readApart<Read extends (...args: never[]) => Promise<unkno
   const root = join(import.meta.dir, "../..");
   const child = Bun.spawn([process.execPath, "--smol", `--config=${join(root, "bunfig.toml")}`, script], {
     cwd: root,
-    env: { HOME: process.env.HOME },
+    // Told of little memory, Bun collects garbage before that alone takes the process past its limit.
+    env: { HOME: process.env.HOME, BUN_JSC_forceRAMSize: String((MOST_MEGABYTES / 4) * 1e6) },
     stdin: serialize(args, { binaryType: "nodebuffer" }),
     stderr: "pipe",
   });

@@ -1,6 +1,7 @@
 import { answerMessage } from "./answer.ts";
 import { goOnFrom, runApproved } from "./approved.ts";
 import { sendCsv } from "./cards/csv.ts";
+import { planAnswered } from "./cell-questions.ts";
 import { runCommand } from "./commands/index.ts";
 import { applyEdit } from "./edit.ts";
 import { sendLoginLink, signInPage } from "./login.ts";
@@ -28,6 +29,8 @@ export async function perform(context: Context, work: Work): Promise<void> {
       return;
     case "browse":
       return goOnFrom(context, "ai_browse ended", await context.browse(caller, work, dispatcher, signal));
+    case "answered":
+      return planAnswered(context, work.question);
     case "approved":
       return runApproved(context, work.approval);
     case "undo":

@@ -2,6 +2,7 @@ import { hasEnded, type Job, type JobState, type PincerEvent, planningText, wait
 import { worded } from "../messages/index.ts";
 import { jobResult } from "../tools/index.ts";
 import { wentWell } from "../tools/wording/index.ts";
+import { askAboutRun } from "./cell-questions.ts";
 import { CONSOLE, isChat } from "./conversations.ts";
 import { mergeReport } from "./digest.ts";
 import type { ChatParts } from "./parts.ts";
@@ -19,6 +20,10 @@ export function report(parts: ChatParts, event: PincerEvent): void {
       return parts.cards.refresh(event.job);
     case "planning":
       return showPlanning(parts, event);
+    case "cell": {
+      const job = parts.jobs.get(event.job);
+      return askAboutRun(parts, job, event.question, placeFor(parts, job.conversation));
+    }
     case "notice":
       return parts.outbox.inBackground(() => parts.outbox.say(placeFor(parts, event.conversation), event.text));
     case "prompt":
@@ -86,9 +91,10 @@ function isNews({ jobs, cards }: ChatParts, job: Job): boolean {
   );
 }
 
-function isWorthAReport({ jobs }: ChatParts, job: Job): boolean {
+function isWorthAReport({ jobs, questions }: ChatParts, job: Job): boolean {
   // A plan that never ran says so on its own card, or in the error to whoever asked.
   if (job.state === "cancelled") return job.approver !== undefined;
+  if (job.state === "failed" && questions.isAbout(job.id)) return false;
   if (job.state === "failed") return job.trigger !== undefined || job.approver !== undefined;
   if (!job.trigger?.quiet || !wentWell(job) || job.counts.total > 0) return true;
   return jobs.countUnmatched(job.id) > 0;

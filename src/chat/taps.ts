@@ -3,6 +3,7 @@ import { message, type Text, worded } from "../messages/index.ts";
 import { offersOfCall } from "../tools/index.ts";
 import type { StoredCard } from "./cards/index.ts";
 import { VERBS, type Verb } from "./cards/views.ts";
+import { CELL_BUTTON, tapReading } from "./cell-questions.ts";
 import type { Receipt } from "./channel.ts";
 import { splitId } from "./conversations.ts";
 import { editableFields, mayChange } from "./edit.ts";
@@ -11,6 +12,7 @@ import type { ChatParts } from "./parts.ts";
 
 /** Acts on a button. Whatever takes time is put in the inbox, so a tap never waits. */
 export function tap(parts: ChatParts, person: string, button: string): Receipt<Text> {
+  if (button.startsWith(CELL_BUTTON)) return tapReading(parts, person, button);
   const [id = "", name] = button.split(":");
   const verb = VERBS.find((known) => known === name);
   const card = cardFor(parts, person, id, verb);

@@ -4,6 +4,7 @@ import { isRecord } from "../expressions/index.ts";
 import { message } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
 import { briefly, oneLine } from "../tools/wording/index.ts";
+import { showCellQuestion } from "./cell-questions.ts";
 import { closeCorrected } from "./closing.ts";
 import { commandIn } from "./commands/command.ts";
 import { HeldPlans } from "./held-plans.ts";
@@ -38,6 +39,7 @@ export async function runTurn(context: Context, input: TurnInput): Promise<boole
 
 /** Sends what a tool result holds for the person: its files, and the card that it waits on. */
 export function showResult(context: Context, result: ToolResult, continues: boolean): void {
+  if (result.cellQuestion) showCellQuestion(context, context.questions.get(result.cellQuestion));
   const { outbox, cards, jobs, caller } = context;
   const { conversation } = caller;
   const { files = [], waitsFor } = result;

@@ -18,6 +18,8 @@ export type Work =
   | { kind: "outcome"; text: string; profile: string; image?: Attachment }
   /** `ai_browse` goes on after one of its actions was approved. */
   | { kind: "browse"; goal: string; log: string[]; profile: string }
+  /** A question about an ambiguous cell was answered, so its plan can be made. */
+  | { kind: "answered"; question: string }
   | { kind: "approved"; approval: string }
   | { kind: "undo" | "retry"; job: string }
   | { kind: "edit"; card: string; values: Record<string, string> }

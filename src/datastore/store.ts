@@ -6,7 +6,9 @@ import { pointers } from "../db/schema/pointers.ts";
 import { InputError } from "../errors.ts";
 import { isRecord, selectPath } from "../expressions/index.ts";
 import { type Query, runQuery } from "./query.ts";
-import { isSheet } from "./sheets/sheet.ts";
+import { rememberedReading } from "./readings.ts";
+import { redecoded } from "./sheets/encoding.ts";
+import { isSheet, type Sheet } from "./sheets/sheet.ts";
 import { recordsOf } from "./sheets/table.ts";
 import { summarise } from "./summary.ts";
 
@@ -60,7 +62,8 @@ export class DataStore {
   }
 
   describe(conversation: string, pointer: string): string {
-    const summary = summarise(pointer, this.#get(conversation, pointer));
+    const value = this.#get(conversation, pointer);
+    const summary = summarise(pointer, isSheet(value) ? this.#decoded(conversation, value) : value);
     const extent = this.#extentOf(conversation, pointer);
     return extent ? `${summary}\n${extentLine(extent)}` : summary;
   }
@@ -89,7 +92,7 @@ export class DataStore {
   }
 
   async query(conversation: string, query: Query): Promise<unknown> {
-    const open = (pointer: string): unknown => opened(this.#get(conversation, pointer));
+    const open = (pointer: string): unknown => this.#opened(conversation, this.#get(conversation, pointer));
     const others = query.expression?.match(POINTER_VARIABLE) ?? [];
     return await runQuery(open(query.pointer), query, Object.fromEntries(others.map((name) => [name, open(name)])));
   }
@@ -141,9 +144,21 @@ export class DataStore {
     }
     const value: unknown = JSON.parse(stored.json);
     if (!path) return value;
-    const part = selectPath(opened(value), path);
+    const part = selectPath(this.#opened(conversation, value), path);
     if (part === undefined) throw new InputError(`${name} has nothing at ${path}.`);
+    if (isSheet(value) && JSON.stringify(part).includes("\uFFFD")) {
+      throw new InputError(`${pointer} holds text that is not UTF-8. Give ${name} whole, as a recipe's table input.`);
+    }
     return part;
+  }
+
+  /** Paths and queries see a sheet as a list of its lines. */
+  #opened(conversation: string, value: unknown): unknown {
+    return isSheet(value) ? recordsOf(this.#decoded(conversation, value)) : value;
+  }
+
+  #decoded(conversation: string, sheet: Sheet): Sheet {
+    return redecoded(sheet, { remembered: rememberedReading(this.#db, conversation) });
   }
 }
 
@@ -153,9 +168,4 @@ function extentLine({ whole, says, byQuery }: Extent): string {
     ? "Give a larger limit for the rest."
     : "A count, a sum or a top 10 of it is not the list's. For every row, call plan_batch with the skill as source and no action.";
   return `Not the whole list: this is ${says}. ${remedy}`;
-}
-
-/** Paths and queries see a sheet as a list of its lines. */
-function opened(value: unknown): unknown {
-  return isSheet(value) ? recordsOf(value) : value;
 }

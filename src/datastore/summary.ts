@@ -7,6 +7,8 @@ import { recordsOf } from "./sheets/table.ts";
 const BUDGET = 1200;
 const SHAPE_BUDGET = 650;
 const MOST_SAMPLES = 2;
+const UNDECODED =
+  "Some of its text is not UTF-8. Plan as usual, and state no encoding: the person is asked if it matters.";
 
 /** What the model sees in place of a large value. Its length does not depend on the number of records. */
 export function summarise(pointer: string, stored: unknown): string {
@@ -20,6 +22,7 @@ export function summarise(pointer: string, stored: unknown): string {
   const contents = list ? `${list.records.length} records at ${shorten(list.path, 120)}` : "one value";
   const head = [
     `Stored as ${pointer}: ${source}${contents}. Look closer with query_stored_data, or pass the pointer as an argument.`,
+    ...(isSheet(stored) && stored.original?.decoded === false ? [UNDECODED] : []),
     `Shape: ${shapeOf(value, SHAPE_BUDGET)}`,
     "Sample: ",
   ].join("\n");

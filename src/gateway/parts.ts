@@ -20,6 +20,7 @@ import { ResourceStore } from "../resources/index.ts";
 import { SkillCaller, SkillStore } from "../skills/index.ts";
 import {
   Approvals,
+  CellQuestions,
   ConversationFiles,
   Dispatcher,
   Library,
@@ -98,6 +99,7 @@ export function buildParts(basics: Basics): Parts {
     schedules,
     hooks,
     approvals: new Approvals(db, clock),
+    questions: new CellQuestions(db, clock),
     marks: new SiteMarks(db),
     files: new ConversationFiles(db, clock),
     publicUrl: () => server.publicUrl ?? listener.servingUrl,

@@ -1,6 +1,7 @@
 import { and, asc, eq, gt, lt, max } from "drizzle-orm";
 import { type Clock, DAY, SECOND } from "../clock.ts";
 import type { Log } from "../config/log.ts";
+import type { CellQuestion } from "../datastore/index.ts";
 import { atomically, type Db } from "../db/index.ts";
 import { eventCursors, events } from "../db/schema/events.ts";
 import { messageOf } from "../errors.ts";
@@ -16,6 +17,8 @@ export type PincerEvent =
   | { type: "notice"; conversation: string; text: Text }
   /** A long plan has read so many rows. Its job is still a draft, which nobody can look up. */
   | { type: "planning"; draft: string; conversation: string; listed: number; total?: number; ended?: boolean }
+  /** An unattended job is about to fail on a cell that can be read in several ways. */
+  | { type: "cell"; job: string; question: CellQuestion }
   | { type: "prompt"; conversation: string; person: string; profile: string; text: string };
 
 type Handler = (event: PincerEvent) => void;

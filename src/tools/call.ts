@@ -38,6 +38,8 @@ export interface ToolResult {
   job?: string;
   /** What is wrong with the plan that the call waits for, where another recipe might mend it. */
   doubts?: string[];
+  /** The id of the question about an ambiguous cell that a `waiting` call has to ask first. */
+  cellQuestion?: string;
   /** What a `waiting` call waits for. */
   waitsFor?: { approval: string } | { job: string };
 }

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { AmbiguousCell } from "../datastore/index.ts";
 import { InputError, messageOf, PincerError, parseInput } from "../errors.ts";
 import type { Job } from "../jobs/index.ts";
+import { worded } from "../messages/index.ts";
 import type { Approval } from "./approvals.ts";
 import type { Caller, CallOptions, Surroundings, Toolbox, ToolResult, ToolSpec } from "./call.ts";
 import { Catalogue } from "./catalogue.ts";
+import type { Asked } from "./cell-questions.ts";
 import { jobResult } from "./job-result.ts";
 import type { ToolParts } from "./parts.ts";
 import { makePlan, PLANNING, type Planning, riskOfPlan } from "./planning.ts";
@@ -31,7 +34,7 @@ export class Dispatcher implements Toolbox {
   }
 
   call(caller: Caller, name: string, args: unknown, options: CallOptions): Promise<ToolResult> {
-    return this.#asResult(this.attempt(caller, name, args, options), options.signal);
+    return this.#asResult(this.attempt(caller, name, args, { ...options, continues: true }), options.signal);
   }
 
   /**
@@ -42,7 +45,13 @@ export class Dispatcher implements Toolbox {
     caller: Caller,
     name: string,
     given: unknown,
-    { signal, resume, draft = false, original = given }: CallOptions & { draft?: boolean; original?: unknown },
+    {
+      signal,
+      resume,
+      draft = false,
+      original = given,
+      continues,
+    }: CallOptions & { draft?: boolean; original?: unknown; continues?: boolean },
   ): Promise<ToolResult> {
     const tool = this.#catalogue.get(name);
     const context = { caller, signal, toolbox: this };
@@ -57,7 +66,8 @@ export class Dispatcher implements Toolbox {
       const text = `Waiting for approval: ${risk.question.title}. Nothing was done yet. The outcome will follow as a message.`;
       return { status: "waiting", text, waitsFor: { approval: id } };
     }
-    return this.#run(tool, prepared, context, draft);
+    const again = { tool: name, args, given: original };
+    return this.#orAskAboutCell(this.#run(tool, prepared, context, draft), { caller, again, continues });
   }
 
   /** How a door makes a plan: at once, or as a stored call where one of its reads needs approval. */
@@ -83,6 +93,22 @@ export class Dispatcher implements Toolbox {
     if (risk.kind === "interact") this.parts.marks.mark(caller, grant, risk.site);
     if (risk.kind === "open") this.parts.marks.mark(caller, "opened", risk.site);
     return approval;
+  }
+
+  /** A cell that can be read in several ways is for the person to settle, never the model. Programs get the error. */
+  async #orAskAboutCell(
+    running: Promise<ToolResult>,
+    call: Pick<Asked, "caller" | "again" | "continues">,
+  ): Promise<ToolResult> {
+    try {
+      return await running;
+    } catch (error) {
+      if (!(error instanceof AmbiguousCell && error.remembers) || /^(cli|mcp):/.test(call.caller.conversation))
+        throw error;
+      const { id } = this.parts.questions.add({ ...error.question, ...call });
+      const text = `Waiting for the person to answer: ${worded(error.question.text)} The plan will follow as a message.`;
+      return { status: "waiting", text, cellQuestion: id };
+    }
   }
 
   #withoutPointers({ conversation }: Caller, { name, pointerArgument }: Tool, given: unknown): Record<string, unknown> {

@@ -1,4 +1,5 @@
 export { type Approval, Approvals, isApprovalId } from "./approvals.ts";
+export { CellQuestions, type StoredQuestion } from "./cell-questions.ts";
 export { ConversationFiles } from "./conversation-files.ts";
 export { Dispatcher } from "./dispatcher.ts";
 export { jobResult } from "./job-result.ts";

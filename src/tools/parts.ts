@@ -12,6 +12,7 @@ import type { Learner } from "../learn/learner.ts";
 import type { Sites } from "../skills/index.ts";
 import type { Approvals } from "./approvals.ts";
 import type { Browse, Caller } from "./call.ts";
+import type { CellQuestions } from "./cell-questions.ts";
 import type { ConversationFiles } from "./conversation-files.ts";
 import type { Library } from "./library.ts";
 import type { Locales } from "./locales.ts";
@@ -36,6 +37,7 @@ export interface ToolParts {
   /** The address that links and webhooks use. */
   publicUrl(): string;
   approvals: Approvals;
+  questions: CellQuestions;
   marks: SiteMarks;
   files: ConversationFiles;
   browse: Browse;

@@ -43,7 +43,6 @@ test.each<[string, string | Uint8Array]>([
   ["clean.csv", CLEAN],
   ["german.csv", "\ufeffLager 2027\r\n\r\n sku ;QUANTITY\r\n'00123;1.200,00\r\n背包-2;0\r\nJAC-00003;\r\n;\r\n"],
   ["unicode.txt", Buffer.from(`\ufeff${CLEAN.replaceAll(",", "\t")}`, "utf16le")],
-  ["chinese.csv", gbk(CLEAN)],
   [
     "book.xlsx",
     workbook({
@@ -81,6 +80,7 @@ test("a file sent in chat reaches the recipe as a pointer, and its lines with no
   model.script((request) => callTool("plan_batch", { recipe: RECIPE, inputs: inputsFor(request) }), "Done.");
   const expected = shop.products().map(({ id, stock }) => ({ 1: 1200, 2: 0 })[id] ?? stock);
   await owner.sendFile("stock.csv", gbk(CLEAN), "set the stock from this file");
+  await owner.tap("背包-2 (GBK)");
   expect((await owner.tap("Approve")).text).toContain("GONE-1");
   await owner.sees(({ buttons }) => buttons.includes("Undo"));
   expect(shop.products().map(({ stock }) => stock)).toEqual(expected);

@@ -48,12 +48,13 @@ export const conversationCommands: Command[] = [
     description: "Forget this conversation, and close its tabs and your open cards",
     waits: true,
     async run(context) {
-      const { agent, tabs, marks, caller } = context;
+      const { agent, tabs, marks, questions, caller } = context;
       const { conversation } = caller;
       closeOwn(context);
       await tabs.close(conversation);
       agent.reset(conversation);
       marks.forget(conversation);
+      questions.forgetAnswers(conversation);
       return message("chat.newConversation");
     },
   },

@@ -131,6 +131,6 @@ function readAll<Way extends string>(
     const text = message("cell.twoReadings", { ...about(column, cell), first: `${as[one]}`, second: `${as[other]}` });
     const choices = ways.map((way) => ({ value: way, label: String(as[way]) }));
     const typed = message("cell.stateReading", { question: text, first: setting(one), second: setting(other) });
-    throw new AmbiguousCell(typed, { text, option, choices });
+    throw new AmbiguousCell(typed, { text, input: column.name, option, choices }, column.remembered !== undefined);
   });
 }

@@ -55,12 +55,15 @@ type Choices = AmbiguousCell["question"]["choices"];
 
 function question(place: Message, choices: Choices, options: TableOptions): InputError {
   const text = message("cell.whichEncoding", { place });
-  const readings = choices.map(({ label, value }) => label.replace(/\([^(]*$/, () => `(${value})`)).join(", ");
-  const example = `${options.name}.encoding=${choices[0]?.value}`;
-  const typed = message("cell.stateEncoding", { question: text, readings, example });
+  const readings = choices.map(({ label, value }) => `"${options.name}.encoding=${value}" → ${label}`).join("; ");
+  const typed = message("cell.stateEncoding", { question: text, readings });
   // An answer would not override the encoding that was stated.
   if (options.encoding) return new InputError(typed);
-  return new AmbiguousCell(typed, { text, option: "encoding", choices });
+  return new AmbiguousCell(
+    typed,
+    { text, input: options.name, option: "encoding", choices },
+    options.remembered !== undefined,
+  );
 }
 
 /** The cell whose readings differ most, under the encodings in which all the cells decode. */

@@ -31,6 +31,8 @@ export interface TableOptions extends Reading {
 
 export interface CellQuestion {
   text: Text;
+  /** The name of the table input. */
+  input: string | undefined;
   option: keyof Reading;
   /** Each value of the option, with the cell as it then reads. */
   choices: { value: string; label: string }[];
@@ -41,6 +43,8 @@ export class AmbiguousCell extends InputError {
   constructor(
     text: Text,
     readonly question: CellQuestion,
+    /** Whether the reader would take a remembered answer, and not only a typed input. */
+    readonly remembers: boolean,
   ) {
     super(text);
   }

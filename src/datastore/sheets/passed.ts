@@ -21,7 +21,7 @@ const MOST_EXTRA_HEADERS = 4;
 const KEYS_SAMPLED = 50;
 const TOTAL =
   /^((grand |sub-? ?)?totals?|sum|(gesamt|zwischen)?summe|gesamt|total général|totale|totaal|razem|итого|[合总總小共]\s*[计計])\s*([:：(（].*)?$/i;
-const NOTE = /^((notes?|remarks?|hinweis|备注|注|说明)\s*[:：]|[*#※]+\s)/i;
+const NOTE = /^((notes?|remarks?|hinweis|备注|注|说明)\s*[:：]|[*#※]+\s|```)/i;
 const UNIT =
   /^[([（]?(in )?(pcs?|pieces?|units?|ea(ch)?|qty|stk|stück|k?g|lbs?|[cm]?m|m?l|%|\p{Sc}|件|个|元|required|optional|[ymd]+([-/.][ymd]+){2})\.?[)\]）]?$/iu;
 const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));

@@ -12,13 +12,13 @@ interface Dialect {
  */
 export function checkStrayQuotes(rows: string[][], dialect: Dialect, file: string): void {
   let line = 1;
-  for (const [at, cells] of rows.entries()) {
+  for (const cells of rows) {
     for (const [column, cell] of cells.entries()) {
       if (!cell.includes(dialect.newline)) continue;
       const pieces = cell.split(dialect.newline).map((piece) => piece.trimEnd().split(dialect.delimiter));
       const end = line + pieces.length - 1;
       if (areRows(pieces, cells, column, dialect)) {
-        throw new InputError(message("file.strayQuote", { file, row: at + 1, line, end }));
+        throw new InputError(message("file.strayQuote", { file, line, end }));
       }
       line = end;
     }

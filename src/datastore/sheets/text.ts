@@ -12,7 +12,10 @@ const SEPARATORS = ["\t", ";", "|", ","];
 export function sheetOfText(whole: string, name: string): Sheet {
   const text = whole.replace(/^\uFEFF+/, "");
   if (/^\s*(<[!?a-z]|MIME-Version:)/i.test(text)) throw new InputError(message("file.webPage", { file: name }));
-  if (text.startsWith("%PDF") || text.includes("\0")) throw new InputError(message("file.notATable", { file: name }));
+  if (text.startsWith("%PDF")) throw new InputError(message("file.notATable", { file: name }));
+  const zero = text.indexOf("\0");
+  if (zero >= 0)
+    throw new InputError(message("file.zeroByte", { file: name, line: countOf("\n", text.slice(0, zero)) + 1 }));
   if (/^\s*(\{\s*["}]|\[\s*[[{\]])/.test(text)) return { kind: "sheet", name, json: parseJson(text, name) };
   // Old DOS programs end a file with Ctrl-Z.
   return { kind: "sheet", name, tabs: [{ name, rows: parseRows(text.replace(/\cZ$/, ""), name) }] };

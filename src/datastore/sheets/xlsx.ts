@@ -7,19 +7,23 @@ import { checkCells, isBlank, type Tab, type Uncalculated } from "./sheet.ts";
 const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
 /** Excel keeps 15 digits of a number, and makes zeros of the rest. */
 const SIXTEEN_DIGITS = 1e15;
+/** By the format 00000, Excel shows the number 123 as the SKU 00123. */
+const ZEROS = /^0{2,30}$/;
 
 interface Contents {
   /** The tabs that hold cells, and not a chart. */
   worksheets: string[];
   /** The program that wrote the file did not work out its formulas, and asks the one that opens it to. */
   recalculates: boolean;
+  /** Some format pads numbers with zeros. Only then are styles read, as they take much time and memory. */
+  padsZeros: boolean;
 }
 
 export async function readWorkbook(bytes: Uint8Array, file: string): Promise<Tab[]> {
   try {
-    const { worksheets, recalculates } = contentsOf(bytes, file);
-    const tabs = await readWorksheets(bytes, worksheets, file);
-    return tabs.map((tab) => ({ name: tab.name, rows: rowsOf(tab, recalculates, file) }));
+    const contents = contentsOf(bytes, file);
+    const tabs = await readWorksheets(bytes, contents, file);
+    return tabs.map((tab) => ({ name: tab.name, rows: rowsOf(tab, contents.recalculates, file) }));
   } catch (error) {
     throw error instanceof InputError ? error : new InputError(message("file.damagedWorkbook", { file }));
   }
@@ -32,7 +36,7 @@ function contentsOf(bytes: Uint8Array, file: string): Contents {
     filter({ name, originalSize }) {
       if (name.endsWith(".xml")) unpacked += originalSize;
       if (unpacked > MAX_UNPACKED_BYTES) throw new InputError(message("file.unpacksTooLarge", { file }));
-      return name.endsWith(".rels") || /^([^/]+\/)?[^/]*book[^/]*\.xml$/i.test(name);
+      return name.endsWith(".rels") || /^([^/]+\/)?[^/]*(book|styles)[^/]*\.xml$/i.test(name);
     },
   });
   const elements = (path: string, rowTag: string): Record<string, unknown>[] =>
@@ -45,7 +49,9 @@ function contentsOf(bytes: Uint8Array, file: string): Contents {
   const ids = new Set(linked(index.replace(/[^/]+$/, "_rels/$&.rels"), "worksheet").map(({ Id }) => Id));
   const isWorksheet = (tab: Record<string, unknown>): boolean =>
     Object.entries(tab).some(([attribute, id]) => /(^|:)id$/.test(attribute) && ids.has(id));
+  const formats = Object.keys(parts).flatMap((path) => (path.includes("styles") ? elements(path, "numFmt") : []));
   return {
+    padsZeros: formats.some(({ formatCode }) => ZEROS.test(String(formatCode))),
     worksheets: elements(index, "sheet")
       .filter(isWorksheet)
       .map(({ name }) => String(name)),
@@ -54,9 +60,10 @@ function contentsOf(bytes: Uint8Array, file: string): Contents {
 }
 
 /** hucre refuses a tab that spans 20 million cells, counting those that only have a colour. Such a tab is measured first. */
-async function readWorksheets(bytes: Uint8Array, names: string[], file: string): Promise<Worksheet[]> {
+async function readWorksheets(bytes: Uint8Array, contents: Contents, file: string): Promise<Worksheet[]> {
+  const { worksheets: names, padsZeros } = contents;
   const read = async (wanted: string[], range?: string): Promise<Worksheet[]> =>
-    (await readXlsx(bytes, { sheets: ({ name }) => wanted.includes(name), readStyles: true, range })).sheets;
+    (await readXlsx(bytes, { sheets: ({ name }) => wanted.includes(name), readStyles: padsZeros, range })).sheets;
   return await read(names).catch(async () => {
     const tabs: Worksheet[] = [];
     for (const name of names) tabs.push(...(await read([name], await filledRange(bytes, name, file))));
@@ -126,6 +133,5 @@ function numberOf(value: number, format = ""): number | string {
   if (!Number.isInteger(value)) return Number(value.toPrecision(15));
   const mayBeRounded = value >= SIXTEEN_DIGITS && (value % 10 === 0 || !Number.isSafeInteger(value));
   if (mayBeRounded) return value.toExponential(5).toUpperCase();
-  // By the format 00000, Excel shows the number 123 as the SKU 00123.
-  return /^0{2,30}$/.test(format) && value >= 0 ? String(value).padStart(format.length, "0") : value;
+  return ZEROS.test(format) && value >= 0 ? String(value).padStart(format.length, "0") : value;
 }

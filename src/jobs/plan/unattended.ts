@@ -1,3 +1,4 @@
+import { AmbiguousCell } from "../../datastore/index.ts";
 import { textOfError } from "../../errors.ts";
 import { SiteError } from "../../skills/index.ts";
 import type { Context } from "../context.ts";
@@ -37,6 +38,7 @@ export async function planUnattended(context: Context, job: Job, signal: AbortSi
     journal.rows.clear(numberOfJob(job.id));
     signal.throwIfAborted();
     if (isDiskError(error) || mayPass(error)) throw error;
+    if (error instanceof AmbiguousCell) context.events.append({ type: "cell", job: job.id, question: error.question });
     journal.update(job.id, { state: "failed", reason: textOfError(error), endedAt: clock.now() });
   }
 }

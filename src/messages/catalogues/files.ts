@@ -38,6 +38,10 @@ export const files = {
     en: "{file} is not a table. Use a CSV, TSV, XLSX or JSON file.",
     zh: "{file} 不是表格。请使用 CSV、TSV、XLSX 或 JSON 文件。",
   },
+  "file.zeroByte": {
+    en: "{file}, line {line} holds a zero byte, so the file is not a table, or is damaged. Use a CSV, TSV, XLSX or JSON file, or save it again.",
+    zh: "{file} 第 {line} 行含有空字节，文件不是表格或已损坏。请使用 CSV、TSV、XLSX 或 JSON 文件，或重新保存。",
+  },
   "file.empty": {
     en: "{file} is empty: it has no lines of data. Check that it is the right file, and that it was saved.",
     zh: "{file} 是空的，没有数据行。请确认文件无误并且已保存。",
@@ -47,8 +51,8 @@ export const files = {
     zh: '{file} 第 {row} 行：带引号的单元格没有正确结束。请补上引号，单元格内的引号要写成 ""。也请检查文件是否完整。',
   },
   "file.strayQuote": {
-    en: "{file}, row {row} (line {line}): a cell starts with a quote that only closes on line {end}, so the lines between would be read as one. Remove that quote, or send the file as .xlsx.",
-    zh: "{file} 第 {row} 行（文本第 {line} 行）：单元格开头的引号到文本第 {end} 行才结束，中间各行会被读成一行。请删除该引号，或改发 .xlsx 文件。",
+    en: "{file}, line {line}: a cell starts with a quote that only closes on line {end}, so the lines between would be read as one. Remove that quote, or send the file as .xlsx.",
+    zh: "{file} 第 {line} 行：单元格开头的引号到第 {end} 行才结束，中间各行会被读成一行。请删除该引号，或改发 .xlsx 文件。",
   },
   "file.wideRow": {
     en: "{file}, row {row} has {cells} cells, but the header has {columns}. Put quotes around a value that holds the separator.",
@@ -108,7 +112,29 @@ export const files = {
     zh: "{place}：需要知道文件的编码才能读出这段文字。下面哪一个是对的？",
   },
   "cell.stateEncoding": {
-    en: '{question} {readings}. Add its encoding as an input, such as "{example}", or save the file as .xlsx or "CSV UTF-8".',
-    zh: "{question}{readings}。请把对应的编码加为输入，例如“{example}”，或把文件另存为 .xlsx 或“CSV UTF-8”。",
+    en: '{question} Add its input: {readings}. Or save the file as .xlsx or "CSV UTF-8".',
+    zh: "{question}请加上对应的输入：{readings}。也可以把文件另存为 .xlsx 或“CSV UTF-8”。",
   },
+  "cell.ask": { en: "How should this cell be read?", zh: "这个单元格该怎么读？" },
+  "cell.askForRun": {
+    en: "{id} did not run: how should this cell be read?",
+    zh: "{id} 未能运行：这个单元格该怎么读？",
+  },
+  "cell.chosen": {
+    en: "Read as {reading}. If that is wrong, choose another.",
+    zh: "已按 {reading} 读取。如果不对，请另选一个。",
+  },
+  "cell.holdsHere": {
+    en: "Nothing is changed yet. Your answer also holds for later files in this conversation, until /new forgets it.",
+    zh: "尚未做任何修改。你的选择也适用于本对话之后的文件，发送 /new 可清除。",
+  },
+  "cell.holdsForRuns": {
+    en: "Nothing is changed yet. Your answer also holds for the later runs of {id}.",
+    zh: "尚未做任何修改。你的选择也适用于 {id} 之后的每次运行。",
+  },
+  "cell.questionExpired": {
+    en: "This question is no longer open. Send the file again.",
+    zh: "这个问题已失效。请重新发送文件。",
+  },
+  "cell.operatorAnswers": { en: "Only an operator can answer this.", zh: "只有操作员可以回答这个问题。" },
 } satisfies Catalogue;

@@ -1,5 +1,5 @@
 import type { Reply } from "../../browser/fetch/index.ts";
-import { readSheet } from "../../datastore/index.ts";
+import { readingSchema, readSheet } from "../../datastore/index.ts";
 import { messageOf } from "../../errors.ts";
 import type { Skill } from "../format/skill.ts";
 import { isWrite } from "../risk.ts";
@@ -12,9 +12,13 @@ export async function withFileData(skill: Skill, ok: Ok, { body = "", binary, fi
   const bytes = Buffer.from(body, binary ? "base64" : "utf8");
   if (type === "blob") return { ...ok, data: { file, contentType: ok.headers["content-type"], size: bytes.length } };
   try {
-    return { ...ok, data: await readSheet(bytes, `the reply of ${skill.id}`) };
+    return { ...ok, data: await readSheet(bytes, `the reply of ${skill.id}`, charsetOf(ok)) };
   } catch (error) {
     const message = messageOf(error);
     return isWrite(skill) ? { kind: "unclear", message } : { kind: "refused", status: ok.status, message };
   }
+}
+
+function charsetOf({ headers }: Ok): string | undefined {
+  return readingSchema.shape.encoding.safeParse(/charset="?([\w-]+)/i.exec(headers["content-type"] ?? "")?.[1]).data;
 }

@@ -29,7 +29,7 @@ test.each([
 test("a header that does not decode is asked about, unless the recipe does without it", async () => {
   const file = withBytes("SKU,<cafdc1bf>\nA-1,4");
   const columns = { SKU: "string", 数量: "number" } as const;
-  await expect(tableOf(file, columns)).rejects.toThrow(/row 1, column 2.*数量 \(gbk\)/);
+  await expect(tableOf(file, columns)).rejects.toThrow(/row 1, column 2.*encoding=gbk" → 数量/);
   expect((await tableOf(file, columns, { encoding: "gbk" })).rows).toEqual([["A-1", 4]]);
   expect((await tableOf(file, { SKU: "string" })).rows).toEqual([["A-1"]]);
 });
@@ -47,7 +47,7 @@ test("a remembered encoding that does not fit asks again, and a stated one is re
   );
   const error = await tableOf(titled("436166e9"), TITLES, { encoding: "gbk" }).catch((thrown) => thrown);
   expect(error).not.toBeInstanceOf(AmbiguousCell);
-  expect(error.message).toContain("Café (windows-1252)");
+  expect(error.message).toContain("Café (Windows-1252)");
 });
 
 test("UTF-16 with no mark is asked about", async () => {

@@ -86,6 +86,7 @@ test.each<[string, string | Uint8Array]>([
   ["row 4: a quoted cell does not end", `${CLEAN}"B,1`],
   ['row 5, column "Unit Price": "lots"', `Title\n${CLEAN}B,lots,`],
   ["is not a table", "%PDF-1.7"],
+  ["line 3 holds a zero byte", CLEAN.replace("A-7", "A\0")],
   ["is a web page", "<!doctype html><title>Log in</title>"],
   ["is not valid JSON", '[{"SKU": "a"}, {"SK'],
   ["old .xls workbook", Buffer.from("d0cf11e0a1b11ae1", "hex")],

@@ -9,6 +9,7 @@ test.each<[string, string, string[]]>([
   ["a note with no SKU", `SKU,Quantity\n,to be agreed\n${DATA}`, ["2 note"]],
   ["a note beside the table", "SKU,Quantity,Remark\nA-1,9,\n,,call first\nB-2,4,", ["3 note"]],
   ["a footnote", `SKU,Quantity\n${DATA}Note: counted on Monday,see mail`, ["4 note"]],
+  ["a Markdown fence", `\`\`\`csv\nSKU,Quantity\n${DATA}\`\`\``, ["5 note"]],
   ["a row of units", `SKU,Quantity\n,pcs\n${DATA}`, ["2 header"]],
   ["a row of units with a word for the SKU", `SKU,Quantity\ncode,(units)\n${DATA}`, ["2 header"]],
   ["three header rows", `Template=v2,\nSKU,Quantity\nitem_sku,fulfillment#1.quantity\n${DATA}`, ["3 header"]],
@@ -64,7 +65,7 @@ test.each([
   ["ditto marks", 'SKU;Title;Quantity\nA-1;";9\nB-2;Tent;4\nC-3;";7'],
   ["the title first", 'Title,SKU,Quantity\n"Big,A-1,9\nTent,B-2,4\nPole 40",C-3,7'],
 ])("a stray quote that would swallow lines is refused, in a file with %s", async (_, file) => {
-  await expect(tableOf(file, STOCK)).rejects.toThrow(/row 2.*closes on line 4/);
+  await expect(tableOf(file, STOCK)).rejects.toThrow(/line 2.*closes on line 4/);
 });
 
 test("a description of several lines, and inches inside a title, are read", async () => {

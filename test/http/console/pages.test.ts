@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "bun:test";
 import { until } from "../../support/basics.ts";
 import { DESKTOP, MARKUP, PHONE, startConsole, type TestConsole } from "../../support/console.ts";
+import { withBytes } from "../../support/sheets.ts";
 
 let world: TestConsole;
 
@@ -78,6 +79,28 @@ test("trying a write checks its arguments, and sends nothing before Approve", as
   expect(shop.writes).toEqual([]);
   await user.follow("Approve");
   await user.sees('"stock": 77', "#result");
+});
+
+test("an ambiguous cell in an uploaded sheet is settled by a button, with no second upload", async () => {
+  const { user, pincer, shop } = world;
+  const recipe = {
+    id: "titles",
+    inputs: [{ name: "sheet", columns: { SKU: "string", Title: "string" } }],
+    source: { skill: "shop_list_products" },
+    join: { table: "sheet", column: "SKU", on: "{% sku %}" },
+    key: "{% id %}",
+    set: { title: "{% $line.Title %}" },
+    action: { skill: "shop_update_product", args: { id: "{% id %}", title: "{% title %}" } },
+  };
+  await pincer.json("recipes", "import", pincer.file("titles.json", recipe));
+  await user.open("recipes/titles");
+  const file = pincer.file("titles.csv", withBytes(`SKU,Title\n${shop.product(9).sku},<b5c7c9bdb1b3b0fc>`));
+  await (await user.page.$("input[type=file]"))!.uploadFile(file);
+  await user.follow("Preview");
+  await user.sees('titles.csv, row 2, column "Title"', "[role=alert]");
+  await user.follow("登山背包 (GBK)");
+  await user.sees("登山背包");
+  await user.follow("Cancel");
 });
 
 test("an unknown row is settled, and a failed one retried", async () => {

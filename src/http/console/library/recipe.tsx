@@ -1,9 +1,11 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import { Hono } from "hono";
-import { readSheet } from "../../../datastore/index.ts";
+import { AmbiguousCell, readSheet } from "../../../datastore/index.ts";
 import type { Recipe } from "../../../jobs/index.ts";
 import type { Unattended } from "../../../jobs/schedules/index.ts";
+import { worded } from "../../../messages/index.ts";
+import type { StoredQuestion } from "../../../tools/index.ts";
 import { act, Typed } from "../form.ts";
 import { toPlan } from "../jobs/routes.ts";
 import { type ConsoleParts, callerOf, type Env, type Visit } from "../parts.ts";
@@ -12,6 +14,7 @@ import { Field, givenValues, VALUE, ValueFields } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { newHookPage } from "../unattended.tsx";
 import { SavedHeading } from "./heading.tsx";
+import { answeredInputs, Readings } from "./readings.tsx";
 
 const USES = {
   plan: { tab: "Run now", button: "Preview", note: "Nothing is written until you approve the plan." },
@@ -37,7 +40,7 @@ function Limits({ typed }: { typed: Typed }) {
   );
 }
 
-function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string): Response {
+function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string, open?: StoredQuestion): Response {
   const { id, description, inputs } = recipe;
   const asked = c.req.query("use");
   const use = asked === "schedule" || asked === "hook" ? asked : "plan";
@@ -48,7 +51,7 @@ function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string): R
   }));
   return page(
     c,
-    { title: id, section: "skills", problem },
+    { title: id, section: "skills", problem: open ? worded(open.text, c.var.locale.language) : problem },
     <>
       <SavedHeading kind="recipes" id={id} description={description} />
       <Tabs label="How to run it" tabs={tabs} />
@@ -70,6 +73,7 @@ function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string): R
           </button>
           <span class="quiet">{USES[use].note}</span>
         </div>
+        {open && <Readings asked={open} language={c.var.locale.language} />}
       </form>
     </>,
   );
@@ -77,7 +81,7 @@ function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string): R
 
 async function requestOf(parts: ConsoleParts, recipe: Recipe, typed: Typed) {
   const { conversation, person, profile } = callerOf(parts);
-  const inputs: Record<string, unknown> = givenValues(typed);
+  const inputs: Record<string, unknown> = { ...answeredInputs(parts, recipe, typed), ...givenValues(typed) };
   for (const { name } of recipe.inputs) {
     const [file] = typed.files(VALUE + name);
     if (file) inputs[name] = await readSheet(await file.bytes(), file.name);
@@ -86,8 +90,9 @@ async function requestOf(parts: ConsoleParts, recipe: Recipe, typed: Typed) {
   return { bundle, inputs, conversation, profile, asker: person };
 }
 
-async function unattendedOf(parts: ConsoleParts, recipe: Recipe, typed: Typed): Promise<Unattended> {
-  const { bundle, inputs, ...by } = await requestOf(parts, recipe, typed);
+type Request = Awaited<ReturnType<typeof requestOf>>;
+
+function unattendedOf({ bundle, inputs, ...by }: Request, typed: Typed): Unattended {
   const maxChange = typed.text("maxChange") === "" ? undefined : Number(typed.text("maxChange"));
   const limits = { maxRows: Number(typed.text("maxRows")), maxChange };
   return { ...by, work: { bundle, inputs }, auto: typed.has("auto") ? { approver: by.asker, limits } : undefined };
@@ -100,21 +105,33 @@ export function recipeRoutes(): Hono<Env> {
       const { parts } = c.var;
       const { library, schedules, hooks } = parts;
       const recipe = library.recipes.get(c.req.param("id"));
+      let open: StoredQuestion | undefined;
+      const withRequest = (use: (request: Request, typed: Typed) => unknown) => async (typed: Typed) => {
+        const request = await requestOf(parts, recipe, typed);
+        try {
+          return await use(request, typed);
+        } catch (error) {
+          const again = { planning: { kind: "recipe", ...request } } as const;
+          if (error instanceof AmbiguousCell)
+            open = parts.questions.add({ ...error.question, caller: callerOf(parts), again });
+          throw error;
+        }
+      };
       return act(
         c,
         {
-          plan: async (typed) => toPlan(c, { kind: "recipe", ...(await requestOf(parts, recipe, typed)) }),
-          async schedule(typed) {
-            schedules.add({ ...(await unattendedOf(parts, recipe, typed)), cron: typed.text("cron") });
+          plan: withRequest((request) => toPlan(c, { kind: "recipe", ...request })),
+          schedule: withRequest((request, typed) => {
+            schedules.add({ ...unattendedOf(request, typed), cron: typed.text("cron") });
             return c.redirect("/console/schedules", 303);
-          },
-          hook: async (typed) => newHookPage(c, hooks.add(await unattendedOf(parts, recipe, typed))),
+          }),
+          hook: withRequest((request, typed) => newHookPage(c, hooks.add(unattendedOf(request, typed)))),
           remove() {
             library.recipes.remove(recipe.id);
             return c.redirect("/console/skills", 303);
           },
         },
-        (problem, typed) => recipePage(c, recipe, typed, problem),
+        (problem, typed) => recipePage(c, recipe, typed, problem, open),
       );
     });
 }

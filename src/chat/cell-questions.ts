@@ -1,0 +1,74 @@
+import { AmbiguousCell, type CellQuestion } from "../datastore/index.ts";
+import { PincerError } from "../errors.ts";
+import type { Job } from "../jobs/index.ts";
+import { message, type Text, worded } from "../messages/index.ts";
+import type { StoredQuestion } from "../tools/index.ts";
+import { goOnFrom } from "./approved.ts";
+import type { Receipt } from "./channel.ts";
+import { splitId } from "./conversations.ts";
+import type { ChatParts, Context } from "./parts.ts";
+import { showResult } from "./turn.ts";
+
+/** Begins the id of a button that answers a question, as in `cell:ID:0`. */
+export const CELL_BUTTON = "cell:";
+
+/** One button for each reading. The others stay after a tap, so that a wrong one can be put right. */
+export function showCellQuestion({ outbox, locales }: ChatParts, asked: StoredQuestion): void {
+  const { id, caller, choices, answer, trigger } = asked;
+  const say = (text: Text): string => worded(text, locales.in(caller.conversation).language);
+  const chosen = choices.find(({ value }) => value === answer);
+  const card = {
+    title: say(trigger ? message("cell.askForRun", { id: trigger }) : message("cell.ask")),
+    lines: [say(asked.text), ...(chosen ? [say(message("cell.chosen", { reading: chosen.label }))] : [])],
+    footer: [say(trigger ? message("cell.holdsForRuns", { id: trigger }) : message("cell.holdsHere"))],
+    buttons: choices.flatMap(({ value, label }, at) =>
+      value === answer ? [] : { id: `${CELL_BUTTON}${id}:${at}`, label },
+    ),
+  };
+  outbox.post(caller.conversation, { kind: "card", card }, `${CELL_BUTTON}${id}`);
+}
+
+/** Asks in place of the report of a schedule's or hook's job that could not be planned. */
+export function askAboutRun(parts: ChatParts, job: Job, question: CellQuestion, conversation: string): void {
+  const caller = { conversation, person: job.asker, profile: job.profile };
+  const again = { planning: { kind: "retry", job: job.id } } as const;
+  showCellQuestion(parts, parts.questions.add({ ...question, caller, trigger: job.trigger?.id, again }, job.id));
+}
+
+export function tapReading(parts: ChatParts, person: string, button: string): Receipt<Text> {
+  const [, id = "", index] = button.split(":");
+  const asked = parts.questions.get(id);
+  const { conversation, person: asker } = asked.caller;
+  if (splitId(conversation)[0] !== splitId(person)[0]) throw new PincerError(message("cell.questionExpired"));
+  // An answer for a schedule decides what later runs write unasked.
+  if (parts.people.roleOf(person) !== "operator" && (asked.trigger || person !== asker)) {
+    throw new PincerError(message("cell.operatorAnswers"));
+  }
+  if (asked.choices[Number(index)]?.value === asked.answer) return {};
+  showCellQuestion(parts, parts.questions.answer(asked, Number(index)));
+  parts.queue.add(conversation, asked.trigger ? person : asker, { kind: "answered", question: id });
+  return {};
+}
+
+/** Makes the plan that waited for an answer. It may raise the next question. */
+export async function planAnswered(context: Context, id: string): Promise<void> {
+  const { dispatcher, questions, cards, signal } = context;
+  const asked = questions.get(id);
+  const { again, continues = false } = asked;
+  const caller = { ...context.caller, profile: asked.caller.profile };
+  if ("tool" in again) {
+    const options = { signal, original: again.given };
+    if (!continues)
+      return showResult(context, await dispatcher.attempt(caller, again.tool, again.args, options), false);
+    const result = await dispatcher.call(caller, again.tool, again.args, options);
+    return goOnFrom({ ...context, caller }, `The person chose ${asked.input}.${asked.option}=${asked.answer}.`, result);
+  }
+  try {
+    const plan = await dispatcher.plan(caller, again.planning, signal);
+    if ("approval" in plan) cards.showApproval(caller.conversation, plan.approval, false);
+    else if (plan.job.state === "planned") cards.showJob(caller.conversation, plan.job);
+  } catch (error) {
+    if (!(error instanceof AmbiguousCell)) throw error;
+    showCellQuestion(context, questions.add({ ...asked, ...error.question }));
+  }
+}
