@@ -22,7 +22,7 @@ import {
   type PlanRequest,
   type QueueRequest,
 } from "./plan/planner.ts";
-import { previewOf } from "./plan/preview.ts";
+import { hasMendableWarning, previewOf } from "./plan/preview.ts";
 import { addWarning } from "./plan/warnings.ts";
 import type { Bundle } from "./recipe/bundle.ts";
 import { afterRestore, guardFollowUp } from "./restore.ts";
@@ -198,6 +198,10 @@ export class Jobs {
 
   preview(id: string, language?: Language): Preview {
     return previewOf(this.#journal, this.get(id), language);
+  }
+
+  hasMendableWarning(id: string): boolean {
+    return hasMendableWarning(this.#journal, this.get(id));
   }
 
   /** The reply to a single call, or the rows of a recipe that only reads, with their `set` fields. */

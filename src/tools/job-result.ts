@@ -15,7 +15,7 @@ export function jobResult(
   job: Job,
 ): ToolResult {
   const { id, state, counts } = job;
-  if (state === "planned") return planResult(job, jobs.preview(id));
+  if (state === "planned") return planResult(job, jobs.preview(id), jobs.hasMendableWarning(id));
   const data = state === "done" ? mask(jobs.result(id)) : undefined;
   if (job.kind === "recipe" && !job.bundle.recipe.action && data !== undefined) {
     const preview = jobs.preview(id);
@@ -30,14 +30,14 @@ export function jobResult(
   return { status: state === "done" && counts.done === counts.total ? "done" : "error", text, data, job: id };
 }
 
-function planResult(job: Job, preview: Preview): ToolResult {
+function planResult(job: Job, preview: Preview, warns: boolean): ToolResult {
   const { id, kind, counts } = job;
   const { lines = [] } = describePlan(job, preview, "its CSV");
   const skipped = counts.skipped > 0 ? ` (${counts.skipped} more skipped)` : "";
   const waits = `Job ${id} with ${counted(counts.pending, "row")}${skipped} is waiting for approval. Nothing is written yet.`;
   const cautions = cautionsOf(job, preview);
   // A few rows or lines that fall out are usual in real data. Where most do, the recipe is more likely at fault.
-  const isDoubtful = preview.warnings.length > 0 || counts.skipped + preview.unmatched.count > counts.pending;
+  const isDoubtful = warns || counts.skipped + preview.unmatched.count > counts.pending;
   return {
     status: "waiting",
     text: [waits, ...lines, ...cautions].join("\n"),

@@ -1,4 +1,4 @@
-import { type Language, worded } from "../../messages/index.ts";
+import { type Code, type Language, worded } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import { findingsOf } from "../context.ts";
 import type { Job, Preview, Row, RowState, Values } from "../job.ts";
@@ -10,6 +10,8 @@ import { canReadBack, isRepeatable, isUndoable } from "../recipe/safety.ts";
 import { moneyWarnings } from "./money.ts";
 
 const SHOWN = 10;
+/** Warnings that only the person can judge, or that say what the recipe asked for. */
+const SETTLED = new Set<Code>(["plan.repeatsAdd", "join.filtered", "join.countedOnce"]);
 
 export function previewOf(journal: Journal, job: Job, language?: Language): Preview {
   const { bundle } = job;
@@ -36,6 +38,14 @@ export function previewOf(journal: Journal, job: Job, language?: Language): Prev
     unmatched: { count: unmatched.length, first: unmatched.slice(0, SHOWN) },
     call,
   };
+}
+
+/** Whether the card has a warning that another recipe might do away with. */
+export function hasMendableWarning(journal: Journal, job: Job): boolean {
+  const settled = findingsOf(journal, job).warnings.filter(
+    (text) => typeof text === "object" && SETTLED.has(text.code),
+  );
+  return previewOf(journal, job).warnings.length > settled.length;
 }
 
 function plainInputs({ origin, bundle }: Job, { scope }: Findings): Values {
