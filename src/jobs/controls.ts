@@ -9,6 +9,7 @@ import type { Entry } from "./journal/rows.ts";
 import { type Offer, requireOffer } from "./offers.ts";
 import { waitsOutOutage } from "./outage.ts";
 import { summarise } from "./plan/summary.ts";
+import { showsRepeats } from "./restore.ts";
 import type { Runner } from "./run/runner.ts";
 
 export const PLAN_LIFETIME = DAY;
@@ -28,6 +29,10 @@ export class Controls {
     if (now - (job.plannedAt ?? 0) >= PLAN_LIFETIME) {
       this.cancel(job, EXPIRED);
       throw new PincerError(message("plan.tooOld", { id: job.id }));
+    }
+    if (job.restored && !showsRepeats(job)) {
+      this.cancel(job, message("restore.planUnsafe"));
+      throw new PincerError(message("restore.planUnsafe"));
     }
     const rows = job.counts.pending;
     if (rows !== shownRows) throw new PincerError(message("plan.changedSince", { id: job.id, rows }));

@@ -33,8 +33,7 @@ export function afterRestore({ journal, clock, events: news }: Context): void {
     if (job.state === "paused") news.append({ type: "job", job: job.id, state: "paused" });
   }
   for (const job of journal.list({ states: ["planned"] })) {
-    if (showsRepeats(job)) addWarning(journal, job, message("restore.plan"));
-    else journal.update(job.id, { state: "cancelled", reason: message("restore.planClosed"), endedAt: now });
+    addWarning(journal, job, message(showsRepeats(job) ? "restore.plan" : "restore.planUnsafe"));
   }
   for (const due of db.select().from(schedules).where(lte(schedules.nextAt, now)).all()) {
     const nextAt = timesAfter(due, now, 1)[0] ?? null;
@@ -61,7 +60,7 @@ function holdBack(journal: Journal, job: Job): void {
 }
 
 /** Whether a write that was already made is seen before it is made again, or does nothing the second time. */
-function showsRepeats({ bundle }: Job): boolean {
+export function showsRepeats({ bundle }: Job): boolean {
   const { recipe } = bundle;
   if (!recipe.action) return true;
   const skill = skillOf(bundle, recipe.action);

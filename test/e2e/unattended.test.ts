@@ -202,3 +202,13 @@ test("the metrics count what the journal holds", async () => {
   expect(metrics).toContain(`pincer_rows{state="done"} ${shop.writes.length}\n`);
   expect(metrics).toContain('pincer_channel_up{channel="telegram"} 1\n');
 });
+
+test("a single call that waited in a backup is not sent from it, since it may have been since", async () => {
+  await using restored = new Pincer();
+  const call = { id: "shop_update_product", args: { id: 2, stock: 1 } };
+  const { waitsFor } = await (await pincer.client()).call("skills.call", call);
+  await pincer.json("backup", restored.home.database);
+  const writes = shop.writes.length;
+  expect((await restored.run("jobs", "approve", waitsFor.job)).err).toContain("restored backup");
+  expect(shop.writes).toHaveLength(writes);
+});

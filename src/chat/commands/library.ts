@@ -15,9 +15,10 @@ function listed(lines: string[], whenEmpty: Text): Text {
   return [...lines.slice(0, MOST_LISTED), ...more].join("\n") || whenEmpty;
 }
 
-function unattended({ schedules, hooks, cards, timezone }: Context): Text {
+function unattended({ schedules, hooks, cards, locales, caller }: Context): Text {
+  const { language, timezone } = locales.of(caller.person);
   const line = (item: Schedule | Hook): string =>
-    unattendedLine(item, timezone, item.last?.job !== undefined && cards.reportIsMissing(item.last.job));
+    unattendedLine(item, timezone, item.last?.job !== undefined && cards.reportIsMissing(item.last.job), language);
   const none = 'Nothing is scheduled. Say, for example: "every Monday at 8, top up anything under 5".';
   return listed([...schedules.list(), ...hooks.list()].map(line), none);
 }

@@ -2,7 +2,8 @@ import { eq } from "drizzle-orm";
 import { DAY } from "../../clock.ts";
 import { atomically } from "../../db/index.ts";
 import { schedules } from "../../db/schema/schedules.ts";
-import { messageOf } from "../../errors.ts";
+import { textOfError } from "../../errors.ts";
+import { message, type Text, worded } from "../../messages/index.ts";
 import { hasEnded } from "../job.ts";
 import { isDiskError } from "../journal/disk.ts";
 import { waitsOutOutage } from "../outage.ts";
@@ -11,7 +12,7 @@ import { type Parts, startRun, type Unattended } from "./unattended.ts";
 
 export type Stored = typeof schedules.$inferSelect;
 
-type Outcome = { job: string | null } | { problem: string };
+type Outcome = { job: string | null } | { problem: Text };
 
 export function unattendedIn(schedule: Stored): Unattended {
   return schedule.unattended as Unattended;
@@ -31,11 +32,15 @@ export function fire(parts: Parts, schedule: Stored, late: boolean): void {
     update({ lastAt: now, nextAt: timesAfter(schedule, now, 1)[0] ?? null });
     const outcome = tryRun(parts, schedule, late);
     if ("job" in outcome) return update({ lastJob: outcome.job, problem: null, toldAt: null });
-    const { problem } = outcome;
+    const problem = worded(outcome.problem);
     if (problem === schedule.problem && now - (schedule.toldAt ?? 0) < DAY) return;
     update({ problem, toldAt: now });
     const { conversation } = unattendedIn(schedule);
-    events.append({ type: "notice", conversation, text: `Schedule s${schedule.id} did not run: ${problem}` });
+    events.append({
+      type: "notice",
+      conversation,
+      text: message("schedule.leftOut", { id: `s${schedule.id}`, problem: outcome.problem }),
+    });
   });
 }
 
@@ -45,7 +50,7 @@ function tryRun(parts: Parts, schedule: Stored, late: boolean): Outcome {
   } catch (error) {
     // The time stays due until the disk has room again.
     if (isDiskError(error)) throw error;
-    return { problem: messageOf(error) };
+    return { problem: textOfError(error) };
   }
 }
 
@@ -54,8 +59,8 @@ function run(parts: Parts, schedule: Stored, late: boolean): Outcome {
   const last = schedule.lastJob ? parts.jobs.get(schedule.lastJob) : undefined;
   // A run that waits with no plan yet will plan from the values of its own day, and so stands for this time too.
   if (last && waitsOutOutage(last) && last.plannedAt === undefined) return { job: last.id };
-  if (last?.state === "planned") parts.jobs.cancel(last.id, `Nobody answered before schedule ${id} ran again.`);
-  else if (last?.state === "paused") return { problem: `its last job, ${last.id}, is paused. Resume or cancel that.` };
-  else if (last && !hasEnded(last)) return { problem: `its last job, ${last.id}, has not ended yet.` };
+  if (last?.state === "planned") parts.jobs.cancel(last.id, message("schedule.unanswered", { id }));
+  else if (last?.state === "paused") return { problem: message("schedule.lastPaused", { id: last.id }) };
+  else if (last && !hasEnded(last)) return { problem: message("schedule.lastOpen", { id: last.id }) };
   return { job: startRun(parts, unattendedIn(schedule), { kind: "schedule", id, late }) };
 }

@@ -1,6 +1,8 @@
 import { Cron } from "croner";
 import cronstrue from "cronstrue";
+import "cronstrue/locales/zh_CN.js";
 import { InputError, messageOf } from "../../errors.ts";
+import { type Language, message, worded } from "../../messages/index.ts";
 
 export interface When {
   /** A cron expression, or an ISO time for one run. */
@@ -34,25 +36,42 @@ export function timesAfter(when: When, now: number, count: number): number[] {
   return cron.nextRuns(count, new Date(now)).map((time) => time.getTime());
 }
 
-function timeInWords(time: number, timeZone: string): string {
+function timeInWords(time: number, timeZone: string, language?: Language): string {
   const day = { weekday: "short", day: "numeric", month: "short", year: "numeric" } as const;
-  return new Date(time).toLocaleString("en-GB", { ...day, hour: "2-digit", minute: "2-digit", timeZone });
+  return new Date(time).toLocaleString(language === "zh" ? "zh-CN" : "en-GB", {
+    ...day,
+    hour: "2-digit",
+    minute: "2-digit",
+    timeZone,
+  });
 }
 
-function inWords(when: When): string {
-  if (ISO_TIME.test(when.cron)) return `Once, on ${timeInWords(onlyTime(when), when.timezone)}`;
+function inWords(when: When, language?: Language): string {
+  if (ISO_TIME.test(when.cron)) {
+    return worded(message("automate.once", { time: timeInWords(onlyTime(when), when.timezone, language) }), language);
+  }
   try {
-    return cronstrue.toString(when.cron, { use24HourTimeFormat: true });
+    return cronstrue.toString(when.cron, { use24HourTimeFormat: true, locale: language === "zh" ? "zh_CN" : "en" });
   } catch {
     // It knows fewer forms than the scheduler does.
     return `On the pattern ${when.cron}`;
   }
 }
 
-export function timingOf(when: When, times: number[]): Timing {
+export function timingOf(when: When, times: number[], language?: Language): Timing {
   const { cron, timezone } = when;
   const next = times.map((time) => new Date(time).toISOString());
-  return { cron, timezone, words: inWords(when), next, nextInWords: times.map((time) => timeInWords(time, timezone)) };
+  return {
+    cron,
+    timezone,
+    words: inWords(when, language),
+    next,
+    nextInWords: times.map((time) => timeInWords(time, timezone, language)),
+  };
+}
+
+export function timingIn(timing: Timing, language?: Language): Timing {
+  return timingOf(timing, timing.next.map(Date.parse), language);
 }
 
 /** The next three times, of which there must be one. */

@@ -49,9 +49,9 @@ export const unattended = {
     en: "This plan comes from a restored backup, and may have been run since. A row that no longer holds its old value is not written.",
     zh: "此计划来自恢复的备份，可能已经执行过。原值已变的行不会再写入。",
   },
-  "restore.planClosed": {
-    en: "Closed when a backup was restored: it may have been run since, and Pincer cannot check that. Look at the site, then ask again.",
-    zh: "恢复备份时已关闭：它可能已经执行过，而 Pincer 无法核实。请先查看网站，再重新提出。",
+  "restore.planUnsafe": {
+    en: "This plan comes from a restored backup and may have been run since. Pincer cannot check that, so it will not send it. Look at the site, then ask again.",
+    zh: "此计划来自恢复的备份，可能已经执行过。Pincer 无法核实，因此不会发送。请先查看网站，再重新提出。",
   },
   "restore.row": {
     en: "it may have been sent after the backup was taken, and cannot be checked",
@@ -83,4 +83,48 @@ export const unattended = {
     en: "Send /job ID for the whole report of one, with Undo.",
     zh: "发送 /job ID 可查看某次运行的完整报告并撤销。",
   },
+  "schedule.leftOut": { en: "Schedule {id} did not run: {problem}", zh: "定时任务 {id} 未运行：{problem}" },
+  "schedule.unanswered": {
+    en: "Nobody answered before schedule {id} ran again.",
+    zh: "定时任务 {id} 再次运行前无人回应。",
+  },
+  "schedule.lastPaused": {
+    en: "its last job, {id}, is paused. Resume or cancel that.",
+    zh: "上一个任务 {id} 已暂停。请先继续或取消它。",
+  },
+  "schedule.lastOpen": { en: "its last job, {id}, has not ended yet.", zh: "上一个任务 {id} 尚未结束。" },
+  "limits.none": { en: "each run asks for approval", zh: "每次运行都需批准" },
+  "limits.auto": {
+    en: "runs by itself up to {rows, plural, one {# row} other {# rows}}{change, select, any {} other { and a change of {change}}}",
+    zh: "不超过 {rows} 行{change, select, any {} other {且变动不超过 {change} }}时自动运行",
+  },
+  "listed.toolkit": {
+    en: "the toolkit {toolkit} was {how}",
+    zh: "工具包 {toolkit} 已{how, select, removed {移除} other {停用}}",
+  },
+  "listed.reportMissing": { en: "its report has not been delivered", zh: "其报告尚未送达" },
+  "listed.last": {
+    en: "last {time} {job} {state, select, none {} other {{state}}}",
+    zh: "上次 {time} {job} {state, select, none {} queued {排队中} planned {待批准} running {运行中} paused {已暂停} done {已完成} cancelled {已取消} other {失败}}",
+  },
+  "listed.state": {
+    en: "{state, select, paused {paused} other {ended}}",
+    zh: "{state, select, paused {已暂停} other {已结束}}",
+  },
+  "listed.next": { en: "next {time}", zh: "下次 {time}" },
+  "automate.once": { en: "Once, on {time}", zh: "仅一次：{time}" },
+  "automate.change": {
+    en: "{action, select, resume {Resume} other {Remove}} {id}",
+    zh: "{action, select, resume {恢复} other {删除}} {id}",
+  },
+  "automate.terms": {
+    en: "Approval: {limits}{quiet, select, true {; reports only changes and trouble} other {}}",
+    zh: "批准方式：{limits}{quiet, select, true {；只报告变更和问题} other {}}",
+  },
+  "automate.hook": { en: "Add a webhook", zh: "添加 Webhook" },
+  "automate.schedule": { en: "Schedule: {words} ({timezone})", zh: "定时任务：{words}（{timezone}）" },
+  "automate.nextRuns": { en: "Next runs: {times}", zh: "接下来的运行：{times}" },
+  "automate.dryRun": { en: "Dry run, as of now. {title}", zh: "按当前数据试运行：{title}" },
+  "automate.prompt": { en: "Prompt", zh: "指令" },
+  "automate.recipe": { en: "Recipe", zh: "配方" },
 } satisfies Catalogue;

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import type { Limits } from "../../jobs/index.ts";
-import type { Unattended } from "../../jobs/schedules/index.ts";
+import { timingIn, type Unattended } from "../../jobs/schedules/index.ts";
+import { type Message, message, worded } from "../../messages/index.ts";
 import { riskOf as riskOfSkill } from "../../skills/index.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question, Risk } from "../policy.ts";
@@ -70,33 +71,39 @@ async function riskOf(parts: ToolParts, call: Call, context: ToolContext): Promi
   if (call.action === "pause") return { kind: "operator" };
   const item = [...parts.schedules.list(), ...parts.hooks.list()].find(({ id }) => id === call.id);
   if (!item) throw new InputError(`There is no schedule or hook "${call.id}". List them to see their ids.`);
-  const title = `${call.action === "resume" ? "Resume" : "Remove"} ${call.id}`;
-  return { kind: "ask", question: { title, level: "moderate", lines: [unattendedLine(item, parts.timezone)] } };
+  const { language, timezone } = parts.locales.in(context.caller.conversation);
+  const title = worded(message("automate.change", { action: call.action, id: call.id }), language);
+  return {
+    kind: "ask",
+    question: { title, level: "moderate", lines: [unattendedLine(item, timezone, false, language)] },
+  };
 }
 
 async function describeAddition(parts: ToolParts, call: Addition, { caller, signal }: ToolContext): Promise<Question> {
   const { schedules, hooks, jobs } = parts;
   const spec = approvedBy(caller.person, call);
   const { work } = spec;
+  const { language } = parts.locales.in(caller.conversation);
+  const say = (text: Message): string => worded(text, language);
   const fields =
     "prompt" in work
-      ? [{ name: "Prompt", value: work.prompt }]
-      : [...fieldsOf(work.inputs), { name: "Recipe", value: exactly(work.bundle.recipe) }];
-  const terms = `Approval: ${limitsLine(call.limits)}${spec.quiet ? "; reports only changes and trouble" : ""}`;
+      ? [{ name: say(message("automate.prompt")), value: work.prompt }]
+      : [...fieldsOf(work.inputs), { name: say(message("automate.recipe")), value: exactly(work.bundle.recipe) }];
+  const terms = say(message("automate.terms", { limits: limitsLine(call.limits, language), quiet: `${spec.quiet}` }));
   if (call.action === "hook") {
     hooks.check(spec);
-    return { title: "Add a webhook", level: "moderate", lines: [terms, ...callLines(work)], fields };
+    return { title: say(message("automate.hook")), level: "moderate", lines: [terms, ...callLines(work)], fields };
   }
-  const { words, timezone, nextInWords } = schedules.describe({ ...spec, cron: call.cron });
-  const title = `Schedule: ${words} (${timezone})`;
-  const lines = [`Next runs: ${nextInWords.join("; ")}`, terms];
+  const { words, timezone, nextInWords } = timingIn(schedules.describe({ ...spec, cron: call.cron }), language);
+  const title = say(message("automate.schedule", { words, timezone }));
+  const lines = [say(message("automate.nextRuns", { times: nextInWords.join("; ") })), terms];
   // A dry run would make the reads that need approval.
   if ("prompt" in work || guardedReads(work.bundle).length > 0) {
     return { title, level: "moderate", lines: [...lines, ...callLines(work)], fields };
   }
   const job = await jobs.plan({ ...spec, ...work, dryRun: true }, signal);
   const dry = describePlan(job, jobs.preview(job.id), "the dry run");
-  const dryRun = `Dry run, as of now. ${dry.title}`;
+  const dryRun = say(message("automate.dryRun", { title: dry.title }));
   const level = dry.level === "dangerous" ? dry.level : "moderate";
   return { ...dry, title, level, lines: [...lines, dryRun, ...(dry.lines ?? [])], fields };
 }

@@ -1,28 +1,47 @@
 import type { Hook } from "../../jobs/hooks/index.ts";
 import type { Limits } from "../../jobs/index.ts";
-import type { Schedule } from "../../jobs/schedules/index.ts";
-import { counted, oneLine, timeIn } from "./values.ts";
+import { type Schedule, timingIn } from "../../jobs/schedules/index.ts";
+import { type Language, message, worded } from "../../messages/index.ts";
+import { oneLine, timeIn } from "./values.ts";
 
-export function limitsLine(limits: Limits | undefined): string {
-  if (!limits) return "each run asks for approval";
-  const change = limits.maxChange === undefined ? "" : ` and a change of ${limits.maxChange}`;
-  return `runs by itself up to ${counted(limits.maxRows, "row")}${change}`;
+export function limitsLine(limits: Limits | undefined, language?: Language): string {
+  const change = `${limits?.maxChange ?? "any"}`;
+  return worded(limits ? message("limits.auto", { rows: limits.maxRows, change }) : message("limits.none"), language);
 }
 
-export function stoppedLine({ stoppedBy = {} }: Schedule | Hook): string | undefined {
-  return Object.entries(stoppedBy).map(([toolkit, how]) => `the toolkit ${toolkit} was ${how}`)[0];
+export function stoppedLine({ stoppedBy = {} }: Schedule | Hook, language?: Language): string | undefined {
+  return Object.entries(stoppedBy).map(([toolkit, how]) =>
+    worded(message("listed.toolkit", { toolkit, how }), language),
+  )[0];
 }
 
-export function unattendedLine(item: Schedule | Hook, timezone: string, reportIsMissing = false): string {
-  const { id, title, auto, last } = item;
-  const when =
-    "path" in item
-      ? [`POST ${item.path}`, item.state === "paused" && item.state]
-      : [`${item.words} (${item.timezone})`, item.state === "active" ? `next ${item.nextInWords[0]}` : item.state];
-  const problem =
-    stoppedLine(item) ?? last?.problem ?? (reportIsMissing ? "its report has not been delivered" : undefined);
+export function unattendedLine(
+  item: Schedule | Hook,
+  timezone: string,
+  reportIsMissing = false,
+  language?: Language,
+): string {
+  const { id, title, auto, last, state } = item;
+  const missing = reportIsMissing ? worded(message("listed.reportMissing"), language) : undefined;
+  const problem = stoppedLine(item, language) ?? last?.problem ?? missing;
+  const time = last && timeIn(timezone, Date.parse(last.at), language);
   const lastRun =
-    last && ["last", timeIn(timezone, Date.parse(last.at)), last.job, last.state].filter(Boolean).join(" ");
-  const warning = problem && `⚠️ ${oneLine(problem, 200)}`;
-  return [id, oneLine(title, 80), ...when, limitsLine(auto?.limits), lastRun, warning].filter(Boolean).join(" · ");
+    last && worded(message("listed.last", { time, job: last.job ?? "", state: last.state ?? "none" }), language);
+  return [
+    id,
+    oneLine(title, 80),
+    ...("path" in item ? [`POST ${item.path}`] : whenOf(item, language)),
+    state !== "active" && worded(message("listed.state", { state }), language),
+    limitsLine(auto?.limits, language),
+    lastRun?.trim(),
+    problem && `⚠️ ${oneLine(problem, 200)}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function whenOf(schedule: Schedule, language?: Language): (string | undefined)[] {
+  const { words, timezone, nextInWords } = timingIn(schedule, language);
+  const [time] = nextInWords;
+  return [`${words} (${timezone})`, time && worded(message("listed.next", { time }), language)];
 }
