@@ -1,5 +1,6 @@
 import type { Clock } from "../clock.ts";
 import type { Log } from "../config/log.ts";
+import { mask } from "../config/mask.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Db } from "../db/index.ts";
 import type { Browse, Caller, Toolbox } from "../tools/call.ts";
@@ -62,14 +63,14 @@ export class Agent {
   async consult(caller: Caller, instructions: string, data: string, signal: AbortSignal): Promise<string> {
     const messages: Message[] = [
       { role: "system", content: instructions },
-      { role: "user", content: data },
+      { role: "user", content: mask(data) },
     ];
     return (await this.#askFor(caller)(messages, [], { signal })).text;
   }
 
   /** Tells the model something at its next request, also in the middle of a turn. */
   note(conversation: string, text: string): void {
-    if (text.trim()) this.#history(conversation).append({ kind: "said", text });
+    if (text.trim()) this.#history(conversation).append({ kind: "said", text: mask(text) });
   }
 
   /** Forgets the history. The count of tokens stays. */

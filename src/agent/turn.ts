@@ -1,4 +1,5 @@
 import type { Attachment } from "../config/files.ts";
+import { mask } from "../config/mask.ts";
 import { PincerError } from "../errors.ts";
 import type { Caller, Toolbox, ToolResult } from "../tools/call.ts";
 import { type Answered, messagesOf } from "./exchange.ts";
@@ -148,7 +149,7 @@ export class Turn {
   }
 }
 
-/** A tool message has no status, so the text has to show a failure. */
+/** What the model reads of a result. A tool message has no status, so the text has to show a failure. */
 export function resultText({ status, text }: ToolResult): string {
-  return status === "error" && !/^error\b/i.test(text) ? `Error: ${text}` : text;
+  return mask(status === "error" && !/^error\b/i.test(text) ? `Error: ${text}` : text);
 }

@@ -1,3 +1,4 @@
+import { mask } from "../config/mask.ts";
 import type { ToolResult } from "../tools/call.ts";
 import { isChat } from "./conversations.ts";
 import { sendPrivately } from "./login.ts";
@@ -48,6 +49,6 @@ export function goOnFrom(context: Context, words: string, result: ToolResult): v
   const { conversation, person, profile } = context.caller;
   showResult(context, result, true);
   if (result.status === "waiting") return;
-  const text = `${words}\n${result.text}`;
+  const text = mask(`${words}\n${result.text}`);
   context.queue.add(conversation, person, { kind: "outcome", text, image: result.image, profile });
 }

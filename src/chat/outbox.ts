@@ -1,5 +1,6 @@
 import { and, asc, count, desc, eq, gt, isNotNull, lt, max, or, sql } from "drizzle-orm";
 import { type Clock, DAY, MINUTE } from "../clock.ts";
+import { mask } from "../config/mask.ts";
 import type { Db } from "../db/index.ts";
 import { outbox } from "../db/schema/chat.ts";
 import { type Language, type Text, worded } from "../messages/index.ts";
@@ -43,7 +44,9 @@ export class Outbox {
   }
 
   /** Posts a message, or edits the one that was posted under `key`. */
-  post(conversation: string, message: Message, key?: string): void {
+  post(conversation: string, given: Message, key?: string): void {
+    // A plain text may be a link or a hook's secret that is meant for this person.
+    const message = given.kind === "card" || given.kind === "steps" ? mask(given) : given;
     const earlier = key === undefined ? undefined : this.find(key);
     if (earlier && JSON.stringify(earlier.message) === JSON.stringify(message)) return;
     const change = { message, revision: ++this.#revision, pending: true, background: this.#background };

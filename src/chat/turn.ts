@@ -1,5 +1,5 @@
 import type { AgentEvent } from "../agent/index.ts";
-import type { Attachment } from "../config/files.ts";
+import { type Attachment, saveFile } from "../config/files.ts";
 import { isRecord } from "../expressions/index.ts";
 import { message } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
@@ -14,6 +14,8 @@ import type { Context } from "./parts.ts";
 // A reply that is done by then arrives in one piece.
 const STREAM_EVERY_MS = 400;
 const LONGEST_DETAIL = 4000;
+/** About three messages. The whole of a longer reply comes as a file. */
+const LONGEST_SHOWN = 12_000;
 
 interface TurnInput {
   text: string;
@@ -30,6 +32,7 @@ export async function runTurn(context: Context, input: TurnInput): Promise<boole
   try {
     const { agent, caller, signal, outbox } = context;
     const { end } = await agent.turn(caller, input, { signal, onEvent, commandPrefix: commandIn(context, "") });
+    view.attachLongReply();
     if (end === "steps") outbox.say(caller.conversation, message("chat.stepLimit"));
     return end === "waiting" || held.left.length > 0;
   } finally {
@@ -84,6 +87,14 @@ class TurnView {
     showResult(this.context, result, true);
   }
 
+  attachLongReply(): void {
+    const { outbox, caller, home } = this.context;
+    const text = this.#draft?.text ?? "";
+    if (text.length <= LONGEST_SHOWN) return;
+    this.#postDraft();
+    outbox.post(caller.conversation, { kind: "file", file: saveFile(home, "document", "reply.md", text) });
+  }
+
   end(): void {
     this.#postDraft();
     for (const step of this.#steps) if (step.state === "running") step.state = "error";
@@ -107,7 +118,9 @@ class TurnView {
   #postDraft(): void {
     const { outbox, caller, task } = this.context;
     if (!this.#draft?.text.trim()) return;
-    outbox.post(caller.conversation, { kind: "markdown", text: this.#draft.text }, `turn:${task}:${this.#draft.step}`);
+    const { text, step } = this.#draft;
+    const shown = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN).toWellFormed()}…` : text;
+    outbox.post(caller.conversation, { kind: "markdown", text: shown }, `turn:${task}:${step}`);
   }
 
   #postSteps(): void {

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { addressOf, type TabSet } from "../../browser/tabs/index.ts";
+import { MASK, mask } from "../../config/mask.ts";
 import { InputError, PincerError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import {
   type ActionCall,
   browserToolDescription,
@@ -65,6 +67,7 @@ async function prepare(parts: ToolParts, args: Arguments, { caller, signal }: To
     throw new InputError(`${call.action.name} is only for the command line. Use an action from the tool's list.`);
   }
   if (call.action.risk === "read") return { args, risk: { kind: "none" } };
+  if (JSON.stringify(args).includes(MASK)) throw new InputError(message("browser.maskedText"));
   const shown = await describeAction(call, tabsOf(parts, caller), signal);
   const { title, fields, site, opens } = shown;
   const where = site ? ` on ${hostOf(site)}` : "";
@@ -113,7 +116,7 @@ async function run(parts: ToolParts, page: PageCall, context: ToolContext, scree
   const check = approver ? requireUnchanged : requireSameSite;
   const checked = shown ? checkedFirst(call, () => check(call, shown, tabs, signal)) : call;
   try {
-    const { text, data, image, files } = await runAction(checked, {
+    const result = await runAction(checked, {
       tabs,
       home: parts.home,
       signal,
@@ -121,6 +124,8 @@ async function run(parts: ToolParts, page: PageCall, context: ToolContext, scree
       browse: () => Promise.reject(new PincerError("ai_browse cannot be part of another action.")),
       uploadable: (name) => parts.files.get(caller.conversation, page.uploads?.[name] ?? name).path,
     });
+    // Reading cookies or running a script is approved for what it gives.
+    const { text, data, image, files } = call.action.risk === "always" ? result : mask(result);
     if (call.action.name === "get_table") {
       const { datastore } = parts;
       return { text: datastore.describe(caller.conversation, datastore.put(caller.conversation, "table", data)), data };
