@@ -29,6 +29,16 @@ const edit = z
   })
   .partial();
 
+const newProduct = edit.extend({ sku: z.string().min(1), title: z.string().min(1) });
+const manyIds = z.array(z.coerce.number<string>().int()).max(LARGEST_PAGE);
+const manyEdits = z.strictObject({ products: z.array(edit.extend({ id: z.int() })).max(LARGEST_PAGE) });
+
+function changesOf({ startsAt, ...fields }: z.output<typeof edit>): Partial<Product> {
+  return startsAt === undefined ? fields : { ...fields, sale: { startsAt } };
+}
+
+const bodyOf = (c: Context): Promise<unknown> => c.req.json().catch(() => undefined);
+
 function refuse(status: 401 | 403 | 404 | 422, message: string): never {
   throw new HTTPException(status, { res: Response.json({ errors: [{ message }] }, { status }) });
 }
@@ -58,10 +68,26 @@ export function productsApi(catalogue: Catalogue, sessions: Sessions): Hono {
       const found = catalogue.list(filter);
       return c.json({ count: found.length, page, products: found.slice((page - 1) * size, page * size) });
     })
+    .post("/", async (c) => {
+      const { sku, title, ...rest } = parse(newProduct, await bodyOf(c));
+      if (catalogue.list({ sku }).length > 0) refuse(422, `sku ${sku} is taken`);
+      return c.json({ product: catalogue.add({ ...changesOf(rest), sku, title }) }, 201);
+    })
+    .get("/batch", (c) => {
+      const ids = parse(manyIds, c.req.query("ids")?.split(","));
+      return c.json({ products: ids.flatMap((id) => catalogue.find(id) ?? []) });
+    })
+    .patch("/batch", async (c) => {
+      // Every edit is checked before the first is made, so a refused batch changes nothing.
+      const edits = parse(manyEdits, await bodyOf(c)).products.map(({ id, ...fields }) => ({
+        product: catalogue.find(id) ?? refuse(422, `There is no product ${id}`),
+        changes: changesOf(fields),
+      }));
+      return c.json({ products: edits.map(({ product, changes }) => catalogue.update(product, changes)) });
+    })
     .get("/:id", (c) => c.json({ product: productOf(c) }))
     .patch("/:id", async (c) => {
-      const { startsAt, ...fields } = parse(edit, await c.req.json().catch(() => undefined));
-      const changes = startsAt === undefined ? fields : { ...fields, sale: { startsAt } };
+      const changes = changesOf(parse(edit, await bodyOf(c)));
       return c.json({ product: catalogue.update(productOf(c), changes) });
     })
     .delete("/:id", (c) => {

@@ -12,9 +12,11 @@ interface Filter {
 export class Catalogue {
   readonly #products = new Map<number, Product>();
   readonly #clock: Clock;
+  #lastId: number;
 
   constructor(size: number, clock: Clock) {
     this.#clock = clock;
+    this.#lastId = size;
     for (let id = 1; id <= size; id++) this.#products.set(id, sampleProduct(id));
   }
 
@@ -32,6 +34,24 @@ export class Catalogue {
         (!words || `${product.title} ${product.sku}`.toLowerCase().includes(words)),
     );
     return sort === "updated" ? found.sort(latestFirst) : found;
+  }
+
+  /** An id is never used twice, not even after a delete. */
+  add(fields: Pick<Product, "sku" | "title"> & Partial<Product>): Product {
+    const { sku, title } = fields;
+    const product: Product = {
+      id: ++this.#lastId,
+      sku,
+      title,
+      status: "active",
+      tags: [],
+      price: 0,
+      stock: 0,
+      sale: { startsAt: null },
+      updatedAt: "",
+    };
+    this.#products.set(product.id, product);
+    return this.update(product, fields);
   }
 
   update(product: Product, changes: Partial<Product>): Product {

@@ -33,7 +33,7 @@ export class Secrets {
   /** `refused` is a token that the site has just turned down. */
   async valueFor(name: string, oauth: Auth["oauth"], url: URL, refused: readonly string[]): Promise<string> {
     const secret = this.#read(name, url);
-    if (!oauth) return secret;
+    if (!oauth || (oauth.orToken && !secret.includes(":"))) return secret;
     const tokenUrl = new URL(oauth.tokenUrl, url);
     this.#read(name, tokenUrl);
     const key = `${name} ${tokenUrl} ${oauth.scope}`;

@@ -30,7 +30,11 @@ const authSchema = z
       .optional(),
     optional: z.boolean().optional().describe("Where the secret is not set, calls go without it"),
     oauth: z
-      .object({ tokenUrl: z.string().min(1), scope: z.string().optional() })
+      .object({
+        tokenUrl: z.string().min(1),
+        scope: z.string().optional(),
+        orToken: z.boolean().optional().describe("A secret with no colon is a token already"),
+      })
       .optional()
       .describe("Trades the secret, CLIENT_ID:CLIENT_SECRET, for a token"),
     path: name.describe("Where the token lies, if the value is JSON"),
