@@ -120,7 +120,30 @@ test("history and tabs are the client's own, and its tabs close when it leaves",
   await until(async () => (await openTabs()) === before);
   expect(await mcp.call("browser_get_url")).toBe(`${site.url}/next`);
   await mcp.call("browser_close");
-  expect(await mcp.call("browser_tabs", { action: "list" })).toBe("No tab is open.");
+  expect(await mcp.call("browser_tabs", { action: "list" })).toMatch(/^- 0: t\d+ \(current\) .*about:blank$/);
+});
+
+test("a script's result goes to the file that is named as JSON, with no note and no download in its place", async () => {
+  await open();
+  const script = `() => {
+    Object.assign(document.createElement("a"), { href: "data:,x", download: "x.txt" }).click();
+    window.open("about:blank");
+    const order = { lines: [1] };
+    order.self = order;
+    return new Promise((resolve) => setTimeout(resolve, 500, order));
+  }`;
+  await mcp.call("browser_evaluate", { function: script, filename: "out/order.json" });
+  const saved = await Bun.file(join(pincer.home.root, "out/order.json")).text();
+  expect(saved).toBe(JSON.stringify({ lines: [1], self: "[Circular]" }, null, 2));
+  await mcp.call("browser_close");
+});
+
+test("the pointer goes to points of the viewport", async () => {
+  await open();
+  await evaluate("(window.ups = [], onmouseup = ({ x, y }) => ups.push([x, y]), 0)");
+  await mcp.call("browser_mouse_click_xy", { x: 3, y: 4 });
+  await mcp.call("browser_mouse_drag_xy", { startX: 2, startY: 2, endX: 5, endY: 300 });
+  expect((await evaluate("ups")).join(" ")).toBe("3,4 5,300");
 });
 
 test.each([

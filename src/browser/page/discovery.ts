@@ -1,7 +1,8 @@
-import type { Protocol } from "puppeteer-core";
-import { asDocumentGone, type World } from "./world.ts";
+import type { CDPSession, Protocol } from "puppeteer-core";
+import { asDocumentGone, type Handle, type World } from "./world.ts";
 
 const POINTER_EVENTS = new Set(["click", "dblclick", "mousedown", "pointerdown", "mouseenter", "mouseover", "drop"]);
+const RELEASE_EVENTS = new Set(["mouseup", "pointerup", "drop"]);
 const MOST_LISTENERS_AT_ONCE = 500;
 
 function* closedRootsIn(node: Protocol.DOM.Node): Generator<number> {
@@ -17,12 +18,27 @@ async function closedRoots({ client, documentId: objectId }: World): Promise<num
   return [...closedRootsIn(node)];
 }
 
-async function pointerListeners({ client, documentId }: World): Promise<number[]> {
+async function listenersOf(
+  client: CDPSession,
+  { backendNodeId }: Protocol.DOM.Node,
+  depth: number,
+): Promise<Protocol.DOMDebugger.EventListener[]> {
   // Asked through an isolated world's handle, Chrome answers, and the tab crashes later.
-  const { node } = await client.send("DOM.describeNode", { objectId: documentId });
-  const { objectId = "" } = (await client.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object;
-  const { listeners } = await client.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
+  const { objectId = "" } = (await client.send("DOM.resolveNode", { backendNodeId })).object;
+  const { listeners } = await client.send("DOMDebugger.getEventListeners", { objectId, depth, pierce: true });
   client.send("Runtime.releaseObject", { objectId }).catch(() => undefined);
+  return listeners;
+}
+
+/** Whether an element itself listens for the end of a drag. */
+export async function takesRelease({ world, id }: Handle): Promise<boolean> {
+  const listeners = await listenersOf(world.client, await world.node(id), 1).catch(asDocumentGone);
+  return listeners.some(({ type }) => RELEASE_EVENTS.has(type));
+}
+
+async function pointerListeners({ client, documentId }: World): Promise<number[]> {
+  const { node } = await client.send("DOM.describeNode", { objectId: documentId });
+  const listeners = await listenersOf(client, node, -1);
   return listeners.flatMap(({ type, backendNodeId }) =>
     backendNodeId && POINTER_EVENTS.has(type) ? [backendNodeId] : [],
   );

@@ -1,5 +1,6 @@
 import type { CDPSession } from "puppeteer-core";
 import { InputError } from "../../errors.ts";
+import { takesRelease } from "./discovery.ts";
 import type { Frames } from "./frames.ts";
 import type { Facts } from "./inside/index.ts";
 import type { Aim, Needs, Point } from "./inside/pointer.ts";
@@ -11,6 +12,7 @@ import { DocumentGoneError, type Handle, StaleError } from "./world.ts";
 
 const RECHECK_MS = 50;
 const PRESS_WATCH_MS = 5000;
+const LONGEST_QUOTED = 300;
 const TRUE = /^(true|yes|on|checked|1)$/i;
 const FALSE = /^(false|no|off|unchecked|0)$/i;
 
@@ -25,21 +27,27 @@ const isBlocked = (outcome: object): outcome is Blocked => "obstacle" in outcome
 
 /** One element for the length of one action, and the input that it can be given. */
 export class PageElement {
+  /** The value that `fill` or `select` gave it. */
+  #given?: string;
+
   constructor(
     readonly handle: Handle,
     readonly facts: Facts & { site?: string },
     private readonly surroundings: Surroundings,
+    /** The point that the pointer goes to, from its top left corner. */
+    private readonly offset?: Point,
   ) {}
 
   get description(): string {
     const { label, row } = this.facts;
-    return row ? `${label} in ${quote(row)}` : label;
+    const at = this.offset ? ` at ${Math.round(this.offset.x)},${Math.round(this.offset.y)}` : "";
+    return (row ? `${label} in ${quote(row)}` : label) + at;
   }
 
   async click(press: Press = {}, onAimed?: (point: Point) => void): Promise<void> {
     const { world, id } = this.handle;
     await this.#whenReady(async (inTime) => {
-      const needs = { enabled: true, still: inTime };
+      const needs = { enabled: true, still: inTime, offset: this.offset };
       const isFramed = world.frame.parentFrame() !== null;
       const aim = await (isFramed ? this.#aim(needs) : world.call("aimAndWatch", id, needs, PRESS_WATCH_MS));
       if (isBlocked(aim)) return aim;
@@ -58,8 +66,17 @@ export class PageElement {
   }
 
   async dragTo(destination: PageElement): Promise<void> {
-    await destination.#point();
-    await dragMouse(this.#input, await this.#point(), () => destination.#point());
+    const { world, id } = destination.handle;
+    const hollow = !(await takesRelease(destination.handle));
+    await world.call("pin", id);
+    try {
+      // A drop zone may show only during a drag.
+      if (destination.facts.visible) await destination.#point(hollow);
+      const straight = this.offset !== undefined && destination.offset !== undefined;
+      await dragMouse(this.#input, await this.#point(), () => destination.#point(hollow), { straight });
+    } finally {
+      await world.call("pin", null).catch((error) => this.#unlessLeft(error));
+    }
   }
 
   async focus(): Promise<void> {
@@ -67,7 +84,7 @@ export class PageElement {
     await this.#whenReady(async () => ((await world.call("focus", id)) ? {} : { obstacle: "does not take the focus" }));
   }
 
-  /** Gives any kind of field a value: text, an option's label, or true or false. */
+  /** Gives any kind of field a value: text, an option's label, or true or false. `mismatch` tells whether it stayed. */
   async fill(text: string, { slowly = false } = {}): Promise<void> {
     const { world, id } = this.handle;
     const { frames, signal } = this.surroundings;
@@ -75,13 +92,30 @@ export class PageElement {
     if (kind === "select") return void (await this.select([text]));
     if (kind === "toggle" || kind === "radio") return this.#toggle(text, kind === "radio");
     const { typed } = await this.#whenReady(() => world.call("prepareTyping", id, text));
+    this.#given = text;
     signal.throwIfAborted();
     if (!typed) await typeText(frames.page, text, slowly, signal);
   }
 
   async select(values: string[]): Promise<string[]> {
     const { world, id } = this.handle;
-    return (await this.#whenReady(() => world.call("select", id, values))).labels;
+    const { labels } = await this.#whenReady(() => world.call("select", id, values));
+    this.#given = labels.join(", ");
+    return labels;
+  }
+
+  /** Says what the field holds, if a limit, mask or script has changed what it was given. */
+  async mismatch(): Promise<string | undefined> {
+    const { world, id } = this.handle;
+    const given = this.#given;
+    if (given === undefined) return undefined;
+    const held = await world.call("heldInstead", id, given).catch((error) => this.#unlessLeft(error));
+    if (typeof held !== "string") return undefined;
+    const lengths = `${held.length} characters, where ${given.length} were given`;
+    if (this.facts.secret) return `${this.description} holds something else: ${lengths}.`;
+    if (Math.max(held.length, given.length) <= LONGEST_QUOTED)
+      return `${this.description} holds ${quote(held)}, not ${quote(given)}.`;
+    return `${this.description} holds something else: ${lengths}. It ends in ${quote(held.slice(-LONGEST_QUOTED / 2))}.`;
   }
 
   async #toggle(text: string, isRadio: boolean): Promise<void> {
@@ -111,8 +145,9 @@ export class PageElement {
     throw error;
   }
 
-  async #point(): Promise<Point> {
-    return (await this.#whenReady((inTime) => this.#aim({ enabled: false, still: inTime }))).point;
+  async #point(hollow = false): Promise<Point> {
+    const { offset } = this;
+    return (await this.#whenReady((inTime) => this.#aim({ enabled: false, still: inTime, offset, hollow }))).point;
   }
 
   async #aim(needs: Needs): Promise<Aim> {
@@ -123,7 +158,9 @@ export class PageElement {
     if (isBlocked(aim) || owners.length === 0) return aim;
     // Chrome routes the mouse between frames by what it last drew, which lags behind a scroll.
     await moveMouse(this.#input, aim.point);
-    return (await world.call("isHovered", id)) ? aim : { obstacle: "cannot be reached by the pointer" };
+    return (await world.call("isHovered", id, needs.hollow === true))
+      ? aim
+      : { obstacle: "cannot be reached by the pointer" };
   }
 
   /** `inTime` turns false halfway, so that an element that pulses for ever is taken as it is. */

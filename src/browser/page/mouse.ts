@@ -33,7 +33,12 @@ export async function clickAt(client: CDPSession, point: Point, press: Press): P
 }
 
 /** Works for native drag and drop, which Chrome hands to the debugger, and for pages that follow the mouse. */
-export async function dragMouse(client: CDPSession, from: Point, destination: () => Promise<Point>): Promise<void> {
+export async function dragMouse(
+  client: CDPSession,
+  from: Point,
+  destination: () => Promise<Point>,
+  { straight = false } = {},
+): Promise<void> {
   let data: Protocol.Input.DragData | undefined;
   const intercept = (event: Protocol.Input.DragInterceptedEvent): void => {
     data = event.data;
@@ -53,7 +58,7 @@ export async function dragMouse(client: CDPSession, from: Point, destination: ()
     await moveMouse(client, from);
     await send(client, { type: "mousePressed", ...from, ...held, clickCount: 1 });
     // The drag has to begin before the page scrolls to its destination.
-    await glide({ x: from.x + 10, y: from.y + 5 });
+    if (!straight) await glide({ x: from.x + 10, y: from.y + 5 });
     await glide(await destination());
     for (const type of ["dragEnter", "dragOver", "drop"] as const) {
       if (data) await client.send("Input.dispatchDragEvent", { type, ...at, data });

@@ -1,7 +1,16 @@
+import type { Point } from "./inside/pointer.ts";
 import type { Handle, World } from "./world.ts";
 
 /** `e12`, `@e12`, a mark's `12`, and what a model copies from a snapshot line. */
 const REF = /^\[?(?:ref=)?@?e?(\d+)\]?$/;
+
+const POINT = /^(?:(.+?)\s*@\s*)?(\d+(?:\.\d+)?)\s*,\s*(\d+(?:\.\d+)?)$/s;
+
+/** `120,340` is a point of the viewport, and `e12@20,30` one of an element. */
+export function pointIn(target: string): { element?: string; point: Point } | undefined {
+  const [, element, x, y] = POINT.exec(target.trim()) ?? [];
+  return x === undefined ? undefined : { element, point: { x: Number(x), y: Number(y) } };
+}
 
 export function refNumber(target: string): number | undefined {
   const digits = REF.exec(target.trim())?.[1];

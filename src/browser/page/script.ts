@@ -8,11 +8,21 @@ type Outcome = Protocol.Runtime.EvaluateResponse;
 /** Runs in the page: calls a function, awaits a promise, and makes JSON of what `JSON.stringify` would lose. */
 async function finish(result: unknown, element?: unknown): Promise<string | undefined> {
   const value = await (typeof result === "function" ? result(element) : result);
-  return JSON.stringify(value, (_key, part) => {
+  const plain = (part: unknown): unknown => {
     if (part instanceof Element) return part.outerHTML;
-    if (part instanceof Error || typeof part === "bigint") return String(part);
+    if (part instanceof Window) return "[Window]";
+    if (part instanceof Error || part instanceof RegExp || typeof part === "bigint") return String(part);
     if (part instanceof Map) return Object.fromEntries(part);
     return part instanceof Set || part instanceof NodeList || part instanceof HTMLCollection ? [...part] : part;
+  };
+  // The objects that are being written, outermost first.
+  const open: { source: unknown; written: unknown }[] = [];
+  return JSON.stringify(value, function (this: unknown, _key, source) {
+    while (open.length > 0 && open.at(-1)?.written !== this) open.pop();
+    if (open.some((outer) => outer.source === source)) return "[Circular]";
+    const written = plain(source);
+    if (typeof written === "object" && written !== null) open.push({ source, written });
+    return written;
   });
 }
 

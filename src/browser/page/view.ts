@@ -3,10 +3,11 @@ import { changesText } from "./changes.ts";
 import { Discovery } from "./discovery.ts";
 import { PageElement } from "./element.ts";
 import { type Frames, siteOf } from "./frames.ts";
+import type { Point } from "./inside/pointer.ts";
 import { quote } from "./lines.ts";
 import { acrossDocuments } from "./patience.ts";
 import { type Line, type Reading, read, type Scope } from "./reading.ts";
-import { Refs, refNumber } from "./refs.ts";
+import { pointIn, Refs, refNumber } from "./refs.ts";
 import { heading, type Selection, snapshotText } from "./snapshot.ts";
 import { type Handle, StaleError, type World } from "./world.ts";
 
@@ -75,18 +76,26 @@ export class View {
     return before.url === after.url && before.title === after.title ? changes : `${heading(after)}\n${changes}`;
   }
 
-  /** The one element that a ref or a CSS selector names. */
-  async element(target: string, signal: AbortSignal): Promise<PageElement> {
+  /** The one element that a ref, a CSS selector or a point names. */
+  async element(named: string, signal: AbortSignal): Promise<PageElement> {
+    const spot = pointIn(named);
+    if (spot && !spot.element) return this.#atPoint(await this.frames.main(), spot.point, signal);
+    const target = spot?.element ?? named;
     const number = refNumber(target);
     const handle = number === undefined ? await this.#only(target, signal) : this.#refs.find(number);
     if (!handle) throw new StaleError(`There is no e${number} on this page: a ref ends with its element.`);
-    return this.at(handle, signal);
+    return this.at(handle, signal, spot?.point);
   }
 
-  async at(handle: Handle, signal: AbortSignal): Promise<PageElement> {
+  async at(handle: Handle, signal: AbortSignal, offset?: Point): Promise<PageElement> {
     const facts = await handle.world.call("facts", handle.id);
     const site = siteOf(handle.world.frame);
-    return new PageElement(handle, { ...facts, site }, { frames: this.frames, patienceMs: this.patienceMs, signal });
+    return new PageElement(
+      handle,
+      { ...facts, site },
+      { frames: this.frames, patienceMs: this.patienceMs, signal },
+      offset,
+    );
   }
 
   /** The elements that a selector matches now, in every frame and shadow root. */
@@ -115,6 +124,13 @@ export class View {
       if (found !== undefined || this.frames.clock.now() >= end) return found;
       await acrossDocuments(async () => (await this.frames.main()).call("nextChange", RECHECK_MS));
     }
+  }
+
+  async #atPoint(world: World, point: Point, signal: AbortSignal): Promise<PageElement> {
+    const { id, offset, frame } = await world.call("spotAt", point);
+    return frame
+      ? this.#atPoint(await this.frames.inside({ world, id }), offset, signal)
+      : this.at({ world, id }, signal, offset);
   }
 
   async #only(selector: string, signal: AbortSignal): Promise<Handle> {

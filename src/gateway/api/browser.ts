@@ -4,7 +4,7 @@ import { procedure } from "../../http/procedures.ts";
 import type { ActionResult } from "../../tools/browser/index.ts";
 import { type CommandSpec, commandSpecs } from "../browser/commands.ts";
 import { DirectBrowser } from "../browser/direct.ts";
-import { saveResult, withPaths } from "../browser/save.ts";
+import { saveResult, saveValue, withPaths } from "../browser/save.ts";
 import { browserSpecs, browserTool, filenameOf } from "../browser/tools.ts";
 import type { Parts } from "../parts.ts";
 import { cliCaller, id, mcpCall, mcpCaller, nothing, profile } from "./shared.ts";
@@ -40,7 +40,8 @@ export function browserProcedures(parts: Parts) {
       const tool = browserTool(name);
       const result = await new DirectBrowser(parts, mcpCaller(parts, client), folder).run(tool.toArgs(args), signal);
       const filename = filenameOf(tool, args);
-      const shown = filename ? saveResult(result, resolve(folder, filename)) : result;
+      const save = name === "browser_evaluate" ? saveValue : saveResult;
+      const shown = filename ? save(result, resolve(folder, filename)) : result;
       return { text: withPaths(shown), image: shown.image?.path };
     }),
     "browser.status": procedure(ofProfile, ({ profile }) => browsers.status(profile)),

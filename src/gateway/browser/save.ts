@@ -24,3 +24,10 @@ export function saveResult(result: ActionResult, place: string): ActionResult & 
 export function withPaths({ text, files = [] }: Pick<ActionResult, "text" | "files">): string {
   return [text, ...files.filter(({ path }) => !text.includes(path)).map(({ path }) => `File: ${path}`)].join("\n");
 }
+
+/** Saves a script's value as JSON. What else the script brought about, such as a download, stays in the result. */
+export function saveValue({ text, data, files }: ActionResult, path: string): ActionResult {
+  const saved = saveResult({ text: JSON.stringify(data, null, 2) ?? "undefined" }, path);
+  // The value is the text's first line.
+  return { text: [saved.text, ...text.split("\n").slice(1)].join("\n"), files };
+}

@@ -1,4 +1,5 @@
 import type { Action } from "./action.ts";
+import * as coordinates from "./actions/coordinates.ts";
 import * as emulation from "./actions/emulation.ts";
 import * as files from "./actions/files.ts";
 import * as forms from "./actions/forms.ts";
@@ -17,6 +18,7 @@ const groups = [
   reading,
   pictures,
   pointer,
+  coordinates,
   forms,
   files,
   waiting,

@@ -5,6 +5,7 @@ import { actions } from "./catalogue.ts";
 const offered = actions.filter((action) => action.offered);
 /** Arguments that MCP clients and the shell have, and that are not worth a model's tokens on every turn. */
 const UNLISTED = new Set([
+  "ensure",
   "format",
   "modifiers",
   "button",
@@ -15,7 +16,7 @@ const UNLISTED = new Set([
   "includeHeadings",
 ]);
 const HINTS: Record<string, string> = {
-  ref: "e12, or a mark's number",
+  ref: "e12, a mark's number, or a point: e12@20,30 in it, 120,340 on screen",
   selector: "CSS",
   search: "Only lines and rows with these words",
   page: "Of a long snapshot",

@@ -3,7 +3,12 @@ import type { PageElement } from "../../browser/page/index.ts";
 import type { Tab } from "../../browser/tabs/index.ts";
 import type { ActionContext } from "./action.ts";
 
-export const ref = z.string().min(1).describe("A ref such as e12, a mark's number, or a CSS selector");
+export const ref = z
+  .string()
+  .min(1)
+  .describe(
+    "A ref such as e12, a mark's number, a CSS selector, or a point: e12@20,30 in an element, 120,340 in the viewport",
+  );
 export const selector = z.string().min(1).describe("A CSS selector that matches one element, or a ref");
 
 /** How Playwright MCP names an element: `target`, or `ref` in its older releases. */

@@ -61,6 +61,11 @@ inEachMode((pages, mode) => {
     ["document.title // a comment", "Hi"],
     ["[new Set([1]), new Map([['a', 2n]]), document.querySelector('b')]", [[1], { a: "2" }, "<b>x</b>"]],
     ["undefined", undefined],
+    [
+      "const one = [1], loop = new Map([['a', one], ['b', one]]); return loop.set('c', [loop])",
+      { a: [1], b: [1], c: ["[Circular]"] },
+    ],
+    ["({ window, pattern: /a/ })", { window: "[Window]", pattern: "/a/" }],
   ])("the script %s gives its value", async (script, value) => {
     await pages.open("<title>Hi</title><b>x</b>");
     expect(await pages.value(script)).toEqual(value);
@@ -71,7 +76,6 @@ inEachMode((pages, mode) => {
     ["Promise.reject('no')", "The script threw no"],
     ["missing.value", "missing is not defined"],
     ["1 +* 2", "SyntaxError"],
-    ["const loop = {}; loop.loop = loop; return loop", "circular"],
     ["Bun.version", "Bun is not defined"],
   ])("the script %s is a clear error", async (script, message) => {
     expect(await pages.error("evaluate", { script })).toContain(message);

@@ -1,7 +1,8 @@
 import { edited, elementOf, Refusal } from "./registry.ts";
 import { isDisabled, isEditor, labelOf, optionsOf } from "./roles.ts";
+import { textOf } from "./text.ts";
 import { focusedElement, holds, isVisible, rootOf, tidy } from "./tree.ts";
-import { announceInput } from "./waiting.ts";
+import { announceInput, nextFrame } from "./waiting.ts";
 
 const PICKED_TYPES: Record<string, string> = {
   date: "2027-02-17",
@@ -15,6 +16,9 @@ const PICKED_TYPES: Record<string, string> = {
 const NOT_TYPED = /^(button|submit|reset|image|file|checkbox|radio|hidden)$/;
 const FIELD = "input:not([type=hidden]), textarea, select, [contenteditable]";
 const MOST_OPTIONS_NAMED = 60;
+
+/** Fields that were given a value. Typing may change a field's name, and so end its id. */
+const filled = new Map<number, WeakRef<Element>>();
 
 /** The field that an element stands for: itself, a label's control, or the only one that it wraps. */
 export function fieldOf(id: number): Element {
@@ -82,6 +86,7 @@ export function prepareTyping(id: number, text: string): { obstacle: string } | 
     return { obstacle: modal ? `is covered by ${labelOf(modal)}` : "does not take the focus" };
   }
   edited.add(field);
+  filled.set(id, new WeakRef(field));
   if (field instanceof HTMLInputElement && field.type in PICKED_TYPES) {
     pick(field, text);
     return { typed: true };
@@ -110,8 +115,29 @@ export function select(id: number, wanted: string[]): { obstacle: string } | { l
     const known = JSON.stringify(optionsOf(field, MOST_OPTIONS_NAMED));
     throw new Refusal(`${labelOf(field)} has no enabled option ${JSON.stringify(text)}. It has ${known}.`);
   });
+  filled.set(id, new WeakRef(field));
   field.focus();
   for (const option of options) option.selected = chosen.includes(option);
   announce(field);
   return { labels: chosen.map(({ label }) => label) };
+}
+
+/** What a field holds now in place of the text that it was given; nothing if it holds that text, or is gone. */
+export async function heldInstead(id: number, text: string): Promise<string | null> {
+  // A mask may do its work in a timer.
+  await Promise.all([nextFrame(), new Promise((resolve) => setTimeout(resolve))]);
+  const field = filled.get(id)?.deref();
+  filled.delete(id);
+  if (!field?.isConnected) return null;
+  if (field instanceof HTMLSelectElement) {
+    const held = [...field.selectedOptions].map(({ label }) => label).join(", ");
+    return held === text ? null : held;
+  }
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    const given = field.type === "color" ? text.toLowerCase() : text.replace(/\r\n?/g, "\n");
+    return field.value === given ? null : field.value;
+  }
+  // An editor has its own way with spaces and line breaks.
+  const held = textOf(field);
+  return held === tidy(text) ? null : held;
 }

@@ -1,15 +1,16 @@
 // This folder runs inside a page, in a world of its own that the page's scripts cannot see or alter.
-import { type FieldKind, fieldOf, focus, isChecked, kindOf, prepareTyping, select } from "./fields.ts";
+import { type FieldKind, fieldOf, focus, heldInstead, isChecked, kindOf, prepareTyping, select } from "./fields.ts";
 import { forgetPieces } from "./kept.ts";
 import { boxOf, drawMarks, highlight, reachableBoxes } from "./marks.ts";
 import { type Aim, aim, aimThrough, endWatch, frameOrigin, isHovered, type Needs, watchPress } from "./pointer.ts";
-import { elementOf, idOf, Refusal, rowTextOf, Stale } from "./registry.ts";
-import { isSecret, labelOf } from "./roles.ts";
+import { elementOf, idOf, pin, Refusal, rowTextOf, Stale } from "./registry.ts";
+import { isSecret, labelOf, listening } from "./roles.ts";
 import { scroll } from "./scrolling.ts";
+import { spotAt } from "./spots.ts";
 import { grids, proseOf } from "./text.ts";
 import { closest, focusedElement, isVisible, queryAll, rememberRoot, shorten } from "./tree.ts";
 import { nextChange, rest } from "./waiting.ts";
-import { listening, outline } from "./walk.ts";
+import { outline } from "./walk.ts";
 
 export interface Facts {
   label: string;
@@ -75,16 +76,19 @@ const methods = {
   facts,
   focus,
   focused,
+  heldInstead,
   highlight,
   isChecked,
   isHovered,
   nextChange,
+  pin,
   prepareTyping,
   query,
   reachableBoxes,
   rest,
   scroll,
   select,
+  spotAt,
   storage,
   watchPress,
   identity: () => ({ userAgent: navigator.userAgent, acceptLanguage: navigator.languages.join() }),

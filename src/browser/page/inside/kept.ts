@@ -31,7 +31,7 @@ export function forgetPieces(): void {
   pieces = new WeakMap();
 }
 
-/** Says so once. */
+/** Whether an element's attributes have changed since this was last asked. */
 export function wasRestyled(element: Element): boolean {
   return restyled.delete(element);
 }
@@ -41,16 +41,18 @@ export function isFarPiece({ top, bottom, height }: DOMRect): boolean {
 }
 
 export function checksOf(element: Element, style: CSSStyleDeclaration | undefined): Piece["checks"] {
-  if (style?.visibility !== "visible") return [() => !element.checkVisibility({ visibilityProperty: true })];
+  const shown = style?.visibility === "visible";
   // The observer does not see into shadow roots.
-  if (rootOf(element)) return [() => false];
-  if (!FIELD_TAGS.has(element.localName)) return [];
+  if (shown && rootOf(element)) return [() => false];
+  const checks = shown ? [] : [() => !element.checkVisibility({ visibilityProperty: true })];
+  // A hidden checkbox counts too, as its label shows its state.
+  if (!FIELD_TAGS.has(element.localName)) return checks;
   const state = (): string =>
     element instanceof HTMLSelectElement
       ? [...element.selectedOptions].map(({ index }) => index).join()
       : `${Reflect.get(element, "checked")} ${Reflect.get(element, "value")}`;
   const before = state();
-  return [() => state() === before];
+  return [...checks, () => state() === before];
 }
 
 export function keep(element: Element, piece: Piece): void {

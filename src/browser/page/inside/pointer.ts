@@ -1,6 +1,7 @@
-import { elementOf, lastBoxOf } from "./registry.ts";
-import { CONTROLS, isDisabled, labelOf, labelsOf, roleOf } from "./roles.ts";
+import { elementOf, lastBoxOf, Refusal } from "./registry.ts";
+import { CONTROLS, handlesPointer, isDisabled, labelOf, labelsOf, roleOf } from "./roles.ts";
 import { placements } from "./scrolling.ts";
+import { strokePoints } from "./strokes.ts";
 import { closest, elementAt, holds, isVisible } from "./tree.ts";
 import { announceInput, nextFrame } from "./waiting.ts";
 
@@ -17,6 +18,10 @@ export type Aim = { point: Point } | { obstacle: string };
 export interface Needs {
   enabled: boolean;
   still: boolean;
+  /** This very point, from the top left corner. */
+  offset?: Point;
+  /** A point within its bounds will do where the pointer passes through it, as through an unfilled shape. */
+  hollow?: boolean;
 }
 
 const SPOTS = [
@@ -48,7 +53,9 @@ function surfacesOf(element: Element): Element[] {
 /** Whether a press on `hit` goes to `element`, and not to another control that lies within it. */
 function reaches(element: Element, hit: Element | null, strictly = true): boolean {
   const isTarget = (other: Element): boolean => other === element || labelsOf(element).includes(other);
-  const first = closest(hit, (other) => isTarget(other) || (strictly && CONTROLS.has(roleOf(other) ?? "")));
+  const isControl = (other: Element): boolean =>
+    CONTROLS.has(roleOf(other) ?? "") || roleOf(other) === "iframe" || (!roleOf(element) && handlesPointer(other));
+  const first = closest(hit, (other) => isTarget(other) || (strictly && isControl(other)));
   return first !== undefined && isTarget(first);
 }
 
@@ -60,6 +67,36 @@ function* pointsOn(element: Element): Generator<Point> {
     if (width < 1 || height < 1) continue;
     for (const [across, down] of SPOTS) yield { x: left + width * across, y: top + height * down };
   }
+  yield* strokePoints(element);
+}
+
+/** The middle of an element, if nothing is there but what lies behind it. */
+function hollowPoint(element: Element): Point | undefined {
+  const point = pointsOn(element).next().value;
+  const hit = point && elementAt(point.x, point.y);
+  if (!hit) return undefined;
+  const drawing = element instanceof SVGElement ? element.ownerSVGElement : null;
+  return holds(hit, element) || (drawing && holds(drawing, hit)) ? point : undefined;
+}
+
+/** Only the element itself may be at the point: the card of a press names no other. */
+function aimAtOffset(element: Element, offset: Point): Aim {
+  const { width, height } = element.getBoundingClientRect();
+  if (roleOf(element) === "iframe") throw new Refusal("In a frame, give a point of the viewport, such as 120,340.");
+  if (offset.x > width || offset.y > height) {
+    throw new Refusal(
+      `That point is outside ${labelOf(element)}, which is ${Math.round(width)}x${Math.round(height)}.`,
+    );
+  }
+  const locate = (): Point => {
+    const { x, y } = element.getBoundingClientRect();
+    return { x: x + offset.x, y: y + offset.y };
+  };
+  for (const _ of placements(element, locate)) {
+    const point = locate();
+    if (reaches(element, elementAt(point.x, point.y))) return { point };
+  }
+  return coverAt(locate());
 }
 
 export function freePoint(element: Element): Point | undefined {
@@ -104,12 +141,13 @@ export async function aim(id: number, needs: Needs): Promise<Aim> {
   if (!surface) return { obstacle: "is not visible" };
   if (needs.enabled && isDisabled(element)) return { obstacle: "is disabled" };
   if (needs.still && !(await isStill(surface))) return { obstacle: "keeps moving" };
+  if (needs.offset) return aimAtOffset(element, needs.offset);
   const middle = (): Point => {
     const { x, y, width, height } = surface.getBoundingClientRect();
     return { x: x + width / 2, y: y + height / 2 };
   };
   for (const _ of placements(surface, middle)) {
-    const point = freePoint(element);
+    const point = (needs.hollow && hollowPoint(element)) || freePoint(element);
     if (point) return { point };
   }
   return coverAt(pointsOn(element).next().value);
@@ -141,9 +179,11 @@ export function aimThrough(id: number, inner: Point): Aim {
   return coverAt(locate());
 }
 
-export function isHovered(id: number): boolean {
-  const element = elementOf(id);
-  return [element, ...labelsOf(element)].some((surface) => surface.matches(":hover"));
+export function isHovered(id: number, hollow: boolean): boolean {
+  // The pointer passes through a hollow element, so it only has to be in the same document.
+  const element = hollow ? document.documentElement : elementOf(id);
+  // In a page with no doctype, a bare :hover matches links alone.
+  return [element, ...labelsOf(element)].some((surface) => surface.matches(":is(:hover)"));
 }
 
 let watch: { stop: AbortController; missed?: boolean } | undefined;

@@ -28,6 +28,7 @@ const byId = new Map<number, Entry>();
 const byElement = new WeakMap<Element, Entry>();
 const forget = new FinalizationRegistry<number>((id) => byId.delete(id));
 let lastId = 0;
+let pinned: number | null = null;
 
 /** Fields that we typed in: their values no longer tell which row they are in. */
 export const edited = new WeakSet<Element>();
@@ -110,8 +111,15 @@ export function idOf(
 export function elementOf(id: number): Element {
   const entry = byId.get(id);
   const element = entry?.element.deref();
-  if (!entry || !element?.isConnected || idOf(element, roleOf(element) ?? entry.role) !== id) throw new Stale();
+  if (!entry || !element?.isConnected) throw new Stale();
+  if (id !== pinned && idOf(element, roleOf(element) ?? entry.role) !== id) throw new Stale();
   return element;
+}
+
+/** Takes an element for itself whatever it says, until another or none is pinned: a drag may change its target's words. */
+export function pin(id: number | null): void {
+  if (id !== null) elementOf(id);
+  pinned = id;
 }
 
 export function lastBoxOf(element: Element): DOMRect | undefined {

@@ -1,4 +1,5 @@
-import { childrenOf, flowsInline, renderedStyle, shorten, tidy } from "./tree.ts";
+import { iconOf } from "./icons.ts";
+import { childrenOf, flowsInline, isVisible, renderedStyle, shorten, tidy } from "./tree.ts";
 
 const LONGEST_NAME = 120;
 const LONGEST_VALUE = 300;
@@ -8,7 +9,9 @@ const words = (list: string): Set<string> => new Set(list.split(" "));
 
 export const FIELDS = words("textbox searchbox spinbutton combobox listbox slider");
 export const CONTROLS = FIELDS.union(
-  words("button link checkbox radio switch tab option menuitem menuitemcheckbox menuitemradio treeitem clickable"),
+  words(
+    "button link checkbox radio switch tab option menuitem menuitemcheckbox menuitemradio treeitem clickable canvas",
+  ),
 );
 export const REGIONS = words(
   "main navigation form search dialog alertdialog table grid treegrid menu menubar tablist tree radiogroup group iframe",
@@ -19,6 +22,7 @@ const TAG_ROLES = new Map(
   Object.entries({
     button: "button",
     summary: "button",
+    canvas: "canvas",
     textarea: "textbox",
     main: "main",
     nav: "navigation",
@@ -55,8 +59,27 @@ export function roleOf(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return element.multiple ? "listbox" : "combobox";
   if (isEditor(element)) return "textbox";
   const tag = element.localName;
+  const toggle = tag === "label" ? toggleBehind(element) : undefined;
+  if (toggle) return roleOf(toggle);
   if (tag === "a") return element.hasAttribute("href") ? "link" : undefined;
   return /^h[1-6]$/.test(tag) ? "heading" : TAG_ROLES.get(tag);
+}
+
+const TOGGLE = "input:is([type=checkbox], [type=radio])";
+
+/** The hidden checkbox or radio button that an element is drawn in place of: a label's, or the only one that it wraps. */
+function toggleBehind(element: Element): Element | undefined {
+  const isLabel = element instanceof HTMLLabelElement;
+  const [toggle, another] = isLabel ? [element.control] : element.querySelectorAll("input:not([type=hidden])");
+  if (!toggle?.matches(TOGGLE) || another || isVisible(toggle)) return undefined;
+  return !isLabel || labelsOf(toggle).find(isVisible) === element ? toggle : undefined;
+}
+
+/** Elements that the debugger found listening to the pointer. */
+export const listening = new WeakSet<Element>();
+
+export function handlesPointer(element: Element): boolean {
+  return listening.has(element) || element.matches("[onclick], [draggable=true]");
 }
 
 /** The root of a rich-text field. */
@@ -117,6 +140,7 @@ function* nameCandidates(element: Element, role: string): Generator<string | nul
   }
   if (role === "table" || role === "group") yield element.querySelector(":scope > :is(caption, legend)")?.textContent;
   if (role === "heading" || (CONTROLS.has(role) && !FIELDS.has(role))) yield wordsIn(element);
+  if (element instanceof HTMLLabelElement && element.control) yield nameOf(element.control, role);
   for (const attribute of ["alt", "placeholder", "aria-placeholder", "title"]) yield element.getAttribute(attribute);
   if (CONTROLS.has(role)) yield element.getAttribute("name") || element.id;
 }
@@ -130,7 +154,8 @@ export function nameOf(element: Element, role: string): string {
 }
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
+  const control = (element instanceof HTMLLabelElement && element.control) || element;
+  return control.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
 }
 
 const PLAIN_TYPES = words("text search number button submit reset image checkbox radio range");
@@ -138,6 +163,9 @@ const PLAIN_TYPES = words("text search number button submit reset image checkbox
 export function statesOf(element: Element, role: string): string[] {
   const states: string[] = [];
   if (role === "heading") return [`level=${Number(element.ariaLevel ?? element.localName[1]) || 2}`];
+  if (role === "canvas") return [`size=${element.clientWidth}x${element.clientHeight}`];
+  const toggle = /^(clickable|checkbox|radio|switch)$/.test(role) ? toggleBehind(element) : undefined;
+  if (toggle) states.push(...statesOf(toggle, role));
   if (element instanceof HTMLInputElement) {
     if (element.checked) states.push("checked");
     if (!PLAIN_TYPES.has(element.type)) states.push(`type=${element.type}`);
@@ -169,11 +197,20 @@ export function optionsOf({ options }: HTMLSelectElement, most = MOST_OPTIONS): 
   return labels.join(" | ") + (options.length > most ? ` | and ${options.length - most} more` : "");
 }
 
+/** For a control with no name. It is no part of the name, since a class that changes must not end a ref. */
+export function hintOf(element: Element, role: string): string | undefined {
+  return CONTROLS.has(role) && !FIELDS.has(role) && role !== "canvas" && !element.matches(TOGGLE)
+    ? iconOf(element)
+    : undefined;
+}
+
 /** How messages and cards name an element. */
 export function labelOf(element: Element): string {
   const role = roleOf(element);
   const name = role ? nameOf(element, role) : shorten(tidy(wordsIn(element)), 60);
   const mark = element.id ? `#${element.id}` : element.classList[0] ? `.${element.classList[0]}` : "";
   const kind = role ?? shorten(tidy(element.localName + mark), 40);
-  return name ? `${kind} ${JSON.stringify(name)}` : kind;
+  if (name) return `${kind} ${JSON.stringify(name)}`;
+  const hint = (role || handlesPointer(element)) && hintOf(element, role ?? "clickable");
+  return hint ? `${kind} [${hint}]` : kind;
 }

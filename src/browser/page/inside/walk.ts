@@ -3,6 +3,8 @@ import { idOf, type RowCache } from "./registry.ts";
 import {
   CONTROLS,
   FIELDS,
+  handlesPointer,
+  hintOf,
   isEditor,
   labelsOf,
   nameOf,
@@ -42,6 +44,8 @@ interface Place {
   raised: boolean;
   /** The words here are already a name, or are hidden. */
   mute: boolean;
+  /** Within something that may hold smaller things to click, as a row or a tab does, and a button does not. */
+  divisible: boolean;
   pointer: boolean;
   /** Nothing that was kept of this part can be trusted. */
   afresh: boolean;
@@ -50,10 +54,8 @@ interface Place {
 const TEXT_PIECES = /\S.{0,399}(?=\s|$)|\S{1,400}/gsu;
 const LONGEST_ROW = 600;
 const NATIVE_CONTROLS = "a[href], button, input, select, textarea, [role=button], [role=link]";
+const DIVISIBLE = /^(clickable|heading|tab|option|treeitem|menuitem)$/;
 const seen = new WeakSet<Element>();
-
-/** Elements that the debugger found listening to the pointer. */
-export const listening = new WeakSet<Element>();
 
 class Walk {
   readonly lines: Line[] = [];
@@ -68,7 +70,7 @@ class Walk {
 
   visit(element: Element, around: Place): void {
     const outer = wasRestyled(element) ? { ...around, afresh: true } : around;
-    const place = `${outer.depth} ${outer.raised} ${outer.mute} ${outer.pointer}`;
+    const place = `${outer.depth} ${outer.raised} ${outer.mute} ${outer.divisible} ${outer.pointer}`;
     const kept = this.#checks ? undefined : keptLines(element, outer.afresh ? undefined : place);
     if (kept) {
       this.flush(outer);
@@ -150,6 +152,8 @@ class Walk {
     if (isControl || REGIONS.has(role) || role === "scrollable") line.id = idOf(element, role, name, this.#rows, box);
     if (isControl || role === "heading" || role === "progressbar") {
       const states = statesOf(element, role);
+      const hint = name ? undefined : hintOf(element, role);
+      if (hint) states.push(hint);
       if (states.length > 0) line.states = states;
       line.value = shownValue(element) || undefined;
     }
@@ -167,11 +171,25 @@ class Walk {
     else if (role !== "iframe" && element.localName !== "textarea" && !isEditor(element)) {
       const named = role === "heading" || (isControl && !FIELDS.has(role));
       inner.mute = named ? !name.endsWith("…") : place.mute;
+      if (named) inner.divisible = DIVISIBLE.test(role);
       this.#children(element, inner);
       this.flush(inner);
+      if (role === "clickable") return this.#dropRepeat(element, line, start);
     }
     const empty = this.lines.length === start && !line.name && !line.value;
     if (empty && !isControl && role !== "iframe") this.lines.pop();
+  }
+
+  /** Where a clickable element says no more than those in it, either it or they need no line. */
+  #dropRepeat(element: Element, outer: Line, start: number): void {
+    const inner = this.lines.slice(start);
+    const letters = (lines: Line[]): string => lines.map(({ name }) => name.replaceAll(" ", "")).join("");
+    if (inner.length === 0 || inner.some(({ role }) => role !== "clickable") || letters(inner) !== letters([outer]))
+      return;
+    if (inner.length === 1 && handlesPointer(element)) this.lines.pop();
+    else if (!handlesPointer(element)) {
+      this.lines.splice(start - 1, inner.length + 1, ...inner.map((line) => ({ ...line, depth: line.depth - 1 })));
+    }
   }
 
   /** A row's words go on one line, with its controls below. A row that lays out a page stays a tree. */
@@ -204,26 +222,29 @@ function isShownAsName(element: Element): boolean {
 }
 
 function isClickable(element: Element, pointer: boolean): boolean {
-  return pointer || listening.has(element) || element.matches("[onclick], [draggable=true], [tabindex='0']");
+  return pointer || handlesPointer(element) || element.matches("[tabindex='0']");
 }
 
 function impliedRole(element: Element, style: CSSStyleDeclaration, pointer: boolean, outer: Place): string | undefined {
-  if (element === document.body || element === document.documentElement || outer.mute) return undefined;
+  if (element === document.body || element === document.documentElement) return undefined;
+  if (outer.mute) return outer.divisible && (pointer || handlesPointer(element)) ? "clickable" : undefined;
   if (element instanceof HTMLLabelElement && element.control) {
     const { control } = element;
-    return !isVisible(control) && labelsOf(control)[0] === element ? "clickable" : undefined;
+    return !isVisible(control) && labelsOf(control).find(isVisible) === element ? "clickable" : undefined;
   }
   if (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1) return "scrollable";
   if (!isClickable(element, pointer)) return undefined;
   // A container that listens on behalf of the controls in it is not one itself.
-  return pointer || !(rootOf(element) ?? element).querySelector(NATIVE_CONTROLS) ? "clickable" : undefined;
+  const holdsControls = (): boolean =>
+    (rootOf(element) ?? element).querySelectorAll(NATIVE_CONTROLS).values().some(isVisible);
+  return pointer || !holdsControls() ? "clickable" : undefined;
 }
 
 /** With `afresh`, even the parts that are far off screen and seem unchanged are read again. */
 export function outline(scope: Element | undefined, afresh: boolean): Outline {
   if (afresh) forgetPieces();
   const walk = new Walk();
-  const place = { depth: 0, raised: false, mute: false, pointer: false, afresh: scope !== undefined };
+  const place = { depth: 0, raised: false, mute: false, divisible: false, pointer: false, afresh: scope !== undefined };
   const root = scope ?? document.documentElement;
   if (root) walk.visit(root, place);
   walk.flush(place);

@@ -10,6 +10,8 @@ const typing = z.object({
   slowly: z.boolean().optional().describe("Key by key, for pages that listen to each key"),
 });
 
+const altered = (mismatch: string): string => `The page changed what was entered: ${mismatch}`;
+
 function enter(
   context: ActionContext,
   target: string,
@@ -17,6 +19,8 @@ function enter(
 ): Promise<string> {
   return actOn(context, target, async (element, tab) => {
     await element.fill(text, { slowly });
+    const mismatch = await element.mismatch();
+    if (mismatch) return altered(mismatch) + (submit ? " Enter was not pressed." : "");
     if (submit) await pressKey(tab.page, "Enter");
     return `Filled ${element.description}${submit ? " and pressed Enter" : ""}.`;
   });
@@ -87,7 +91,11 @@ export const fillForm = defineAction({
           throw error;
         });
       }
-      return `Filled ${found.map(({ element }) => element.facts.label).join(", ")}.`;
+      // A field may change only when it is left, so all are read at the end.
+      const mismatches = await Promise.all(found.map(({ element }) => element.mismatch()));
+      const kept = found.filter((_, index) => !mismatches[index]).map(({ element }) => element.facts.label);
+      const changed = mismatches.flatMap((mismatch) => (mismatch ? [altered(mismatch)] : []));
+      return [...changed, ...(kept.length > 0 ? [`Filled ${kept.join(", ")}.`] : [])].join("\n");
     }),
 });
 
@@ -106,6 +114,8 @@ export const selectOption = defineAction({
   run: ({ ref, values }, context) =>
     actOn(context, ref, async (element) => {
       const labels = await element.select(values);
+      const mismatch = await element.mismatch();
+      if (mismatch) return altered(mismatch);
       return `Picked ${labels.map(quote).join(", ") || "nothing"} in ${element.description}.`;
     }),
 });

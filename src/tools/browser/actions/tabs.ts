@@ -18,7 +18,7 @@ async function listing(tabs: TabSet, ...lead: string[]): Promise<ActionResult> {
 export const listTabs = defineAction({
   name: "list_tabs",
   description: "List this conversation's tabs.",
-  input: z.object({}),
+  input: z.object({ ensure: z.boolean().optional().describe("Open a blank tab if there is none") }),
   risk: "read",
   offered: true,
   mcp: defineMcp({
@@ -33,10 +33,13 @@ export const listTabs = defineAction({
         .describe("The tab's place in the list, from 0; close takes the current tab without it"),
       url: z.string().optional().describe("The address for a new tab"),
     }),
-    toArgs: ({ action, index, url }) => ({ action: TAB_ACTIONS[action], target_id: index, url }),
+    toArgs: ({ action, index, url }) => ({ action: TAB_ACTIONS[action], target_id: index, url, ensure: true }),
   }),
   cli: { command: "tabs" },
-  run: (_, { tabs }) => listing(tabs),
+  async run({ ensure }, { tabs }) {
+    if (ensure && (await tabs.list()).length === 0) await tabs.any();
+    return listing(tabs);
+  },
 });
 
 export const createTab = defineAction({
