@@ -1,5 +1,6 @@
 import { SECOND } from "../../clock.ts";
 import { PincerError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import type { Provider } from "./providers.ts";
 
 /** What went wrong with one request. With no status, the network or the stream failed. */
@@ -75,9 +76,7 @@ export function errorOf(failure: Failure, server: { host: string; model: string;
       );
     case "blind":
     case "refused":
-      return new PincerError(
-        `The model server at ${host} refused the request (${words}). Send /new to start afresh, or run pincer doctor.`,
-      );
+      return new PincerError(message("chat.modelRefused", { host, words }));
   }
 }
 

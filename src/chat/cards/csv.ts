@@ -3,6 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { newFilePath } from "../../config/files.ts";
 import { messageOf, PincerError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import type { Context } from "../parts.ts";
 
 const LINES_IN_SLICE = 250;
@@ -14,7 +15,7 @@ export async function sendCsv({ home, jobs, outbox, caller }: Context, job: stri
     await pipeline(slicesOf(jobs.csv(job)), createWriteStream(path));
     outbox.post(caller.conversation, { kind: "file", file: { kind: "document", name, path } });
   } catch (error) {
-    throw new PincerError(`${name} could not be written (${messageOf(error)}). Send /job ${job} to try again.`);
+    throw new PincerError(message("chat.csvNotWritten", { name, why: messageOf(error), job }));
   }
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { procedure } from "../../http/procedures.ts";
+import { message } from "../../messages/index.ts";
 import type { Parts } from "../parts.ts";
 import { cliCaller, id, nothing, profile } from "./shared.ts";
 
@@ -14,8 +15,7 @@ export function accessProcedures(parts: Parts) {
   return {
     "people.pair": procedure(z.object({ code: z.string(), role }), ({ code, role }) => {
       const person = people.pair(code, role);
-      const may = role === "operator" ? "approve changes" : "ask, read and propose changes";
-      chat.outbox.say(person.conversation, `You are in, and may ${may}. /help shows how.`);
+      chat.outbox.say(person.conversation, message("chat.paired", { role }));
       return person;
     }),
     "people.list": procedure(nothing, () => people.list()),

@@ -12,6 +12,22 @@ export const chat = {
   },
   "chat.operatorsCommand": { en: "Only an operator can use {command}.", zh: "只有操作员可以使用 {command}。" },
   "chat.usage": { en: "Write it as {usage}", zh: "请这样写：{usage}" },
+  "chat.paired": {
+    en: "You are in, and may {role, select, operator {approve changes} other {ask, read and propose changes}}. /help shows how.",
+    zh: "配对成功，你可以{role, select, operator {批准改动} other {提问、查看和提出改动}}。发送 /help 了解用法。",
+  },
+  "chat.modelRefused": {
+    en: "The model server at {host} refused the request ({words}). Send /new to start afresh, or run pincer doctor.",
+    zh: "模型服务器 {host} 拒绝了请求（{words}）。请发送 /new 重新开始，或运行 pincer doctor。",
+  },
+  "chat.csvNotWritten": {
+    en: "{name} could not be written ({why}). Send /job {job} to try again.",
+    zh: "无法写入 {name}（{why}）。请发送 /job {job} 再试一次。",
+  },
+  "chat.runInBulk": {
+    en: "{inShell, select, true {To make the edit in bulk: pincer run} other {To make the edit in bulk: /run}} {recipe}",
+    zh: "{inShell, select, true {要批量修改，请运行：pincer run} other {要批量修改，请发送：/run}} {recipe}",
+  },
   "chat.tooMany": {
     en: "Too many messages: that one was not read. Send it again in a minute.",
     zh: "消息太多，这一条没有读取。请一分钟后重新发送。",

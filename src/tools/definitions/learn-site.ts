@@ -2,6 +2,7 @@ import { z } from "zod";
 import { PincerError } from "../../errors.ts";
 import { parseRecipe, type Recipe } from "../../jobs/index.ts";
 import type { Lesson, Tried } from "../../learn/lesson.ts";
+import { message, worded } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import { type Library, type Shelf, TOOL_NAMES } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
@@ -35,7 +36,7 @@ export function learnSite(parts: ToolParts): Tool {
       library.save(call.shelf);
       const saved = [
         `Saved ${skills.map(({ id }) => id).join(", ")}.`,
-        ...recipes.map((recipe) => `To make the edit in bulk: ${commandFor(recipe, conversation)}`),
+        ...recipes.map((recipe) => howToRun(recipe, conversation)),
       ];
       return { text: saved.join("\n"), data: { toolkit: toolkit?.id, skills, recipes, warnings }, read: call.site };
     },
@@ -51,10 +52,11 @@ function askedOf<Input extends { from?: unknown }>(inputs: Input[]): Input[] {
   return inputs.filter(({ from }) => !from);
 }
 
-function commandFor({ id, inputs }: Recipe, conversation: string): string {
-  const [run, flag] = conversation.startsWith("cli:") ? ["pincer run", "--input "] : ["/run", ""];
+function howToRun({ id, inputs }: Recipe, conversation: string): string {
+  const inShell = conversation.startsWith("cli:");
+  const flag = inShell ? "--input " : "";
   const pairs = askedOf(inputs).map(({ name, required }) => (required ? `${flag}${name}=…` : `[${flag}${name}=…]`));
-  return [run, id, ...pairs].join(" ");
+  return worded(message("chat.runInBulk", { inShell, recipe: [id, ...pairs].join(" ") }));
 }
 
 async function finish(parts: ToolParts, name: string, { caller, signal }: ToolContext): Promise<Call> {
