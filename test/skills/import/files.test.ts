@@ -14,20 +14,23 @@ const read = async (...path: string[]) => imported(await Bun.file(join(...path))
 async function expectRoundTrip({
   skills,
   toolkit,
+  resources = [],
   recipes = [],
 }: {
   skills: Skill[];
   toolkit?: any;
+  resources?: unknown[];
   recipes?: unknown[];
 }) {
   for (const exported of [
-    toolkit ? { ...toolkit, skills, recipes } : skills,
-    toOpenApi(skills, { toolkit, recipes }),
+    toolkit ? { ...toolkit, skills, resources, recipes } : skills,
+    toOpenApi(skills, { toolkit, resources, recipes }),
   ]) {
     const again = await imported(exported);
-    expect({ ...again, skills: byId(again.skills), warnings: [] }).toEqual({
+    expect({ ...again, resources: again.resources ?? [], skills: byId(again.skills), warnings: [] }).toEqual({
       toolkit,
       skills: byId(skills),
+      resources,
       recipes,
       skipped: [],
       warnings: [],
