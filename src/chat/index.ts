@@ -16,6 +16,7 @@ import { Seen } from "./seen.ts";
 import { answerApproval } from "./taps.ts";
 import type { Task } from "./work.ts";
 
+export { PlanLinks } from "./cards/plan-links.ts";
 export type { Channel, Inbox, Incoming, Receipt } from "./channel.ts";
 export { CONSOLE } from "./conversations.ts";
 export type { Card, Message } from "./message.ts";

@@ -5,6 +5,7 @@ import type { Events } from "../jobs/index.ts";
 import type { Caller } from "../tools/call.ts";
 import type { Dispatcher, ToolParts } from "../tools/index.ts";
 import type { Cards } from "./cards/index.ts";
+import type { PlanLinks } from "./cards/plan-links.ts";
 import type { Channel } from "./channel.ts";
 import type { Conversations } from "./conversations.ts";
 import type { Outbox } from "./outbox.ts";
@@ -22,6 +23,7 @@ export interface ChatInputs extends ToolParts {
   channels: ReadonlyMap<string, Channel>;
   turnsPerMinute: number;
   logins: Logins;
+  planLinks: PlanLinks;
 }
 
 export interface ChatParts extends ChatInputs {

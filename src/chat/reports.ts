@@ -52,6 +52,8 @@ function placeFor({ conversations, people }: ChatParts, conversation: string): s
 function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
   const { cards, queue } = parts;
   cards.refresh(job.id);
+  // What a report offers, and says was put back, depends on the jobs that follow it.
+  if (job.parent) cards.refresh(job.parent);
   // The job has moved on since, and the event for that is still to come.
   if (state !== job.state || job.dryRun) return;
   const shownIn = cards.about(job.id).map(({ conversation }) => conversation);

@@ -37,7 +37,7 @@ function cardFor(parts: ChatParts, person: string, id: string, verb: Verb | unde
   if (!card || !verb || splitId(card.conversation)[0] !== splitId(person)[0]) {
     throw new PincerError(message("tap.invalid"));
   }
-  if (parts.people.roleOf(person) === "operator") return card;
+  if (parts.people.roleOf(person) === "operator" || verb === "details") return card;
   if ((verb === "edit" || verb === "cancel") && mayChange(parts, person, card)) return card;
   throw new PincerError(message("tap.operatorOnly", { id: card.subject }));
 }
@@ -61,13 +61,13 @@ export function answerApproval(parts: ChatParts, person: string, id: string, ver
   return message("tap.done", { verb: approved ? "approve" : "cancel" });
 }
 
-function steerJob(
-  parts: ChatParts,
-  person: string,
-  { subject, conversation }: StoredCard,
-  verb?: Verb,
-): Text | undefined {
-  const { jobs, queue, people } = parts;
+function steerJob(parts: ChatParts, person: string, card: StoredCard, verb?: Verb): Text | undefined {
+  const { jobs, queue, people, cards, locales } = parts;
+  const { subject, conversation } = card;
+  if (verb === "cancel" && jobs.get(subject).state === "running") {
+    cards.askToCancel(card, true);
+    return message("card.confirmOnTheCard");
+  }
   switch (verb) {
     case "approve":
       requireUnanswered(parts, subject, person);
@@ -80,8 +80,15 @@ function steerJob(
       jobs.resume(subject);
       return message("tap.done", { verb });
     case "cancel":
+    case "stop":
       jobs.cancel(subject, message("plan.cancelledBy", { name: people.nameOf(person) }));
-      return message("tap.done", { verb });
+      return message("tap.done", { verb: "cancel" });
+    case "keep":
+      cards.askToCancel(card, false);
+      return undefined;
+    case "details":
+      cards.showDetails(card, locales.of(person).language);
+      return undefined;
     case "login":
     case "undo":
     case "retry":

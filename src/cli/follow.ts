@@ -2,18 +2,19 @@ import { statSync } from "node:fs";
 import { PincerError } from "../errors.ts";
 import type { JobView, Planned } from "../gateway/api/jobs.ts";
 import type { InputOf, ResultOf } from "../gateway/client.ts";
+import { type Code, type Language, message, worded } from "../messages/index.ts";
 import { type Session, upload } from "./session.ts";
 
-const everyRow = (id: string): string => `Every row: pincer jobs show ${id} --csv`;
+const hint = (code: Code, { id, language }: JobView): string => worded(message(code, { id }), language);
+
+const whereToLook = (job: JobView): string => `${hint("cli.everyRow", job)}\n${hint("cli.details", job)}`;
 
 /** Shows a card, and gives the answer: nothing where nobody is there to give one. */
-async function ask(session: Session, card: string, id?: string): Promise<boolean | undefined> {
+async function ask(session: Session, card: string, id?: string, language?: Language): Promise<boolean | undefined> {
   session.output.say(card);
   if (session.options.yes) return true;
-  if (session.hasTerminal) return session.confirm("Approve?");
-  session.output.warn(
-    `Nothing was sent. To go ahead, run ${id ? `pincer jobs approve ${id}, or ` : ""}this again with --yes.`,
-  );
+  if (session.hasTerminal) return session.confirm(worded(message("cli.approve"), language));
+  session.output.warn(worded(id ? message("cli.notSent", { id }) : message("cli.notSentHere"), language));
   return undefined;
 }
 
@@ -28,23 +29,29 @@ export async function untilSettled(session: Session, started: JobView): Promise<
 
 /** Takes a job from its plan to its end, or as far as the person lets it go. `elsewhere`: another command can approve it. */
 export async function seeThrough(session: Session, job: JobView, { elsewhere = true } = {}): Promise<JobView> {
-  const { id } = job;
+  const { id, text, language } = job;
   if (job.state !== "planned") return untilSettled(session, job);
-  const approved = await (elsewhere ? ask(session, `${job.text}\n${everyRow(id)}`, id) : ask(session, job.text));
+  const approved = await ask(
+    session,
+    elsewhere ? `${text}\n${whereToLook(job)}` : text,
+    elsewhere ? id : undefined,
+    language,
+  );
   if (approved === undefined) return { ...job, text: "" };
   return untilSettled(session, await session.call(approved ? "jobs.approve" : "jobs.cancel", { id }));
 }
 
 export async function printJob(session: Session, job: JobView, { hints = true } = {}): Promise<void> {
-  const { id, text, state, screenshot, undoable } = job;
+  const { id, text, state, screenshot, offers } = job;
   const showsRows = job.onlyReads && !session.output.json;
   const lines = [
     showsRows && JSON.stringify(await session.call("jobs.result", { id }), null, 2),
     text,
     screenshot && `Screenshot: ${screenshot}`,
-    hints && state === "planned" && everyRow(id),
-    hints && state === "paused" && `To go on: pincer jobs resume ${id}`,
-    hints && state !== "paused" && undoable && `To undo it: pincer jobs undo ${id}`,
+    hints && state === "planned" && whereToLook(job),
+    hints && offers.includes("resume") && hint("cli.resume", job),
+    hints && offers.includes("undo") && hint("cli.undo", job),
+    hints && offers.includes("retry") && hint("cli.retry", job),
   ];
   const json = session.output.json ? await session.call("jobs.json", { id }) : undefined;
   if (json || text) session.output.result(json, lines.filter(Boolean).join("\n"));

@@ -42,7 +42,7 @@ export async function runDemo({ env, options }: Session): Promise<void> {
     await planOf(session, await session.call("jobs.plan", { recipe: "restock", inputs: { tag: "backpack" } })),
   );
   if (!job.wentWell && job.state !== "cancelled") session.fail();
-  if (job.undoable) await offerUndo(session, job.id);
+  if (job.offers.includes("undo")) await offerUndo(session, job.id);
   await goOn(session, gateway);
 }
 

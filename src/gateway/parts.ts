@@ -5,7 +5,7 @@ import { AddressGuard } from "../browser/guard/index.ts";
 import { Logins } from "../browser/live/index.ts";
 import { Tabs } from "../browser/tabs/index.ts";
 import { LocalChannel } from "../channels/local/index.ts";
-import { type Channel, Chat, People } from "../chat/index.ts";
+import { type Channel, Chat, People, PlanLinks } from "../chat/index.ts";
 import type { Clock } from "../clock.ts";
 import type { Environment, Home } from "../config/home.ts";
 import type { Log } from "../config/log.ts";
@@ -51,6 +51,7 @@ export interface Parts extends Basics, ToolParts {
   dispatcher: Dispatcher;
   agent: Agent;
   people: People;
+  planLinks: PlanLinks;
   channels: ReadonlyMap<string, Channel>;
   chat: Chat;
 }
@@ -119,6 +120,7 @@ export function buildParts(basics: Basics): Parts {
     dispatcher,
     logins,
     people,
+    planLinks: new PlanLinks({ ...basics, jobs, publicUrl: server.publicUrl }),
     channels: new Map<string, Channel>(all.map((channel) => [channel.name, channel])),
   };
   return { ...inputs, siteTabs, chat: new Chat({ ...inputs, turnsPerMinute: settings.chat.turnsPerMinute }) };

@@ -191,7 +191,7 @@ test("a schedule from chat shows its times and a dry run, and exists only after 
   await person.say("every Monday at 8");
   const { text } = await person.sees(hasButton("Approve"));
   expect(text).toMatch(
-    /Monday.*\(UTC\)\nNext runs: [^;]+;[^;]+;[^;]+\n.*by itself up to 20 rows\nDry run.*5 rows will change/,
+    /Monday.*\(UTC\)\nNext runs: [^;]+;[^;]+;[^;]+\n.*by itself up to 20 rows\nDry run.*\n5 rows will change/,
   );
   expect(gateway.parts.schedules.list()).toEqual([]);
   await person.tap("Approve");
@@ -221,7 +221,7 @@ test("a plan's card follows the rows that are left out of it", async () => {
   jobs.leaveOut(id, [jobs.rows(id)[0].key]);
   expect(await person.sees("4 rows will change")).toMatchObject({
     id: card.id,
-    buttons: ["Approve", "Edit", "Cancel"],
+    buttons: ["Approve", "Edit", "Cancel", "Details"],
   });
   await person.tap("Cancel");
 });

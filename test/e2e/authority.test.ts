@@ -54,7 +54,7 @@ test("a retry cannot be edited into a plan of the rows that are done", async () 
   await person.say("add ten");
   await person.tap("Approve");
   await person.tap("Retry");
-  expect((await person.sees(offer("1 row will change"))).buttons).toEqual(["Approve", "Cancel"]);
+  expect((await person.sees(offer("1 row will change"))).buttons).toEqual(["Approve", "Cancel", "Details"]);
   const [card] = parts.chat.cards.about(lastJob(person).id);
   const tap = { id: "edit", address: person.address, user: { id: person.id, name: "" }, kind: "tap" };
   expect(parts.chat.door.receive("telegram", { ...tap, button: `${card.id}:edit` }).notice).toContain("cannot be");
@@ -184,7 +184,7 @@ test("rows that came by a pointer stay text when their request is edited", async
   model.script(callTool("automate", { action: "schedule", cron: "0 8 * * 1", recipe }));
   await person.say("every Monday");
   await person.edit({ cron: "0 8 * * 2" });
-  expect((await person.sees(offer("Tuesday"))).text).toContain("Largest change: {% 6 * 7 %}");
+  expect((await person.sees(offer("Tuesday"))).text).toContain("{% 6 * 7 %}  stock");
 });
 
 test("a skill file keeps its waivers when a person sent it, and loses them when a page did", async () => {

@@ -112,7 +112,7 @@ describe.each<[string, () => Platform]>([
     );
     await owner.say("add 10 to the stock of every backpack, and start their sale in a week");
     const card = await owner.sees(withButton("Approve"));
-    expect(card.buttons).toEqual(["Approve", "Edit", "Cancel"]);
+    expect(card.buttons).toEqual(["Approve", "Edit", "Cancel", "Details"]);
     expect(card.text).toContain(`${backpacks.length} rows will change`);
     expect(card.text).toContain(shop.product(backpacks[0]).title);
     await owner.sees(/shop_list_products.*\n.*plan_batch/);

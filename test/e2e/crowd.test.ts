@@ -46,6 +46,7 @@ test("50 conversations at once get their own replies, in order, while a 5,000-ro
   expect(people.map((person) => person.messages().map(({ text }) => text))).toEqual(people.map(repliesTo));
 
   await owner.tap("Cancel");
+  await owner.tap("Cancel the rest");
   talked.resolve();
   const report = await owner.sees(withButton("Undo"));
   expect(report.text).toContain(

@@ -45,10 +45,11 @@ test("a request in Telegram is previewed, made once on approval, and undone, whi
 
   await owner.say(REQUEST);
   const card = await owner.sees(({ buttons }) => buttons.includes("Approve"));
-  expect(card.buttons).toEqual(["Approve", "Edit", "Cancel"]);
+  expect(card.buttons).toEqual(["Approve", "Edit", "Cancel", "Details"]);
   expect(card.text).toContain("143 rows will change");
   expect(card.text).toContain(`stock ${original[0].stock} → ${original[0].stock + 10}`);
-  expect(card.text).toContain("PATCH /admin/api/products/{id} · moderate · can be undone");
+  expect(card.text).toContain("Can be undone");
+  expect(card.text).not.toContain("/admin/api");
   const csv = await owner.sees(({ file }) => file?.name === "plan.csv");
   expect(new TextDecoder().decode(csv.file!.bytes).trim().split("\n")).toHaveLength(144);
   expect((await owner.sees("shop_list_products")).text).toContain("plan_batch");

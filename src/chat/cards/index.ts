@@ -6,23 +6,36 @@ import { atomically } from "../../db/index.ts";
 import { cards } from "../../db/schema/chat.ts";
 import { messageOf } from "../../errors.ts";
 import { hasEnded, type Job } from "../../jobs/index.ts";
+import { type Language, message } from "../../messages/index.ts";
 import type { Question } from "../../tools/index.ts";
-import { describeOutcome, describePlan, offersUndo, wentWell } from "../../tools/wording/index.ts";
+import { describeDetails, sayIn, wentWell } from "../../tools/wording/index.ts";
+import { splitId } from "../conversations.ts";
 import { type Card, cardText } from "../message.ts";
 import type { Outbox } from "../outbox.ts";
 import type { ChatInputs } from "../parts.ts";
 import { OWNER } from "../people.ts";
 import type { Queue } from "../queue.ts";
-import { approvalView, button, jobView, questionCard } from "./views.ts";
+import { pauseCard, planQuestion, reportCard } from "./contents.ts";
+import { approvalView, jobView, questionCard } from "./views.ts";
 
-export type StoredCard = Omit<typeof cards.$inferSelect, "base"> & { base: Card };
+interface Base extends Card {
+  /** What a plan's words depend on. They are made again only when that changes, and not for each step of progress. */
+  drawnFor?: string;
+  /** Cancel was tapped while the job runs, and the card asks whether that was meant. */
+  asksToCancel?: boolean;
+}
+
+export type StoredCard = Omit<typeof cards.$inferSelect, "base"> & { base: Base };
 
 const KEPT = 90 * DAY;
 // A longer CSV is written in the background, and follows its card.
 const MOST_ROWS_AT_ONCE = 1000;
 const GATEWAY = `cli:${OWNER}`;
 
-const typed = (row: typeof cards.$inferSelect): StoredCard => ({ ...row, base: row.base as Card });
+const drawnFor = ({ state, counts }: Job, language: Language): string =>
+  [language, state, state === "planned" && counts.skipped].join();
+
+const typed = (row: typeof cards.$inferSelect): StoredCard => ({ ...row, base: row.base as Base });
 
 /** The cards that conversations were shown. Each is redrawn from the state of its job or approval. */
 export class Cards {
@@ -49,30 +62,47 @@ export class Cards {
 
   showApproval(conversation: string, id: string, continues: boolean): void {
     const { question } = this.parts.approvals.get(id).risk;
-    const card = this.#ask(conversation, {
-      ...question,
-      footer: [...(question.footer ?? []), `${question.level} · ${id}`],
-    });
+    const { language } = this.parts.locales.in(conversation);
+    const footer = [...(question.footer ?? []), `${sayIn(language)("details.risk", { risk: question.level })} · ${id}`];
+    const card = this.#ask(conversation, { ...question, footer }, language);
     this.#add({ conversation, kind: "approval", subject: id, base: card, continues });
   }
 
   /** Shows the card that fits the job's state. */
-  showJob(conversation: string, job: Job, continues = false): void {
-    if (hasEnded(job)) return this.#showReport(conversation, job);
+  showJob(conversation: string, shown: Job, continues = false): void {
+    const { job, language } = this.#jobFor(conversation, shown.id);
+    if (hasEnded(job)) return this.#showReport(conversation, job, language);
     const about = { conversation, subject: job.id, continues };
     if (job.state === "paused" || !job.plannedAt) {
-      return this.#add({ ...about, kind: "pause", base: { ...describeOutcome(job, this.parts.jobs), job: job.id } });
+      return this.#add({ ...about, kind: "pause", base: pauseCard(this.parts, job, true, language) });
     }
     if (job.state === "planned" && job.origin !== "call") this.#sendCsv(conversation, job, "plan.csv");
-    const card = this.#ask(conversation, this.#plan(job));
-    this.#add({ ...about, kind: "plan", base: { ...card, job: job.id } });
+    const card = this.#ask(conversation, planQuestion(this.parts, job, conversation, language), language);
+    this.#add({ ...about, kind: "plan", base: { ...card, job: job.id, drawnFor: drawnFor(job, language) } });
   }
 
+  showDetails({ conversation, subject }: StoredCard, language: Language): void {
+    const { jobs } = this.parts;
+    const details = describeDetails(jobs.get(subject), jobs.preview(subject), language);
+    this.outbox.post(conversation, { kind: "card", card: this.#ask(conversation, details, language) });
+  }
+
+  /** Has a running job's card ask before it cancels, or stop asking. */
+  askToCancel(card: StoredCard, asksToCancel: boolean): void {
+    const live = this.about(card.subject).findLast(({ conversation }) => conversation === card.conversation) ?? card;
+    this.#save({ ...live, base: { ...live.base, asksToCancel } });
+    this.refresh(card.subject);
+  }
+
+  /** Redraws every card of a job or an approval. */
   refresh(subject: string): void {
-    const all = this.about(subject).filter(({ kind }) => kind !== "report");
+    const all = this.about(subject);
     for (const card of all) {
-      const live = card === all.findLast(({ conversation }) => conversation === card.conversation);
-      this.#post(card, this.#view(this.#upToDate(card), live));
+      const isLatest = ({ kind, conversation }: StoredCard): boolean =>
+        kind !== "report" && conversation === card.conversation;
+      const view =
+        card.kind === "approval" ? this.#approvalView(card) : this.#jobView(card, card === all.findLast(isLatest));
+      if (view) this.#post(card, view);
     }
   }
 
@@ -101,41 +131,63 @@ export class Cards {
     this.parts.db.delete(cards).where(old).run();
   }
 
-  #plan(job: Job): Question {
-    return describePlan(job, this.parts.jobs.preview(job.id), "plan.csv");
+  /** In a group, a job's cards keep to the language of whoever asked for it there. */
+  #jobFor(conversation: string, id: string): { job: Job; language: Language } {
+    const { jobs, locales } = this.parts;
+    const job = jobs.get(id);
+    const askedHere = job.conversation === conversation && splitId(job.asker)[0] === splitId(conversation)[0];
+    const { language } = askedHere ? locales.of(job.asker) : locales.in(conversation);
+    return { job: language === "en" ? job : jobs.get(id, language), language };
   }
 
-  /** Until a plan is approved, rows can be left out of it. A card shown before there was a plan has to gain it. */
-  #upToDate(card: StoredCard): StoredCard {
-    const job = card.kind === "approval" ? undefined : this.parts.jobs.get(card.subject);
-    if (job?.state !== "planned" || (card.kind === "plan" && job.counts.skipped === 0)) return card;
-    const base = { ...questionCard(this.#plan(job)).card, job: job.id };
-    this.parts.db.update(cards).set({ base }).where(eq(cards.id, card.id)).run();
-    return { ...card, base };
+  #approvalView({ subject, conversation, base }: StoredCard): Card {
+    const { approvals, people, locales } = this.parts;
+    const approval = approvals.get(subject);
+    return approvalView(base, approval, people.nameOf(approval.answeredBy ?? ""), locales.in(conversation).language);
   }
 
-  #showReport(conversation: string, job: Job): void {
-    const { jobs } = this.parts;
-    const { failed, skipped, unknown, total } = job.counts;
-    const preview = total > 0 ? jobs.preview(job.id) : undefined;
-    const { title, lines } = describeOutcome(job, jobs);
+  /** Undefined for an ended job's card that the outbox has forgotten, which would come again as a new message. */
+  #jobView(card: StoredCard, live: boolean): Card | undefined {
+    const { jobs, people } = this.parts;
+    const { job, language } = this.#jobFor(card.conversation, card.subject);
+    if (hasEnded(job) && !this.outbox.find(`card:${card.id}`)) return undefined;
+    if (card.kind === "report") return reportCard(this.parts, job, language);
+    const { drawnFor: _, asksToCancel, ...base } = this.#upToDate(card, job, live, language);
+    const approver = job.approver && people.nameOf(job.approver);
+    const offers = live && !hasEnded(job) ? jobs.offers(job.id) : [];
+    return jobView(base, job, { language, approver, live, offers, asksToCancel });
+  }
+
+  /** A card that was shown before there was a plan becomes the plan's. */
+  #upToDate(card: StoredCard, job: Job, live: boolean, language: Language): Base {
+    const asksToCancel = card.base.asksToCancel && job.state === "running";
+    if (card.kind === "pause" && job.state !== "planned") {
+      if (card.base.asksToCancel && !asksToCancel) this.#save({ ...card, base: { ...card.base, asksToCancel } });
+      return { ...pauseCard(this.parts, job, live, language), asksToCancel };
+    }
+    if (card.base.drawnFor === drawnFor(job, language)) return card.base;
+    const plan = questionCard(planQuestion(this.parts, job, card.conversation, language), language).card;
+    const base = { ...plan, job: job.id, drawnFor: drawnFor(job, language), asksToCancel };
+    this.#save({ ...card, kind: "plan", base });
+    return base;
+  }
+
+  #save({ id, kind, base }: StoredCard): void {
+    this.parts.db.update(cards).set({ kind, base }).where(eq(cards.id, id)).run();
+  }
+
+  #showReport(conversation: string, job: Job, language: Language): void {
     if (job.screenshot) this.outbox.post(conversation, { kind: "file", file: job.screenshot });
-    const worthAFile = job.origin !== "call" && total > 0 && (!wentWell(job) || job.auto || !preview?.endpoint);
-    if (worthAFile) this.#sendCsv(conversation, job, `${job.id}.csv`);
-    const settle =
-      unknown > 0 ? [`Check each unknown row on the site, then send /settle ${job.id} KEY done, or failed.`] : [];
-    const buttons = [
-      ...(offersUndo(job, preview) ? [button("undo", "Undo")] : []),
-      ...(preview?.endpoint && failed + skipped > 0 ? [button("retry", "Retry")] : []),
-    ];
-    const signature = job.approver ? `${job.id} · approved by ${this.parts.people.nameOf(job.approver)}` : job.id;
-    const danger = job.state === "failed" || failed + unknown > 0;
-    const base = { title, danger, lines, footer: [...settle, signature], buttons, job: job.id };
+    const hasRows = job.origin !== "call" && job.counts.total > 0;
+    if (hasRows && (!wentWell(job) || job.auto || !this.parts.jobs.preview(job.id).endpoint)) {
+      this.#sendCsv(conversation, job, `${job.id}.csv`);
+    }
+    const base = reportCard(this.parts, job, language);
     this.#add({ conversation, kind: "report", subject: job.id, base, continues: false });
   }
 
-  #ask(conversation: string, question: Question): Card {
-    const { card, cut } = questionCard(question);
+  #ask(conversation: string, question: Question, language: Language): Card {
+    const { card, cut } = questionCard(question, language);
     if (cut)
       this.#sendFile(conversation, () => saveFile(this.parts.home, "document", "request.txt", cardText(question)));
     return card;
@@ -152,7 +204,7 @@ export class Cards {
     try {
       this.outbox.post(conversation, { kind: "file", file: write() });
     } catch (error) {
-      this.outbox.say(conversation, `A file for the next message could not be written: ${messageOf(error)}`);
+      this.outbox.say(conversation, message("card.fileFailed", { reason: messageOf(error) }));
     }
   }
 
@@ -163,16 +215,6 @@ export class Cards {
       if (card.kind === "report") this.#post(card, card.base);
       else this.refresh(card.subject);
     });
-  }
-
-  #view({ kind, subject, base }: StoredCard, live: boolean): Card {
-    const { approvals, jobs, people } = this.parts;
-    if (kind === "approval") {
-      const approval = approvals.get(subject);
-      return approvalView(base, approval, people.nameOf(approval.answeredBy ?? ""));
-    }
-    const job = jobs.get(subject);
-    return jobView(base, job, { approver: job.approver && people.nameOf(job.approver), live });
   }
 
   #post({ id, conversation }: StoredCard, view: Card): void {

@@ -13,18 +13,18 @@ function undo({ jobs, queue, caller: { conversation, person } }: Context, id: st
   queue.add(conversation, person, { kind: "undo", job });
 }
 
-function settle({ jobs, caller }: Context, args: string): string {
+function settle({ jobs, locales, caller }: Context, args: string): string {
   const [, id, key, state] = /^(\S+)\s+(.+)\s+(done|failed)$/s.exec(args) ?? [];
   if (!id || !key) throw new InputError(message("chat.settleUsage"));
   jobs.settle(id, key, state === "done" ? "done" : "failed", caller.person);
-  return jobLine(jobs.get(id));
+  return jobLine(jobs.get(id), locales.of(caller.person).language);
 }
 
 export const jobCommands: Command[] = [
   {
     name: "jobs",
     description: "List the latest jobs",
-    run: ({ jobs }) => latestJobs(jobs),
+    run: ({ jobs, locales, caller }) => latestJobs(jobs, locales.of(caller.person).language),
   },
   {
     name: "job",

@@ -33,7 +33,15 @@ async function approve(session: Session, id: string): Promise<void> {
   session.output.result({ id, status, text, job }, text);
 }
 
-async function show(session: Session, id: string, { csv }: { csv?: boolean }): Promise<void> {
+async function show(
+  session: Session,
+  id: string,
+  { csv, details }: { csv?: boolean; details?: boolean },
+): Promise<void> {
+  if (details) {
+    const text = await session.call("jobs.details", { id });
+    return session.output.result({ id, text }, text);
+  }
   if (csv) {
     const table = await session.call("jobs.csv", { id });
     return session.output.json ? session.output.result(table) : void process.stdout.write(table);
@@ -67,6 +75,7 @@ export function addJobCommands(program: Command): void {
   jobs.command("list").description("list the jobs, newest first").action(handler(list));
   command("show", "print a job, or the card of a stored call")
     .option("--csv", "every row, as CSV")
+    .option("--details", "its endpoints and its recipe")
     .action(handler(show));
   command("approve", "approve a plan or a stored call, and wait for its end")
     .option(...YES)

@@ -2,16 +2,17 @@ import { z } from "zod";
 import { cardText } from "../../chat/message.ts";
 import { SECOND } from "../../clock.ts";
 import { procedure } from "../../http/procedures.ts";
-import { type Job, planningText } from "../../jobs/index.ts";
-import { worded } from "../../messages/index.ts";
+import { type Job, type Offer, planningText } from "../../jobs/index.ts";
+import { type Language, worded } from "../../messages/index.ts";
 import type { Planning } from "../../tools/index.ts";
 import {
+  describeDetails,
   describeOutcome,
   describePlan,
   jobLine,
-  offersUndo,
   progressLine,
   reportText,
+  sayIn,
   wentWell,
 } from "../../tools/wording/index.ts";
 import type { Parts } from "../parts.ts";
@@ -27,7 +28,8 @@ export interface JobView {
   /** It needs a person now, or has ended. */
   settled: boolean;
   wentWell: boolean;
-  undoable: boolean;
+  offers: Offer[];
+  language: Language;
   dangerous: boolean;
   /** Its recipe has no action, so its rows are what it was run for. */
   onlyReads: boolean;
@@ -39,30 +41,34 @@ export interface JobView {
 /** A plan, or the stored call that must be approved before it can be made. */
 export type Planned = JobView | { approval: string };
 
-export function jobView({ jobs }: Parts, job: Job): JobView {
-  const { id, state, counts } = job;
+export function jobView({ jobs }: Parts, { id }: Job, language: Language = "en"): JobView {
+  const say = sayIn(language);
+  const job = jobs.get(id, language);
+  const { state, counts } = job;
   const settled = state !== "running" && state !== "queued";
-  const preview = settled && job.plannedAt ? jobs.preview(id) : undefined;
-  const plan = preview && state === "planned" && describePlan(job, preview);
-  const dangerous = preview?.risk === "dangerous";
-  const halting = job.halting ? ` · ${job.halting === "paused" ? "pausing" : "cancelling"}` : "";
+  const preview = settled && job.plannedAt ? jobs.preview(id, language) : undefined;
+  const plan = preview && state === "planned" && describePlan(job, preview, undefined, language);
+  const dangerous = (plan ? plan.level : preview?.risk) === "dangerous";
+  const halting = job.halting ? ` · ${say("card.halting")}` : "";
   return {
     id,
     state,
     settled,
     dangerous,
+    language,
     onlyReads: preview !== undefined && preview.endpoint === undefined,
     wentWell: wentWell(job),
-    undoable: offersUndo(job, preview),
-    text: plan ? cardText({ ...plan, danger: dangerous }) : reportText(describeOutcome(job, jobs)),
-    progress: state === "queued" ? "Waits for another job on this site" : progressLine(counts) + halting,
+    offers: settled ? jobs.offers(id) : [],
+    text: plan ? cardText({ ...plan, danger: dangerous }) : reportText(describeOutcome(job, jobs, language)),
+    progress: state === "queued" ? say("card.queued") : progressLine(counts, language) + halting,
     screenshot: job.screenshot?.path,
   };
 }
 
 export function jobProcedures(parts: Parts) {
   const { jobs } = parts;
-  const view = (job: Job): JobView => jobView(parts, job);
+  const language = (): Language => parts.locales.of(CLI.person).language;
+  const view = (job: Job): JobView => jobView(parts, job, language());
   const plan = async (planning: Planning, signal: AbortSignal, profile = "default"): Promise<Planned> => {
     const planned = await parts.dispatcher.plan(cliCaller(parts, profile), planning, signal);
     return "job" in planned ? view(planned.job) : planned;
@@ -82,15 +88,16 @@ export function jobProcedures(parts: Parts) {
       const told = Promise.withResolvers<string | null>();
       const unwatch = parts.events.watch((event) => {
         if (event.type === "planning" && event.conversation === CLI.conversation)
-          told.resolve(worded(planningText(event)));
+          told.resolve(worded(planningText(event), language()));
       });
       AbortSignal.any([signal, AbortSignal.timeout(PLANNING_WAIT)]).onabort = () => told.resolve(null);
       return await told.promise.finally(unwatch);
     }),
     "jobs.list": procedure(z.object({}), () =>
-      jobs.list({}).map((job) => ({ json: jobs.json(job.id, { rows: false }), line: jobLine(job) })),
+      jobs.list({}).map((job) => ({ json: jobs.json(job.id, { rows: false }), line: jobLine(job, language()) })),
     ),
     "jobs.get": procedure(id, ({ id }) => view(jobs.get(id))),
+    "jobs.details": procedure(id, ({ id }) => cardText(describeDetails(jobs.get(id), jobs.preview(id), language()))),
     "jobs.json": procedure(id, ({ id }) => jobs.json(id, { rows: true })),
     "jobs.csv": procedure(id, ({ id }) => [...jobs.csv(id)].join("")),
     "jobs.result": procedure(id, ({ id }) => jobs.result(id)),

@@ -3,6 +3,7 @@ import { cards } from "./cards.ts";
 import { chat } from "./chat.ts";
 import { consolePages } from "./console.ts";
 import { files } from "./files.ts";
+import { jobCards } from "./job-cards.ts";
 import { learning } from "./learning.ts";
 import { liveView } from "./live-view.ts";
 import { locale } from "./locale.ts";
@@ -19,6 +20,7 @@ export const CATALOGUE = {
   ...chat,
   ...consolePages,
   ...files,
+  ...jobCards,
   ...learning,
   ...liveView,
   ...model,

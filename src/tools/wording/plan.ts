@@ -1,91 +1,114 @@
-import type { Job, Preview, Row } from "../../jobs/index.ts";
+import { maskField } from "../../config/mask.ts";
+import { type Effect, effectOf, hasEnded, type Job, type Preview, type Row } from "../../jobs/index.ts";
+import type { Language } from "../../messages/index.ts";
 import type { Question } from "../policy.ts";
-import { briefly, counted, exactly, fieldsOf, hostOf, oneLine } from "./values.ts";
+import { FieldWords } from "./fields.ts";
+import { filesLine, skippedLines, unmatchedLines } from "./left-out.ts";
+import { jobName, jobTitle, originLine, rowName } from "./names.ts";
+import { selectionLines } from "./selection.ts";
+import { briefly, exactly, fieldsOf, hostOf, oneLine, present } from "./values.ts";
 
-const ROWS_SHOWN = 5;
-const SKIPPED_SHOWN = 3;
+export const ROWS_SHOWN = 5;
 
-export function jobName({ title, site }: Job): string {
-  return oneLine(title, 100) + (site ? ` on ${hostOf(site)}` : "");
-}
+const EFFECTS = ["update", "create", "delete"] as const;
 
-export function rowName({ label, key }: Pick<Row, "label" | "key">): string {
-  return oneLine(label || key, 50);
-}
-
-function rowChange({ before, after, args = {} }: Row): string {
-  const changed = Object.keys(after).filter((name) => !Bun.deepEquals(before[name], after[name]));
-  const parts =
-    changed.length > 0
-      ? changed.map((name) => `${oneLine(name, 60)} ${briefly(before[name])} → ${briefly(after[name])}`)
-      : Object.entries(args).map(([name, value]) => `${name} ${briefly(value)}`);
-  return parts.join(" · ");
-}
-
-/** What a job will do, in words. `wholeIn` names the place that has every row. */
-export function describePlan(job: Job, preview: Preview, wholeIn?: string): Question {
-  const { call, endpoint, risk, undoable, warnings } = preview;
-  const undo = undoable ? "can be undone" : "cannot be undone";
-  const footer = warnings.map((warning) => `⚠️ ${warning}`);
+/** What a job will do, in a shop's words. `wholeIn` names the place that has every row. */
+export function describePlan(job: Job, preview: Preview, wholeIn?: string, language: Language = "en"): Question {
+  const words = new FieldWords(job, language);
+  const { say } = words;
+  const { call, risk, undoable } = preview;
+  const warnings = preview.warnings.map((warning) => `⚠️ ${oneLine(warning, 600)}`);
+  // Whether an ended job can still be undone is for its report to say.
+  const undo = hasEnded(job) ? [] : [`${say("plan.undo", { undoable })} · ${job.id}`];
   if (call) {
     const { method, url, body } = call.request;
-    const sent = body === undefined ? [] : [{ name: "Body sent", value: exactly(body) }];
-    const fields = [...fieldsOf(call.args), ...sent];
+    const sent = body === undefined ? [] : [{ name: say("plan.body"), value: exactly(body) }];
     return {
-      title: jobName(job),
+      title: jobName(job, language),
       level: risk,
       lines: [`${method} ${url}`],
-      fields,
-      footer: [...footer, `${risk} · ${undo} · ${job.id}`],
+      fields: [...fieldsOf(call.args), ...sent],
+      footer: [...warnings, ...undo],
     };
   }
+  const effects = effectsOf(job, preview);
   const rows = preview.rows.slice(0, ROWS_SHOWN);
-  const more = job.counts.pending - rows.length;
+  const count = effects.update + effects.create + effects.delete - rows.length;
   return {
-    title: `${jobName(job)}: ${counted(job.counts.pending, "row")} will change`,
-    level: risk,
-    lines: [originLine(job), job.reason, summaryLine(preview), largestLine(preview)].filter(
-      (line) => !!line,
-    ) as string[],
-    table: rows.map((row) => [rowName(row), rowChange(row)]),
-    footer: [
-      ...(more > 0 ? [`… and ${more} more${wholeIn ? ` in ${wholeIn}` : ""}`] : []),
-      ...leftOutLines(job, preview),
-      ...footer,
-      [...(endpoint ? [`${endpoint.method} ${endpoint.path}`] : []), risk, undo, job.id].join(" · "),
-    ],
+    title: jobTitle(job, language),
+    level: effects.delete > 0 ? "dangerous" : risk,
+    lines: present([
+      ...headlines(job, preview, words),
+      job.state === "planned" && job.reason && oneLine(job.reason, 600),
+      ...planLines(job, preview, words),
+    ]),
+    table: rows.map((row) => present([rowName(row), rowChange(row, preview, effects, words)])),
+    footer: present([
+      count > 0 && (wholeIn ? say("plan.moreIn", { count, place: wholeIn }) : say("list.andMore", { count })),
+      ...skippedLines(job, preview, words),
+      ...unmatchedLines(preview, say),
+      ...warnings,
+      ...undo,
+    ]),
   };
 }
 
-export function originLine({ trigger }: Job): string | undefined {
-  if (!trigger) return undefined;
-  return `From ${trigger.kind} ${trigger.id}${trigger.late ? ", late: the gateway was down at its time" : ""}`;
+/** A recipe with neither a resource nor fields does whatever its skill does, which only the skill can tell. */
+function effectsOf({ counts, bundle }: Job, { effects, fields, endpoint }: Preview): Record<Effect, number> {
+  const counted = effects ?? { update: counts.total - counts.skipped, create: 0, delete: 0 };
+  if (bundle.resource || fields.length > 0 || !endpoint) return counted;
+  const isNamed = (verb: string): boolean => endpoint.skill.split(/[_-]|(?=[A-Z])/).includes(verb);
+  if (endpoint.method === "DELETE" || isNamed("delete")) return { update: 0, create: 0, delete: counted.update };
+  return isNamed("create") && !bundle.recipe.source.skill ? { update: 0, create: counted.update, delete: 0 } : counted;
 }
 
-function summaryLine({ fields }: Preview): string {
-  const parts = fields
-    .filter(({ rows }) => rows > 0)
-    .map(({ name, kind, same, rows }) => {
-      if (same === undefined) return `${name} changes in ${counted(rows, "row")}`;
-      return kind === "add" ? `${name} ${Number(same) < 0 ? "" : "+"}${same} each` : `${name} → ${briefly(same)}`;
-    });
-  return parts.join(" · ");
+/** "29 products on shop.example.com will change", and the same for those that are created or deleted. */
+export function headlines(job: Job, preview: Preview, words: FieldWords): string[] {
+  const effects = effectsOf(job, preview);
+  const planned = effects.update + effects.create + effects.delete;
+  const tense = !hasEnded(job) ? "future" : job.counts.done === planned && planned > 0 ? "past" : "meant";
+  const kinds = planned === 0 ? (["update"] as const) : EFFECTS.filter((effect) => effects[effect] > 0);
+  return kinds.map((effect) => {
+    const count = effects[effect];
+    const params = { records: words.records(count), site: hostOf(job.site), effect };
+    if (tense === "future") return words.say(words.resource ? "plan.future" : "plan.futureRows", params);
+    return words.say(tense === "past" ? "plan.past" : "plan.meant", params);
+  });
 }
 
-function largestLine({ largest }: Preview): string | undefined {
-  if (!largest) return undefined;
-  return `Largest change: ${rowName(largest)}, ${largest.field} ${briefly(largest.before)} → ${briefly(largest.after)}`;
+/** What the plan does as a whole, and to which rows. */
+export function planLines(job: Job, preview: Preview, words: FieldWords): string[] {
+  const { fields, endpoint, effects } = preview;
+  const updated = effects?.update ?? job.counts.total - job.counts.skipped;
+  const skill = !words.resource && fields.length === 0 && job.bundle.skills.find(({ id }) => id === endpoint?.skill);
+  return present([
+    originLine(job, words.language),
+    filesLine(preview, words.say),
+    skill && words.say("plan.action", { name: oneLine(skill.name, 100) }),
+    ...fields.filter(({ rows }) => rows > 0).map((field) => words.summary(field, updated)),
+    largestLine(preview, words),
+    ...selectionLines(job, preview, words),
+  ]);
 }
 
-export function unmatchedLines({ unmatched }: Preview): string[] {
-  if (unmatched.count === 0) return [];
-  const first = unmatched.first.slice(0, ROWS_SHOWN).map(({ key, row }) => `${oneLine(key, 40)} (line ${row})`);
-  const more = unmatched.count > first.length ? ", …" : "";
-  return [`${counted(unmatched.count, "line")} of the table matched no row: ${first.join(", ")}${more}`];
+/** Only where no rule says how far every row moves. */
+function largestLine({ largest, fields }: Preview, words: FieldWords): string | undefined {
+  const field = fields.find(({ name }) => name === largest?.field);
+  if (!largest || !field || field.rows < 2 || field.mixed) return undefined;
+  if ((field.difference ?? field.percent) !== undefined) return undefined;
+  const change = words.change(field.name, largest.before, largest.after, field.currency);
+  return words.say("plan.largest", { row: rowName(largest), change: `${words.title(field.name)} ${change}` });
 }
 
-function leftOutLines({ counts }: Job, preview: Preview): string[] {
-  const reasons = preview.skipped.slice(0, SKIPPED_SHOWN).map((row) => `${rowName(row)}: ${briefly(row.reason, 200)}`);
-  const skipped = counts.skipped > 0 ? [`${counted(counts.skipped, "row")} will be skipped:`, ...reasons] : [];
-  return [...skipped, ...unmatchedLines(preview)];
+function rowChange(row: Row, { fields }: Preview, effects: Record<Effect, number>, words: FieldWords): string {
+  const effect = effectOf(row);
+  const isMixed = EFFECTS.filter((one) => effects[one] > 0).length > 1;
+  const named = !words.resource || isMixed || fields.filter(({ rows }) => rows > 0).length > 1;
+  const changes = words.row(row, named);
+  const args = changes.length > 0 || words.resource ? [] : Object.entries(row.args ?? {});
+  return present([
+    isMixed && effect !== "update" && words.say("row.effect", { effect }),
+    ...changes,
+    ...args.map(([name, value]) => `${name} ${briefly(maskField(name, value))}`),
+  ]).join(" · ");
 }

@@ -1,6 +1,8 @@
-import { type Counts, hasEnded, type Job, type Jobs, type Preview } from "../../jobs/index.ts";
-import { jobName, originLine, rowName, unmatchedLines } from "./plan.ts";
-import { briefly, oneLine } from "./values.ts";
+import { type Counts, hasEnded, type Job, type Jobs } from "../../jobs/index.ts";
+import type { Language } from "../../messages/index.ts";
+import { filesLine, unmatchedLines } from "./left-out.ts";
+import { jobName, originLine, rowName } from "./names.ts";
+import { briefly, oneLine, present, type Say, sayIn } from "./values.ts";
 
 const BAR_WIDTH = 12;
 const TROUBLES_SHOWN = 5;
@@ -11,71 +13,73 @@ export interface Report {
   lines: string[];
 }
 
-function countsLine({ done, failed, skipped, unknown, pending }: Counts, pendingWord = "to go"): string {
-  const others = { skipped, unknown, [pendingWord]: pending };
-  const present = Object.entries(others).filter(([, count]) => count > 0);
-  return [`${done} done`, `${failed} failed`, ...present.map(([word, count]) => `${count} ${word}`)].join(", ");
+function countsLine({ done, failed, skipped, unknown, pending }: Counts, say: Say, ended = false): string {
+  const others = Object.entries({ skipped, unknown, [ended ? "notDone" : "toGo"]: pending });
+  return [...Object.entries({ done, failed }), ...others.filter(([, count]) => count > 0)]
+    .map(([state, count]) => say("count.inState", { count, state: say("row.state", { state }) }))
+    .join(say("list.comma"));
 }
 
-export function progressLine(counts: Counts): string {
+export function progressLine(counts: Counts, language: Language = "en"): string {
   const ended = counts.total - counts.pending;
   const filled = Math.floor((BAR_WIDTH * ended) / Math.max(1, counts.total));
   const bar = "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled);
-  return `${bar} ${ended}/${counts.total} · ${countsLine({ ...counts, pending: 0 })}`;
+  return `${bar} ${ended}/${counts.total} · ${countsLine({ ...counts, pending: 0 }, sayIn(language))}`;
 }
 
 export function wentWell({ state, counts }: Job): boolean {
   return state === "done" && counts.done === counts.total;
 }
 
-export function jobLine(job: Job): string {
-  const counts = countsLine(job.counts, hasEnded(job) ? "not done" : "to go");
-  return `${job.id} · ${job.dryRun ? "dry run" : job.state} · ${jobName(job)} · ${counts}`;
+export function jobLine(job: Job, language: Language = "en"): string {
+  const say = sayIn(language);
+  const state = job.dryRun ? say("job.dryRun") : say("job.state", { state: job.state });
+  return [job.id, state, jobName(job, language), countsLine(job.counts, say, hasEnded(job))].join(" · ");
 }
 
-export function latestJobs(jobs: Jobs): string {
-  return jobs.list({ limit: JOBS_LISTED }).map(jobLine).join("\n") || "There are no jobs yet.";
+export function latestJobs(jobs: Jobs, language: Language = "en"): string {
+  const lines = jobs.list({ limit: JOBS_LISTED }).map((job) => jobLine(job, language));
+  return lines.join("\n") || sayIn(language)("job.none");
 }
 
-export function offersUndo({ kind, counts }: Job, preview?: Preview): boolean {
-  return preview?.undoable === true && counts.done > 0 && kind !== "undo";
-}
-
-/** How a job stands, from its journal alone. */
-export function describeOutcome(job: Job, jobs: Jobs): Report {
+/** How a job stands, from its journal alone. `job` is worded in the same language. */
+export function describeOutcome(job: Job, jobs: Jobs, language: Language = "en"): Report {
+  const say = sayIn(language);
   const { failed, skipped, unknown } = job.counts;
   const troubles = (["unknown", "failed", "skipped"] as const)
-    .flatMap((state) => (job.counts[state] > 0 ? jobs.rows(job.id, { states: [state], limit: TROUBLES_SHOWN }) : []))
+    .filter((state) => job.counts[state] > 0)
+    .flatMap((state) => jobs.rows(job.id, { states: [state], limit: TROUBLES_SHOWN }, language))
     .slice(0, TROUBLES_SHOWN)
-    .map((row) => `${rowName(row)} (${oneLine(row.key, 40)}) ${row.state}: ${briefly(row.reason, 300)}`);
-  const more = failed + skipped + unknown - troubles.length;
+    .map((row) => {
+      // An unknown row is settled by its key.
+      const code = row.state === "unknown" ? row.key : (row.code ?? row.key);
+      const name = `${rowName({ ...row, code: undefined })} (${oneLine(code, 40)})`;
+      return say("report.row", {
+        name,
+        state: say("row.state", { state: row.state }),
+        reason: briefly(row.reason, 300),
+      });
+    });
+  const count = failed + skipped + unknown - troubles.length;
+  const preview = job.plannedAt === undefined ? undefined : jobs.preview(job.id, language);
   const lines = [
     job.reason && oneLine(job.reason, 600),
-    originLine(job),
+    originLine(job, language),
+    preview && filesLine(preview, say),
     ...troubles,
-    more > 0 && `… and ${more} more`,
-    ...(job.plannedAt && job.counts.total === 0 ? unmatchedLines(jobs.preview(job.id)) : []),
+    count > 0 && say("list.andMore", { count }),
+    ...(preview && hasEnded(job) ? unmatchedLines(preview, say) : []),
   ];
-  return { title: `${jobName(job)}: ${headline(job)}`, lines: lines.filter((line) => typeof line === "string") };
+  return {
+    title: say("report.title", { name: jobName(job, language), outcome: headline(job, say) }),
+    lines: present(lines),
+  };
 }
 
-function headline({ state, counts }: Job): string {
-  switch (state) {
-    case "done":
-      return counts.total === 0 ? "nothing to change" : countsLine(counts);
-    case "failed":
-      return "failed before any change";
-    case "cancelled":
-      return `cancelled with ${countsLine(counts, "not done")}`;
-    case "paused":
-      return `paused with ${countsLine(counts)}`;
-    case "planned":
-      return "waits for approval";
-    case "queued":
-      return "waits for its turn";
-    case "running":
-      return `running, ${countsLine(counts)}`;
-  }
+function headline(job: Job, say: Say): string {
+  const { state, counts } = job;
+  if (state === "done" && counts.total === 0) return say("report.nothing");
+  return say("report.outcome", { state, counts: countsLine(counts, say, hasEnded(job)) });
 }
 
 export function reportText({ title, lines }: Report): string {

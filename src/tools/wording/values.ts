@@ -1,4 +1,15 @@
-import type { Language } from "../../messages/index.ts";
+import { type Code, type Language, type Message, message, worded } from "../../messages/index.ts";
+
+export type Say = (code: Code, params?: Message["params"]) => string;
+
+export function sayIn(language: Language): Say {
+  return (code, params) => worded(message(code, params), language);
+}
+
+/** The lines that have something to say. */
+export function present(lines: readonly (string | false | undefined)[]): string[] {
+  return lines.filter((line): line is string => !!line);
+}
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;

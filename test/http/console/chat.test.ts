@@ -54,7 +54,7 @@ test("rows that are left out in the table are left out of the chat's card", asyn
   await user.page.click("#rows input");
   await user.follow("Leave out ticked");
   await user.open("chat");
-  await user.sees("3 rows will change", ".card h2");
+  await user.sees("3 rows will change", ".card");
   await user.click("Cancel");
   await user.sees("Cancelled by", ".card");
 });

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { hasEnded, type Job, type Preview } from "../../../jobs/index.ts";
-import { jobName, offersUndo } from "../../../tools/wording/index.ts";
+import { jobName } from "../../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
 import { Heading, several } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
@@ -33,7 +33,7 @@ function Controls({ job, preview }: { job: Job; preview?: Preview }) {
           Cancel
         </Action>
       )}
-      {ended && offersUndo(job, preview) && <Action verb="undo">Undo</Action>}
+      {ended && preview?.undoable && counts.done > 0 && <Action verb="undo">Undo</Action>}
       {ended && job.approver && counts.failed + counts.skipped > 0 && <Action verb="retry">Retry</Action>}
     </>
   );

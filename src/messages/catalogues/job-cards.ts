@@ -1,0 +1,87 @@
+import type { Catalogue } from "../language.ts";
+
+export const jobCards = {
+  "button.approve": { en: "Approve", zh: "批准" },
+  "button.always": { en: "Allow always", zh: "始终允许" },
+  "button.edit": { en: "Edit", zh: "修改" },
+  "button.cancel": { en: "Cancel", zh: "取消" },
+  "button.pause": { en: "Pause", zh: "暂停" },
+  "button.resume": { en: "Resume", zh: "继续" },
+  "button.login": { en: "Sign in", zh: "登录" },
+  "button.undo": { en: "Undo", zh: "撤销" },
+  "button.retry": { en: "Retry", zh: "重试" },
+  "button.details": { en: "Details", zh: "详情" },
+  "button.stop": { en: "Cancel the rest", zh: "确认取消" },
+  "button.keep": { en: "Keep going", zh: "继续执行" },
+  "card.allow": { en: "Allow", zh: "批准" },
+  "card.allowForTask": { en: "Allow for this task", zh: "仅本次任务批准" },
+  "card.answered": {
+    en: "{state, select, approved {Approved by {name}} cancelled {Cancelled by {name}} replaced {Edited by {name}} other {Expired}}",
+    zh: "{state, select, approved {已由 {name} 批准} cancelled {已由 {name} 取消} replaced {已由 {name} 修改} other {已过期}}",
+  },
+  "card.cancelled": { en: "Cancelled", zh: "已取消" },
+  "card.paused": { en: "Paused", zh: "已暂停" },
+  "card.queued": { en: "Waits for another job on this site", zh: "正在等待此网站上的另一个任务" },
+  "card.halting": { en: "Finishing the rows in flight…", zh: "正在完成已发出的几条…" },
+  "card.askToCancel": {
+    en: "Cancel the rest of this job? {done, plural, =0 {Nothing is done yet.} one {The row that is done stays done.} other {The {done} rows that are done stay done.}}",
+    zh: "要取消剩下的部分吗？{done, plural, =0 {目前还没有完成任何一条。} other {已完成的 {done} 条会保留。}}",
+  },
+  "card.shortened": { en: "Shortened here. request.txt has all of it.", zh: "此处有删节，完整内容见 request.txt。" },
+  "card.everyRow": { en: "See every row: {link}", zh: "查看全部：{link}" },
+  "card.fileFailed": {
+    en: "A file for the next message could not be written: {reason}",
+    zh: "下一条消息的附件无法写入：{reason}",
+  },
+  "job.followUp": { en: "{kind} of {title}", zh: "{kind, select, Undo {撤销} other {重试}}“{title}”" },
+  "job.onSite": { en: "{title} on {site}", zh: "{title}（{site}）" },
+  "job.origin": {
+    en: "From {kind} {id}{late, select, true {, late: the gateway was down at its time} other {}}",
+    zh: "来自{kind, select, hook { Webhook} other {定时任务}} {id}{late, select, true {，已延迟：到点时 Pincer 未在运行} other {}}",
+  },
+  "job.dryRun": { en: "dry run", zh: "试运行" },
+  "job.state": {
+    en: "{state}",
+    zh: "{state, select, queued {排队中} planned {等待批准} scheduled {已定时} running {进行中} paused {已暂停} done {已完成} cancelled {已取消} failed {失败} other {{state}}}",
+  },
+  "job.none": { en: "There are no jobs yet.", zh: "还没有任务。" },
+  "row.state": {
+    en: "{state, select, notDone {not done} toGo {to go} toChange {to change} other {{state}}}",
+    zh: "{state, select, done {完成} failed {失败} skipped {跳过} unknown {结果不明} sending {发送中} notDone {未执行} toChange {待修改} all {全部} other {待处理}}",
+  },
+  "count.inState": { en: "{count} {state}", zh: "{count} 条{state}" },
+  "report.title": { en: "{name}: {outcome}", zh: "{name}：{outcome}" },
+  "report.nothing": { en: "nothing to change", zh: "没有需要修改的内容" },
+  "report.outcome": {
+    en: "{state, select, done {{counts}} failed {failed before any change} cancelled {cancelled with {counts}} paused {paused with {counts}} planned {waits for approval} running {running, {counts}} other {waits for its turn}}",
+    zh: "{state, select, done {{counts}} failed {失败，未做任何修改} cancelled {已取消，{counts}} paused {已暂停，{counts}} planned {等待批准} running {进行中，{counts}} other {排队中}}",
+  },
+  "report.row": { en: "{name} {state}: {reason}", zh: "{name} {state}：{reason}" },
+  "report.followUp": {
+    en: "Since then, {id} {kind, select, undo {put back} other {finished}} {count} {count, plural, one {row} other {rows}}",
+    zh: "此后 {id} {kind, select, undo {撤销了} other {补做了}} {count} 条",
+  },
+  "report.settle": {
+    en: "Check each unknown row on the site, then send /settle {id} KEY done, or failed.",
+    zh: "请到网站上核对每条结果不明的记录，然后发送 /settle {id} KEY done（已改）或 failed（未改）。",
+  },
+  "report.approvedBy": { en: "{id} · approved by {name}", zh: "{id} · 由 {name} 批准" },
+  "cli.everyRow": { en: "Every row: pincer jobs show {id} --csv", zh: "查看全部：pincer jobs show {id} --csv" },
+  "cli.details": { en: "Details: pincer jobs show {id} --details", zh: "详情：pincer jobs show {id} --details" },
+  "cli.resume": { en: "To go on: pincer jobs resume {id}", zh: "如需继续：pincer jobs resume {id}" },
+  "cli.undo": { en: "To undo it: pincer jobs undo {id}", zh: "如需撤销：pincer jobs undo {id}" },
+  "cli.retry": { en: "To try the rest again: pincer jobs retry {id}", zh: "如需重试其余部分：pincer jobs retry {id}" },
+  "cli.approve": { en: "Approve?", zh: "批准吗？" },
+  "card.confirmOnTheCard": {
+    en: "It is still running. Confirm on the card to cancel the rest.",
+    zh: "任务仍在进行。请在卡片上确认取消。",
+  },
+  "cli.notSent": {
+    en: "Nothing was sent. To go ahead, run pincer jobs approve {id}, or this again with --yes.",
+    zh: "尚未发送任何内容。如需执行，请运行 pincer jobs approve {id}，或加上 --yes 再运行一次。",
+  },
+  "cli.notSentHere": {
+    en: "Nothing was sent. To go ahead, run this again with --yes.",
+    zh: "尚未发送任何内容。如需执行，请加上 --yes 再运行一次。",
+  },
+} satisfies Catalogue;

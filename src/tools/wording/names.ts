@@ -1,0 +1,27 @@
+import type { Job, Row } from "../../jobs/index.ts";
+import type { Language } from "../../messages/index.ts";
+import { hostOf, oneLine, sayIn } from "./values.ts";
+
+const FOLLOW_UP = /^(Undo|Retry) of (.*)$/s;
+
+/** A follow-up's title is stored in English, as `--json` prints it. */
+export function jobTitle({ title, parent }: Pick<Job, "title" | "parent">, language: Language = "en"): string {
+  const [, kind, of] = (parent && FOLLOW_UP.exec(title)) || [];
+  if (!kind || !of) return oneLine(title, 100);
+  return sayIn(language)("job.followUp", { kind, title: jobTitle({ title: of, parent }, language) });
+}
+
+export function jobName(job: Job, language: Language = "en"): string {
+  const title = jobTitle(job, language);
+  return job.site ? sayIn(language)("job.onSite", { title, site: hostOf(job.site) }) : title;
+}
+
+/** "Ridge tent (TEN-00002)". `code` is what tells it from rows of the same name. */
+export function rowName({ label, key, code }: Pick<Row, "label" | "key" | "code">): string {
+  const name = oneLine(label || key, 50);
+  return code && !name.includes(code) ? `${name} (${oneLine(code, 40)})` : name;
+}
+
+export function originLine({ trigger }: Job, language: Language): string | undefined {
+  return trigger && sayIn(language)("job.origin", { kind: trigger.kind, id: trigger.id, late: trigger.late === true });
+}
