@@ -65,5 +65,5 @@ export function pointsOnward({ data, headers }: Ok): boolean {
 /** How many items the reply holds, as the site would count them. A recipe's `path` may choose fewer. */
 export function itemCount(data: unknown, records: unknown[]): number {
   const lists = [data, ...factsOf(data).map(({ value }) => value)].filter(Array.isArray);
-  return Math.max(records.length, ...lists.map(({ length }) => length));
+  return lists.reduce((most, { length }) => Math.max(most, length), records.length);
 }

@@ -65,12 +65,11 @@ async function recordsOrNone(skill: Skill, reply: Promise<Ok>, path?: string): P
 /** Whether one call's reply is the skill's whole list, in words for the model. Undefined where nothing shows it to be a list. */
 export function extentOf(skill: Skill, args: Arguments, reply: Ok): { whole: boolean; says: string } | undefined {
   const { paging } = skill.api;
+  if (!paging && itemCount(reply.data, []) === 0) return undefined;
   const records = recordsOf(skill, reply.data, paging?.items);
-  const hasList = paging || queryPath(reply.data, "$..[0]").length > 0;
   const held = itemCount(reply.data, records);
   const total = totalOf(skill, reply)?.count;
   const next = paging?.next && queryPath(reply.data, paging.next).at(-1);
-  if (!hasList) return undefined;
   if (total !== undefined && total > held) return { whole: false, says: `only ${held} of the list's ${total} items` };
   if (next || pointsOnward(reply) || startsMidway(skill, args)) {
     return { whole: false, says: `only one page of the list, with ${held} items` };
