@@ -1,5 +1,6 @@
 import { isRecord } from "../../expressions/index.ts";
 import type { Shape } from "../../skills/format/parameter.ts";
+import { isLongInteger } from "../../skills/json.ts";
 import { isFieldName } from "../../skills/names.ts";
 
 /** The type of the first value that has one. No value itself is kept. */
@@ -7,6 +8,8 @@ export function shapeOf(values: unknown[]): Shape {
   const value = values.find((one) => one !== null && one !== undefined);
   if (Array.isArray(value)) return { type: "array", items: shapeOf(values.flat()) };
   if (isRecord(value)) return { type: "object" };
+  // A long integer is read as text, so only the site's replies can tell which it is.
+  if (typeof value === "string" && isLongInteger(value)) return {};
   const type = (["string", "number", "boolean"] as const).find((name) => typeof value === name);
   return type ? { type } : {};
 }

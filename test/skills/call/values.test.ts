@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { shapeOf } from "../../../src/learn/endpoints/shapes.ts";
 import { html, skillSites } from "../../support/skill-site.ts";
 
 const { world, site } = skillSites();
@@ -55,4 +56,8 @@ test.each([
     "/api": () => new Response(bytes, { headers: { "content-type": `application/json${charset}` } }),
   });
   expect((await shop.call(shop.skill())).data).toBe("帐篷");
+});
+
+test("a learned parameter does not take a long integer for text", () => {
+  expect([shapeOf(["9007199254740993"]), shapeOf(["42"])]).toEqual([{}, { type: "string" }]);
 });
