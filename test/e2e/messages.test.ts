@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "bun:test";
+import { loggedOut } from "../../src/skills/reply/outcome.ts";
 import { until } from "../support/basics.ts";
 import { callTool, ModelServer } from "../support/model.ts";
 import { withButton } from "../support/person.ts";
@@ -220,6 +221,12 @@ describe("on Slack", () => {
     const turn = await onlyTurn();
     expect(turn).toMatch(/Use both.*a\.csv.*b\.csv/s);
     expect(turn).not.toContain("preview");
+  });
+
+  test("a reason from the site's layer names its command in Slack's spelling", async () => {
+    const owner = slack.person();
+    parts.chat.outbox.say(`slack:${owner.address}`, `/login: ${loggedOut("shop.test").remedy}`);
+    expect((await owner.sees("Browser page")).text).toStartWith("/login: Sign in with /pincer login");
   });
 
   test.each([

@@ -28,6 +28,10 @@ export const chat = {
     en: "{inShell, select, true {To make the edit in bulk: pincer run} other {To make the edit in bulk: /run}} {recipe}",
     zh: "{inShell, select, true {要批量修改，请运行：pincer run} other {要批量修改，请发送：/run}} {recipe}",
   },
+  "chat.signIn": {
+    en: "Sign in with /login in a chat, or on the Browser page of pincer console.",
+    zh: "请在聊天中发送 /login 登录，或在 pincer console 的“浏览器”页面登录。",
+  },
   "chat.tooMany": {
     en: "Too many messages: that one was not read. Send it again in a minute.",
     zh: "消息太多，这一条没有读取。请一分钟后重新发送。",
