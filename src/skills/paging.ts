@@ -81,8 +81,11 @@ export async function* pagesOf(
   while (call) {
     // Some sites answer a page past the last with a refusal, or with the last page again.
     const complete = counted === total;
+    // A web page need not say which is the last, so its list ends when no new row comes.
+    const isOpenEnded = skill.html !== undefined && seen.size > 0 && paging?.type !== "link";
     const reply: Ok | undefined = await start(call).catch((error: unknown) => {
-      if (complete && error instanceof SiteError && error.outcome.kind === "refused") return undefined;
+      const refusal = error instanceof SiteError && error.outcome.kind === "refused" ? error.outcome : undefined;
+      if (refusal && (complete || (isOpenEnded && refusal.status === 404))) return undefined;
       throw error;
     });
     started.delete(nameOf(call));
@@ -96,7 +99,7 @@ export async function* pagesOf(
 
     const fingerprint = Bun.hash(JSON.stringify(items));
     if (seen.has(fingerprint)) {
-      if (complete) return;
+      if (complete || isOpenEnded) return;
       throw new PincerError(`${skill.id}: page ${seen.size + 1} repeats an earlier page. Check its api.paging.`);
     }
     seen.add(fingerprint);
@@ -160,12 +163,16 @@ function listAround(data: unknown, path: string): { path: string; length: number
 function firstArguments({ api: { paging } }: Skill, args: Arguments): Arguments {
   const name = paging && pagingParameter(paging);
   if (!name || paging.type === "cursor" || args[name] !== undefined) return args;
-  return { ...args, [name]: paging.type === "page" ? 1 : 0 };
+  return { ...args, [name]: firstNumber(paging) };
 }
 
 export function startsMidway({ api: { paging } }: Skill, args: Arguments): boolean {
   const start = paging && args[pagingParameter(paging) ?? ""];
-  return paging?.type === "cursor" ? Boolean(start) : Number(start) > (paging?.type === "page" ? 1 : 0);
+  return paging?.type === "cursor" ? Boolean(start) : Number(start) > firstNumber(paging);
+}
+
+function firstNumber(paging: Paging | undefined): number {
+  return paging?.type === "page" ? (paging.first ?? 1) : 0;
 }
 
 function nextPage({ skill, args }: PageCall, paging: Paging, reply: Ok, count: number): PageCall | undefined {

@@ -17,8 +17,8 @@ export type Failure =
   /** `remedy` is for a caller that offers none of its own, as a paused job does. */
   | { kind: "logged_out"; message: string; remedy?: string }
   | { kind: "conflict"; message: string }
-  /** The message holds the site's own words. */
-  | { kind: "refused"; status: number; message: string }
+  /** The message holds the site's own words. `changed`: the page is no longer what the skill describes. */
+  | { kind: "refused"; status: number; message: string; changed?: boolean }
   /** A time-out, a 5xx or a dropped connection: the site may have acted. */
   | { kind: "unclear"; message: string }
   /** The request certainly never left: there is no browser, or the site cannot be reached. */
@@ -26,8 +26,17 @@ export type Failure =
   /** The browser went away with the request in flight. */
   | { kind: "lost"; message: string };
 
+/** A reply as it came. It holds the page's tokens, so it never leaves `skills/`. */
+export interface WebPage {
+  status: number;
+  url: string;
+  redirected: boolean;
+  contentType: string;
+  html: string;
+}
+
 /** `staleToken`: a write was turned away, and the page has had new tokens since. Another attempt may work. */
-export type Outcome = (Ok | Failure) & { staleToken?: boolean };
+export type Outcome = (Ok | Failure) & { staleToken?: boolean; page?: WebPage };
 
 export interface SiteOptions {
   profile: string;

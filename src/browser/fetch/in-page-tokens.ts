@@ -1,7 +1,10 @@
+import type { Placed } from "./in-page-placing.ts";
 import type { PageRequest, PageResult, PageToken } from "./request.ts";
 
 interface FoundTokens {
   headers: Record<string, string>;
+  /** Those that go in the query or the body. */
+  placed: Placed[];
   secrets: string[];
   mark: string;
 }
@@ -57,6 +60,12 @@ export function installTokens(channel: string): TokenReader {
     return (inputs.find((one) => one.name === name) ?? inputs.find((one) => one.id === name))?.value;
   }
 
+  /** The quoted text after the nth `before` in the page's own scripts. */
+  function inScript(before: string, nth: number): string | undefined {
+    const source = [...document.querySelectorAll("script:not([src])")].map((script) => script.textContent).join("\n");
+    return /^\s*["']?([^"'\s,;)]+)/.exec(source.split(before)[nth + 1] ?? "")?.[1];
+  }
+
   /** Sites often store a token as JSON: in quotes, or inside an object. */
   function inside(text: string | null | undefined, steps: string[]): unknown {
     if (!text || (steps.length === 0 && !text.startsWith('"'))) return text;
@@ -83,6 +92,8 @@ export function installTokens(channel: string): TokenReader {
         return inside(input(name), steps);
       case "global":
         return globals.get(header);
+      case "script":
+        return inScript(name, Number(steps[0] ?? 0));
       case "url":
         return undefined;
     }
@@ -125,6 +136,7 @@ export function installTokens(channel: string): TokenReader {
 
     async headersFor({ method, tokens, timeoutMs, withoutCookies }) {
       const headers: Record<string, string> = {};
+      const placed: Placed[] = [];
       const secrets: string[] = [];
       cookies = undefined;
       // A read needs the usual tokens only to have them masked, and the tab reads the cookies for that itself.
@@ -139,10 +151,11 @@ export function installTokens(channel: string): TokenReader {
         }
         const text = usable(value);
         if (text === undefined) continue;
-        if (isSecret(token.header, text)) secrets.push(text);
-        if (method !== "GET" || tokens.includes(token)) headers[token.header] = token.prefix + text;
+        if (isSecret(token.header.toLowerCase(), text)) secrets.push(text);
+        if (token.in === "query" || token.in === "body") placed.push([token.in, token.header, token.prefix + text]);
+        else if (method !== "GET" || tokens.includes(token)) headers[token.header] = token.prefix + text;
       }
-      return { headers, secrets, mark: markOf(Object.values(headers)) };
+      return { headers, placed, secrets, mark: markOf([...Object.values(headers), ...placed.flat()]) };
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { placeTokens } from "./in-page-placing.ts";
 import type { TokenReader } from "./in-page-tokens.ts";
 import type { PageRequest, PageResult, Reply } from "./request.ts";
 
@@ -7,7 +8,7 @@ export interface InPage {
 }
 
 /** Runs in the page's isolated world, from its source text: it can use nothing outside itself. */
-export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
+export function installFetch(tokens: TokenReader, place: typeof placeTokens, maxBytes: number): InPage {
   const credentialsByOrigin = new Map<string, Promise<RequestCredentials>>();
   let inFlight = 0;
 
@@ -75,16 +76,17 @@ export function installFetch(tokens: TokenReader, maxBytes: number): InPage {
   }
 
   async function exchange(request: PageRequest): Promise<PageResult> {
-    const { url, method, body } = request;
+    const { method, referrer } = request;
     const found = await tokens.headersFor(request);
     if ("kind" in found) return found;
     if (found.mark === request.unlessTokenMark) return { kind: "same_tokens" };
     if (request.onlyTokens) return { kind: "new_tokens" };
-    const headers = { ...found.headers, ...request.headers };
+    const { url, body, headers: own } = place(request, found.placed);
+    const headers = { ...found.headers, ...own };
     const credentials = request.withoutCookies ? "omit" : await credentialsFor(url);
     const signal = AbortSignal.timeout(request.timeoutMs);
     try {
-      const response = await fetch(url, { method, headers, body, credentials, signal, cache: "no-store" });
+      const response = await fetch(url, { method, headers, body, referrer, credentials, signal, cache: "no-store" });
       return { ...(await replyOf(response, request)), tokenMark: found.mark, secrets: found.secrets };
     } catch {
       return { kind: signal.aborted ? "timeout" : "dropped" };

@@ -1,9 +1,12 @@
 import type { Attachment } from "../../config/files.ts";
 
-/** A header whose value the page knows. */
+/** A value that the page knows, and that a request must carry. */
 export interface PageToken {
+  /** Its name in the request. */
   header: string;
-  place: "localStorage" | "sessionStorage" | "cookie" | "meta" | "input" | "global" | "url";
+  /** Absent: in a header. */
+  in?: "header" | "query" | "body";
+  place: "localStorage" | "sessionStorage" | "cookie" | "meta" | "input" | "global" | "script" | "url";
   name: string;
   /** The keys that lead to the token, where the value is JSON. */
   steps: string[];
@@ -23,6 +26,7 @@ export interface PageRequest {
   url: string;
   headers: Record<string, string>;
   body?: string;
+  referrer?: string;
   tokens: PageToken[];
   /** The request has a key of its own, so the browser's login has no part in it. */
   withoutCookies?: boolean;

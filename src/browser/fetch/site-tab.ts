@@ -87,6 +87,18 @@ export class SiteTab {
     return { kind: "unsent", reason, browser: !this.page.browser().connected };
   }
 
+  async evaluate<Argument, Result>(work: (argument: Argument) => Result, argument: Argument): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      const opening = this.#currentWorld();
+      try {
+        return await (await opening).evaluate(work, argument, GRACE);
+      } catch (error) {
+        if (!isWorldEnded(error) || tries === MOST_WORLDS_TRIED) throw error;
+        if (this.#world === opening) this.#world = undefined;
+      }
+    }
+  }
+
   /** Loads the page again, so no request may be in flight. */
   async picture(): Promise<Uint8Array> {
     const image = await pictureOf(this.page, this.site.url);

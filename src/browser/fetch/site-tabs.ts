@@ -60,6 +60,27 @@ export class SiteTabs {
     }
   }
 
+  /** Runs a function that sends nothing, such as one that parses a page. It takes and gives JSON. */
+  async evaluate<Argument, Result>(
+    site: SitePage,
+    work: (argument: Argument) => Result,
+    argument: Argument,
+    signal: AbortSignal,
+  ): Promise<Result> {
+    using _ = this.parts.browsers.hold(site.profile);
+    const slot = this.#slotFor(site);
+    slot.users++;
+    try {
+      return await untilAborted(
+        slot.tab.then((tab) => tab.evaluate(work, argument)),
+        signal,
+      );
+    } finally {
+      slot.users--;
+      if (slot.retired.signal.aborted) this.#retire(slot);
+    }
+  }
+
   /** Whether a request marked `once` is kept from Chrome's own repeat. That takes a Chrome that Pincer started. */
   sendsOnce(profile: string): boolean {
     return this.parts.browsers.profiles.get(profile).mode === "lazy_local";

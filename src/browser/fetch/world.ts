@@ -1,6 +1,7 @@
 import type { CDPSession } from "puppeteer-core";
 import { messageOf } from "../../errors.ts";
 import { type InPage, installFetch } from "./in-page.ts";
+import { placeTokens } from "./in-page-placing.ts";
 import { announceGlobals, installTokens } from "./in-page-tokens.ts";
 import { MAX_REPLY_BYTES, type PageToken } from "./request.ts";
 
@@ -30,7 +31,7 @@ export class World {
     const { frameTree } = await session.send("Page.getFrameTree");
     const world = { frameId: frameTree.frame.id, worldName: channel, contentSecurityPolicy: policyOf(reach) };
     const { executionContextId } = await session.send("Page.createIsolatedWorld", world);
-    const install = `(${installFetch})((${installTokens})("${channel}"), ${MAX_REPLY_BYTES})`;
+    const install = `(${installFetch})((${installTokens})("${channel}"), ${placeTokens}, ${MAX_REPLY_BYTES})`;
     const expression = `self.origin === ${JSON.stringify(origin)} ? ${install} : undefined`;
     const { result, exceptionDetails } = await session.send("Runtime.evaluate", {
       expression,
@@ -51,12 +52,25 @@ export class World {
       // A session runs its calls in order, so there is no need to wait.
       this.session.send("Runtime.evaluate", { expression }, { timeout }).catch(() => {});
     }
+    return await this.#run<Awaited<ReturnType<InPage[Name]>>>(`this.${name}`, argument, timeout);
+  }
+
+  /** `work` runs from its source text, so it can use nothing outside itself. */
+  evaluate<Argument, Result>(
+    work: (argument: Argument) => Result,
+    argument: Argument,
+    timeout: number,
+  ): Promise<Result> {
+    return this.#run(`(${work})`, argument, timeout);
+  }
+
+  async #run<Result>(callee: string, argument: unknown, timeout: number): Promise<Result> {
     const { result, exceptionDetails } = await this.session.send(
       "Runtime.callFunctionOn",
       {
         objectId: this.objectId,
         // As one string each way: Chrome takes longer to convert an object field by field.
-        functionDeclaration: `async function (json) { return JSON.stringify(await this.${name}(JSON.parse(json))); }`,
+        functionDeclaration: `async function (json) { return JSON.stringify(await ${callee}(JSON.parse(json))); }`,
         arguments: [{ value: JSON.stringify(argument) }],
         awaitPromise: true,
         returnByValue: true,
@@ -64,6 +78,6 @@ export class World {
       { timeout },
     );
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
-    return JSON.parse(result.value);
+    return result.value && JSON.parse(result.value);
   }
 }

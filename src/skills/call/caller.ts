@@ -7,6 +7,8 @@ import { mask, rememberSecrets, secretsInAddress } from "../../config/mask.ts";
 import { InputError } from "../../errors.ts";
 import { message, worded } from "../../messages/index.ts";
 import type { Skill } from "../format/skill.ts";
+import { HtmlCaller } from "../html/caller.ts";
+import type { Evaluate } from "../html/pages.ts";
 import { withFileData } from "../reply/files.ts";
 import { loggedOut, outcomeOf } from "../reply/outcome.ts";
 import { isLoginAddress } from "../reply/words.ts";
@@ -19,7 +21,7 @@ import { pageTokensOf, pageUrlOf, sitePageOf } from "./page.ts";
 import { RateLimits } from "./rate-limits.ts";
 import { Secrets } from "./secrets.ts";
 
-const READ_AS = { json: "text", text: "text", csv: "bytes", blob: "file" } as const;
+const READ_AS = { json: "text", text: "text", csv: "bytes", blob: "file", html: "text" } as const;
 
 interface Attempt extends Fetched {
   outcome: Outcome;
@@ -37,6 +39,7 @@ interface SecretHeaders {
 export class SkillCaller implements Sites {
   readonly #limits: RateLimits;
   readonly #secrets: Secrets;
+  readonly #html: HtmlCaller;
   /** Each profile, site and skill for which a call has worked since the start. */
   readonly #worked = new Set<string>();
   readonly #valuesByOrigin = new Map<string, ExactValues>();
@@ -44,6 +47,8 @@ export class SkillCaller implements Sites {
   constructor(private readonly parts: { siteTabs: SiteTabs; clock: Clock; env: Environment }) {
     this.#limits = new RateLimits(parts.clock);
     this.#secrets = new Secrets(parts.env, parts.clock);
+    const send = this.#call.bind(this);
+    this.#html = new HtmlCaller({ send, evaluator: this.evaluator.bind(this) }, parts.clock);
   }
 
   async call(skill: Skill, args: Arguments, options: CallOptions): Promise<Outcome> {
@@ -53,7 +58,8 @@ export class SkillCaller implements Sites {
     if (isWrite(skill) && values.isMasked(args)) throw new InputError(message("browser.maskedText"));
     const request = values.withNumbers(built, skill, args);
     try {
-      const calling = this.#call(skill, request, options);
+      const isHtml = skill.response.type === "html";
+      const calling = isHtml ? this.#html.call(skill, args, request, options) : this.#call(skill, request, options);
       // Once a write has left, its answer is worth waiting for.
       const outcome = await (isWrite(skill) ? calling : untilAborted(calling, signal));
       const { host } = new URL(request.url);
@@ -65,6 +71,12 @@ export class SkillCaller implements Sites {
       if (error instanceof SiteError) return error.outcome;
       throw error;
     }
+  }
+
+  /** Runs functions in the tab from which the skill's calls are made, out of sight of the page's scripts. */
+  evaluator(skill: Skill, { profile, site, signal }: SiteOptions): Evaluate {
+    const page = sitePageOf(skill, profile, site, new URL(skill.api.baseUrl ?? site), false);
+    return (work, argument) => this.parts.siteTabs.evaluate(page, work, argument, signal);
   }
 
   sendsOnce(profile: string): boolean {

@@ -22,7 +22,8 @@ export function pageTokensOf(skill: Skill, pageUrl: string): PageToken[] {
       const name = auth[place];
       if (name === undefined) return [];
       return {
-        header: header.toLowerCase(),
+        header: auth.in === "query" || auth.in === "body" ? header : header.toLowerCase(),
+        in: auth.in,
         place,
         name: place === "url" ? boundUrl(skill, name, pageUrl).href : name,
         steps: auth.path?.replace(/^\$(?=[.[]|$)/, "").match(/(?<=\[['"])[^'"]+|[^.[\]'"]+/g) ?? [],

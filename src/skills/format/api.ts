@@ -1,7 +1,16 @@
 import { z } from "zod";
 
 export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
-export const TOKEN_PLACES = ["localStorage", "sessionStorage", "cookie", "meta", "input", "global", "url"] as const;
+export const TOKEN_PLACES = [
+  "localStorage",
+  "sessionStorage",
+  "cookie",
+  "meta",
+  "input",
+  "global",
+  "script",
+  "url",
+] as const;
 export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 const AUTH_SOURCES = [...TOKEN_PLACES, "secret"] as const;
@@ -23,6 +32,7 @@ const authSchema = z
     meta: name.describe("The name of a <meta>"),
     input: name.describe("The name of an <input>"),
     global: name.describe("A variable of the page, such as app.config.token"),
+    script: name.describe("The text that stands before the token in one of the page's own scripts"),
     url: name.describe("A GET on the site"),
     secret: z
       .string()
@@ -39,17 +49,20 @@ const authSchema = z
       .describe("Trades the secret, CLIENT_ID:CLIENT_SECRET, for a token"),
     path: name.describe("Where the token lies, if the value is JSON"),
     prefix: z.string().optional(),
+    in: z.enum(["header", "query", "body"]).optional().describe("Where the request carries it; default: header"),
   })
   .refine(
     (auth) => AUTH_SOURCES.filter((source) => auth[source] !== undefined).length === 1,
     `needs exactly one of ${AUTH_SOURCES.join(", ")}`,
   )
-  .refine((auth) => !auth.oauth || auth.secret, "oauth needs a secret");
+  .refine((auth) => !auth.oauth || auth.secret, "oauth needs a secret")
+  .refine((auth) => !auth.secret || (auth.in ?? "header") === "header", "a secret goes only in a header");
 
 const pagingSchema = z
   .object({
     type: z.enum(["page", "offset", "cursor", "link"]),
     param: name.describe("The parameter that takes the page, offset or cursor"),
+    first: z.literal([0, 1]).optional().describe("The number of the first page; default 1"),
     next: name.describe("JSONPath of the next cursor or, for link, of the next address"),
     total: name.describe("JSONPath of the number of items on all pages"),
     items: name.describe("JSONPath of what the site counts, where the records are nested in those"),
@@ -65,7 +78,7 @@ export const apiSchema = z.object({
   page: z.string().min(1).default("/").describe("The page that the call is made from"),
   encoding: z.enum(["json", "form", "multipart"]).default("json"),
   body: z.unknown().optional().describe("A template. Absent: the body parameters as one object"),
-  auth: z.record(headerName, authSchema).default({}),
+  auth: z.record(z.string().min(1), authSchema).default({}),
   paging: pagingSchema.optional(),
 });
 

@@ -29,12 +29,19 @@ function jsonPathsOf({ api, response }: Skill): [field: string, path: string | u
   ];
 }
 
-function* contradictionsOf({ api, parameters }: Skill): Generator<string> {
+function* contradictionsOf({ api, parameters, html }: Skill): Generator<string> {
   const placeholders = placeholdersOf(api.path);
   for (const placeholder of placeholders) {
     if (!parameters.some(({ name }) => name === placeholder)) yield `api.path: {${placeholder}} is not a parameter`;
   }
   if (api.method === "GET" && api.body !== undefined) yield "api.body: a GET has no body";
+  for (const [name, { in: place = "header" }] of Object.entries(api.auth)) {
+    if (place === "header" && !HEADER_NAME.test(name)) yield `api.auth.${name}: is not a header name`;
+    if (place === "body" && api.method === "GET") yield `api.auth.${name}.in: a GET has no body; use "query"`;
+  }
+  if (html?.form && api.method !== "GET" && api.method !== "POST")
+    yield "api.method: a form is read with GET, or posted";
+  if (html?.form && api.body !== undefined) yield "api.body: a form makes its own body. Give parameters instead";
   for (const [at, { name, sentAs, location }] of parameters.entries()) {
     const field = `parameters[${at}]`;
     if (parameters.findIndex((other) => other.name === name) < at) yield `${field}.name: "${name}" is declared twice`;

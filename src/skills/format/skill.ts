@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { apiSchema, pagingParameter, placeholdersOf } from "./api.ts";
 import { normalPattern } from "./host-pattern.ts";
+import { type Html, htmlSchema } from "./html.ts";
 import { type Parameter, parameterSchema } from "./parameter.ts";
 
 export const idSchema = z.string().regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -");
@@ -15,7 +16,7 @@ const extractorSchema = z.object({
 });
 
 const responseSchema = z.object({
-  type: z.enum(["json", "text", "blob", "csv"]).default("json"),
+  type: z.enum(["json", "text", "blob", "csv", "html"]).default("json"),
   extractors: z.array(extractorSchema).default([]),
   records: jsonPath.optional().describe("Where the row or rows are; default $"),
   error: jsonPath.optional().describe("A match makes a 200 a failure"),
@@ -44,13 +45,14 @@ const writtenSkill = z.object({
   api: apiSchema,
   parameters: z.array(parameterSchema).default([]),
   response: responseSchema.prefault({}),
+  html: htmlSchema.optional().describe("Where a page holds its rows, or its form"),
   meta: metaSchema.prefault({}),
   binding: z.object({ hostPatterns: z.array(z.string()).default([]) }).prefault({}),
 });
 
 type WrittenSkill = z.output<typeof writtenSkill>;
 
-export const skillSchema = writtenSkill.transform((skill) => ({
+export const skillSchema = writtenSkill.transform(withHtmlDefaults).transform((skill) => ({
   ...skill,
   name: skill.name ?? skill.id,
   parameters: locatedParameters(skill),
@@ -60,6 +62,15 @@ export const skillSchema = writtenSkill.transform((skill) => ({
 export type Skill = z.output<typeof skillSchema>;
 export type SkillInput = z.input<typeof skillSchema>;
 export type Extractor = z.output<typeof extractorSchema>;
+
+/** A page's list always comes as `{ rows, total, next }`, so its skill need not say where those are. */
+function withHtmlDefaults(skill: WrittenSkill): Omit<WrittenSkill, "html"> & { html?: Html } {
+  const { api, response, html } = skill;
+  if (!html) return skill;
+  if (!html.list) return { ...skill, response: { ...response, type: "html" } };
+  const paging = { total: "$.total", ...(api.paging ?? { type: "link", next: "$.next" }) };
+  return { ...skill, api: { ...api, paging }, response: { records: "$.rows", ...response, type: "html" } };
+}
 
 /** Gives each parameter a location, and declares the paging parameter where the author did not. */
 function locatedParameters({ api, parameters }: WrittenSkill): Parameter[] {

@@ -17,6 +17,7 @@ export function outcomeOf(result: PageResult, exchange: Exchange): Outcome {
   const { skill, host } = exchange;
   switch (result.kind) {
     case "reply":
+      if (skill.response.type === "html") return outcomeOfPage(result, exchange);
       return detourOf(result, exchange) ?? outcomeOfReply(result, exchange);
     case "diverted": {
       const message = `${host} redirected to ${URL.parse(result.to)?.host}, which ${skill.id} is not bound to.`;
@@ -45,6 +46,18 @@ export function outcomeOf(result: PageResult, exchange: Exchange): Outcome {
 export function loggedOut(host: string, detail = ""): Failure {
   const remedy = "Sign in with /login in a chat, or on the Browser page of pincer console.";
   return { kind: "logged_out", message: `${host} has logged the browser out. ${detail}`.trim(), remedy };
+}
+
+/** A record's form may hold a password too, so whether a page is a login is left to those who read it. */
+function outcomeOfPage(reply: Reply, exchange: Exchange): Outcome {
+  const { status, url, redirected, headers, body } = reply;
+  if (redirected && isLoginAddress(url) && isLoginPage(body ?? "")) return loggedOut(exchange.host);
+  const outcome = outcomeOfReply(reply, exchange);
+  if (body === undefined) return outcome;
+  const page = { status, url, redirected, contentType: headers["content-type"] ?? "", html: body };
+  // After a redirect, the status is that of the next page, and says nothing of the write.
+  if (!redirected || outcome.kind === "ok" || !isWrite(exchange.skill)) return { ...outcome, page };
+  return { kind: "unclear", message: `${exchange.host} went on to a page that failed: HTTP ${status}.`, page };
 }
 
 /** A reply that came from somewhere else than the endpoint, or is a page where data was expected. */

@@ -3,6 +3,9 @@ import { isRecord } from "../../expressions/index.ts";
 import type { Skill } from "../format/skill.ts";
 import { textOf } from "../json.ts";
 
+/** A form's name and value. A "file" is a file control in which nothing was chosen. */
+export type Entry = [name: string, value: string, kind?: "file"];
+
 interface Body {
   text: string;
   contentType: string;
@@ -16,8 +19,14 @@ export function encodeBody({ id, api }: Skill, value: unknown, statedType?: stri
   }
   if (!isRecord(value)) throw new InputError(`${id}: a ${api.encoding} body must be an object of fields`);
   const fields = Object.entries(value).flatMap(([name, field]) => fieldsOf(name, field));
-  if (api.encoding === "multipart") return multipart(fields);
-  return { text: String(new URLSearchParams(fields)), contentType: statedType ?? "application/x-www-form-urlencoded" };
+  const body = encodeEntries(fields, api.encoding === "multipart");
+  return api.encoding === "form" && statedType ? { ...body, contentType: statedType } : body;
+}
+
+export function encodeEntries(entries: Entry[], isMultipart: boolean): Body {
+  if (isMultipart) return multipart(entries);
+  const text = String(new URLSearchParams(entries.map(([name, value]) => [name, value])));
+  return { text, contentType: "application/x-www-form-urlencoded" };
 }
 
 /** As an HTML form names them: a list repeats its name, and an object's keys go in brackets. */
@@ -31,12 +40,13 @@ export function fieldsOf(name: string, value: unknown): [string, string][] {
   return [[name, textOf(value)]];
 }
 
-function multipart(fields: [string, string][]): Body {
+function multipart(fields: Entry[]): Body {
   // Derived from the content, so that no value can hold it and a repeated request is the same request.
   const boundary = `pincer${Bun.SHA256.hash(JSON.stringify(fields), "hex").slice(0, 32)}`;
-  const parts = fields.map(([name, value]) => {
+  const parts = fields.map(([name, value, kind]) => {
+    const file = kind ? '; filename=""\r\nContent-Type: application/octet-stream' : "";
     const quoted = name.replace(/["\r\n]/g, encodeURIComponent);
-    return `--${boundary}\r\nContent-Disposition: form-data; name="${quoted}"\r\n\r\n${value}\r\n`;
+    return `--${boundary}\r\nContent-Disposition: form-data; name="${quoted}"${file}\r\n\r\n${value}\r\n`;
   });
   return { text: `${parts.join("")}--${boundary}--\r\n`, contentType: `multipart/form-data; boundary=${boundary}` };
 }

@@ -16,6 +16,8 @@ export interface SkillRequest {
   url: string;
   headers: Record<string, string>;
   body?: string;
+  /** The page that a form was on, to which a site may send the browser back. */
+  referrer?: string;
 }
 
 /** Exactly what is sent, less the tokens that the page adds. */
@@ -61,6 +63,7 @@ function urlOf(skill: Skill, args: Arguments, site: string): string {
 function headersOf(skill: Skill, args: Arguments, fixed: unknown): Record<string, string> {
   const headers = [
     ...(skill.response.type === "json" ? [{ name: "accept", value: "application/json, */*;q=0.8" }] : []),
+    ...(skill.response.type === "html" ? [{ name: "accept", value: "text/html, */*;q=0.8" }] : []),
     ...Object.entries(isRecord(fixed) ? fixed : {}).map(([name, value]) => ({ name, value })),
     ...sentIn("header", skill, args).map((sent) => ({ name: sent.name, value: inField(sent) })),
   ];

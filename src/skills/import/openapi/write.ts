@@ -10,7 +10,13 @@ const BODY_TYPES = {
   form: "application/x-www-form-urlencoded",
   multipart: "multipart/form-data",
 };
-const REPLY_TYPES = { json: "application/json", text: "text/plain", csv: "text/csv", blob: "application/octet-stream" };
+const REPLY_TYPES = {
+  json: "application/json",
+  text: "text/plain",
+  html: "text/html",
+  csv: "text/csv",
+  blob: "application/octet-stream",
+};
 
 /** An OpenAPI 3.1 document that imports as the same skills. */
 export function toOpenApi(
