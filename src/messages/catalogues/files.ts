@@ -96,8 +96,8 @@ export const files = {
     zh: "{place}：文件里没有公式 {value} 的计算结果。请用 Excel 或 WPS 打开并保存一次；用 LibreOffice 时，保存前先按 Ctrl+Shift+F9。",
   },
   "cell.garbled": {
-    en: '{place}: {value} has a character that cannot be read. Correct it, and save the file as .xlsx or "CSV UTF-8".',
-    zh: "{place}：{value} 含有无法识别的字符。请更正后另存为 .xlsx 或“CSV UTF-8”。",
+    en: '{place}: {value} has a character that cannot be read. Correct it, and save the file as .xlsx or "CSV UTF-8". If a skill fetches it, set its response.encoding.',
+    zh: "{place}：{value} 含有无法识别的字符。请更正后另存为 .xlsx 或“CSV UTF-8”。如果文件由技能获取，请设置它的 response.encoding。",
   },
   "cell.twoReadings": {
     en: "{place}: {value} could be {first} or {second}. Which is it?",

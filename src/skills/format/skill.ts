@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readingSchema } from "../../datastore/index.ts";
 import { apiSchema, pagingParameter, placeholdersOf } from "./api.ts";
 import { normalPattern } from "./host-pattern.ts";
 import { type Html, htmlSchema } from "./html.ts";
@@ -17,6 +18,7 @@ const extractorSchema = z.object({
 
 const responseSchema = z.object({
   type: z.enum(["json", "text", "blob", "csv", "html"]).default("json"),
+  encoding: readingSchema.shape.encoding.describe("Of a csv reply whose Content-Type names none, or a wrong one"),
   extractors: z.array(extractorSchema).default([]),
   records: jsonPath.optional().describe("Where the row or rows are; default $"),
   error: jsonPath.optional().describe("A match makes a 200 a failure"),

@@ -20,6 +20,7 @@ export function pagingOf(parameters: readonly Parameter[], note: Note): Paging |
   const offset = named(/^(page)?offset$|^skip$/);
   const page = named(/^page(no|num|number)?$/);
   if (page && countsFromOne(page)) return { type: "page", param: page.name };
+  if (page && countsFromZero(page)) return { type: "page", param: page.name, first: 0 };
   if (offset && (offset.type === "number" || String(offset.default) === "0"))
     return { type: "offset", param: offset.name };
   if (page ?? offset ?? named(/cursor|^(starting)?after$|(page|next)token$|^pageinfo$/)) {
@@ -32,6 +33,11 @@ function countsFromOne({ validation, default: first, description = "" }: Paramet
   const stated = validation?.min ?? first;
   if (stated !== undefined) return Number(stated) === 1;
   return /\b(1|one)[- ](based|indexed)|\b(start|begin)\w* (at|from|with) (1|one)\b/i.test(description);
+}
+
+/** A minimum of 0 does not show it: many sites take page 0 for page 1. */
+function countsFromZero({ default: first, description = "" }: Parameter): boolean {
+  return first === 0 || /\b(0|zero)[- ](based|indexed)/i.test(description);
 }
 
 /** Headers that the browser sets by itself, and will not take from a script. */

@@ -12,7 +12,10 @@ export async function withFileData(skill: Skill, ok: Ok, { body = "", binary, fi
   const bytes = Buffer.from(body, binary ? "base64" : "utf8");
   if (type === "blob") return { ...ok, data: { file, contentType: ok.headers["content-type"], size: bytes.length } };
   try {
-    return { ...ok, data: await readSheet(bytes, `the reply of ${skill.id}`, charsetOf(ok)) };
+    return {
+      ...ok,
+      data: await readSheet(bytes, `the reply of ${skill.id}`, skill.response.encoding ?? charsetOf(ok)),
+    };
   } catch (error) {
     const message = messageOf(error);
     return isWrite(skill) ? { kind: "unclear", message } : { kind: "refused", status: ok.status, message };

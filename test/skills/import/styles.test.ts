@@ -52,7 +52,7 @@ test("version 2's collectionFormat and a form's encoding are kept", async () => 
   expect((await requestOf(skill, { tags: ["c", "d"] })).body).toBe("tags=c%7Cd");
 });
 
-test("a page parameter with no default gives the whole list if it is said to start at 1, and else a refusal", async () => {
+test("a page parameter with no default gives the whole list if it is said where it starts, and else a refusal", async () => {
   const read = async (_, { page = 1 }) => ({
     kind: "ok",
     status: 200,
@@ -64,6 +64,7 @@ test("a page parameter with no default gives the whole list if it is said to sta
     return (await Array.fromAsync(new Listing(await skillOf("/items", { get: { parameters } }), {}, read))).flat();
   };
   expect(await list("The page, starting at 1.")).toHaveLength(3);
+  expect(await list("The page, zero-based.")).toHaveLength(4);
   await expect(list("The page.")).rejects.toThrow(/only part of its list.*api\.paging/);
 });
 
