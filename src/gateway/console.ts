@@ -23,6 +23,7 @@ export class WebConsole {
       home: parts.home.root,
       onUse: () => void this.#keepGateway(),
       onSignOut: () => this.closeLiveViews(),
+      loadLinkedPlans: async () => (await import("../http/console/jobs/linked-plan.tsx")).linkedPlanRoutes(parts),
       async load() {
         const { createApp } = await import("../http/console/app.tsx");
         const { markdownSpans } = await import("../channels/markdown.ts");

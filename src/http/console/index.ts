@@ -16,6 +16,8 @@ interface Options {
   home: string;
   /** Called at the first request that has a session. */
   load(): Promise<ConsoleApp>;
+  /** Called at the first request for the page behind a card's link, which needs no session. */
+  loadLinkedPlans(): Promise<Hono>;
   onUse(): void;
   onSignOut(): Promise<void>;
 }
@@ -39,10 +41,11 @@ const REFUSALS = {
 } as const;
 
 /** The sign-in page, and the console behind it. It answers every request, so it goes last, and after `sameOrigin`. */
-export function consoleRoutes({ access, home, load, onUse, onSignOut }: Options): Hono {
+export function consoleRoutes({ access, home, load, loadLinkedPlans, onUse, onSignOut }: Options): Hono {
   const cookie = `pincer_${Bun.SHA256.hash(home, "hex").slice(0, 8)}`;
   const sessionOf = (c: Context): Credentials => ({ session: getCookie(c, cookie) ?? "", key: keyOf(c) });
   let app: Promise<ConsoleApp> | undefined;
+  let linkedPlans: Promise<Hono> | undefined;
 
   const signedIn: MiddlewareHandler = async (c, next) => {
     if (!access.admits(sessionOf(c))) {
@@ -69,6 +72,10 @@ export function consoleRoutes({ access, home, load, onUse, onSignOut }: Options)
       return c.body(null, 204);
     })
     .on(["GET", "POST"], "/console/key", teachKey)
+    .get("/plan/:code", async (c) => {
+      linkedPlans ??= loadLinkedPlans();
+      return (await linkedPlans).fetch(c.req.raw);
+    })
     .use(signedIn)
     .get("/console/session", (c) => c.body(null, 204))
     .post("/console/sign-out", async (c) => {

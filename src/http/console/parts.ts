@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { Logins } from "../../browser/live/index.ts";
-import { type Chat, CONSOLE, OWNER, type People } from "../../chat/index.ts";
+import { type Chat, CONSOLE, OWNER, type People, type PlanLinks } from "../../chat/index.ts";
 import type { Span } from "../../chat/message.ts";
 import type { Db } from "../../db/index.ts";
 import type { Caller } from "../../tools/call.ts";
@@ -10,6 +10,7 @@ export interface ConsoleParts extends ToolParts {
   db: Db;
   chat: Chat;
   people: People;
+  planLinks: PlanLinks;
   dispatcher: Dispatcher;
   logins: Logins;
   agent: { readonly available: boolean };

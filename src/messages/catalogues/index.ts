@@ -4,6 +4,7 @@ import { chat } from "./chat.ts";
 import { consolePages } from "./console.ts";
 import { files } from "./files.ts";
 import { jobCards } from "./job-cards.ts";
+import { jobPages } from "./job-pages.ts";
 import { learning } from "./learning.ts";
 import { liveView } from "./live-view.ts";
 import { locale } from "./locale.ts";
@@ -21,6 +22,7 @@ export const CATALOGUE = {
   ...consolePages,
   ...files,
   ...jobCards,
+  ...jobPages,
   ...learning,
   ...liveView,
   ...model,

@@ -117,7 +117,7 @@ test("an unknown row is settled, and a failed one retried", async () => {
   await user.follow("Approve 3 rows");
   await user.sees("Ended with problems");
   await user.sees("Stock is locked", "tr.failed");
-  await user.follow("each unknown row");
+  await user.follow("Check on the site");
   await user.sees("Found: stock 999", "tr.unknown");
   await user.follow("It was changed");
   await user.sees("2 done, 1 failed", "#summary");

@@ -81,6 +81,21 @@ test("a double click on Untick does not land on Approve", async () => {
   expect(await user.texts(".heading .badge")).toEqual(["Waits for approval"]);
 });
 
+test("ticks survive paging, and are all sent from any page", async () => {
+  const { user } = world;
+  const sent = () => user.page.$eval("#leave-out", (form: any) => new FormData(form).getAll("key").sort());
+  await user.open("jobs/j1");
+  await user.page.click("#rows input");
+  await user.follow("Next");
+  expect((await user.texts("#decision"))[0]).not.toContain("Approve");
+  await user.page.click("#rows input");
+  await user.follow("Previous");
+  expect([await sent(), (await user.page.$$("#rows :checked")).length]).toEqual([['"1"', '"51"'], 1]);
+  await user.click("Untick");
+  await user.follow("Next");
+  expect(await sent()).toEqual([]);
+});
+
 test("rows are left out by keyboard, and cannot be approved while they are only ticked", async () => {
   const { user } = world;
   await user.open("jobs/j1");

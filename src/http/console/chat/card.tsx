@@ -1,6 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import type { Card, Form } from "../../../chat/message.ts";
+import type { Say } from "../../../tools/wording/index.ts";
 import { Badge, Facts } from "../ui/blocks.tsx";
 import { Action, Field, TextArea, VALUE } from "../ui/controls.tsx";
 
@@ -20,12 +21,12 @@ function FooterLine({ line }: { line: string }) {
 /** A narrow screen breaks a row between its changes, and not within one. */
 const unbroken = (cell: string) => cell.split(/(?<= · )/).map((change) => <span class="unbroken">{change}</span>);
 
-export function CardView({ card }: { card: Card }) {
+export function CardView({ card, say }: { card: Card; say: Say }) {
   const { title, danger, lines = [], fields = [], table = [], footer = [], buttons = [], job } = card;
   return (
     <article class={danger ? "card danger" : "card"}>
       <h2>
-        {danger && <Badge tone="bad">Take care</Badge>} {title}
+        {danger && <Badge tone="bad">{say("chatCard.takeCare")}</Badge>} {title}
       </h2>
       {lines.map((line) => (
         <p>{line}</p>
@@ -47,13 +48,13 @@ export function CardView({ card }: { card: Card }) {
             </Action>
           </div>
         ))}
-        {job && <a href={`/console/jobs/${job}`}>See every row</a>}
+        {job && <a href={`/console/jobs/${job}`}>{say("chatCard.everyRow")}</a>}
       </div>
     </article>
   );
 }
 
-export function EditDialog({ form }: { form: Form }) {
+export function EditDialog({ form, say }: { form: Form; say: Say }) {
   return (
     <dialog open aria-labelledby="dialog-title">
       <h2 id="dialog-title">{form.title}</h2>
@@ -72,9 +73,9 @@ export function EditDialog({ form }: { form: Form }) {
       </form>
       <form method="dialog" class="actions">
         <button type="submit" form="edit" class="primary">
-          Preview again
+          {say("chatCard.previewAgain")}
         </button>
-        <button type="submit">Close</button>
+        <button type="submit">{say("chatCard.close")}</button>
       </form>
     </dialog>
   );

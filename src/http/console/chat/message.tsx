@@ -4,9 +4,9 @@ import type { Child } from "hono/jsx";
 import type { Span, Step } from "../../../chat/message.ts";
 import type { Posted } from "../../../chat/outbox.ts";
 import type { Attachment } from "../../../config/files.ts";
-import { timeIn } from "../../../tools/wording/index.ts";
+import { sayIn, timeIn } from "../../../tools/wording/index.ts";
 import { isPicture } from "../files.ts";
-import type { ConsoleParts } from "../parts.ts";
+import { type ConsoleParts, PERSON } from "../parts.ts";
 import { Action } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { CardView } from "./card.tsx";
@@ -103,7 +103,7 @@ function content({ id, key, message }: Posted, parts: ConsoleParts): Child {
     case "markdown":
       return <p class="text">{parts.markdownSpans(message.text).map(styled)}</p>;
     case "card":
-      return <CardView card={message.card} />;
+      return <CardView card={message.card} say={sayIn(parts.locales.of(PERSON).language)} />;
     case "steps":
       return message.steps.map((step) => <StepView step={step} />);
     case "file":
@@ -117,7 +117,7 @@ export function Posting({ posted, parts }: { posted: Posted; parts: ConsoleParts
   const failure = message.kind === "text" && message.failure;
   const look = ["message", `is-${message.kind}`, own && "own", failure && "note bad"].filter(Boolean).join(" ");
   return (
-    <div id={`m${id}`} class={look} title={own ? timeIn(parts.timezone, at) : undefined}>
+    <div id={`m${id}`} class={look} title={own ? timeIn(parts.locales.of(PERSON).timezone, at) : undefined}>
       {own && <span class="unseen">You: </span>}
       {content(posted, parts)}
     </div>

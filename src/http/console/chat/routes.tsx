@@ -5,6 +5,7 @@ import { type Happening, isImageName } from "../../../chat/channel.ts";
 import { CONSOLE, OWNER, type Receipt } from "../../../chat/index.ts";
 import { saveFile } from "../../../config/files.ts";
 import { InputError } from "../../../errors.ts";
+import { sayIn } from "../../../tools/wording/index.ts";
 import { download, isPicture, picture } from "../files.ts";
 import { act, type Typed } from "../form.ts";
 import type { ConsoleParts, Env, Visit } from "../parts.ts";
@@ -37,7 +38,7 @@ async function say(parts: ConsoleParts, typed: Typed): Promise<void> {
 }
 
 function showReceipt(c: Visit, { notice, form }: Receipt): Response | undefined {
-  if (form) return chatPage(c, { answer: <EditDialog form={form} /> });
+  if (form) return chatPage(c, { answer: <EditDialog form={form} say={sayIn(c.var.locale.language)} /> });
   return notice ? chatPage(c, { answer: <p class="note passing">{notice}</p> }) : undefined;
 }
 

@@ -1,12 +1,9 @@
 function hasUnsent(): boolean {
   const edited = [...document.querySelectorAll<HTMLTextAreaElement>("textarea[data-saved]")];
-  return (
-    edited.some(({ value, defaultValue, dataset }) => value !== defaultValue || dataset.saved === "false") ||
-    !!document.querySelector("#rows :checked")
-  );
+  return edited.some(({ value, defaultValue, dataset }) => value !== defaultValue || dataset.saved === "false");
 }
 
-/** Asks before what cannot be taken back, sends each form once, and warns before typed text or ticks are lost. */
+/** Asks before what cannot be taken back, sends each form once, and warns before typed text is lost. */
 export function guardForms(): void {
   let posting = false;
   // By the second click of a double click, another button may be in that place.

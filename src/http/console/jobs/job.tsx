@@ -1,10 +1,10 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import { existsSync } from "node:fs";
-import { hasEnded, type Job, type Preview } from "../../../jobs/index.ts";
-import { jobName } from "../../../tools/wording/index.ts";
+import type { Job, Offer } from "../../../jobs/index.ts";
+import { FieldWords, jobName, type Say } from "../../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
-import { Heading, several } from "../ui/blocks.tsx";
+import { Heading } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { Reply } from "../ui/reply.tsx";
@@ -13,34 +13,26 @@ import { JobBadge } from "./state.tsx";
 import { Summary } from "./summary.tsx";
 import { viewOf } from "./view.ts";
 
-const awaitsApproval = ({ state, dryRun }: Job): boolean => state === "planned" && !dryRun;
+const CONTROLS = ["login", "resume", "pause", "cancel", "undo", "retry"] as const;
 
-function Controls({ job, preview }: { job: Job; preview?: Preview }) {
-  const { state, counts, halting } = job;
-  if (state === "planned" || halting) return null;
-  const ended = hasEnded(job);
+function Controls({ offers, say }: { offers: Offer[]; say: Say }) {
   return (
     <>
-      {job.pausedFor === "login" && <Action verb="login">Sign in</Action>}
-      {state === "paused" && (
-        <Action verb="resume" look="primary">
-          Resume
+      {CONTROLS.filter((verb) => offers.includes(verb)).map((verb) => (
+        <Action
+          verb={verb}
+          look={verb === "resume" ? "primary" : undefined}
+          confirm={verb === "cancel" ? say("jobPage.askToCancel") : undefined}
+        >
+          {say(`button.${verb}`)}
         </Action>
-      )}
-      {(state === "running" || state === "queued") && <Action verb="pause">Pause</Action>}
-      {!ended && (
-        <Action verb="cancel" confirm="Cancel the rest of this job? Rows that are done stay done.">
-          Cancel
-        </Action>
-      )}
-      {ended && preview?.undoable && counts.done > 0 && <Action verb="undo">Undo</Action>}
-      {ended && job.approver && counts.failed + counts.skipped > 0 && <Action verb="retry">Retry</Action>}
+      ))}
     </>
   );
 }
 
 /** Ticked rows are not left out yet, so while there are any, the style sheet offers only to do that. */
-function Decision({ job, dangerous }: { job: Job; dangerous: boolean }) {
+function Decision({ job, dangerous, say }: { job: Job; dangerous: boolean; say: Say }) {
   const { pending } = job.counts;
   const hasRows = job.origin !== "call";
   return (
@@ -52,57 +44,71 @@ function Decision({ job, dangerous }: { job: Job; dangerous: boolean }) {
             {/* With an id, it keeps the value that the page was opened with through every update. */}
             <input id="shown" type="hidden" name="shown" value={pending} />
             <button type="submit" class={dangerous ? "danger" : "primary"}>
-              Approve {hasRows && several(pending, "row")}
+              {hasRows ? say("jobPage.approveRows", { count: pending }) : say("button.approve")}
             </button>
           </form>
         )}
-        <Action verb="cancel">Cancel</Action>
-        <span class="quiet">Nothing is written until you approve. {hasRows && "Tick rows to leave them out."}</span>
+        <Action verb="cancel">{say("button.cancel")}</Action>
+        <span class="quiet">
+          {say("jobPage.nothingYet")} {hasRows && say("jobPage.tickRows")}
+        </span>
       </div>
-      <form id="leave-out" method="post" class="actions ticked">
+      <form id="leave-out" method="post" class="actions ticked" data-plan={job.nonce}>
         <input type="hidden" name="verb" value="leaveOut" />
         <button type="submit" class="primary">
-          Leave out ticked rows
+          {say("jobPage.leaveOutTicked")}
         </button>
-        <button type="reset">Untick</button>
-        <span class="quiet">They cannot be put back into this plan.</span>
+        <button type="reset">{say("jobPage.untick")}</button>
+        <span class="quiet">{say("jobPage.forGood")}</span>
       </form>
     </div>
   );
 }
 
-export function jobPage(c: Visit, job: Job, problem?: string): Response {
-  const { parts } = c.var;
-  const preview = job.plannedAt === undefined ? undefined : parts.jobs.preview(job.id);
+export function jobPage(c: Visit, id: string, problem?: string): Response {
+  const { jobs } = c.var.parts;
+  const { language } = c.var.locale;
+  const job = jobs.get(id, language);
+  const words = new FieldWords(job, language);
+  const { say } = words;
+  const preview = job.plannedAt === undefined ? undefined : jobs.preview(job.id, language);
+  const offers = jobs.offers(job.id);
+  const decides = offers.includes("approve");
   const isCall = job.origin === "call";
+  const path = `/console/jobs/${job.id}`;
   const about = (
     <>
-      <JobBadge job={job} /> {job.id}
+      <JobBadge job={job} say={say} /> {job.id}
     </>
   );
   return page(
     c,
-    { title: `${job.id} ${jobName(job)}`, section: "jobs", live: true, problem },
+    { title: `${job.id} ${jobName(job, language)}`, section: "jobs", live: true, problem },
     <>
-      <Heading title={jobName(job)} about={about} up={["Jobs", "/console/jobs"]}>
-        <Controls job={job} preview={preview} />
+      <Heading title={jobName(job, language)} about={about} up={[say("jobList.title"), "/console/jobs"]}>
+        {!decides && <Controls offers={offers} say={say} />}
         {job.screenshot && existsSync(job.screenshot.path) && (
-          <a class="button" href={`/console/jobs/${job.id}/screenshot`}>
-            Screenshot
+          <a class="button" href={`${path}/screenshot`}>
+            {say("jobPage.screenshot")}
           </a>
         )}
         {preview && (
-          <a class="button" href={`/console/jobs/${job.id}/csv`}>
+          <a class="button" href={`${path}/csv`}>
             CSV
           </a>
         )}
       </Heading>
-      <Summary job={job} preview={preview} parts={parts} />
+      <Summary c={c} job={job} preview={preview} words={words} />
       {job.counts.total > 0 && !(isCall && job.state === "planned") && (
-        <Rows job={job} jobs={parts.jobs} view={viewOf(c)} open={awaitsApproval(job)} />
+        <Rows
+          {...{ job, jobs, words, path }}
+          view={viewOf(c)}
+          leavesOut={offers.includes("leaveOut")}
+          settles={offers.includes("settle")}
+        />
       )}
-      {isCall && job.state === "done" && <Reply value={parts.jobs.result(job.id)} />}
-      {awaitsApproval(job) && <Decision job={job} dangerous={preview?.risk === "dangerous"} />}
+      {isCall && job.state === "done" && <Reply value={jobs.result(job.id)} />}
+      {decides && <Decision job={job} dangerous={preview?.risk === "dangerous"} say={say} />}
     </>,
   );
 }

@@ -2,8 +2,8 @@
 
 import { hasEnded, type Job } from "../../../jobs/index.ts";
 import type { Approval } from "../../../tools/index.ts";
-import { jobName, timeIn } from "../../../tools/wording/index.ts";
-import type { ConsoleParts, Visit } from "../parts.ts";
+import { jobName, type Say, sayIn, timeIn } from "../../../tools/wording/index.ts";
+import type { Visit } from "../parts.ts";
 import { Empty, Heading, Item, Pager } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
@@ -12,25 +12,27 @@ import { linkTo, viewOf } from "./view.ts";
 
 const JOBS_A_PAGE = 30;
 
-function JobList({ title, jobs, parts }: { title: string; jobs: Job[]; parts: ConsoleParts }) {
+function JobList({ id, jobs, c }: { id: "open" | "history"; jobs: Job[]; c: Visit }) {
+  const { language, timezone } = c.var.locale;
+  const say = sayIn(language);
   if (jobs.length === 0) return null;
   const source = ({ trigger, asker }: Job): string =>
-    trigger ? `${trigger.kind} ${trigger.id}` : parts.people.nameOf(asker);
+    trigger ? `${trigger.kind} ${trigger.id}` : c.var.parts.people.nameOf(asker);
   return (
-    <section id={title.toLowerCase()}>
-      <h2>{title}</h2>
+    <section id={id}>
+      <h2>{say(id === "open" ? "jobList.open" : "jobList.history")}</h2>
       <ul class="list">
         {jobs.map((job) => (
           <Item
             id={job.id}
-            title={jobName(job)}
+            title={jobName(job, language)}
             href={`/console/jobs/${job.id}`}
             lines={[
-              [job.id, tally(job), timeIn(parts.timezone, job.createdAt), source(job)].join(" · "),
-              job.approver && !hasEnded(job) && <Progress job={job} />,
+              [job.id, tally(job, say), timeIn(timezone, job.createdAt, language), source(job)].join(" · "),
+              job.approver && !hasEnded(job) && <Progress job={job} say={say} />,
             ]}
           >
-            <JobBadge job={job} />
+            <JobBadge job={job} say={say} />
           </Item>
         ))}
       </ul>
@@ -39,16 +41,20 @@ function JobList({ title, jobs, parts }: { title: string; jobs: Job[]; parts: Co
 }
 
 /** Stored calls that wait for a yes. Those of the CLI and of MCP clients have no chat of their own. */
-function Requests({ requests }: { requests: Approval[] }) {
+function Requests({ requests, say }: { requests: Approval[]; say: Say }) {
   if (requests.length === 0) return null;
   return (
     <section id="requests">
-      <h2>Requests</h2>
+      <h2>{say("jobList.requests")}</h2>
       <ul class="list">
         {requests.map(({ id, risk, caller }) => (
-          <Item id={id} title={risk.question.title} lines={[`${id} · from ${caller.conversation}`]}>
+          <Item
+            id={id}
+            title={risk.question.title}
+            lines={[say("jobList.from", { id, conversation: caller.conversation })]}
+          >
             <Action verb="review" values={{ request: id }}>
-              Review in the chat
+              {say("jobList.review")}
             </Action>
           </Item>
         ))}
@@ -59,6 +65,7 @@ function Requests({ requests }: { requests: Approval[] }) {
 
 export function jobsPage(c: Visit, problem?: string): Response {
   const { parts } = c.var;
+  const say = sayIn(c.var.locale.language);
   const view = viewOf(c);
   const end = view.page * JOBS_A_PAGE;
   const open = view.page === 1 ? parts.jobs.list({ states: ["planned", "paused", "running", "queued"] }) : [];
@@ -66,18 +73,18 @@ export function jobsPage(c: Visit, problem?: string): Response {
   const ended = parts.jobs.list({ states: ["done", "cancelled", "failed"], limit: end + 1 });
   return page(
     c,
-    { title: "Jobs", section: "jobs", live: true, problem },
+    { title: say("jobList.title"), section: "jobs", live: true, problem },
     <>
-      <Heading title="Jobs" about="Every change, from any chat, schedule or hook." />
-      <Requests requests={requests} />
+      <Heading title={say("jobList.title")} about={say("jobList.about")} />
+      <Requests requests={requests} say={say} />
       {requests.length + open.length + ended.length === 0 && (
-        <Empty title="No jobs yet">
-          Ask for a change in the <a href="/console/chat">chat</a>, or run a <a href="/console/skills">recipe</a>.
+        <Empty title={say("jobList.none")}>
+          <a href="/console/chat">{say("jobList.ask")}</a> · <a href="/console/skills">{say("jobList.run")}</a>
         </Empty>
       )}
-      <JobList title="Open" jobs={open} parts={parts} />
-      <JobList title="History" jobs={ended.slice(end - JOBS_A_PAGE, end)} parts={parts} />
-      <Pager page={view.page} more={ended.length > end} to={(page) => linkTo("/console/jobs", { page })} />
+      <JobList id="open" jobs={open} c={c} />
+      <JobList id="history" jobs={ended.slice(end - JOBS_A_PAGE, end)} c={c} />
+      <Pager page={view.page} more={ended.length > end} to={(page) => linkTo("/console/jobs", { page })} say={say} />
     </>,
   );
 }

@@ -3,6 +3,7 @@ import { CONSOLE } from "../../../chat/index.ts";
 import { signInPage } from "../../../chat/login.ts";
 import { InputError } from "../../../errors.ts";
 import type { Job } from "../../../jobs/index.ts";
+import { message } from "../../../messages/index.ts";
 import type { Planning } from "../../../tools/index.ts";
 import { openLiveView } from "../browser.tsx";
 import { download, picture } from "../files.ts";
@@ -45,7 +46,7 @@ function steer(c: Visit, id: string): Promise<Response> {
       },
       pause: () => jobs.pause(id),
       resume: () => jobs.resume(id),
-      cancel: () => jobs.cancel(id, `Cancelled by ${people.nameOf(PERSON)}`),
+      cancel: () => jobs.cancel(id, message("plan.cancelledBy", { name: people.nameOf(PERSON) })),
       undo: () => toPlan(c, { kind: "undo", job: id }),
       retry: () => toPlan(c, { kind: "retry", job: id }),
       settleDone: (typed) => settle(typed, "done"),
@@ -55,7 +56,7 @@ function steer(c: Visit, id: string): Promise<Response> {
         return openLiveView(c, { url: signInPage(job), profile: job.profile, job: job.id });
       },
     },
-    (problem) => jobPage(c, jobs.get(id), problem),
+    (problem) => jobPage(c, id, problem),
   );
 }
 
@@ -65,7 +66,7 @@ export function jobRoutes(): Hono<Env> {
     .post("/jobs", (c) =>
       act(c, { review: (typed) => toRequest(c, typed.text("request")) }, (problem) => jobsPage(c, problem)),
     )
-    .get("/jobs/:id", (c) => jobPage(c, c.var.parts.jobs.get(c.req.param("id"))))
+    .get("/jobs/:id", (c) => jobPage(c, c.req.param("id")))
     .post("/jobs/:id", (c) => steer(c, c.req.param("id")))
     .get("/jobs/:id/csv", (c) => {
       const { jobs } = c.var.parts;

@@ -1,9 +1,10 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import type { Job, Jobs, Row, RowState } from "../../../jobs/index.ts";
-import { Badge, Empty, number, Pager, several, Tabs, type Tone } from "../ui/blocks.tsx";
+import { effectOf, type Job, type Jobs, type Row, type RowState } from "../../../jobs/index.ts";
+import type { FieldWords } from "../../../tools/wording/index.ts";
+import { Badge, Empty, number, Pager, Tabs, type Tone } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
-import { pendingWord } from "./state.tsx";
+import { stateWord } from "./state.tsx";
 import { Change, Name, Values } from "./values.tsx";
 import { keyField, linkTo, ROW_STATES, type View } from "./view.ts";
 
@@ -18,26 +19,35 @@ const TONES: Record<RowState, Tone> = {
   unknown: "warn",
 };
 
-function Outcome({ job, row }: { job: Job; row: Row }) {
+/** A job, and what its reader may do to its rows. */
+interface Shown {
+  job: Job;
+  words: FieldWords;
+  leavesOut?: boolean;
+  settles?: boolean;
+}
+
+function Outcome({ job, words, settles, row }: Shown & { row: Row }) {
+  const { say } = words;
   const values = { key: keyField(row.key) };
   if (row.state === "pending" && job.state === "planned") return null;
   return (
     <>
-      <Badge tone={TONES[row.state]}>{row.state === "pending" ? pendingWord(job) : row.state}</Badge>
+      <Badge tone={TONES[row.state]}>{stateWord(job, row.state, say)}</Badge>
       {row.reason && <small>{row.reason}</small>}
       {row.found && (
         <small>
-          Found: <Values values={row.found} />
+          {say("jobPage.found")} <Values values={row.found} currency={row.currency} words={words} />
         </small>
       )}
-      {row.settledBy && <small>Settled by {row.settledBy}</small>}
-      {row.state === "unknown" && (
+      {row.settledBy && <small>{say("jobPage.settledBy", { name: row.settledBy })}</small>}
+      {settles && row.state === "unknown" && (
         <div class="actions">
           <Action verb="settleDone" values={values}>
-            It was changed
+            {say("jobPage.wasChanged")}
           </Action>
           <Action verb="settleFailed" values={values}>
-            It was not
+            {say("jobPage.wasNot")}
           </Action>
         </div>
       )}
@@ -45,7 +55,9 @@ function Outcome({ job, row }: { job: Job; row: Row }) {
   );
 }
 
-function Table({ job, rows, open }: { job: Job; rows: Row[]; open: boolean }) {
+function Table({ rows, ...shown }: Shown & { rows: Row[] }) {
+  const { job, words, leavesOut } = shown;
+  const { say } = words;
   const fields = [...new Set(rows.flatMap(({ before, after }) => Object.keys({ ...before, ...after })))];
   const sends = rows.some(({ args }) => args);
   const outcomes = job.state !== "planned" || rows.some(({ state }) => state !== "pending");
@@ -54,41 +66,46 @@ function Table({ job, rows, open }: { job: Job; rows: Row[]; open: boolean }) {
       <table>
         <thead>
           <tr>
-            <th scope="col">{open ? "Row (tick to leave out)" : "Row"}</th>
-            {fields.map((field) => (
-              <th scope="col">{field}</th>
+            <th scope="col">{say(leavesOut ? "jobPage.rowToTick" : "jobPage.row")}</th>
+            {fields.map((name) => (
+              <th scope="col">{words.title(name)}</th>
             ))}
-            {sends && <th scope="col">Sends</th>}
-            {outcomes && <th scope="col">State</th>}
+            {sends && <th scope="col">{say("jobPage.sends")}</th>}
+            {outcomes && <th scope="col">{say("jobPage.state")}</th>}
           </tr>
         </thead>
         <tbody>
           {rows.map((row) => (
             <tr id={`row-${Bun.hash(row.key).toString(36)}`} class={row.state}>
               <th scope="row">
-                {open && row.state === "pending" ? (
+                {leavesOut && row.state === "pending" ? (
                   <label>
                     <input type="checkbox" form="leave-out" name="key" value={keyField(row.key)} />
-                    <span class="unseen">Leave out </span>
+                    <span class="unseen">{say("jobPage.leaveOut")} </span>
                     <Name row={row} />
                   </label>
                 ) : (
                   <Name row={row} />
                 )}
+                {effectOf(row) !== "update" && (
+                  <Badge tone={effectOf(row) === "delete" ? "bad" : "good"}>
+                    {say("row.effect", { effect: effectOf(row) })}
+                  </Badge>
+                )}
               </th>
-              {fields.map((field) => (
-                <td data-name={field}>
-                  <Change row={row} field={field} />
+              {fields.map((name) => (
+                <td data-name={name in row.before || name in row.after ? words.title(name) : undefined}>
+                  <Change row={row} name={name} words={words} />
                 </td>
               ))}
               {sends && (
-                <td data-name="Sends">
-                  <Values values={row.args ?? {}} />
+                <td data-name={say("jobPage.sends")}>
+                  <Values values={row.args ?? {}} words={words} />
                 </td>
               )}
               {outcomes && (
                 <td class="outcome">
-                  <Outcome job={job} row={row} />
+                  <Outcome {...shown} row={row} />
                 </td>
               )}
             </tr>
@@ -99,50 +116,58 @@ function Table({ job, rows, open }: { job: Job; rows: Row[]; open: boolean }) {
   );
 }
 
-/** One page of a job's rows. While the plan is `open`, rows can be left out. */
-export function Rows({ job, jobs, view, open }: { job: Job; jobs: Jobs; view: View; open: boolean }) {
+/** One page of a job's rows. `path` is the address of the page that shows them. */
+export function Rows({ jobs, view, path, ...shown }: Shown & { jobs: Jobs; view: View; path: string }) {
+  const { job, words, leavesOut } = shown;
+  const { say, language } = words;
   const { search, state } = view;
-  const path = `/console/jobs/${job.id}`;
   // On a phone, the summary above would fill the screen.
   const link = (to: Partial<View>): string => `${linkTo(path, to)}#finder`;
   const states: RowState[] | undefined = state === "pending" ? ["pending", "sending"] : state && [state];
   const count = search ? jobs.countRows(job.id, { search, states }) : job.counts[state ?? "total"];
   const last = Math.max(1, Math.ceil(count / ROWS_A_PAGE));
   const page = Math.min(view.page, last);
-  const rows = jobs.rows(job.id, { search, states, offset: (page - 1) * ROWS_A_PAGE, limit: ROWS_A_PAGE });
-  const removable = open && search && state !== "skipped" ? jobs.countRows(job.id, { search, states: ["pending"] }) : 0;
+  const rows = jobs.rows(job.id, { search, states, offset: (page - 1) * ROWS_A_PAGE, limit: ROWS_A_PAGE }, language);
+  const removable =
+    leavesOut && search && state !== "skipped" ? jobs.countRows(job.id, { search, states: ["pending"] }) : 0;
   const tabs = [undefined, ...ROW_STATES.filter((one) => job.counts[one] > 0 || one === state)].map((one) => ({
-    name: `${one === "pending" ? pendingWord(job) : (one ?? "all")} ${number(job.counts[one ?? "total"])}`,
+    name: `${stateWord(job, one ?? "all", say)} ${number(job.counts[one ?? "total"])}`,
     href: link({ search, state: one }),
     current: one === state,
   }));
   return (
     <>
       <div id="finder">
-        {(tabs.length > 2 || state) && <Tabs label="Rows by state" tabs={tabs} />}
+        {(tabs.length > 2 || state) && <Tabs label={say("jobPage.byState")} tabs={tabs} />}
         <search>
           <form action={`${path}#finder`} class="actions">
             {state && <input type="hidden" name="state" value={state} />}
-            <input type="search" name="search" value={search} aria-label="Search the rows" placeholder="Name or key" />
-            <button type="submit">Search</button>
+            <input
+              type="search"
+              name="search"
+              value={search}
+              aria-label={say("jobPage.searchRows")}
+              placeholder={say("jobPage.nameOrKey")}
+            />
+            <button type="submit">{say("jobPage.search")}</button>
           </form>
         </search>
       </div>
       {search && (
         <div id="found" class="actions">
           <span>
-            {several(count, "row")} found for “{search}”.{open && " Approve covers the whole plan."}
+            {say("jobPage.rowsFound", { count, search })} {leavesOut && say("jobPage.coversAll")}
           </span>
-          <a href={link({ state })}>Show all</a>
+          <a href={link({ state })}>{say("jobPage.showAll")}</a>
           {removable > 0 && (
-            <Action verb="leaveOutFound" confirm={`Leave out ${several(removable, "row")}? They cannot be put back.`}>
-              Leave out {removable === 1 ? "this row" : `these ${number(removable)}`}
+            <Action verb="leaveOutFound" confirm={say("jobPage.askToLeaveOut", { count: removable })}>
+              {say("jobPage.leaveOutFound", { count: removable })}
             </Action>
           )}
         </div>
       )}
-      {rows.length > 0 ? <Table job={job} rows={rows} open={open} /> : <Empty title="No such rows" />}
-      <Pager page={page} last={last} more={page < last} to={(to) => link({ ...view, page: to })} />
+      {rows.length > 0 ? <Table {...shown} rows={rows} /> : <Empty title={say("jobPage.noSuchRows")} />}
+      <Pager page={page} last={last} more={page < last} to={(to) => link({ ...view, page: to })} say={say} />
     </>
   );
 }

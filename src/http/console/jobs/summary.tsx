@@ -1,84 +1,116 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { mask } from "../../../config/mask.ts";
 import { hasEnded, type Job, type Preview } from "../../../jobs/index.ts";
-import { briefly, describePlan, oneLine, timeIn } from "../../../tools/wording/index.ts";
-import type { ConsoleParts } from "../parts.ts";
-import { Badge, Facts, RISK_TONES, several } from "../ui/blocks.tsx";
+import {
+  briefly,
+  describeDetails,
+  describePlan,
+  type FieldWords,
+  headlines,
+  planLines,
+  timeIn,
+  unmatchedLines,
+} from "../../../tools/wording/index.ts";
+import type { Visit } from "../parts.ts";
+import { Badge, Facts } from "../ui/blocks.tsx";
 import { JobBadge, Progress, tally } from "./state.tsx";
 
-function Plan({ job, preview }: { job: Job; preview: Preview }) {
-  const { lines = [], fields = [] } = describePlan(job, preview);
-  const { warnings, unmatched } = preview;
-  const strays = unmatched.first.map(({ key, row }) => `${oneLine(key, 40)} (line ${row})`).join(", ");
+interface Shown {
+  job: Job;
+  preview: Preview;
+  words: FieldWords;
+}
+
+/** What a chat's card says of a plan, but for its rows. */
+export function Plan({ job, preview, words }: Shown) {
+  const { say, language } = words;
+  const call = preview.call && describePlan(job, preview, undefined, language);
+  const writes = preview.endpoint !== undefined && job.counts.total > 0;
+  const lines = call?.lines ?? [...(writes ? headlines(job, preview, words) : []), ...planLines(job, preview, words)];
+  const [unmatched, ...strays] = unmatchedLines(preview, say, preview.unmatched.first.length);
   return (
     <>
-      {lines.map((line) => line !== job.reason && <p>{line}</p>)}
-      {fields.length > 0 && <Facts facts={fields} />}
-      {unmatched.count > 0 && (
-        <p class="note warn">
-          {several(unmatched.count, "line")} of the table matched no row: {strays}
-          {unmatched.count > unmatched.first.length && ", and more in the CSV"}
-        </p>
+      {lines.map((line) => (
+        <p>{line}</p>
+      ))}
+      {call?.fields && call.fields.length > 0 && <Facts facts={call.fields} />}
+      {unmatched && (
+        <div class="note warn">
+          {unmatched}
+          {strays.map((line) => (
+            <div>{line}</div>
+          ))}
+        </div>
       )}
-      {warnings.map((warning) => (
+      {preview.warnings.map((warning) => (
         <p class="note warn">{warning}</p>
       ))}
+      {writes && !hasEnded(job) && (
+        <p>
+          <Badge tone={preview.undoable ? "plain" : "warn"}>{say("plan.undo", { undoable: preview.undoable })}</Badge>
+        </p>
+      )}
     </>
   );
 }
 
-/** A table is large, and is read with the other inputs, so a recipe that has one shows none. */
-function inputsOf(job: Job): { name: string; value: string }[] {
-  const { inputs } = job.bundle.recipe;
-  if (job.origin !== "recipe" || inputs.length === 0 || inputs.some(({ type }) => type === "table")) return [];
-  const given = Object.entries(job.inputs).map(([name, value]) => `${name} = ${briefly(value)}`);
-  return given.length > 0 ? [{ name: "Inputs", value: given.join(" · ") }] : [];
+function Details({ job, preview, words }: Shown) {
+  const { lines = [], fields = [], footer = [] } = describeDetails(job, preview, words.language);
+  return (
+    <details id="details">
+      <summary>{words.say("button.details")}</summary>
+      {[...lines, ...footer].map((line) => (
+        <p class="quiet">{line}</p>
+      ))}
+      <Facts facts={fields.map(({ name, value }) => ({ name, value: <code>{value}</code> }))} />
+    </details>
+  );
 }
 
-function Origin({ job, parts: { people, timezone, jobs } }: { job: Job; parts: ConsoleParts }) {
-  const stamp = (person: string, at: number): string => `${people.nameOf(person)}, ${timeIn(timezone, at)}`;
+function Origin({ c, job, preview, words: { say } }: Omit<Shown, "preview"> & { c: Visit; preview?: Preview }) {
+  const { people, jobs } = c.var.parts;
+  const { timezone, language } = c.var.locale;
+  const stamp = (person: string, at: number): string => `${people.nameOf(person)}, ${timeIn(timezone, at, language)}`;
   const link = (id: string) => <a href={`/console/jobs/${id}`}>{id}</a>;
-  const follows = jobs.list({ parent: job.id }).reverse();
+  const inputs = Object.entries(mask(preview?.inputs ?? {})).map(([name, value]) => `${name} = ${briefly(value, 300)}`);
   const facts = [
-    ...inputsOf(job),
-    { name: "Asked by", value: stamp(job.asker, job.createdAt) },
-    job.approver && { name: "Approved by", value: stamp(job.approver, job.approvedAt ?? job.createdAt) },
-    job.parent && { name: job.kind === "undo" ? "Undoes" : "Retries", value: link(job.parent) },
-    ...follows.map((next) => ({
-      name: next.kind === "undo" ? "Undo" : "Retry",
-      value: (
-        <>
-          {link(next.id)} <JobBadge job={next} />
-        </>
-      ),
-    })),
+    inputs.length > 0 && { name: say("jobPage.inputs"), value: inputs.join(" · ") },
+    { name: say("jobPage.askedBy"), value: stamp(job.asker, job.createdAt) },
+    job.approver && { name: say("jobPage.approvedBy"), value: stamp(job.approver, job.approvedAt ?? job.createdAt) },
+    job.parent && { name: say("jobPage.parent", { kind: job.kind }), value: link(job.parent) },
+    ...jobs
+      .list({ parent: job.id })
+      .reverse()
+      .map((next) => ({
+        name: say(next.kind === "undo" ? "button.undo" : "button.retry"),
+        value: (
+          <>
+            {link(next.id)} <JobBadge job={next} say={say} />
+          </>
+        ),
+      })),
   ];
   return <Facts facts={facts.flatMap((fact) => fact || [])} />;
 }
 
-export function Summary({ job, preview, parts }: { job: Job; preview?: Preview; parts: ConsoleParts }) {
+export function Summary({ c, job, preview, words }: Omit<Shown, "preview"> & { c: Visit; preview?: Preview }) {
+  const { say } = words;
+  const { state, counts, reason } = job;
   return (
-    <section id="summary" class={job.state === "planned" && preview?.risk === "dangerous" ? "card danger" : "card"}>
-      <h2>{job.origin === "call" && job.state === "planned" ? "One request" : tally(job)}</h2>
-      {job.approver && !hasEnded(job) && <Progress job={job} />}
-      {job.reason && <p class={job.state === "failed" ? "note bad" : "note warn"}>{job.reason}</p>}
-      {job.counts.unknown > 0 && (
+    <section id="summary" class={state === "planned" && preview?.risk === "dangerous" ? "card danger" : "card"}>
+      <h2>{job.origin === "call" && state === "planned" ? say("jobPage.oneRequest") : tally(job, say)}</h2>
+      {job.approver && !hasEnded(job) && <Progress job={job} say={say} />}
+      {reason && <p class={state === "failed" ? "note bad" : "note warn"}>{reason}</p>}
+      {counts.unknown > 0 && (
         <p class="note warn">
-          Pincer cannot tell what became of {several(job.counts.unknown, "row")}. Check on the site, then settle{" "}
-          <a href={`/console/jobs/${job.id}?state=unknown#finder`}>each unknown row</a>.
+          {say("jobPage.cannotTell", { count: counts.unknown })}{" "}
+          <a href={`/console/jobs/${job.id}?state=unknown#finder`}>{say("jobPage.settleEach")}</a>
         </p>
       )}
-      {preview && <Plan job={job} preview={preview} />}
-      {preview?.endpoint && (
-        <p class="quiet">
-          <code>
-            {preview.endpoint.method} {preview.endpoint.path}
-          </code>{" "}
-          <Badge tone={RISK_TONES[preview.risk]}>{preview.risk}</Badge>{" "}
-          <Badge tone={preview.undoable ? "plain" : "warn"}>{preview.undoable ? "can" : "cannot"} be undone</Badge>
-        </p>
-      )}
-      <Origin job={job} parts={parts} />
+      {preview && <Plan job={job} preview={preview} words={words} />}
+      <Origin c={c} job={job} preview={preview} words={words} />
+      {preview && <Details job={job} preview={preview} words={words} />}
     </section>
   );
 }

@@ -1,6 +1,6 @@
+import type { Context } from "hono";
 import { z } from "zod";
 import { InputError } from "../../../errors.ts";
-import type { Visit } from "../parts.ts";
 
 export const ROW_STATES = ["pending", "done", "failed", "unknown", "skipped"] as const;
 
@@ -13,7 +13,7 @@ const query = z.object({
 /** Which part of a list is on show. */
 export type View = z.output<typeof query>;
 
-export function viewOf(c: Visit): View {
+export function viewOf(c: Pick<Context, "req">): View {
   return query.parse(c.req.query());
 }
 

@@ -1,6 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import type { Child, PropsWithChildren } from "hono/jsx";
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
 
 export type Tone = "good" | "warn" | "bad" | "busy" | "plain";
 
@@ -85,11 +86,13 @@ export function Pager({
   last,
   more,
   to,
+  say = sayIn("en"),
 }: {
   page: number;
   last?: number;
   more: boolean;
   to(page: number): string;
+  say?: Say;
 }) {
   if (page === 1 && !more) return null;
   const step = (name: string, target: number, possible: boolean) => (
@@ -98,13 +101,10 @@ export function Pager({
     </a>
   );
   return (
-    <nav class="pager" aria-label="Pages">
-      {step("Previous", page - 1, page > 1)}
-      <span class="quiet">
-        Page {number(page)}
-        {last && ` of ${number(last)}`}
-      </span>
-      {step("Next", page + 1, more)}
+    <nav class="pager" aria-label={say("pager.label")}>
+      {step(say("pager.previous"), page - 1, page > 1)}
+      <span class="quiet">{say(last ? "pager.pageOf" : "pager.page", { page, last })}</span>
+      {step(say("pager.next"), page + 1, more)}
     </nav>
   );
 }

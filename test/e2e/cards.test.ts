@@ -1,0 +1,112 @@
+import { afterAll, afterEach, beforeAll, expect, test } from "bun:test";
+import { until } from "../support/basics.ts";
+import { withButton } from "../support/person.ts";
+import { freePort, Pincer } from "../support/pincer.ts";
+import { startTestShop } from "../support/shop.ts";
+import { TelegramDouble } from "../support/telegram.ts";
+
+const shop = startTestShop({ products: 60 });
+const telegram = new TelegramDouble();
+const port = freePort();
+const origin = `http://127.0.0.1:${port}`;
+const pincer = new Pincer({
+  ...telegram.env(),
+  TELEGRAM_ALLOWED_USERS: "1,2,3,4",
+  PINCER_TURNS_PER_MINUTE: "1000",
+  PINCER_PORT: `${port}`,
+  PINCER_PUBLIC_URL: origin,
+});
+
+beforeAll(async () => {
+  await pincer.serveInside();
+  await pincer.use(shop);
+});
+afterEach(() => {
+  shop.hook = undefined;
+});
+afterAll(async () => {
+  await pincer[Symbol.asyncDispose]();
+  await Promise.all([shop.stop(), telegram.stop()]);
+});
+
+const RESTOCK = "/run restock tag=backpack amount=2";
+
+/** Lets one write through, and keeps the others back until the function that it gives is called. */
+function holdWrites() {
+  const gate = Promise.withResolvers<void>();
+  let writes = 0;
+  shop.hook = async ({ isWrite }, next) => (isWrite && ++writes > 1 ? gate.promise.then(next) : next());
+  return gate.resolve;
+}
+
+test("in Chinese, a plan, its details, its report and its undo are Chinese, and follow what happens", async () => {
+  const person = telegram.person("1");
+  await person.say("/language zh");
+  await person.say(RESTOCK);
+  const card = await person.sees(withButton("批准"));
+  expect(card.buttons).toEqual(["批准", "修改", "取消", "详情"]);
+  expect(card.text).toMatch(/将修改 .* 上的 \d+ 条记录.*筛选：tag 为 backpack.*可以撤销/s);
+  expect(card.text).not.toContain("/admin/api");
+  await person.tap("详情");
+  await person.sees("PATCH /admin/api/products/{id}");
+
+  await person.tap("批准");
+  const report = await person.sees(withButton("撤销"));
+  expect(report.text).toMatch(/\d+ 条完成，0 条失败/);
+  await person.sees(({ id, text }) => id === card.id && text.includes("已修改") && !text.includes("可以撤销"));
+  await person.tap("撤销");
+  await person.sees(({ text, buttons }) => text.startsWith("撤销“") && buttons.includes("批准"));
+  await person.tap("批准");
+  await person.sees(({ id, text, buttons }) => id === report.id && /撤销了 \d+ 条/.test(text) && buttons.length === 0);
+});
+
+test("Cancel on a running job asks once", async () => {
+  const person = telegram.person("2");
+  const release = holdWrites();
+  await person.say(RESTOCK);
+  const card = await person.tap("Approve");
+  await person.sees(withButton("Pause"));
+  await person.tap("Cancel");
+  await person.tap("Keep going");
+  await person.sees(withButton("Pause"));
+  await person.tap("Cancel");
+  expect((await person.sees("Cancel the rest of this job?")).buttons).toEqual(["Cancel the rest", "Keep going"]);
+  expect((await pincer.json("jobs", "list"))[0].state).toBe("running");
+  await person.tap("Cancel the rest");
+  release();
+  await person.sees(/cancelled with \d+ done, 0 failed, \d+ not done/);
+  await person.sees(({ id, text }) => id === card.id && text.includes("The plan was to change"));
+});
+
+test("no card says paused once its job has ended", async () => {
+  const person = telegram.person("3");
+  const release = holdWrites();
+  await person.say(RESTOCK);
+  const [id] = /j\d+/.exec((await person.tap("Approve")).text)!;
+  await person.tap("Pause");
+  release();
+  await person.sees(withButton("Resume"));
+  await person.say(`/job ${id}`);
+  await person.tap("Resume", await person.sees("paused with"));
+  await person.sees(withButton("Undo"));
+  await until(() => person.messages().every(({ text }) => !/paused|will change/i.test(text)), "every card to follow");
+});
+
+test("a large plan's link shows that plan's rows, and opens and changes nothing else", async () => {
+  const person = telegram.person("4");
+  await person.say(RESTOCK);
+  const [link, id] = /http\S+\/plan\/(j\d+)\S+/.exec((await person.sees(withButton("Approve"))).text)!;
+  const reply = await fetch(link);
+  const page = await reply.text();
+  for (const { title } of shop.products().filter(({ tags }) => tags.includes("backpack")))
+    expect(page).toContain(title);
+  expect([reply.headers.get("set-cookie"), /\/console|method="post"/.test(page)]).toEqual([null, false]);
+  expect((await fetch(link.replace(`/${id}-`, "/j1000-"))).status).toBe(404);
+  expect((await fetch(link.replace(/.$/, (last) => (last === "0" ? "1" : "0")))).status).toBe(404);
+  const body = new URLSearchParams({ verb: "approve" });
+  expect((await fetch(link, { method: "POST", body, headers: { origin } })).status).toBe(401);
+
+  await person.say("/run restock tag=tent amount=1");
+  const [, other] = /\/plan\/(j\d+)/.exec((await person.sees("tag is tent")).text)!;
+  expect((await fetch(link.replace(`/${id}-`, `/${other}-`))).status).toBe(404);
+});
