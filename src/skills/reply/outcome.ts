@@ -1,5 +1,6 @@
 import { MAX_REPLY_BYTES, type PageResult, type Reply } from "../../browser/fetch/index.ts";
 import { SECOND } from "../../clock.ts";
+import { message, worded } from "../../messages/index.ts";
 import type { Skill } from "../format/skill.ts";
 import { readJson } from "../json.ts";
 import { isWrite } from "../risk.ts";
@@ -44,7 +45,7 @@ export function outcomeOf(result: PageResult, exchange: Exchange): Outcome {
 }
 
 export function loggedOut(host: string, detail = ""): Failure {
-  const remedy = "Sign in with /login in a chat, or on the Browser page of pincer console.";
+  const remedy = worded(message("chat.signIn"));
   return { kind: "logged_out", message: `${host} has logged the browser out. ${detail}`.trim(), remedy };
 }
 

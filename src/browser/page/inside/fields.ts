@@ -2,7 +2,7 @@ import { edited, elementOf, Refusal } from "./registry.ts";
 import { isDisabled, isEditor, labelOf, optionsOf } from "./roles.ts";
 import { textOf } from "./text.ts";
 import { focusedElement, holds, isVisible, rootOf, tidy } from "./tree.ts";
-import { announceInput, nextFrame } from "./waiting.ts";
+import { afterInput, announceInput } from "./waiting.ts";
 
 const PICKED_TYPES: Record<string, string> = {
   date: "2027-02-17",
@@ -125,7 +125,7 @@ export function select(id: number, wanted: string[]): { obstacle: string } | { l
 /** What a field holds now in place of the text that it was given; nothing if it holds that text, or is gone. */
 export async function heldInstead(id: number, text: string): Promise<string | null> {
   // A mask may do its work in a timer.
-  await Promise.all([nextFrame(), new Promise((resolve) => setTimeout(resolve))]);
+  await afterInput();
   const field = filled.get(id)?.deref();
   filled.delete(id);
   if (!field?.isConnected) return null;

@@ -61,6 +61,15 @@ export function announceInput(): void {
   };
 }
 
+/** Lets the page finish what it has put off in reply to the announced input. Most put off nothing, and cost no frame. */
+export async function afterInput(): Promise<void> {
+  await afterMessages();
+  // Announcing again keeps the short way open for `rest`.
+  if (isOver?.()) return announceInput();
+  await nextFrame();
+  await nextTask();
+}
+
 let downloads = 0;
 globalThis.navigation?.addEventListener("navigate", ({ downloadRequest }) => {
   if (downloadRequest !== null) downloads++;
