@@ -1,5 +1,5 @@
 import { PincerError } from "../errors.ts";
-import type { Job } from "../jobs/index.ts";
+import { type Job, operationOf } from "../jobs/index.ts";
 import { hostOf } from "../tools/wording/index.ts";
 import { CONSOLE, isChat, splitId } from "./conversations.ts";
 import type { Context } from "./parts.ts";
@@ -35,7 +35,8 @@ export function sendLoginLink(context: Context, url: string, job?: { id: string;
 }
 
 /** The page that the job's calls are made from, which sends a logged-out browser to the site's login. */
-export function signInPage({ site, bundle: { recipe, skills } }: Job): string {
-  const skill = skills.find(({ id }) => id === recipe.action?.skill) ?? skills[0];
+export function signInPage({ site, bundle }: Job): string {
+  const { skills } = bundle;
+  const skill = skills.find(({ id }) => id === operationOf(bundle).action?.skill) ?? skills[0];
   return new URL(skill?.api.page ?? "/", site).href;
 }

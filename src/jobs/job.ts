@@ -1,6 +1,7 @@
 import type { Attachment } from "../config/files.ts";
 import type { Text } from "../messages/index.ts";
-import type { Risk, SkillRequest } from "../skills/index.ts";
+import type { SkillRequest } from "../skills/index.ts";
+import type { Facts } from "./plan/facts.ts";
 import type { Summary } from "./plan/summary.ts";
 import type { Bundle } from "./recipe/bundle.ts";
 
@@ -9,7 +10,7 @@ export const MOST_ROWS = 100_000;
 export type JobState = "queued" | "planned" | "running" | "paused" | "done" | "cancelled" | "failed";
 export type RowState = "pending" | "sending" | "done" | "failed" | "skipped" | "unknown";
 export type PauseCause =
-  "person" | "login" | "browser" | "unknown" | "failures" | "disk" | "site" | "held" | "restored";
+  "person" | "login" | "browser" | "unknown" | "failures" | "disk" | "site" | "held" | "restored" | "emptied";
 
 /** By field name, argument name or variable name. */
 export type Values = Record<string, unknown>;
@@ -75,6 +76,10 @@ export interface Header {
   dryRun?: boolean;
   /** It came from a backup, so its rows may have been written since the journal last saw them. */
   restored?: boolean;
+  /** An undo of only these fields. */
+  fields?: string[];
+  /** The fields that its writes empty, and that it has paused for. Resuming accepts them. */
+  emptied?: string[];
   screenshot?: Attachment;
 }
 
@@ -97,11 +102,19 @@ export interface Row {
   /** On a resource: the currency of its money. */
   currency?: string;
   state: RowState;
+  /** Absent in a row that is updated. A created one has nothing in `before`, and a deleted one nothing in `after`. */
+  op?: "create" | "delete";
   before: Values;
   after: Values;
   /** What is sent, where the recipe has no `set` or `add` to show. */
   args?: Values;
+  /** What the request sends beside the new values as they stand: fixed arguments, conversions and differences. */
+  also?: Values;
   reason?: string;
+  /** The expression or request behind the reason, for whoever mends the recipe. */
+  detail?: string;
+  /** The old values of other fields that the write emptied. */
+  lost?: Values;
   /** What the site held, when that was not the new value. */
   found?: Values;
   sentAt?: number;
@@ -121,17 +134,13 @@ export interface Unmatched {
 }
 
 /** All that a plan's card needs. */
-export interface Preview extends Summary {
+export interface Preview extends Summary, Facts {
   /** The first rows that will be written. */
   rows: Row[];
   /** The first rows that will not, with their reasons. */
   skipped: Row[];
   /** The inputs that are not tables, with their defaults worked out. */
   inputs: Values;
-  /** Absent where the recipe only reads. */
-  endpoint?: { skill: string; method: string; path: string };
-  risk: Risk;
-  undoable: boolean;
   warnings: string[];
   /** The names of the tables that it was planned from. */
   files: string[];

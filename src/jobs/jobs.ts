@@ -25,6 +25,7 @@ import {
 import { hasMendableWarning, previewOf } from "./plan/preview.ts";
 import { addWarning } from "./plan/warnings.ts";
 import type { Bundle } from "./recipe/bundle.ts";
+import { operationOf } from "./recipe/operation.ts";
 import { afterRestore, guardFollowUp } from "./restore.ts";
 import { Runner } from "./run/runner.ts";
 
@@ -206,8 +207,9 @@ export class Jobs {
 
   /** The reply to a single call, or the rows of a recipe that only reads, with their `set` fields. */
   result(id: string): unknown {
-    const { recipe, skills } = this.get(id).bundle;
-    if (!recipe.action) {
+    const { bundle } = this.get(id);
+    const { skills } = bundle;
+    if (!operationOf(bundle).action) {
       const pages = this.#journal.rows.pages(numberOfJob(id), "done");
       return [...pages.flatMap((page) => page.map(({ basis }) => basis.record))];
     }

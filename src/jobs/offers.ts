@@ -80,7 +80,7 @@ function followUpRefusal(journal: Journal, job: Job, kind: FollowUp): Message | 
   if (job.approvedAt === undefined && state !== "done" && state !== "failed") {
     return message("offer.neverApproved", { id, kind });
   }
-  if (kind === "undo" && !isUndoable(job.bundle.recipe, findingsOf(journal, job))) {
+  if (kind === "undo" && !isUndoable(job.bundle, findingsOf(journal, job))) {
     return message("offer.notUndoable", { id });
   }
   const earlier = journal.list({ parent: id }).filter((child) => child.kind === kind);

@@ -10,7 +10,7 @@ import { type Journal, numberOfJob } from "./journal/journal.ts";
 import { summarise } from "./plan/summary.ts";
 import { addWarning } from "./plan/warnings.ts";
 import { skillOf } from "./recipe/bundle.ts";
-import { fieldNames } from "./recipe/change.ts";
+import { createsUnmatched, fieldNames, operationOf } from "./recipe/operation.ts";
 import { canReadBack } from "./recipe/safety.ts";
 import { sameValue } from "./recipe/values.ts";
 import { unattendedIn } from "./schedules/firing.ts";
@@ -61,8 +61,13 @@ function holdBack(journal: Journal, job: Job): void {
 
 /** Whether a write that was already made is seen before it is made again, or does nothing the second time. */
 export function showsRepeats({ bundle }: Job): boolean {
-  const { recipe } = bundle;
+  const recipe = operationOf(bundle);
   if (!recipe.action) return true;
+  if (bundle.resource) {
+    // The undo of a delete creates too.
+    const mayCreate = recipe.create !== undefined || recipe.delete || createsUnmatched(recipe);
+    return !mayCreate || Object.values(bundle.resource.fields).some(({ unique }) => unique);
+  }
   const skill = skillOf(bundle, recipe.action);
   if (usesIdempotencyKey(skill) || skill.api.method === "DELETE") return true;
   return fieldNames(recipe).length > 0 && canReadBack(recipe);

@@ -11,8 +11,11 @@ export interface Message {
   params?: Record<string, Text | number | boolean | undefined>;
 }
 
-/** A string is shown as it is: a site's own words, or a sentence that an earlier release stored. */
-export type Text = string | Message;
+/**
+ * A string is shown as it is: a site's own words, or a sentence that an earlier release stored. A toolkit's titles come
+ * in each language.
+ */
+export type Text = string | Message | Record<Language, string>;
 
 export function message(code: Code, params?: Message["params"]): Message {
   return params ? { code, params } : { code };
@@ -24,6 +27,7 @@ export function worded(text: Text, language?: Language): string;
 export function worded(text: Text | undefined, language?: Language): string | undefined;
 export function worded(text: Text | undefined, language: Language = "en"): string | undefined {
   if (typeof text !== "object") return text;
+  if (!("code" in text)) return text[language];
   const name = `${language} ${text.code}`;
   const format =
     formats.get(name) ?? new IntlMessageFormat(CATALOGUE[text.code][language], language, {}, { ignoreTag: true });

@@ -1,6 +1,6 @@
 import { mask } from "../config/mask.ts";
 import type { Extent } from "../datastore/index.ts";
-import type { Job, Preview } from "../jobs/index.ts";
+import { type Job, operationOf, type Preview } from "../jobs/index.ts";
 import { message, worded } from "../messages/index.ts";
 import type { ToolResult } from "./call.ts";
 import type { ToolParts } from "./parts.ts";
@@ -17,7 +17,7 @@ export function jobResult(
   const { id, state, counts } = job;
   if (state === "planned") return planResult(job, jobs.preview(id), jobs.hasMendableWarning(id));
   const data = state === "done" ? mask(jobs.result(id)) : undefined;
-  if (job.kind === "recipe" && !job.bundle.recipe.action && data !== undefined) {
+  if (job.kind === "recipe" && !operationOf(job.bundle).action && data !== undefined) {
     const preview = jobs.preview(id);
     const rows = datastore.present(conversation, id, data, extentOf(job, preview));
     return { status: "done", text: [rows, job.reason ?? [], cautionsOf(job, preview)].flat().join("\n"), data };
@@ -63,6 +63,6 @@ function extentOf({ bundle }: Job, { warnings }: Preview): Extent {
   if (warnings.includes(worded(message("plan.shifting")))) {
     return { whole: false, says: "a list that kept changing while it was read" };
   }
-  const isLimited = bundle.recipe.source.limit !== undefined;
+  const isLimited = operationOf(bundle).source.limit !== undefined;
   return { whole: true, says: `every row that the recipe selects${isLimited ? " within its limit" : ""}` };
 }

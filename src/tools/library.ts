@@ -11,7 +11,7 @@ import {
   type RecipeStore,
 } from "../jobs/index.ts";
 import { importFile } from "../learn/import/apart.ts";
-import { checkResource, parseResource, type Resource, type ResourceStore } from "../resources/index.ts";
+import { checkChange, checkResource, parseResource, type Resource, type ResourceStore } from "../resources/index.ts";
 import type { ImportedFile, Skill, SkillStore } from "../skills/index.ts";
 
 /** Skills, resources and recipes that are checked, and ready to be saved together. */
@@ -72,7 +72,10 @@ export class Library {
       }
     }
     for (const resource of shelf.resources) checkResource(resource, this.#finder(shelf.skills));
-    for (const recipe of shelf.recipes) checkRecipe(recipe, this.#finder(shelf.skills));
+    for (const recipe of shelf.recipes) {
+      checkRecipe(recipe, this.#finder(shelf.skills));
+      this.#checkedResource(recipe, shelf);
+    }
     return { ...shelf, warnings: [...shelf.warnings, ...this.#surprisesIn(shelf), ...this.oldCopiesOf(shelf)] };
   }
 
@@ -129,7 +132,18 @@ export class Library {
         `The recipe ${recipe.id} is in the toolkit ${toolkit}, which is disabled. Run pincer toolkits enable ${toolkit}.`,
       );
     }
-    return bundleOf(recipe, this.#finder(own?.skills ?? []), currentUrl);
+    return bundleOf(recipe, this.#finder(own?.skills ?? []), currentUrl, this.#checkedResource(recipe, own));
+  }
+
+  /** The resource of a recipe that names one. Throws unless the recipe fits it. */
+  #checkedResource(recipe: Recipe, own?: Companions): Resource | undefined {
+    if (recipe.resource === undefined) return undefined;
+    const resource = this.resourceOf(recipe.resource, recipe, own);
+    const findSkill = this.#finder(own?.skills ?? []);
+    checkResource(resource, findSkill);
+    const list = findSkill(resource.list.skill);
+    if (list) checkChange(recipe, resource, list);
+    return resource;
   }
 
   /** The resource that a recipe names: one from its own file or toolkit goes before the others. */

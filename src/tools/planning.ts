@@ -1,4 +1,11 @@
-import type { Bundle, FollowUpRequest, Job, Jobs, PlanRequest } from "../jobs/index.ts";
+import {
+  type Bundle,
+  type FollowUpRequest,
+  type Job,
+  type Jobs,
+  operationOf,
+  type PlanRequest,
+} from "../jobs/index.ts";
 import type { Caller } from "./call.ts";
 import { riskOfPlanning } from "./definitions/plan-batch.ts";
 import type { Risk } from "./policy.ts";
@@ -27,6 +34,7 @@ export function makePlan(jobs: Jobs, planning: Planning, caller: Caller, signal:
 
 /** An undo reads its rows again, and makes no lookup. */
 function readByUndo(bundle: Bundle): Bundle {
-  const { read, source } = bundle.recipe;
+  if (bundle.resource) return bundle;
+  const { read, source } = operationOf(bundle);
   return { ...bundle, skills: bundle.skills.filter(({ id }) => id === (read ?? source).skill) };
 }

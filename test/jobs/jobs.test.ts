@@ -72,7 +72,7 @@ describe("a running job", () => {
     await shop.run();
     const writes = shop.calls.filter(({ isWrite }) => isWrite);
     const inFlight = writes.map((write) => writes.filter(({ at }) => at <= write.at && write.at < at + LATENCY).length);
-    expect(inFlight).toEqual([1, 1, 2, 3, 1, 2, 3]);
+    expect(inFlight).toEqual([1, 3, 3, 3, 3, 3, 3]);
   });
 
   test("pauses if its first write is in doubt, so that a wrong recipe spoils one row", async () => {

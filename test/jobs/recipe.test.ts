@@ -89,7 +89,8 @@ describe("expressions", () => {
       { name: "from", required: true, default: "{% $addDays('2027-02-22', $days) %}" },
     ];
     const noteFor = async (given: object) =>
-      (await desk().plan({ inputs, set: { note: "{% $from %}" }, action: put("note") }, given)).rows[0]?.after.note;
+      (await desk([{ id: 1, note: "" }]).plan({ inputs, set: { note: "{% $from %}" }, action: put("note") }, given))
+        .rows[0]?.after.note;
     expect([await noteFor({}), await noteFor({ from: "{% 1 %}" })]).toEqual(["2027-03-01", "{% 1 %}"]);
   });
 
@@ -151,7 +152,8 @@ describe("set and add", () => {
       { key: "1", state: "done", after: { tags: ["tent"] } },
       { key: "3", state: "skipped", reason: expect.stringContaining("in [ ]") },
     ]);
-    expect(statesOf(await desk().run({ set: { tags: "new" }, action: put("tags") }))).toEqual(["done", "done", "done"]);
+    const untagged = desk([{ id: 1, tags: null }]);
+    expect(statesOf(await untagged.run({ set: { tags: "new" }, action: put("tags") }))).toEqual(["done"]);
   });
 
   test("rows keep the source's order, and those that would not change are left out", async () => {
@@ -200,9 +202,10 @@ describe("the action", () => {
   test.each([
     [{ stock: "{% stock + 10 %}" }, { by: 10 }, true],
     [{ stock: 20 }, { stock: 20 }, false],
-    [{ note: "published" }, {}, false],
+    [{ status: "published" }, {}, false],
   ])("that stands for the set %j by %j is unsafe to repeat: %p", async (set, args, unsafe) => {
-    const { preview } = await desk().plan({ set, action: { skill: "put", args: { id: "{% id %}", ...args } } });
+    const shop = desk([{ id: 1, stock: 5, status: "draft" }]);
+    const { preview } = await shop.plan({ set, action: { skill: "put", args: { id: "{% id %}", ...args } } });
     expect([/Unsafe to repeat/.test(preview.warnings.join()), preview.undoable]).toEqual([unsafe, false]);
   });
 
@@ -281,10 +284,9 @@ describe("the source and the read", () => {
     expect(shop.stocks()).toEqual([15, 5, 5]);
   });
 
-  test("without a read, rows are checked against a listing at the start and at the end", async () => {
+  test("without a read, rows are checked against a listing, which serves many of them", async () => {
     const shop = desk(stocked(30));
     const plan = await shop.plan({ read: undefined, set: { stock: 9 } });
-    expect(plan.preview.warnings.join()).toContain("only at the start and the end");
     shop.items[1].stock = 1;
     shop.hook = ({ isWrite, args }, next) => {
       if (isWrite && args.id !== 3) next();
@@ -292,7 +294,7 @@ describe("the source and the read", () => {
     };
     const job = await shop.approve(plan);
     expect(statesOf(job).slice(0, 4)).toEqual(["done", "skipped", "unknown", "done"]);
-    expect(shop.calls.filter(({ name }) => name === "list").length).toBeLessThan(10);
+    expect(shop.calls.filter(({ name }) => name === "list").length).toBeLessThan(15);
   });
 
   test("without a read, the card warns where the change may take a row out of the listing", async () => {
@@ -323,7 +325,7 @@ describe("the source and the read", () => {
 
 test.each([
   [{ set: { stock: "{% $exists(missing) ? 1 %}" } }, "yields nothing"],
-  [{ set: { stock: "{% 'a' + 1 %}" } }, "failed"],
+  [{ set: { stock: "{% 'a' + 1 %}" } }, "could not be worked out"],
   [{ set: { stock: "{% 1 / 0 %}" } }, "division by zero"],
   [{ add: { stock: "{% 'many' %}" } }, "must be a number"],
   [{ add: { price: 1 }, action: put("price") }, "price is empty, which is no number to add to"],
@@ -332,7 +334,7 @@ test.each([
   [{ set: { id: 7 } }, "would alter the row's key"],
   [{ key: "{% $exists(sku) ? sku %}" }, "key yields no"],
 ])("with %j a row is in the plan as skipped, with the reason", async (parts, reason) => {
-  const { rows } = await desk(stocked(1)).plan(parts);
+  const { rows } = await desk([{ id: 1, stock: 5, price: null, levels: [] }]).plan(parts);
   expect(rows).toMatchObject([{ state: "skipped", reason: expect.stringContaining(reason) }]);
 });
 

@@ -66,7 +66,7 @@ describe("the simulation catches a planted bug", () => {
       "an accepted write is taken for done",
       /hides a repeat by Chrome/,
       "run/verdict.ts",
-      'blind ? "done" : "unknown"',
+      'holds === "unseen" ? "done" : "unknown"',
       '"done"',
     ],
     ["one read is trusted", /was written, but is failed/, "run/checker.ts", "[0, 250, 750, 1750, 3000]", "[0]"],
@@ -74,9 +74,9 @@ describe("the simulation catches a planted bug", () => {
     [
       "a row is not read before its write",
       /old read/,
-      "run/writer.ts",
-      "const sighting = seen ??",
-      "const sighting = row.basis ??",
+      "run/wave.ts",
+      "const { record } = sighting;",
+      "const record = { ...sighting.record, ...row.before };",
     ],
     [
       "each attempt has an idempotency key of its own",

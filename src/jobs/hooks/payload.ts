@@ -48,7 +48,7 @@ function foundBy(map: string, mapped: Values, recipe: Recipe, fixed: Values): Va
   const isMapped = (name: string): boolean => built.length === 0 || built.includes(name) || Object.hasOwn(mapped, name);
   for (const { name, required } of recipe.inputs) {
     if (!isMapped(name) || Object.hasOwn(fixed, name) || !isBlankInput(mapped[name])) continue;
-    if (required || selectsRows(recipe, name) || usesVariable(recipe.source, name)) {
+    if (required || selectsRows(recipe, name) || usesVariable([recipe.source, recipe.create], name)) {
       throw new InputError(`The hook's mapping finds no value for the input "${name}" in this body. Nothing was run.`);
     }
   }

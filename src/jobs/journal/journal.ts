@@ -19,6 +19,12 @@ export interface Findings {
   unsent: string[];
   /** One of those is a number that the action moves all the same, as by sending an input as the difference. */
   fixedDifference?: boolean;
+  /** The arguments that are not simply a new value, a key or a field carried over. `same` where every row has it. */
+  also?: { name: string; same?: unknown }[];
+  /** The ids of the steps that its rows take. Absent in the jobs of release 0.1, which have one. */
+  steps?: string[];
+  /** The browser may repeat one of its writes, and no read would show that. */
+  unseenRepeats?: boolean;
   /** How many lines each fetched table had. */
   feeds: Record<string, number>;
   /** The names of its tables. */
@@ -29,10 +35,22 @@ export interface Findings {
   call?: { args: Values; request: SkillRequest };
 }
 
+/** What the run has found out so far. */
+export interface Observed {
+  /** The steps that have worked for a row. */
+  proven: string[];
+  /** Other fields that the site changed along with a write, and those of them that it emptied. */
+  changed: string[];
+  emptied: string[];
+  /** Some row is `done` on the site's word alone. */
+  unchecked?: boolean;
+}
+
 interface Parts {
   bundle: Bundle;
   inputs: Values;
   findings: Findings;
+  observed: Observed;
   summary: Summary;
   unmatched: Unmatched[];
   reply: unknown;

@@ -1,7 +1,9 @@
 import { csvHeader, csvLine } from "../../datastore/index.ts";
+import { findingsOf } from "../context.ts";
 import type { Job, Row, Unmatched } from "../job.ts";
 import { previewOf } from "../plan/preview.ts";
-import { fieldNames } from "../recipe/change.ts";
+import { fieldNames } from "../recipe/operation.ts";
+import { observedIn } from "../run/run.ts";
 import { type Journal, numberOfJob } from "./journal.ts";
 import { publicRow } from "./rows.ts";
 
@@ -19,19 +21,47 @@ export function jobJson(journal: Journal, job: Job, withRows: boolean): Record<s
   };
   if (!withRows) return summary;
   const rows = Array.from(journal.rows.entries(numberOfJob(id)), (entry) => {
-    const { sentAt: _, ...row } = publicRow(entry);
-    return row;
+    const { sentAt: _, op, ...row } = publicRow(entry);
+    return { ...row, before: op === "create" ? null : row.before, after: op === "delete" ? null : row.after };
   });
-  const { warnings, files } = previewOf(journal, job);
-  return { ...summary, rows, warnings, files, unmatched: journal.part(id, "unmatched") ?? [] };
+  const { warnings, files, checked, undoable, changedBySite, emptied } = previewOf(journal, job);
+  return {
+    ...summary,
+    rows,
+    warnings,
+    checked,
+    undoable,
+    changedBySite,
+    emptied,
+    files,
+    unmatched: journal.part(id, "unmatched") ?? [],
+  };
 }
 
 /** Each row's before and after, with who asked, who approved and when; then a table's lines that matched no row. */
 export function* jobCsv(journal: Journal, job: Job): Generator<string> {
-  const fields = fieldNames(job.bundle.recipe);
+  const { recipe, resource } = job.bundle;
+  const { steps = [], also = [] } = findingsOf(journal, job);
+  const isWhole = resource && steps.some((step) => !step.startsWith("update"));
+  const restored = journal.part(job.id, "summary")?.fields.map(({ name }) => name) ?? [];
+  const fields = isWhole ? Object.keys(resource.fields) : [...new Set([...fieldNames(recipe), ...restored])];
+  const extras = {
+    ...(also.length > 0 && { "also sends": (row: Omit<Row, "state">) => row.also }),
+    ...(observedIn(journal, job).emptied.length > 0 && { emptied: (row: Omit<Row, "state">) => row.lost }),
+  };
   const valueTitles = fields.flatMap((name) => [`${name} before`, `${name} after`]);
   const titles = ["key", "label", "state", ...(fields.length > 0 ? valueTitles : ["arguments"]), "reason", "found"];
-  yield csvHeader([...titles, "sent at", "settled by", "job", "asked by", "asked at", "approved by", "approved at"]);
+  yield csvHeader([
+    ...titles,
+    "sent at",
+    "settled by",
+    "job",
+    "asked by",
+    "asked at",
+    "approved by",
+    "approved at",
+    ...Object.keys(extras),
+  ]);
 
   const people = [job.id, job.asker, isoTime(job.createdAt), job.approver, isoTime(job.approvedAt)];
   const line = (row: Omit<Row, "state">, state: string): string => {
@@ -46,10 +76,10 @@ export function* jobCsv(journal: Journal, job: Job): Generator<string> {
       isoTime(row.sentAt),
       row.settledBy,
       ...people,
+      ...Object.values(extras).map((cell) => cell(row)),
     ]);
   };
-  for (const row of journal.rows.entries(numberOfJob(job.id)))
-    yield line({ ...publicRow(row), args: row.args }, row.state);
+  for (const row of journal.rows.entries(numberOfJob(job.id))) yield line(publicRow(row), row.state);
   for (const unmatched of journal.part(job.id, "unmatched") ?? []) yield line(rowOf(unmatched), "unmatched");
 }
 

@@ -2,13 +2,14 @@ import type { Database } from "bun:sqlite";
 import type { Db } from "../../db/index.ts";
 import { type Language, type Text, worded } from "../../messages/index.ts";
 import type { Outcome } from "../../skills/index.ts";
-import type { Counts, Row, RowState } from "../job.ts";
+import type { Counts, Row, RowState, Values } from "../job.ts";
 import type { Basis } from "../recipe/change.ts";
+import { withoutSecrets } from "../recipe/slim.ts";
 
 /** What the site said to a write. */
 export interface Answer {
   kind: Exclude<Outcome["kind"], "lost" | "unsent"> | "stale_token";
-  message: string;
+  message: Text;
   at: number;
 }
 
@@ -22,6 +23,30 @@ export interface Entry extends Omit<Row, "reason"> {
   answer?: Answer;
   /** How many earlier attempts had no clear answer. Any of them may still land. */
   doubts?: number;
+  /** Which of its calls the row is at. Those before it have landed. */
+  step?: number;
+  /** It is `sending` only because it is between two calls: this one has not left. */
+  waiting?: boolean;
+  /** How many rows the latest request held, where it was more than this one. */
+  among?: number;
+  /** The places in its request whose expression yielded nothing when it was planned. */
+  blank?: string[];
+  /** A hash of the latest request's arguments. */
+  sent?: string;
+  /** While it is `sending`: the record as it was read before the write. A deleted record stays. */
+  whole?: unknown;
+  /** While it is being created: the keys of the records like it that were there before, and the latest reply. */
+  twins?: string[];
+  reply?: unknown;
+  /** Its `key` is that of the record that it created. `stored` is what that record held at the end. */
+  created?: boolean;
+  stored?: Values;
+  /** The key that its record had before it was deleted. */
+  formerKey?: string;
+  /** Another job wrote to it before its own write could be checked. */
+  overtaken?: boolean;
+  /** In a retry: the fields that an earlier job has already changed. */
+  without?: string[];
 }
 
 export interface PlannedRow extends Entry {
@@ -49,21 +74,28 @@ const MATCHING = `job = ?1 AND (?2 IS NULL OR instr(?2, state))
 /** The rows of jobs, in SQL that bun:sqlite prepares once: these statements run several times for each row. */
 export class RowTable {
   readonly #sql: Database;
-  readonly save: (job: number, row: Entry) => void;
 
   constructor(db: Db) {
     this.#sql = db.$client;
+  }
+
+  /** Saves the rows together, each with its basis where it has one. */
+  save(job: number, ...rows: (Entry & { basis?: Basis })[]): void {
     const stateOf = this.#sql.query<{ state: RowState }, [number, number]>(
       "SELECT state FROM job_rows WHERE job = ? AND position = ?",
     );
-    const update = this.#sql.query("UPDATE job_rows SET state = ?, entry = ? WHERE job = ? AND position = ?");
-    this.save = this.#sql.transaction((job: number, row: Entry) => {
-      const from = stateOf.get(job, row.position)?.state;
-      update.run(row.state, entryText(row), job, row.position);
-      if (!from || from === row.state) return;
-      this.#count(job, from, -1);
-      this.#count(job, row.state, 1);
-    });
+    const update = this.#sql.query(
+      "UPDATE job_rows SET key = ?, state = ?, entry = ?, basis = coalesce(?, basis) WHERE job = ? AND position = ?",
+    );
+    this.#sql.transaction(() => {
+      const changes = new Map<RowState, number>();
+      for (const row of rows) {
+        const from = stateOf.get(job, row.position)?.state ?? row.state;
+        update.run(row.key, row.state, entryText(row), row.basis ? JSON.stringify(row.basis) : null, job, row.position);
+        changes.set(from, (changes.get(from) ?? 0) - 1).set(row.state, (changes.get(row.state) ?? 0) + 1);
+      }
+      for (const [state, change] of changes) if (change !== 0) this.#count(job, state, change);
+    })();
   }
 
   insert(job: number, rows: readonly PlannedRow[]): void {
@@ -142,18 +174,26 @@ export class RowTable {
     for (const page of paged((after) => query.all(job, state, after))) yield page.map(plannedOf);
   }
 
-  saveListed(job: number, records: ReadonlyMap<string, unknown>): void {
-    const update = this.#sql.query("UPDATE job_rows SET listed = ? WHERE job = ? AND key = ?");
-    this.#sql.transaction(() => {
-      for (const [key, record] of records) update.run(JSON.stringify(record), job, key);
-    })();
+  at(job: number, position: number): PlannedRow | undefined {
+    const query = this.#sql.query<Stored, [number, number]>(
+      `SELECT ${COLUMNS}, basis FROM job_rows WHERE job = ? AND position = ?`,
+    );
+    return query.all(job, position).map(plannedOf)[0];
   }
 
-  listed(job: number, key: string): unknown {
-    const query = this.#sql.query<{ listed: string | null }, [number, string]>(
-      "SELECT listed FROM job_rows WHERE job = ? AND key = ?",
+  formerKeys(job: number): string[] {
+    const query = this.#sql.query<{ key: string }, [number]>(
+      "SELECT entry ->> 'formerKey' AS key FROM job_rows WHERE job = ? AND entry ->> 'formerKey' NOT NULL",
     );
-    return JSON.parse(query.get(job, key)?.listed ?? "null");
+    return query.all(job).map(({ key }) => key);
+  }
+
+  /** The failed rows of which some calls landed. */
+  halfDone(job: number): Entry[] {
+    const query = this.#sql.query<Stored, [number]>(
+      `SELECT ${COLUMNS} FROM job_rows WHERE job = ? AND state = 'failed' AND entry ->> 'step' > 0`,
+    );
+    return query.all(job).map(entryOf);
   }
 
   #count(job: number, state: RowState, change: number): void {
@@ -176,8 +216,17 @@ function* paged(read: (after: number) => Stored[]): Generator<Stored[]> {
   for (let page = read(-1); page.length > 0; page = read(page.at(-1)?.position ?? 0)) yield page;
 }
 
-function entryText({ before, after, add, args, reason, found, sentAt, answer, doubts, settledBy }: Entry): string {
-  return JSON.stringify({ before, after, add, args, reason, found, sentAt, answer, doubts, settledBy });
+function entryText({
+  position: _,
+  key: _k,
+  label: _l,
+  state: _s,
+  basis: _b,
+  ...entry
+}: Entry & { basis?: Basis }): string {
+  // Only a deleted record is kept exactly: nothing else can bring it back.
+  const whole = entry.op === "delete" ? entry.whole : withoutSecrets(entry.whole);
+  return JSON.stringify({ ...entry, whole, reply: withoutSecrets(entry.reply) });
 }
 
 function entryOf({ position, key, label, state, entry }: Stored): Entry {
@@ -189,10 +238,27 @@ function plannedOf(stored: Stored): PlannedRow {
 }
 
 /** A row as people and scripts see it. */
-export function publicRow(
-  { position: _, add: _a, answer: _b, doubts: _c, args, ...entry }: Entry,
-  language?: Language,
-): Row {
-  const row = { ...entry, reason: worded(entry.reason, language) };
-  return args && Object.keys(row.after).length === 0 ? { ...row, args } : row;
+export function publicRow(entry: Entry, language?: Language): Row {
+  const { key, label, code, currency, state, op, before, after, also, detail, lost, found, sentAt, settledBy } = entry;
+  // Release 0.1 kept the arguments of every row that it sent.
+  const args = op === undefined && Object.keys(after).length === 0 ? entry.args : undefined;
+  const reason = worded(entry.reason, language);
+  return {
+    key,
+    label,
+    code,
+    currency,
+    state,
+    op,
+    before,
+    after,
+    args,
+    also,
+    reason,
+    detail,
+    lost,
+    found,
+    sentAt,
+    settledBy,
+  };
 }

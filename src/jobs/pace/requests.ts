@@ -1,6 +1,7 @@
 import type { Clock } from "../../clock.ts";
 import type { Attachment } from "../../config/files.ts";
 import {
+  type CallOptions,
   Listing,
   type ListOptions,
   type Ok,
@@ -29,6 +30,11 @@ export class Requests {
     private readonly profile: string,
   ) {}
 
+  /** Whether the profile's browser never repeats a write by itself. */
+  get sendsOnce(): boolean {
+    return this.sites.sendsOnce(this.profile);
+  }
+
   gate(site: string): Gate {
     const gate = this.#gates.get(site) ?? new Gate(this.clock);
     this.#gates.set(site, gate);
@@ -36,10 +42,15 @@ export class Requests {
   }
 
   /** Sends at once: the caller has passed the gate. */
-  async write(skill: Skill, args: Values, idempotencyKey: string, signal: AbortSignal): Promise<Outcome> {
+  async write(
+    skill: Skill,
+    args: Values,
+    options: Pick<CallOptions, "idempotencyKey" | "once">,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
     const site = siteOf(skill);
     const sentAt = this.clock.now();
-    const outcome = await this.sites.call(skill, args, { profile: this.profile, site, signal, idempotencyKey });
+    const outcome = await this.sites.call(skill, args, { profile: this.profile, site, signal, ...options });
     this.gate(site).note(outcome, sentAt);
     return outcome;
   }

@@ -3,6 +3,7 @@ import { message, type Text } from "../../messages/index.ts";
 import { type Context, findingsOf } from "../context.ts";
 import type { Header, Job } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
+import { operationOf } from "../recipe/operation.ts";
 import { summarise } from "./summary.ts";
 
 /** How many earlier runs are searched for one that went ahead. */
@@ -27,7 +28,7 @@ export function completePlan(
     journal.setPart(job.id, "findings", { ...findings, warnings: [...doubts, ...shifting, ...findings.warnings] });
     journal.setPart(job.id, "summary", summary);
     const plannedAt = clock.now();
-    if (doubts.length > 0 && job.bundle.recipe.action) {
+    if (doubts.length > 0 && operationOf(job.bundle).action) {
       return journal.publish(job.id, { plannedAt, state: "planned", reason: doubts[0] });
     }
     const planned = journal.get(job.id);

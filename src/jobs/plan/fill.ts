@@ -4,16 +4,23 @@ import { type Context, changeOf } from "../context.ts";
 import type { Job, Values } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
+import { inParallel } from "../parallel.ts";
+import { Reader } from "../read/reader.ts";
 import type { Change } from "../recipe/change.ts";
 import { withComputedDefaults } from "../recipe/inputs.ts";
+import { createsUnmatched } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
-import { readOne } from "../run/reader.ts";
+import { Slimmer } from "../recipe/slim.ts";
+import { StepTally } from "./facts.ts";
 import { checkFilters } from "./filters.ts";
 import { Intake } from "./intake.ts";
 import { Join } from "./join.ts";
 import { NameCheck } from "./names.ts";
+import { givenValues, newKey, newRow, rowsForUnmatched, withoutTwins } from "./new-rows.ts";
 import { PlanProgress } from "./progress.ts";
 import { readingFor } from "./readings.ts";
+import { checkRelisting } from "./relisting.ts";
+import { RequestCheck } from "./request-check.ts";
 import { type Candidate, type LeftOut, RowPlanner } from "./row.ts";
 import { Source } from "./source.ts";
 import { loadTables, type Table } from "./tables.ts";
@@ -21,14 +28,17 @@ import { loadTables, type Table } from "./tables.ts";
 /** How many rows are read for a field that the action names and the listing lacks. */
 const ROWS_SAMPLED = 3;
 
-/** Evaluates a job's recipe against today's rows, or those with the keys in `only`, and streams them to the journal. */
+/**
+ * Evaluates a job's recipe against today's rows, and streams them to the journal. A retry takes `only` some keys, each
+ * with the fields that it has already had changed.
+ */
 export async function fillFromRecipe(
   { journal, clock, timezone, ...context }: Context,
   job: Job,
   signal: AbortSignal,
-  only?: ReadonlySet<string>,
+  only?: ReadonlyMap<string, string[] | undefined>,
 ): Promise<Findings> {
-  const { recipe } = job.bundle;
+  const { recipe, resource } = job.bundle;
   const requests = context.requests(job.profile);
   const at = clock.now();
   const inputs = await withComputedDefaults(recipe, job.inputs, (template, variables) =>
@@ -45,45 +55,81 @@ export async function fillFromRecipe(
   const joined = recipe.join && tables.get(recipe.join.table);
   const join = recipe.join && joined && (await Join.of(change, recipe.join, joined));
   const isRetry = only !== undefined;
-  const planner = new RowPlanner({ change, requests, clock, join, isRetry }, signal);
+  const parts = { change, requests, clock };
+  const reader = new Reader(parts);
+  const check = resource ? undefined : new RequestCheck(change);
+  const reading = { lanes: job.concurrency, signal };
+  const planner = new RowPlanner({ ...parts, reader, names, check, join, isRetry, lanes: job.concurrency }, signal);
   // Lookups take up the job's share of requests themselves.
   const concurrency = recipe.lookups ? 1 : job.concurrency;
   const source = new Source(change, requests, { unlimited: isRetry, concurrency }, signal);
   const intake = new Intake();
   const leftOut: Record<LeftOut, number> = { line: 0, where: 0, unchanged: 0 };
   const samples: PlannedRow[] = [];
+  const created: PlannedRow[] = [];
+  const slimmer = new Slimmer(change);
+  const steps = new StepTally(change, requests.sendsOnce);
+  let lastKey: string | undefined;
+  const insert = (rows: PlannedRow[]): void => {
+    samples.push(...rows.slice(0, ROWS_SAMPLED - samples.length));
+    for (const row of rows) steps.take(row);
+    const slim = (row: PlannedRow): PlannedRow =>
+      change.recipe.action ? { ...row, basis: slimmer.open(row.basis) } : row;
+    journal.rows.insert(numberOfJob(job.id), rows.map(slim));
+  };
+  // A resource's own check has seen to the names of its fields.
+  if (resource) names.see(Object.fromEntries(Object.keys(resource.fields).map((name) => [name, null])));
+  // Rows that are read in batches have to ask together.
+  const atOnce = job.concurrency * (recipe.lookups ? 1 : (change.recipe.read?.batch?.size ?? 1));
   using progress = new PlanProgress({ events: context.events, clock }, job);
 
   for await (const batch of source) {
     const candidates: Candidate[] = [];
-    for (const { record, key, others } of batch) {
+    for (const { record, key: own, others } of batch) {
       const position = intake.listed;
-      const candidate = { record, others, position, key: recipe.key ? key : String(position + 1) };
-      for (const one of [record, ...(others ?? [])]) names.see(one);
-      if (intake.admit(candidate) && (!only || only.has(candidate.key ?? `#${position + 1}`)))
-        candidates.push(candidate);
+      const key = recipe.create !== undefined ? newKey(position + 1) : change.recipe.key ? own : String(position + 1);
+      const name = key ?? `#${position + 1}`;
+      const candidate = { record, others, position, key, without: only?.get(name) };
+      for (const one of resource ? [] : [record, ...(others ?? [])]) names.see(one);
+      // A retry must know which lines have a row, or it would create them.
+      if (intake.admit(candidate) && (!only || only.has(name) || createsUnmatched(recipe))) candidates.push(candidate);
     }
-    const rows = await inParallel(candidates, job.concurrency, async (candidate) => {
+    const rows: PlannedRow[] = [];
+    await inParallel(candidates.values(), atOnce, async (candidate) => {
       signal.throwIfAborted();
-      const row = await planner.plan(candidate);
+      const { position, record } = candidate;
+      const row =
+        recipe.create === undefined
+          ? await planner.plan(candidate)
+          : await newRow(change, { position, number: position + 1 }, () => givenValues(change, record));
       names.checkComparisons();
-      progress.advance(candidate.position + 1, source.listing?.total);
+      progress.advance(position + 1, source.listing?.total);
       if (typeof row === "string") return void leftOut[row]++;
+      if (only && !only.has(row.key)) return;
       intake.take(row);
-      return row;
+      (row.op === "create" ? created : rows).push(row);
     });
-    samples.push(...rows.slice(0, ROWS_SAMPLED - samples.length));
-    journal.rows.insert(numberOfJob(job.id), rows);
+    rows.sort((one, other) => one.position - other.position);
+    lastKey = rows.findLast(({ state }) => state === "pending")?.key ?? lastKey;
+    insert(rows);
   }
+  for (const row of join && createsUnmatched(recipe) ? await rowsForUnmatched(change, join, intake.listed) : []) {
+    if (only && !only.has(row.key)) continue;
+    intake.take(row);
+    created.push(row);
+  }
+  created.sort((one, other) => one.position - other.position);
+  insert(await withoutTwins(change, reader, created, reading));
 
   for (const row of samples) {
-    if (!recipe.read || !names.wantsRead) break;
-    const sighting = await readOne({ change, requests, clock }, recipe.read, row, signal);
-    if ("record" in sighting) names.see(sighting.record);
+    const found = names.wantsRead ? await reader.records?.one(row, reading) : undefined;
+    if (found && "record" in found) names.see(found.record, "read");
   }
   names.checkComparisons();
   // A retry looks at too few rows to tell a misspelt name from a rare one.
   if (!isRetry) names.checkNames();
+  const sent: ReturnType<RequestCheck["conclude"]> = check?.conclude() ?? { unsent: [] };
+  if (lastKey !== undefined) await checkRelisting(parts, lastKey, reading);
 
   if (join && !isRetry) journal.setPart(job.id, "unmatched", await join.unmatched());
   const fetched = [...tables].filter(([, table]) => table.fetched);
@@ -91,7 +137,8 @@ export async function fillFromRecipe(
   return {
     scope: { variables: neededLater(recipe, variables, tables), at },
     warnings: [...unfiltered, ...repeatWarnings(source, intake), ...(join?.warnings() ?? [])],
-    ...planner.unsentFields(),
+    ...sent,
+    ...steps.findings(sent),
     feeds: Object.fromEntries(fetched.map(([name, { lines }]) => [name, lines.length])),
     files: [...tables.values()].map(({ file }) => file),
     shifting: source.listing?.whole === false,
@@ -113,30 +160,13 @@ async function whyEmpty(change: Change, listed: number, leftOut: Record<LeftOut,
   return message("plan.noneListed", { filters: filters === "{}" ? "none" : excerpt(filters) });
 }
 
-/** Keeps the order. After a failure nothing more starts, and what has started ends first. */
-async function inParallel(
-  candidates: Candidate[],
-  atOnce: number,
-  plan: (candidate: Candidate) => Promise<PlannedRow | undefined>,
-): Promise<PlannedRow[]> {
-  const rows: (PlannedRow | undefined)[] = [];
-  const queue = candidates.entries();
-  const errors: unknown[] = [];
-  const work = async (): Promise<void> => {
-    for (const [index, candidate] of queue) if (errors.length === 0) rows[index] = await plan(candidate);
-  };
-  await Promise.all(Array.from({ length: atOnce }, () => work().catch((error: unknown) => errors.push(error))));
-  if (errors.length > 0) throw errors[0];
-  return rows.filter((row) => row !== undefined);
-}
-
 /** A table is kept for the run only if the run mentions it. */
 function neededLater(
-  { where, key, read, action, source }: Recipe,
+  { where, key, label, set, read, action, source, filter }: Recipe,
   variables: Values,
   tables: Map<string, Table>,
 ): Values {
-  const templates = [where, key, read?.args, action?.args, source.args];
+  const templates = [where, key, label, set, read, action, source?.args, filter];
   return Object.fromEntries(
     Object.entries(variables).filter(([name]) => !tables.has(name) || usesVariable(templates, name)),
   );

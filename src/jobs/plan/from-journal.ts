@@ -1,102 +1,253 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { InputError } from "../../errors.ts";
+import { message, type Text } from "../../messages/index.ts";
 import { buildRequest, type Skill } from "../../skills/index.ts";
 import { type Context, changeOf, findingsOf } from "../context.ts";
 import type { Job, RowState, Values } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
+import { Reader } from "../read/reader.ts";
+import type { Found } from "../read/sighting.ts";
 import { skillOf } from "../recipe/bundle.ts";
-import { type Change, newValues } from "../recipe/change.ts";
+import type { Change } from "../recipe/change.ts";
 import { idempotencyKey } from "../recipe/safety.ts";
-import { sameValue } from "../recipe/values.ts";
-import { readOne } from "../run/reader.ts";
+import { Slimmer } from "../recipe/slim.ts";
+import { landedFields, pick } from "../recipe/steps.ts";
+import { described, isBlank, numberOf } from "../recipe/values.ts";
+import { Renames } from "../run/renames.ts";
+import { StepTally } from "./facts.ts";
+import { newKey, withoutTwins } from "./new-rows.ts";
+import { Refusal } from "./refusal.ts";
+import { rehearse, skipped } from "./rehearsal.ts";
+import { RequestCheck } from "./request-check.ts";
+import { withLost } from "./restoring.ts";
+import { reversed } from "./reversal.ts";
 
 export type FollowUp = "undo" | "retry";
 
-const STATES_FOR: Record<FollowUp, RowState[]> = { undo: ["done"], retry: ["skipped", "failed"] };
+const STATES_FOR: Record<FollowUp, RowState[]> = { undo: ["done", "unknown", "failed"], retry: ["skipped", "failed"] };
 const STARTED: RowState[] = ["sending", "done", "failed", "skipped", "unknown"];
+/** The rows that are read together. A listing serves them all. */
+const ROWS_AT_ONCE = 5000;
 
 /** The keys of the rows that may still join an undo or a retry. A cancelled one gives back those it never reached. */
 export function freeKeys(journal: Journal, parent: Job, kind: FollowUp): Set<string> {
-  const keys = new Set(journal.rows.keys(numberOfJob(parent.id), STATES_FOR[kind]));
-  for (const child of journal.list({ parent: parent.id }).filter((job) => job.kind === kind)) {
-    const cancelled = child.state === "cancelled";
-    if (cancelled && child.approvedAt === undefined) continue;
-    const held = journal.rows.keys(numberOfJob(child.id), cancelled ? STARTED : [...STARTED, "pending"]);
-    for (const key of held) keys.delete(key);
+  const number = numberOfJob(parent.id);
+  const keys = new Set(journal.rows.keys(number, kind === "undo" ? ["done", "unknown"] : STATES_FOR.retry));
+  for (const { key, op } of parent.counts.failed > 0 ? journal.rows.halfDone(number) : []) {
+    if (kind === "undo") keys.add(key);
+    // Trying a record again that is half created would create it twice.
+    else if (op === "create") keys.delete(key);
+  }
+  for (const child of journal.list({ parent: parent.id }).filter((job) => job.kind === kind && !job.fields)) {
+    for (const key of keysHeldBy(journal, child)) keys.delete(key);
   }
   return keys;
 }
 
-/** Fills an undo, or the retry of a job whose values no recipe can compute again, from its parent's rows. */
+function keysHeldBy(journal: Journal, child: Job): string[] {
+  const number = numberOfJob(child.id);
+  const cancelled = child.state === "cancelled";
+  if (cancelled && child.approvedAt === undefined) return [];
+  const keys = journal.rows.keys(number, cancelled ? STARTED : [...STARTED, "pending"]);
+  // A row that creates its record again takes that record's new key.
+  return child.bundle.resource ? [...keys, ...journal.rows.formerKeys(number)] : keys;
+}
+
+interface Request {
+  parent: Job;
+  kind: FollowUp;
+  keys: ReadonlySet<string>;
+  /** The fields by which an undo puts back what its job emptied. */
+  restored: string[];
+}
+
+/** Fills an undo, or the retry of a job whose values no recipe can compute again, from its parent's rows and a fresh read. */
 export async function fillFromJournal(
   context: Context,
   job: Job,
-  { parent, kind, keys }: { parent: Job; kind: FollowUp; keys: ReadonlySet<string> },
+  request: Request,
   signal: AbortSignal,
 ): Promise<Findings> {
-  const { journal, timezone } = context;
-  const findings = { ...findingsOf(journal, parent), warnings: [], feeds: {} };
-  const change = changeOf(job, findings.scope, timezone);
+  const { journal, clock, timezone } = context;
+  const { scope, unsent, call } = findingsOf(journal, request.parent);
+  const change = changeOf(job, scope, timezone);
+  const requests = context.requests(job.profile);
+  const reader = new Reader({ change, requests, clock });
+  const renames = new Renames(context, change, job, request.parent.createdAt);
+  const check = job.bundle.resource || call ? undefined : new RequestCheck(change, { refuses: false });
+  const slimmer = new Slimmer(change);
+  const steps = new StepTally(change, requests.sendsOnce);
+  const options = { lanes: job.concurrency, signal, since: clock.now() - 1 };
+  const number = numberOfJob(job.id);
+  const renamed: [position: number, label: string][] = [];
+  let compared = 0;
+  let taken = 0;
+
+  for (const intents of intentsOf(journal, change, job, request, unsent)) {
+    const sightings = await reader.read(
+      intents.filter(({ op }) => op !== "create"),
+      options,
+    );
+    const rows: PlannedRow[] = [];
+    for (const intent of intents) {
+      const found = sightings.get(intent.position);
+      const label = found && "record" in found ? await renames.otherName(intent, found.record) : undefined;
+      const row = call ? intent : await refreshed(change, intent, found, request, check);
+      compared += Number(found !== undefined && "record" in found);
+      if (label !== undefined) renamed.push([intent.position, label]);
+      if (row) rows.push(call ? row : { ...row, basis: slimmer.open(row.basis) });
+      if (++taken % 250 === 0) await nextTick();
+    }
+    const planned = await withoutTwins(change, reader, rows, options);
+    for (const row of planned) steps.take(row);
+    journal.rows.insert(number, planned);
+    signal.throwIfAborted();
+  }
+  // A few rows with other names were renamed. Most of them are another store's.
+  for (const [position, label] of renamed.length * 2 > compared ? renamed : []) {
+    const row = journal.rows.at(number, position);
+    if (row) journal.rows.save(number, { ...row, state: "skipped", reason: message("row.otherThing", { label }) });
+  }
+
+  const left = request.kind === "undo" ? request.keys.size - taken : 0;
+  const warnings: Text[] = left > 0 && !job.fields ? [message("undo.inDoubt", { count: left })] : [];
+  const findings = { scope, warnings, feeds: {}, unsent: [], also: check?.conclude().also, ...steps.findings() };
+  const { action } = change.recipe;
+  return call && action ? { ...findings, call: await callOf(job, skillOf(job.bundle, action), call.args) } : findings;
+}
+
+/** What each of the parent's rows asks for, by the journal alone. */
+function* intentsOf(
+  journal: Journal,
+  change: Change,
+  job: Job,
+  { parent, kind, keys }: Request,
+  unsent: string[],
+): Generator<PlannedRow[]> {
+  const partial = journal.list({ parent: parent.id }).filter(({ fields, approvedAt }) => fields && approvedAt);
+  const isWanted = (key: string, name: string): boolean =>
+    !unsent.includes(name) &&
+    (job.fields?.includes(name) ?? true) &&
+    !partial.some((undo) => {
+      const row = journal.rows.find(numberOfJob(undo.id), key);
+      const isUntouched = row?.state === "skipped" || (row?.state === "pending" && undo.state === "cancelled");
+      return row && name in row.after && !isUntouched;
+    });
+  let intents: PlannedRow[] = [];
   for (const state of STATES_FOR[kind]) {
     for (const page of journal.rows.pages(numberOfJob(parent.id), state)) {
-      const rows: PlannedRow[] = [];
       for (const row of page.filter(({ key }) => keys.has(key))) {
-        const next = kind === "undo" ? reversed(change, row) : await afresh(context, job, change, row, signal);
-        if (next) rows.push(next);
+        const intent =
+          kind === "undo" ? reversed(change, row, (name) => isWanted(row.key, name)) : stillOwed(change, row);
+        if (intent && !(intent.op && job.fields)) intents.push(intent);
       }
-      journal.rows.insert(numberOfJob(job.id), rows);
-      await nextTick();
-      signal.throwIfAborted();
+      if (intents.length < ROWS_AT_ONCE) continue;
+      yield intents;
+      intents = [];
     }
   }
-  const { call } = findings;
-  const { action } = change.recipe;
-  if (!call || !action) return findings;
-  return { ...findings, call: await callOf(job, skillOf(job.bundle, action), call.args) };
+  yield intents;
+}
+
+function stillOwed({ recipe }: Change, row: PlannedRow): PlannedRow {
+  const { position, key, label, code, currency, op, args, basis, formerKey } = row;
+  const landed = landedFields(recipe, row);
+  const names = Object.keys(row.after).filter((name) => !landed.includes(name));
+  const values = op ? row : { before: pick(row.before, names), after: pick(row.after, names) };
+  const { before, after } = values;
+  return {
+    position,
+    key,
+    label,
+    code,
+    currency,
+    op,
+    args,
+    basis,
+    formerKey,
+    before,
+    after,
+    add: pick(row.add ?? {}, names),
+    state: "pending",
+  };
+}
+
+/** The row on top of what the site holds now. Undefined where there is nothing left to do. */
+async function refreshed(
+  change: Change,
+  intent: PlannedRow,
+  found: Found | undefined,
+  { kind, restored }: Request,
+  check: RequestCheck | undefined,
+): Promise<PlannedRow | undefined> {
+  const row = { ...intent, lost: undefined };
+  try {
+    if (row.op === "create") {
+      Object.assign(row, { key: newKey(row.position + 1), formerKey: row.formerKey ?? row.key, basis: { record: {} } });
+    } else {
+      if (found && "gone" in found) throw new InputError(found.gone);
+      const record = found?.record ?? change.withPossibleValues(row.basis.record, row.before);
+      row.basis = { ...row.basis, record: Object.assign({}, row.basis.record, record) };
+      // A retry is asked for after its row was skipped for having moved.
+      if (kind === "undo") checkUnmoved(change, row, record);
+      if (row.op === "delete") row.before = change.rowOf(row.basis.record);
+      else if (!withFreshValues(change, row, record, withLost(record, intent.lost), restored)) return undefined;
+      if (kind === "undo") checkNotBelowZero(change, intent, row);
+    }
+    await rehearse(change, row, check);
+    return row;
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof Refusal) throw error;
+    return skipped(row, error);
+  }
+}
+
+function checkUnmoved(change: Change, { op, before, after, add }: PlannedRow, record: unknown): void {
+  for (const [name, then] of Object.entries(before)) {
+    const now = change.field(name).read(record) ?? null;
+    const isRestored = op === undefined && change.holds(name, now, after[name], then);
+    if (add?.[name] !== undefined || isRestored || change.holds(name, now, then, after[name])) continue;
+    throw new InputError(
+      message("undo.moved", { field: change.title(name), now: described(now), was: described(then) }),
+    );
+  }
+}
+
+/** False where the record already holds all that the row would write. */
+function withFreshValues(
+  change: Change,
+  row: PlannedRow,
+  record: unknown,
+  mended: unknown,
+  restored: string[],
+): boolean {
+  const own = change.valuesOf(record, Object.keys(row.after));
+  const values = change.newValues(own, row.after, row.add);
+  const changed = Object.keys(own).filter((name) => change.differs(name, own[name], values[name]));
+  // A write that empties what it does not send must send these in every row, also where they are not to change.
+  const kept = Object.entries(change.valuesOf(mended, restored)).filter(
+    ([name, value]) => !(name in own) && !isBlank(value),
+  );
+  const after = {
+    ...Object.fromEntries(kept),
+    ...(change.bundle.resource && restored.length === 0 ? pick(values, changed) : values),
+  };
+  const before = change.valuesOf(record, Object.keys(after));
+  Object.assign(row, { before, after });
+  return Object.keys(after).some((name) => change.differs(name, before[name], after[name]));
+}
+
+/** After a stocktake, the count may no longer hold the difference that is to be taken off. */
+function checkNotBelowZero(change: Change, intent: PlannedRow, { before, after, add = {} }: PlannedRow): void {
+  for (const [name, difference] of Object.entries(add)) {
+    const [next = 0, original = 0] = [after[name], intent.after[name]].map(numberOf);
+    if (difference >= 0 || next >= 0 || original < 0) continue;
+    throw new InputError(message("row.belowZero", { field: change.title(name), now: described(before[name]), next }));
+  }
 }
 
 /** What the card of a single call shows. */
 export async function callOf(job: Job, skill: Skill, args: Values): Promise<Findings["call"]> {
   return { args, request: await buildRequest(skill, args, { site: job.site, idempotencyKey: idempotencyKey(job, 0) }) };
-}
-
-function reversed(change: Change, row: PlannedRow): PlannedRow {
-  const add = Object.fromEntries(Object.entries(row.add ?? {}).map(([name, difference]) => [name, 0 - difference]));
-  // A row that a person settled as done holds what was found, such as a rounded price.
-  const found = Object.entries(row.found ?? {}).filter(([name]) => !Object.hasOwn(add, name));
-  const before = { ...row.after, ...Object.fromEntries(found) };
-  const basis = { ...row.basis, record: change.withValues(row.basis.record, before) };
-  return {
-    position: row.position,
-    key: row.key,
-    label: row.label,
-    state: "pending",
-    before,
-    after: row.before,
-    add,
-    basis,
-  };
-}
-
-async function afresh(
-  { requests, clock }: Context,
-  job: Job,
-  change: Change,
-  { position, key, label, before, after, add, args, basis }: PlannedRow,
-  signal: AbortSignal,
-): Promise<PlannedRow | undefined> {
-  const row: PlannedRow = { position, key, label, state: "pending", before, after, add, args, basis };
-  const { read } = change.recipe;
-  if (!read) return row;
-  try {
-    const sighting = await readOne({ change, requests: requests(job.profile), clock }, read, row, signal);
-    if ("gone" in sighting) throw new InputError(sighting.gone);
-    const now = change.valuesOf(sighting.record);
-    const next = newValues(now, after, add);
-    return sameValue(now, next) ? undefined : { ...row, before: now, after: next };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { ...row, state: "skipped", reason: error.message };
-  }
 }

@@ -9,8 +9,11 @@ import type { Recipe } from "../recipe/schema.ts";
  */
 export function needsReading(change: Change, record: unknown, isRetry: boolean): boolean {
   const { recipe, fields } = change;
-  if (!recipe.action || recipe.source.skill || fields.length === 0 || !isRecord(record)) return false;
-  return isRetry || !change.hasFields(record) || fields.some(({ name }) => namesItself(recipe, name));
+  const names = fields.map(({ name }) => name);
+  if (!recipe.action || recipe.source.skill || !isRecord(record)) return false;
+  return (
+    isRetry || names.length === 0 || !change.hasFields(record, names) || names.some((name) => namesItself(recipe, name))
+  );
 }
 
 /** Whether the field's expression means the given row's own value, such as a delivery, which the site's must not replace. */

@@ -31,7 +31,7 @@ export class Join {
     private readonly joined: Joined,
     private readonly table: Table,
   ) {
-    const { set, add, read, action, lookups } = change.recipe;
+    const { set, add, read, action, lookups } = change.bundle.recipe;
     this.#added = columnsIn(add, table);
     this.#fixed = columnsIn([set, read?.args, action?.args, add ? undefined : lookups], table);
   }
@@ -67,7 +67,7 @@ export class Join {
 
     const agreed = Object.fromEntries(this.#fixed.flatMap((column) => this.#agreedOn(column, key, lines)));
     for (const column of this.#added) delete agreed[column];
-    const { add, action } = this.change.recipe;
+    const { add, action } = this.change.bundle.recipe;
     const counted = add && this.joined.repeats === "once" ? distinct(lines, this.joined.column) : lines;
     for (const line of lines) if (!counted.includes(line)) this.note("countedOnce", line);
     if (counted.length > 1) for (const line of counted) this.note(add ? "summed" : "merged", line);
@@ -80,6 +80,11 @@ export class Join {
       );
     }
     return counted.map(({ row, values }) => ({ row, values: { ...values, ...agreed } }));
+  }
+
+  /** The keys that no row has. One that a row nearly has is more likely misspelt than new. */
+  newKeys(): string[] {
+    return [...this.#byKey.keys()].filter((key) => !this.#matched.has(key) && !this.#nearMisses.get(folded(key)));
   }
 
   #agreedOn(column: string, key: string, lines: Line[]): [string, unknown][] {
@@ -131,7 +136,7 @@ export class Join {
     const { record, value } = this.#nearMisses.get(folded(lineKey)) ?? {};
     if (value === undefined) return undefined;
     const key = (await change.keyOf(record)) ?? value;
-    const label = await change.render(change.recipe.label, { record }).catch(() => undefined);
+    const label = await change.labelOf({ record });
     return { key, label: label ? shown(label) : key, value };
   }
 }

@@ -7,6 +7,7 @@ import type { Job, Trigger } from "../job.ts";
 import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
 import { type Bundle, siteOfBundle } from "../recipe/bundle.ts";
+import { operationOf } from "../recipe/operation.ts";
 
 const RUNS_SEARCHED = 50;
 const ROWS_COMPARED = 500;
@@ -17,10 +18,11 @@ const ROWS_KEPT = 2000;
  * Compares each row with the latest run that went ahead with it, or else with the dry run.
  */
 export function otherLabels(journal: Journal, job: Job): Text | undefined {
-  if (!job.trigger || !job.bundle.recipe.key) return undefined;
+  if (!job.trigger || !operationOf(job.bundle).key) return undefined;
   const runs = journal.list({ trigger: job.trigger, limit: RUNS_SEARCHED }).filter((run) => run.counts.done > 0);
   const first = labelsOf(journal, job.trigger);
   const pairs = journal.rows.list(numberOfJob(job.id), { states: ["pending"], limit: ROWS_COMPARED }).flatMap((row) => {
+    if (row.op === "create") return [];
     const written = runs.values().map((run) => journal.rows.find(numberOfJob(run.id), row.key));
     const last = written.find((entry) => entry?.state === "done");
     const was = last?.label ?? first.get(row.key);

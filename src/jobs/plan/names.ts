@@ -9,10 +9,13 @@ import {
   type Mismatch,
   type Observer,
 } from "../../expressions/index.ts";
+import { parsePlace } from "../../expressions/places.ts";
 import { nearest } from "../../nearest.ts";
 import type { Values } from "../job.ts";
+import { fieldNames } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
 
+const CHANGED = "set or add";
 const MOST_NAMES_KEPT = 200;
 const MOST_NAMES_SHOWN = 25;
 
@@ -36,7 +39,12 @@ function rowTemplates({ where, join, key, label, set, add, lookups = {}, read, a
   return {
     ...{ key, "join.on": join?.on, where, set, add, label },
     ...Object.fromEntries(lookupArguments),
-    ...{ "read.args": read?.args, "action.args": action?.args },
+    ...{
+      "read.args": read?.args,
+      "read.batch": read?.batch,
+      "action.args": action?.args,
+      "action.batch": action?.batch,
+    },
   };
 }
 
@@ -50,14 +58,18 @@ export class NameCheck implements Observer {
   #mismatch: InputError | undefined;
 
   constructor(private readonly recipe: Recipe) {
-    const templates = { ...rowTemplates(recipe), "join.where": recipe.join?.where, source: recipe.source.args };
-    const given = recipe.source.verbatim ? {} : { "source.rows": recipe.source.rows };
+    const templates = { ...rowTemplates(recipe), "join.where": recipe.join?.where, source: recipe.source?.args };
+    const given = recipe.source?.verbatim ? {} : { "source.rows": recipe.source?.rows };
     for (const [name, template] of Object.entries({ ...templates, ...given })) {
       for (const { source, where } of expressionsIn(template, name)) {
         if (!this.#places.has(source)) this.#places.set(source, where);
       }
     }
-    for (const [name, template] of Object.entries(rowTemplates(recipe))) {
+    // A changed field that no row has would be shown with a false "before".
+    const changed = recipe.action
+      ? fieldNames(recipe).map((name) => `{% ${dependencyText({ names: namesAlong(name) })} %}`)
+      : [];
+    for (const [name, template] of Object.entries({ [CHANGED]: changed, ...rowTemplates(recipe) })) {
       for (const { source, where: place } of expressionsIn(template, name)) {
         for (const dependency of dependenciesIn(`{%${source}%}`).filter((one) => this.#isChecked(one))) {
           this.#unseen.push({
@@ -80,19 +92,25 @@ export class NameCheck implements Observer {
   }
 
   /** Notes a record as the site gave it. */
-  see(record: unknown): void {
+  see(record: unknown, from: "source" | "read" = "source"): void {
+    const { source, read } = this.recipe;
     this.#look((unseen) => {
       const { place, dependency } = unseen;
+      if (place.startsWith(CHANGED)) {
+        // Where there is a read, it has the last word, and a given row's own fields say nothing of the site's.
+        unseen.tried ||= from === "read" || !read;
+        return (from === "read" || !read || source?.skill !== undefined) && holds(record, 0, unseen);
+      }
       if (dependency.variable !== undefined && dependency.variable !== "old") return false;
       // The label and the action also see fields that only `set` gives, and a given row may yet be read.
-      unseen.tried ||= this.recipe.source.skill !== undefined && !/^(label|action)/.test(place);
+      unseen.tried ||= source?.skill !== undefined && !/^(label|action)/.test(place);
       return holds(record, 0, unseen);
     });
   }
 
   running(source: string, context: unknown, variables: Values): void {
     this.#look((unseen) => {
-      if (unseen.source !== source) return false;
+      if (unseen.source !== source || unseen.place.startsWith(CHANGED)) return false;
       const { variable } = unseen.dependency;
       unseen.tried = true;
       return holds(variable === undefined ? context : variables[variable], 0, unseen);
@@ -136,12 +154,17 @@ export class NameCheck implements Observer {
     const meant = near && dependencyText({ variable, names: names.with(reached, near) });
     const guess = meant ?? (inputs.includes(names[0] ?? "") ? `$${names[0]}` : undefined);
     const parent = dependencyText({ variable, names: names.slice(0, reached) });
+    const isChanged = place.startsWith(CHANGED);
     throw new InputError(
-      `${place}: no row has ${dependencyText(dependency)}.${guess ? ` Did you mean ${guess}?` : ""} ` +
-        `${parent ? `${parent} has` : "The rows have"}: ${namesText(others)}. ` +
-        "Put a text in quotes, and test a field that may be absent with $exists(…).",
+      `${isChanged ? CHANGED : place}: no row has ${dependencyText(dependency)}.${guess ? ` Did you mean ${guess}?` : ""} ` +
+        `${parent ? `${parent} has` : "The rows have"}: ${namesText(others)}.` +
+        (isChanged ? "" : " Put a text in quotes, and test a field that may be absent with $exists(…)."),
     );
   }
+}
+
+function namesAlong(field: string): string[] {
+  return parsePlace(field).steps.flatMap((step) => (step.kind === "name" ? step.name : []));
 }
 
 /** A null hides what lies below it, unless another row shows that. */
@@ -174,7 +197,7 @@ function namesText(names: Iterable<string>): string {
 /** Throws if the recipe reads a column that the table lacks. */
 export function checkColumns(recipe: Recipe, table: string, columns: ReadonlySet<string>): void {
   const isJoined = recipe.join?.table === table;
-  const { args, rows, verbatim } = recipe.source;
+  const { args, rows, verbatim } = recipe.source ?? {};
   const source = { args, rows: verbatim ? undefined : rows };
   const templates = { ...rowTemplates(recipe), source, "join.where": isJoined ? recipe.join?.where : undefined };
   for (const [name, template] of Object.entries(templates)) {

@@ -5,6 +5,7 @@ import { hasEnded, type Job, type Values } from "../job.ts";
 import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
 import { skillOf } from "../recipe/bundle.ts";
+import { operationOf } from "../recipe/operation.ts";
 import { freeKeys } from "./from-journal.ts";
 
 const RECENT = 7 * DAY;
@@ -16,13 +17,14 @@ const isSameSite = (one: Job, other: Job): boolean => one.site === other.site &&
 /** Whether two plans would change the same field of the same row, so that the newer one corrects the older. */
 export function overlap(journal: Journal, newer: Job, older: Job): boolean {
   if (!isSameSite(newer, older)) return false;
-  const [recipe, other] = [newer.bundle.recipe, older.bundle.recipe];
+  const [recipe, other] = [operationOf(newer.bundle), operationOf(older.bundle)];
   const sameAction = recipe.action?.skill === other.action?.skill;
   const rows = [...journal.rows.entries(numberOfJob(older.id))].filter(({ state }) => state === "pending");
   const sameKind = sameAction || (recipe.source.skill !== undefined && recipe.source.skill === other.source.skill);
   // Without `key`, a row's key is only its position, and keys that are worked out differently say nothing.
   const keyed = recipe.key !== undefined && other.key !== undefined;
   const identities = (row: Entry): string[] => {
+    if (row.op === "create") return sameKind ? [JSON.stringify(row.code ?? row.label)] : [];
     if (!keyed) return sameAction ? requestTarget(newer, row.args ?? {}) : [];
     if (!sameKind) return [JSON.stringify([row.key, row.label])];
     return Bun.deepEquals(recipe.key, other.key) ? [row.key] : [row.key, row.label];
@@ -30,6 +32,7 @@ export function overlap(journal: Journal, newer: Job, older: Job): boolean {
   const known = new Map(rows.flatMap((row) => identities(row).map((identity) => [identity, row])));
   const sameRows = (row: Entry): Entry[] => identities(row).flatMap((identity) => known.get(identity) ?? []);
   const shareField = (row: Entry, old: Entry): boolean => {
+    if (row.op || old.op) return true;
     const [fields, oldFields] = [fieldsOf(newer, row), fieldsOf(older, old)];
     return fields.length + oldFields.length === 0 ? sameAction : fields.some((name) => oldFields.includes(name));
   };

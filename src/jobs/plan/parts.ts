@@ -71,7 +71,7 @@ async function evaluated(
   const empty = cells.filter(({ names: [column = ""] }) => line?.values[column] === undefined);
   // With no cell to go by, `$line.Title & " (new)"` would still yield something.
   if (cells.length > 0 && empty.filter(({ optional }) => !optional).length === cells.length) return undefined;
-  const ownValue = given !== basis.record && meansGiven(change.recipe, name, given);
+  const ownValue = !change.recipe.source.skill && given !== basis.record && meansGiven(change.recipe, name, given);
   const value = await change.render(template, ownValue ? { ...basis, record: given } : basis);
   const isList = kind === "set" && holdsList;
   if (value === undefined) {

@@ -1,15 +1,21 @@
 import { atomically } from "../../db/index.ts";
 import { InputError, PincerError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import { checkArguments, type Skill } from "../../skills/index.ts";
-import { type Context, findingsOf } from "../context.ts";
+import { type Context, changeOf, findingsOf } from "../context.ts";
 import type { Header, Job, Values } from "../job.ts";
-import { type Findings, numberOfJob } from "../journal/journal.ts";
+import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import { type Bundle, boundTo, siteOfBundle } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
+import { fieldNames, operationOf } from "../recipe/operation.ts";
 import { MOST_CONCURRENCY } from "../recipe/schema.ts";
+import { landedFields } from "../recipe/steps.ts";
+import { observedIn } from "../run/run.ts";
 import { completePlan } from "./complete.ts";
+import { StepTally } from "./facts.ts";
 import { fillFromRecipe } from "./fill.ts";
 import { callOf, type FollowUp, fillFromJournal, freeKeys } from "./from-journal.ts";
+import { restoring } from "./restoring.ts";
 
 const DEFAULT_CONCURRENCY = 3;
 
@@ -33,6 +39,9 @@ export type QueueRequest = Omit<PlanRequest, "dryRun"> & Pick<Header, "trigger" 
 export interface FollowUpRequest {
   asker: string;
   conversation?: string;
+  /** Only these rows, and in an undo only these fields. */
+  keys?: string[];
+  fields?: string[];
 }
 
 /** Makes jobs. Planning writes nothing to any site, and a plan that fails leaves nothing behind. */
@@ -62,9 +71,23 @@ export class Planner {
     const job = this.#draft({ ...request, bundle }, {}, { kind: "call", origin: "call", title: skill.name });
     return await this.#fill(job, async () => {
       const { journal } = this.context;
-      const row = { position: 0, key: "1", label: skill.name, before: {}, after: {}, args, basis: { record: args } };
+      const row = {
+        position: 0,
+        key: "1",
+        label: skill.name,
+        before: {},
+        after: {},
+        args,
+        blank: [],
+        basis: { record: args },
+      };
       journal.rows.insert(numberOfJob(job.id), [{ ...row, state: "pending" }]);
-      return { ...findingsOf(journal, job), call: await callOf(job, skill, args) };
+      const steps = new StepTally(
+        changeOf(job, { variables: {}, at: 0 }, "UTC"),
+        this.context.requests(job.profile).sendsOnce,
+      );
+      steps.take({ ...row, state: "pending" });
+      return { ...findingsOf(journal, job), ...steps.findings(), call: await callOf(job, skill, args) };
     });
   }
 
@@ -73,8 +96,11 @@ export class Planner {
     if (this.#following.has(name)) throw new PincerError(`The ${name} is already being planned.`);
     this.#following.add(name);
     try {
-      const keys = this.#rowsFor(kind, parent);
-      const { bundle, profile, concurrency, inputs } = parent;
+      const { journal } = this.context;
+      const keys = chosen(parent, this.#rowsFor(kind, parent), by);
+      const { profile, concurrency, inputs } = parent;
+      const emptied = kind === "undo" && !by.fields ? observedIn(journal, parent).emptied : [];
+      const { bundle, fields: restored } = restoring(parent.bundle, emptied);
       const origin = kind === "undo" ? "journal" : parent.origin;
       const request = {
         bundle,
@@ -84,11 +110,17 @@ export class Planner {
         conversation: by.conversation ?? parent.conversation,
       };
       const title = `${kind === "undo" ? "Undo" : "Retry"} of ${parent.title}`;
-      const job = this.#draft(request, origin === "recipe" ? inputs : {}, { kind, origin, title, parent: parent.id });
+      const job = this.#draft(request, origin === "recipe" ? inputs : {}, {
+        kind,
+        origin,
+        title,
+        parent: parent.id,
+        fields: by.fields,
+      });
       return await this.#fill(job, () =>
         keys && origin !== "recipe"
-          ? fillFromJournal(this.context, job, { parent, kind, keys }, signal)
-          : fillFromRecipe(this.context, job, signal, keys),
+          ? fillFromJournal(this.context, job, { parent, kind, keys, restored }, signal)
+          : fillFromRecipe(this.context, job, signal, keys && changedAlready(journal, parent, keys)),
       );
     } finally {
       this.#following.delete(name);
@@ -135,4 +167,30 @@ export class Planner {
       throw error;
     }
   }
+}
+
+/** The free rows that were asked for. */
+function chosen(
+  parent: Job,
+  free: Set<string> | undefined,
+  { keys, fields }: FollowUpRequest,
+): Set<string> | undefined {
+  const { id } = parent;
+  const changed = fieldNames(parent.bundle.recipe);
+  const field = fields?.find((name) => !changed.includes(name));
+  if (field !== undefined)
+    throw new InputError(message("undo.noSuchField", { id, field, fields: changed.join(", ") || "-" }));
+  const key = keys?.find((one) => !free?.has(one));
+  if (key !== undefined) throw new InputError(message("undo.noSuchRow", { id, key }));
+  return keys ? new Set(keys) : free;
+}
+
+/** For each row of a retry, the fields that its job or an earlier one has changed, and that must not change twice. */
+function changedAlready(journal: Journal, parent: Job, keys: Set<string>): Map<string, string[] | undefined> {
+  const operation = operationOf(parent.bundle);
+  const fieldsOf = (key: string): string[] | undefined => {
+    const row = parent.bundle.resource && journal.rows.find(numberOfJob(parent.id), key);
+    return row?.step ? [...(row.without ?? []), ...landedFields(operation, row)] : row?.without;
+  };
+  return new Map(Array.from(keys, (key) => [key, fieldsOf(key)]));
 }

@@ -1,19 +1,23 @@
-import type { Clock } from "../../clock.ts";
 import { InputError } from "../../errors.ts";
-import { usesVariable } from "../../expressions/index.ts";
-import type { Findings } from "../journal/journal.ts";
+import { dependenciesIn, isRecord, usesVariable } from "../../expressions/index.ts";
+import { message } from "../../messages/index.ts";
+import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
-import type { Requests } from "../pace/requests.ts";
-import { type Basis, type Change, newValues } from "../recipe/change.ts";
-import { numberOf, sameValue } from "../recipe/values.ts";
-import { readOne } from "../run/reader.ts";
+import type { Reader } from "../read/reader.ts";
+import type { ReadingParts } from "../read/sighting.ts";
+import type { Basis } from "../recipe/change.ts";
+import { pick } from "../recipe/steps.ts";
 import { needsReading } from "./given.ts";
 import type { Join } from "./join.ts";
 import { Lookups } from "./lookups.ts";
+import type { NameCheck } from "./names.ts";
 import { changesOf, type Part } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
+import { named, rehearse, skipped } from "./rehearsal.ts";
+import type { RequestCheck } from "./request-check.ts";
 
-const LONGEST_LABEL = 200;
+/** A field that this many reads have lacked too is likely misspelt, and no more rows are read for it. */
+const MOST_READS_IN_VAIN = 25;
 
 /** A source's record. Its key is undefined where the recipe's expression yields none. */
 export interface Candidate {
@@ -22,32 +26,51 @@ export interface Candidate {
   position: number;
   /** Later given rows with the same key. */
   others?: unknown[];
+  /** In a retry: the fields that an earlier job has already changed. */
+  without?: string[];
 }
 
 /** Why a record is not in the plan: the table has no line for it, `where` does not hold, or nothing would change. */
 export type LeftOut = "line" | "where" | "unchanged";
 
+interface Parts extends ReadingParts {
+  reader: Reader;
+  names: NameCheck;
+  /** Absent on a resource. */
+  check?: RequestCheck;
+  join?: Join;
+  isRetry: boolean;
+  lanes: number;
+}
+
 /** Evaluates a recipe against one record. */
 export class RowPlanner {
-  /** For each field that has changed in some row: whether its new value reaches the action's arguments. */
-  readonly #reachesAction = new Map<string, boolean>();
-  /** Fields that the action can only be moving by a difference, unless their new value reaches it. */
-  readonly #moved = new Set<string>();
   readonly #lookups: Lookups;
   readonly #whereNeedsLookups: boolean;
+  /** The fields that each stage uses. A row that the list gives without them is read. */
+  readonly #needs: Record<"joining" | "choosing" | "changing", string[]>;
+  readonly #read = new WeakSet<object>();
+  readonly #readsInVain = new Map<string, number>();
 
   constructor(
-    private readonly parts: { change: Change; requests: Requests; clock: Clock; join?: Join; isRetry: boolean },
+    private readonly parts: Parts,
     private readonly signal: AbortSignal,
   ) {
-    const { lookups = {}, where } = parts.change.recipe;
+    const { recipe, bundle, fields } = parts.change;
+    const { lookups = {}, where, join, set, add, action } = recipe;
     this.#lookups = new Lookups(parts.change, parts.requests, signal);
     this.#whereNeedsLookups = Object.keys(lookups).some((name) => usesVariable(where, name));
+    const used = (template: unknown): string[] =>
+      dependenciesIn(template)
+        .flatMap(({ variable, names }) => (variable ? [] : names.slice(0, 1)))
+        .filter((name) => Object.hasOwn(bundle.resource?.fields ?? {}, name));
+    const changing = [...used([set, add]), ...(action ? fields.map(({ name }) => name) : [])];
+    this.#needs = { joining: used(join?.on), choosing: used([where, lookups]), changing };
   }
 
   /** A record that the recipe cannot handle is `skipped`, with the reason. */
-  async plan({ record, key, position, others = [] }: Candidate): Promise<PlannedRow | LeftOut> {
-    const { change, join } = this.parts;
+  async plan({ record, key, position, others = [], without }: Candidate): Promise<PlannedRow | LeftOut> {
+    const { change } = this.parts;
     const name = key ?? `#${position + 1}`;
     const row: PlannedRow = {
       position,
@@ -56,53 +79,82 @@ export class RowPlanner {
       state: "pending",
       before: {},
       after: {},
+      without,
       basis: { record },
     };
     try {
       const parts = await this.#select(row, [record, ...others]);
       if (typeof parts === "string") return parts;
-      if (key === undefined) throw new InputError("key yields no text or number");
-      row.before = change.valuesOf(row.basis.record);
-      // Names a list with no such entry, which would otherwise pass for an empty field.
-      if (change.recipe.add && !change.hasFields(row.basis.record)) change.withValues(row.basis.record, row.before);
-      const { set, add } = await changesOf(change, row, parts, join);
-      row.add = { ...Object.fromEntries(Object.keys(change.recipe.add ?? {}).map((field) => [field, 0])), ...add };
-      row.after = newValues(row.before, { ...row.before, ...set }, row.add);
-      const changed = Object.keys(row.after).filter((field) => !sameValue(row.before[field], row.after[field]));
-      if (!change.recipe.action) {
-        row.state = "done";
-        row.basis = { record: change.withValues(row.basis.record, row.after) };
-      } else if (change.fields.length === 0) row.args = await change.actionArguments(row.basis, {});
-      else if (changed.length === 0) return "unchanged";
-      else await this.#rehearse(row, changed);
+      if (key === undefined) throw new InputError(message("row.noKey"));
+      if (change.recipe.delete) Object.assign(row, { op: "delete", before: change.rowOf(row.basis.record) });
+      else if (!(await this.#fillValues(row, parts))) return "unchanged";
+      if (change.recipe.action) await this.#rehearse(row);
+      const planned = await named(change, row);
+      if (change.recipe.action) return planned;
+      const result = change.bundle.resource
+        ? { key, ...change.rowOf(row.basis.record), ...row.after }
+        : change.withValues(row.basis.record, row.after);
+      return { ...planned, state: "done", basis: { record: result } };
     } catch (error) {
       if (!(error instanceof InputError) || error instanceof Refusal) throw error;
-      row.state = "skipped";
-      row.reason = error.text;
+      return await named(change, skipped(row, error));
     }
-    const label = await change.render(change.recipe.label, row.basis).catch(() => undefined);
-    if (label !== undefined && label !== null && label !== "") {
-      row.label = (typeof label === "string" ? label : JSON.stringify(label)).slice(0, LONGEST_LABEL).toWellFormed();
-    }
-    return row;
   }
 
-  /** What the rows so far show of the fields that the action's arguments do not follow. */
-  unsentFields(): Pick<Findings, "unsent" | "fixedDifference"> {
-    const unsent = [...this.#reachesAction].flatMap(([field, reaches]) => (reaches ? [] : field));
-    return { unsent, fixedDifference: unsent.some((field) => this.#moved.has(field)) };
+  /** False where nothing would change. */
+  async #fillValues(row: PlannedRow, parts: Part[]): Promise<boolean> {
+    const { change, join } = this.parts;
+    const { recipe, bundle } = change;
+    for (const { basis } of parts) basis.record = await this.#completed(row.key, basis, this.#needs.changing);
+    const { record } = row.basis;
+    const all = change.fields.map(({ name }) => name);
+    row.before = change.valuesOf(record, all);
+    // Names a list with no such entry, which would otherwise pass for an empty field.
+    if (recipe.add && !change.hasFields(record, all)) change.withValues(record, row.before);
+    const { set, add } = await changesOf(change, row, parts, join);
+    const accept = async (values: Values): Promise<void> => {
+      for (const name of Object.keys(values)) values[name] = await change.field(name).accept(values[name], record);
+    };
+    const wanted = all.filter((name) => (name in set || name in add) && !row.without?.includes(name));
+    if (bundle.resource) await accept(add);
+    const after = change.newValues(pick(row.before, wanted), set, add);
+    await accept(after);
+    const changed = wanted.filter((name) => change.differs(name, row.before[name], after[name]));
+    // A resource's calls send only what changes.
+    const names = bundle.resource && recipe.action ? changed : wanted;
+    Object.assign(row, {
+      before: pick(row.before, names),
+      after: pick(after, names),
+      add: recipe.add && pick(add, names),
+    });
+    return changed.length > 0 || !recipe.action || all.length === 0;
+  }
+
+  async #rehearse(row: PlannedRow): Promise<void> {
+    const { change, check } = this.parts;
+    try {
+      await rehearse(change, row, check);
+    } catch (error) {
+      // A resource's call may carry a field that only the read has.
+      if (!(error instanceof InputError) || !change.bundle.resource || !this.#canRead(row.basis.record)) throw error;
+      row.basis = { ...row.basis, record: await this.#withRead(row.key, row.basis) };
+      await rehearse(change, row);
+    }
   }
 
   /** Finds what asks for the row's change. The first of those parts gives the row its basis. */
   async #select(row: PlannedRow, givens: unknown[]): Promise<Part[] | LeftOut> {
-    const { change, join } = this.parts;
+    const { change, join, isRetry } = this.parts;
     const parts: Part[] = [];
     let leftOut: LeftOut = "line";
     for (const given of givens) {
-      const record = await this.#completed(row.key, given);
+      const isNamedOnly = this.#canRead(given) && needsReading(change, given, isRetry);
+      let record = isNamedOnly ? await this.#withRead(row.key, { record: given }) : given;
+      record = await this.#completed(row.key, { record }, this.#needs.joining);
       const lines = join?.linesFor(await change.render(change.recipe.join?.on, { record }), record) ?? [];
       const needsLine = join && change.recipe.join?.missing !== "include";
       for (const line of lines.length > 0 || needsLine ? lines : [undefined]) {
+        record = await this.#completed(row.key, { record }, this.#needs.choosing);
         row.basis = { record, own: line && { line: line.values } };
         leftOut = "where";
         if (await this.#selects(row.basis)) parts.push({ basis: row.basis, given, line });
@@ -121,36 +173,34 @@ export class RowPlanner {
     return !this.#whereNeedsLookups || (await change.selects(basis));
   }
 
-  async #completed(key: string, record: unknown): Promise<unknown> {
-    const { change, isRetry } = this.parts;
-    const { read } = change.recipe;
-    if (!read || !needsReading(change, record, isRetry)) return record;
-    const sighting = await readOne(this.parts, read, { key, basis: { record } }, this.signal);
-    if ("gone" in sighting) throw new InputError(sighting.gone);
-    return Object.assign({}, record, sighting.record);
+  #canRead(record: unknown): boolean {
+    return this.parts.reader.records !== undefined && isRecord(record) && !this.#read.has(record);
   }
 
-  /** Builds the write and its undo, so that neither can turn out invalid after the approval. */
-  async #rehearse({ key, basis, before, after, add = {} }: PlannedRow, changed: string[]): Promise<void> {
+  async #completed(key: string, basis: Basis, names: string[]): Promise<unknown> {
     const { change } = this.parts;
-    const args = await change.actionArguments(basis, after);
-    const written = { ...basis, record: change.withValues(basis.record, after) };
-    if ((await change.keyOf(written.record)) !== key) {
-      throw new InputError("the change would alter the row's key, so it could not be checked. Choose another key");
+    const isWorthIt = (name: string): boolean => (this.#readsInVain.get(name) ?? 0) < MOST_READS_IN_VAIN;
+    const lacking = names.filter((name) => !change.hasFields(basis.record, [name]) && isWorthIt(name));
+    if (lacking.length === 0 || !this.#canRead(basis.record)) return basis.record;
+    const record = await this.#withRead(key, basis);
+    for (const name of change.bundle.resource ? [] : lacking) {
+      this.#readsInVain.set(
+        name,
+        change.hasFields(record, [name]) ? -Infinity : (this.#readsInVain.get(name) ?? 0) + 1,
+      );
     }
-    await change.actionArguments(written, before).catch((error: unknown) => {
-      throw error instanceof InputError ? new InputError(`it could not be undone: ${error.message}`) : error;
-    });
-    for (const field of changed.filter((name) => !this.#reachesAction.get(name))) {
-      const without = await change.actionArguments(basis, { ...after, [field]: before[field] }).catch(() => undefined);
-      if (!this.#reachesAction.get(field)) this.#reachesAction.set(field, !Bun.deepEquals(without, args));
-      const isUnnamedNumber = numberOf(after[field]) !== undefined && !holds(args, after[field]);
-      if (Object.hasOwn(add, field) || isUnnamedNumber) this.#moved.add(field);
-    }
+    return record;
   }
-}
 
-function holds(args: unknown, value: unknown): boolean {
-  if (typeof args !== "object" || args === null) return sameValue(args, value);
-  return Object.values(args).some((part) => holds(part, value));
+  async #withRead(key: string, basis: Basis): Promise<unknown> {
+    const { change, reader, names, lanes } = this.parts;
+    const found = await reader.records?.one({ key, basis }, { lanes, signal: this.signal });
+    if (!found || "gone" in found) throw new InputError(found?.gone ?? message("row.gone"));
+    names.see(found.record, "read");
+    // With no `set` or `add`, what a given row holds is what it is to send.
+    const isBare = change.fields.length === 0 && !change.recipe.source.skill;
+    const record = Object.assign({}, basis.record, found.record, isBare ? basis.record : undefined);
+    this.#read.add(record);
+    return record;
+  }
 }

@@ -8,6 +8,7 @@ import { skillOf } from "../recipe/bundle.ts";
 import type { Change } from "../recipe/change.ts";
 import { type Call, listingOf } from "../recipe/schema.ts";
 import { shown } from "../recipe/values.ts";
+import { recordsToCreate } from "./new-rows.ts";
 
 const BATCH = 250;
 const NO_ROW = { record: {} };
@@ -62,7 +63,7 @@ export class Source implements AsyncIterable<SourceRow[]> {
 
   async #given(limit: number | undefined): Promise<SourceRow[]> {
     const { change } = this;
-    const { key: keyed, add, source } = change.recipe;
+    const { key: keyed, add, source } = change.bundle.recipe;
     const rows: SourceRow[] = [];
     const firsts = new Map<string, SourceRow>();
     for (const record of (await givenRows(change)).slice(0, limit)) {
@@ -75,7 +76,7 @@ export class Source implements AsyncIterable<SourceRow[]> {
       } else rows.push(row);
       if (add && !first && row.key !== undefined) firsts.set(row.key, row);
     }
-    if (source.verbatim && !Array.isArray(source.rows))
+    if (source?.verbatim && !Array.isArray(source.rows))
       checkNotWrapper(rows, (list) => `Give the pointer as POINTER#${list}`);
     return rows;
   }
@@ -97,6 +98,7 @@ async function limitOf(change: Change): Promise<number | undefined> {
 async function givenRows(change: Change): Promise<unknown[]> {
   const { rows: template, verbatim } = change.recipe.source;
   const rows = verbatim ? template : await change.render(template, NO_ROW);
+  if (isSheet(rows) && change.bundle.resource) return recordsToCreate(change, rows);
   if (isSheet(rows)) return typeTable(rows, undefined).lines.map(({ values }) => values);
   if (Array.isArray(rows)) return rows;
   // JSONata gives a selection of one as that one, and an empty selection as nothing.

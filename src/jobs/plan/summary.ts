@@ -1,5 +1,6 @@
 import type { Row } from "../job.ts";
 import type { Entry } from "../journal/rows.ts";
+import type { Effect } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { distance } from "../recipe/values.ts";
 import { type FieldSummary, FieldTally } from "./field-tally.ts";
@@ -13,8 +14,6 @@ export interface LargestChange {
   size: number;
 }
 
-export type Effect = "update" | "create" | "delete";
-
 /** A plan as a whole, without its skipped rows. */
 export interface Summary {
   /** What happens to each field in the rows that are updated. */
@@ -25,8 +24,8 @@ export interface Summary {
   effects?: Record<Effect, number>;
 }
 
-export function effectOf({ before, after }: Pick<Row, "before" | "after">): Effect {
-  return before === null ? "create" : after === null ? "delete" : "update";
+export function effectOf({ op }: Pick<Row, "op">): Effect {
+  return op ?? "update";
 }
 
 export function summarise(recipe: Pick<Recipe, "add" | "set">, rows: Iterable<Entry>): Summary {
@@ -43,8 +42,8 @@ export function summarise(recipe: Pick<Recipe, "add" | "set">, rows: Iterable<En
     if (row.state === "skipped") continue;
     const effect = effectOf(row);
     effects[effect]++;
-    for (const [field, after] of Object.entries(row.after ?? {})) {
-      const before = row.before?.[field];
+    for (const [field, after] of Object.entries(row.after)) {
+      const before = row.before[field];
       if (effect === "create") tallyOf(field).takeNew(row, after);
       else if (tallyOf(field).take(row, before, after)) {
         const size = distance(before, after) ?? 0;

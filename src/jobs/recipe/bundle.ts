@@ -1,6 +1,8 @@
 import { InputError } from "../../errors.ts";
-import type { Resource } from "../../resources/index.ts";
+import type { Resource, RowCall } from "../../resources/index.ts";
 import { isWrite, type Skill, siteOf } from "../../skills/index.ts";
+import { templateOf } from "./arguments.ts";
+import { allCallsOf, operationOf } from "./operation.ts";
 import { type Call, callsOf, type Recipe } from "./schema.ts";
 
 /** A recipe with copies of its skills, each bound to a site: later edits to either do not reach it. */
@@ -20,10 +22,14 @@ export function checkRecipe(recipe: Recipe, findSkill: FindSkill): void {
   }
 }
 
-function problemOf(place: string, call: Call, skill: Skill | undefined): string | undefined {
+function problemOf(place: string, call: RowCall, skill: Skill | undefined): string | undefined {
   if (!skill) return `skill: there is no skill "${call.skill}". Import it first, or choose another.`;
   if (place !== "action" && isWrite(skill)) return `skill: ${skill.id} is not a safe read. Only the action may write.`;
   const names = skill.parameters.map(({ name }) => name);
+  const { batch } = call;
+  const list = skill.parameters.find(({ name, type = "array" }) => name === batch?.param && type === "array");
+  if (batch && !list) return `batch.param: ${skill.id} has no array parameter "${batch.param}".`;
+  if (batch && Object.hasOwn(call.args, batch.param)) return `args.${batch.param}: is filled by the batch.`;
   const extra = Object.keys(call.args).find((name) => !names.includes(name));
   if (extra) return `args.${extra}: ${skill.id} has no such parameter. It takes: ${names.join(", ") || "none"}.`;
   const pagingParameter = skill.api.paging?.param;
@@ -32,17 +38,18 @@ function problemOf(place: string, call: Call, skill: Skill | undefined): string 
       parameter.required &&
       parameter.default === undefined &&
       parameter.name !== pagingParameter &&
-      !Object.hasOwn(call.args, parameter.name),
+      !Object.hasOwn(templateOf(call), parameter.name),
   );
   return missing && `args.${missing.name}: is required by ${skill.id}.`;
 }
 
 /** `currentUrl` gives the site of skills that have no `baseUrl`. */
-export function bundleOf(recipe: Recipe, findSkill: FindSkill, currentUrl?: string): Bundle {
+export function bundleOf(recipe: Recipe, findSkill: FindSkill, currentUrl?: string, resource?: Resource): Bundle {
   checkRecipe(recipe, findSkill);
-  const ids = new Set(callsOf(recipe).map(([, { skill }]) => skill));
+  if (recipe.resource !== undefined && !resource) throw new InputError(`There is no resource "${recipe.resource}".`);
+  const ids = new Set(allCallsOf({ recipe, resource }).map(({ skill }) => skill));
   const skills = [...ids].flatMap((id) => findSkill(id) ?? []);
-  return { recipe, skills: skills.map((skill) => boundTo(skill, siteOf(skill, currentUrl))) };
+  return { recipe, resource, skills: skills.map((skill) => boundTo(skill, siteOf(skill, currentUrl))) };
 }
 
 export function boundTo(skill: Skill, site: string): Skill {
@@ -57,6 +64,6 @@ export function skillOf({ skills }: Bundle, call: Call): Skill {
 
 /** The site that the recipe writes to, or else the first that it reads. Empty if it uses none. */
 export function siteOfBundle(bundle: Bundle): string {
-  const call = bundle.recipe.action ?? callsOf(bundle.recipe)[0]?.[1];
+  const call = operationOf(bundle).action ?? allCallsOf(bundle)[0];
   return call ? siteOf(skillOf(bundle, call)) : "";
 }

@@ -40,8 +40,8 @@ export function isBlankInput(value: unknown): boolean {
 }
 
 /** Whether the input has a say in which rows change. */
-export function selectsRows({ source, where, join }: Recipe, name: string): boolean {
-  return usesVariable([source.args, source.limit, where, join?.where], name);
+export function selectsRows({ source, filter, limit, where, join }: Recipe, name: string): boolean {
+  return usesVariable([source?.args, source?.limit, filter, limit, where, join?.where], name);
 }
 
 /** Most sites take a blank filter for none. A recipe allows a blank by making it the default. */

@@ -1,4 +1,6 @@
+import { mask } from "../../config/mask.ts";
 import { isRecord } from "../../expressions/index.ts";
+import { message, type Text } from "../../messages/index.ts";
 
 // Text with leading zeros is a code, such as a SKU, and not a number.
 const DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?$/;
@@ -17,7 +19,16 @@ export function sameValue(a: unknown, b: unknown): boolean {
   return plainText(a) === plainText(b) || sameTime(String(a), String(b));
 }
 
-function isBlank(value: unknown): boolean {
+/** Stricter than `sameValue`: a list's order counts, and so does how a text spells a number. */
+export function identical(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a === "string" && typeof b === "string") return normalText(a) === normalText(b) || sameTime(a, b);
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((one, at) => identical(one, b[at]));
+  if (isRecord(a) && isRecord(b)) return Object.keys({ ...a, ...b }).every((key) => identical(a[key], b[key]));
+  return sameValue(a, b);
+}
+
+export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
 }
 
@@ -31,8 +42,13 @@ function sameItems(a: unknown[], b: unknown[]): boolean {
 }
 
 function plainText(value: unknown): string {
-  const text = String(typeof value === "number" ? rounded(value) : value);
+  const text = typeof value === "number" ? String(rounded(value)) : normalText(String(value));
   return DECIMAL.test(text) && text.includes(".") ? text.replace(/\.?0+$/, "") : text;
+}
+
+/** Forms turn line ends into CRLF, and sites differ in how they compose accents. */
+function normalText(text: string): string {
+  return text.replace(/\r\n?/g, "\n").normalize();
 }
 
 function sameTime(a: string, b: string): boolean {
@@ -59,7 +75,7 @@ function rounded(value: number): number {
   return Number.isInteger(value) ? value : Number(value.toPrecision(15));
 }
 
-function decimalsOf(value: unknown): number {
+export function decimalsOf(value: unknown): number {
   const [digits = "", exponent = 0] = String(value).split("e");
   return Math.min(20, Math.max(0, (digits.split(".")[1]?.length ?? 0) - Number(exponent)));
 }
@@ -82,6 +98,11 @@ export function distance(from: unknown, to: unknown): number | undefined {
 /** A value in a sentence. */
 export function shown(value: unknown): string {
   if (isBlank(value)) return "empty";
-  const text = typeof value === "string" ? value : JSON.stringify(value);
+  const text = typeof value === "string" ? mask(value) : JSON.stringify(mask(value));
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN).toWellFormed()}…` : text;
+}
+
+/** A value in a message, in which "empty" is a word of the person's language. */
+export function described(value: unknown): Text {
+  return isBlank(value) ? message("row.empty") : shown(value);
 }

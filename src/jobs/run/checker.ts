@@ -1,35 +1,35 @@
-import type { Clock } from "../../clock.ts";
-import { recordsOf } from "../../skills/index.ts";
+import { isRecord } from "../../expressions/index.ts";
+import { writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { Answer, PlannedRow } from "../journal/rows.ts";
+import { lifeOf, type ReadOptions, type Sighting } from "../read/sighting.ts";
 import { skillOf } from "../recipe/bundle.ts";
-import type { Change } from "../recipe/change.ts";
-import type { LaterWrite, Overtaking } from "./overtaking.ts";
-import type { Reader, Sighting } from "./reader.ts";
-import { compare, explain, explainOvertaken, type Holds, judge } from "./verdict.ts";
+import { deletes } from "../recipe/safety.ts";
+import { withoutSecrets } from "../recipe/slim.ts";
+import { type Step, stepOf, stepsOf } from "../recipe/steps.ts";
+import { sameValue } from "../recipe/values.ts";
+import { advanced, answerOf, doubtsOf, ended, unsent } from "./attempt.ts";
+import { type Located, Locator } from "./locator.ts";
+import { type LaterWrite, Overtaking } from "./overtaking.ts";
+import { clauses, explain, explainLost, explainOvertaken } from "./reasons.ts";
+import type { Run } from "./run.ts";
+import { type SideEffects, sideEffects } from "./side-effects.ts";
+import { compare, type Holds, judge } from "./verdict.ts";
 
 /** A row that looks unchanged is read at these times after the answer, since sites serve stale reads. */
 const PATIENT_LOOKS = [0, 250, 750, 1750, 3000];
 export const PATIENCE = Math.max(...PATIENT_LOOKS);
 
 export interface Checked {
-  /** Still `sending` if it is to be sent again with the same values, or looked at again; `pending` to start afresh. */
+  /** Still in flight if it is to be sent again with the same values, or looked at again. */
   row: PlannedRow;
   sighting?: Sighting;
 }
 
-export function answerOf({ answer, sentAt = 0 }: PlannedRow): Answer {
-  return answer ?? { kind: "unclear", message: "Pincer stopped before the site answered", at: sentAt };
-}
-
-/** How many of a row's attempts had no clear answer, the latest included. */
-export function doubtsOf(row: PlannedRow): number {
-  return (row.doubts ?? 0) + Number(row.state === "sending" && answerOf(row).kind === "unclear");
-}
-
-/** The site said no, though perhaps only to Chrome's repeat of a write that it had carried out. */
-export function wasRefused({ state, answer }: PlannedRow): boolean {
-  return state === "sending" && (answer?.kind === "refused" || answer?.kind === "conflict");
+interface Seen {
+  holds: Holds;
+  found?: Values;
+  sighting?: Located;
 }
 
 /** A read at this time can no longer be stale. Timers may wake a moment early. */
@@ -37,88 +37,222 @@ function isPastStaleness(readAt: number, answer: Answer): boolean {
   return readAt > answer.at + PATIENCE * 0.99;
 }
 
-/** Finds out what became of a write. */
+/** Finds out what became of writes. */
 export class Checker {
-  constructor(
-    private readonly change: Change,
-    private readonly reader: Reader | undefined,
-    private readonly repeatable: boolean,
-    private readonly overtaking: Overtaking,
-    private readonly clock: Clock,
-  ) {}
+  readonly #overtaking: Overtaking;
+  readonly #locator: Locator | undefined;
 
-  /** Whether a check will make requests. */
-  get reads(): boolean {
-    return this.reader !== undefined && this.change.fields.length > 0;
+  constructor(private readonly run: Run) {
+    const { context, job, number, reader } = run;
+    const isTaken = (key: string): boolean => context.journal.rows.find(number, key) !== undefined;
+    this.#overtaking = new Overtaking(context, job);
+    this.#locator = reader.finder && new Locator({ ...run, isTaken }, reader.finder);
   }
 
-  /** The row as the reply settles it: by its own record, with every field, showing something other than before. */
-  async byReply(row: PlannedRow, reply: unknown): Promise<PlannedRow | undefined> {
-    const { change } = this;
-    const { action } = change.recipe;
-    if (!action || change.fields.length === 0) return undefined;
-    const record = await change.findRecord(recordsOf(skillOf(change.bundle, action), reply, action.path), row.key);
-    if (record === undefined || !change.hasFields(record)) return undefined;
-    const found = change.valuesOf(record);
-    const holds = compare(row, found);
-    return holds === "old" && this.reader ? undefined : this.#judge(row, holds, found, true);
+  /** Settles a row by its write's reply, where the skill says that this is the record as the site stored it. */
+  byReply(row: PlannedRow): Checked | undefined {
+    const { change, clock, reader } = this.run;
+    const step = stepOf(change.recipe, row);
+    const { reply: record } = row;
+    if (step.effect !== "update" || step.fields.length === 0 || !change.hasFields(record, step.fields))
+      return undefined;
+    if (!skillOf(change.bundle, step.call).response.stored) return undefined;
+    const seen = this.#see(row, { record, ...lifeOf(clock.now(), clock) });
+    const isDoubtful = seen.holds === "old" || Object.keys(this.#sideEffects(row, step, seen).lost).length > 0;
+    return isDoubtful && reader.canRead ? undefined : { row: this.#judge(row, seen, true), sighting: seen.sighting };
   }
 
   /** A `glance` is one read, which may be stale: a row that looks unchanged is then left open. */
-  async byReading(row: PlannedRow, signal: AbortSignal, { glance = false } = {}): Promise<Checked> {
-    if (!this.reader || !this.reads) return { row: this.#judge(row, "unseen", undefined, true) };
-    const answer = answerOf(row);
-    let sighting: Sighting | undefined;
-    let found: Values | undefined;
-    let holds: Holds = "old";
+  async byReading(
+    rows: readonly PlannedRow[],
+    options: Omit<ReadOptions, "since"> & { glance(row: PlannedRow): boolean },
+  ): Promise<Checked[]> {
+    const { clock } = this.run;
+    const seen = new Map(rows.map((row) => [row, this.#see(row, undefined)]));
     // After a conflict the row is expected to differ, and a stale read may differ too.
-    const looksUnwritten = (): boolean => holds === "old" || (holds === "other" && answer.kind === "conflict");
-    for (const delay of glance ? [0] : PATIENT_LOOKS) {
-      const due = answer.at + delay;
-      if (!looksUnwritten()) break;
-      if (sighting && sighting.at >= due) continue;
-      const wait = Math.min(delay, due - this.clock.now());
-      if (wait > 0) await this.clock.sleep(wait, signal);
-      sighting = await this.reader.read(row, due, signal);
-      found = "record" in sighting ? this.change.valuesOf(sighting.record) : undefined;
-      holds = found ? compare(row, found) : "gone";
+    const looksUnwritten = (row: PlannedRow, { holds }: Seen): boolean =>
+      holds === "old" || (holds === "other" && answerOf(row).kind === "conflict");
+    let open = rows.filter((row) => this.isReadBack(row));
+    for (const delay of PATIENT_LOOKS) {
+      const stale = open.filter((row) => (seen.get(row)?.sighting?.at ?? -Infinity) < answerOf(row).at + delay);
+      if (stale.length === 0) continue;
+      const since = Math.max(...stale.map((row) => answerOf(row).at)) + delay;
+      const wait = Math.min(delay, since - clock.now());
+      if (wait > 0) await clock.sleep(wait, options.signal);
+      const sightings = await this.#look(stale, { ...options, since });
+      for (const row of stale) seen.set(row, this.#see(row, sightings.get(row.position)));
+      open = open.filter((row) => !options.glance(row) && looksUnwritten(row, seen.get(row) ?? { holds: "unseen" }));
     }
-    // Asked last, since a cancelled job checks its rows while another has the turn.
-    const later = found && (await this.overtaking.of(row));
-    if (found && later) return { row: this.#judgeOvertaken(row, found, sighting?.at ?? 0, later), sighting };
-    const certain = isPastStaleness(sighting?.at ?? 0, answer);
-    if (glance && looksUnwritten() && !certain) return { row, sighting };
-    return { row: this.#judge(row, holds, found, certain), sighting };
+    const checked: Checked[] = [];
+    for (const [row, what] of seen) {
+      const { sighting, found } = what;
+      // Asked last, since a cancelled job checks its rows while another has the turn.
+      const later = found && !row.op ? await this.#overtaking.of(row, Object.keys(found)) : undefined;
+      const certain = !sighting || isPastStaleness(sighting.at, answerOf(row));
+      if (later) checked.push({ row: this.#judgeOvertaken(row, what, later), sighting });
+      else if (!certain && options.glance(row) && looksUnwritten(row, what)) checked.push({ row, sighting });
+      else checked.push({ row: this.#judge(row, what, certain), sighting });
+    }
+    return checked;
+  }
+
+  /** Whether a read could show what became of the row's call. */
+  isReadBack(row: PlannedRow): boolean {
+    const { change, reader } = this.run;
+    const step = stepOf(change.recipe, row);
+    const shows = step.fields.length > 0 || step.effect !== "update" || deletes(change.bundle, step);
+    return reader.canRead && (shows || Object.keys(this.#namedValues(row, step)).length > 0);
+  }
+
+  async #look(rows: PlannedRow[], options: ReadOptions): Promise<Map<number, Located>> {
+    const { reader, change } = this.run;
+    const isNew = (row: PlannedRow): boolean => row.op === "create" && !row.created;
+    const unlocated = rows.filter(isNew);
+    const sightings: Map<number, Located> = await reader.read(
+      rows.filter((row) => !isNew(row)),
+      options,
+    );
+    // A site may only mark a record as deleted, and take it off the list.
+    const marked = rows.filter((row) => {
+      const sighting = sightings.get(row.position);
+      return (
+        row.op === "delete" &&
+        change.recipe.read &&
+        sighting &&
+        "record" in sighting &&
+        hasChanged(row, sighting.record)
+      );
+    });
+    const unlisted = marked.length > 0 ? [...((await reader.listing?.read(marked, options)) ?? [])] : [];
+    const located = unlocated.length > 0 ? await this.#locator?.locate(unlocated, options) : undefined;
+    return new Map([...sightings, ...unlisted.filter(([, sighting]) => "gone" in sighting), ...(located ?? [])]);
+  }
+
+  #see(row: PlannedRow, sighting: Located | undefined): Seen {
+    const { change, reader } = this.run;
+    const step = stepOf(change.recipe, row);
+    if (step.effect === "create") return { sighting, ...this.#seeCreated(row, step, sighting) };
+    const isDelete = deletes(change.bundle, step);
+    // A change may take its row out of a filtered listing. Then, as with no read at all, the reply is all there is.
+    const isUnlisted = sighting && "gone" in sighting && !reader.records && !isDelete && answerOf(row).kind === "ok";
+    if (!sighting || isUnlisted) {
+      const echoed = step.fields.length > 0 && change.hasFields(row.reply, step.fields);
+      const found = echoed ? change.valuesOf(row.reply, step.fields) : undefined;
+      const holds = found ? compare(change, row, found) : "new";
+      return holds === "new" ? { holds: "unseen" } : { holds, found };
+    }
+    if ("gone" in sighting) return { sighting, holds: isDelete && !sighting.unreadable ? "new" : "gone" };
+    const { record } = sighting;
+    if (isDelete) return { sighting, holds: !row.op && hasChanged(row, record) ? "unseen" : "old" };
+    if (step.fields.length > 0) {
+      const found = change.valuesOf(record, step.fields);
+      return { sighting, found, holds: compare(change, row, found) };
+    }
+    const named = Object.entries(this.#namedValues(row, step));
+    const holdsAll = (values: unknown): boolean =>
+      named.every(([name]) => isRecord(values) && isRecord(record) && sameValue(record[name], values[name]));
+    return { sighting, holds: holdsAll(row.args) ? "new" : holdsAll(row.whole) ? "old" : "unseen" };
+  }
+
+  #seeCreated(row: PlannedRow, step: Step, sighting: Located | undefined): Omit<Seen, "sighting"> {
+    const { change } = this.run;
+    const creates = stepsOf(change.recipe, row).filter(({ effect }) => effect === "create");
+    const isLast = creates.at(-1)?.id === step.id;
+    const isAccepted = answerOf(row).kind === "ok";
+    if (sighting?.twice) return { holds: "twice" };
+    // What an earlier call makes may be no record of this resource yet. The last call's check covers it.
+    if (!sighting || (!isLast && isAccepted)) return { holds: sighting ? "new" : "unseen" };
+    if ("gone" in sighting) return { holds: row.created ? "gone" : "old" };
+    const written = (isLast && isAccepted ? creates : [step]).flatMap(({ fields }) => fields);
+    const found = change.valuesOf(
+      sighting.record,
+      written.filter((name) => change.hasFields(sighting.record, [name])),
+    );
+    const matches = compare(change, row, found) === "new";
+    if (isAccepted || !row.created) return { found, holds: matches ? "new" : "other" };
+    return { holds: matches && Object.keys(found).length > 0 ? "new" : "old" };
+  }
+
+  /** With no `set` or `add`: the arguments that are named like the record's fields, and would change them. */
+  #namedValues({ args = {}, whole, reply }: PlannedRow, { call }: Step): Values {
+    const { api, response } = skillOf(this.run.change.bundle, call);
+    // Any other POST may be about another record, as a comment's `body` is not its post's.
+    const isAnEdit = api.method !== "POST" || response.type !== "json" || reply !== undefined;
+    const differs = ([name, value]: [string, unknown]): boolean =>
+      isRecord(whole) && Object.hasOwn(whole, name) && !sameValue(whole[name], value);
+    return isAnEdit ? Object.fromEntries(Object.entries(args).filter(differs)) : {};
   }
 
   /** By what the other job saw. The row is never sent again as it was: that would overwrite the other's change. */
-  #judgeOvertaken(row: PlannedRow, found: Values, seenAt: number, later: LaterWrite): PlannedRow {
+  #judgeOvertaken(row: PlannedRow, { found = {}, sighting }: Seen, later: LaterWrite): PlannedRow {
+    const { change } = this.run;
     const answer = answerOf(row);
     const { saw } = later;
     const then = { ...found, ...saw?.values };
-    const holds = compare(row, then);
-    const onlySets = Object.keys(row.add ?? {}).length === 0;
-    if (onlySets && compare(row, found) === "new") return this.#judge(row, "new", found, true);
+    const holds = compare(change, row, then);
+    const onlySets = Object.keys(found).every((name) => row.add?.[name] === undefined);
+    if (onlySets && compare(change, row, found) === "new") return this.#judge(row, { holds: "new", found }, true);
     // With no sighting of this very row, only a clear answer that agrees with what it holds will do.
     const landed = holds === "new" && (saw !== undefined || answer.kind === "ok");
-    const untouched = holds === "old" && isPastStaleness(saw?.at ?? seenAt, answer);
-    const judged = landed || untouched ? this.#judge(row, holds, then, true) : row;
-    if (judged.state !== "sending" && judged.state !== "unknown") return judged;
-    return { ...row, state: "unknown", reason: explainOvertaken(answer, later), found };
+    const untouched = holds === "old" && isPastStaleness(saw?.at ?? sighting?.at ?? 0, answer);
+    const judged = landed || untouched ? this.#judge(row, { holds, found: then }, true) : row;
+    if (judged !== row && judged.state !== "unknown") return judged;
+    return ended(change, { ...row, found, overtaken: true }, "unknown", explainOvertaken(change, answer, later));
   }
 
   /** `certain`: the row was seen too late for that to be a stale read. */
-  #judge(row: PlannedRow, holds: Holds, found: Values | undefined, certain: boolean): PlannedRow {
-    const answer = answerOf(row);
-    const blind = this.change.fields.length === 0;
-    const verdict = judge({ answer: answer.kind, holds, blind, doubts: row.doubts ?? 0, repeatable: this.repeatable });
-    if (verdict === "again") return certain && doubtsOf(row) === 0 ? unsent(row) : row;
-    const reason = explain(row, verdict, answer, holds, found);
-    return { ...row, state: verdict, reason, found: verdict === "done" || verdict === "failed" ? undefined : found };
+  #judge(sent: PlannedRow, seen: Seen, certain: boolean): PlannedRow {
+    const { change, observations } = this.run;
+    const { holds, found } = seen;
+    const step = stepOf(change.recipe, sent);
+    const answer = answerOf(sent);
+    const shared = sent.among !== undefined;
+    const repeatable = this.run.isRepeatable(step, shared);
+    const verdict = judge({ answer: answer.kind, holds, doubts: sent.doubts ?? 0, repeatable, shared });
+    if (verdict === "again") return certain && doubtsOf(sent) === 0 ? unsent(sent) : sent;
+    const reason = explain(change, sent, { verdict, answer, holds, found });
+    if (verdict === "failed" || verdict === "skipped") {
+      return ended(change, { ...sent, found: verdict === "skipped" ? found : undefined }, verdict, reason);
+    }
+    const effects = this.#sideEffects(sent, step, seen);
+    observations.note(effects, verdict === "done" ? { step: step.id, unchecked: holds === "unseen" } : undefined);
+    const lost = Object.keys(effects.lost).length > 0 ? { ...effects.lost, ...sent.lost } : sent.lost;
+    const row = { ...this.#asSeen(sent, seen), lost };
+    const whole = clauses(reason, lost && explainLost(lost));
+    return verdict === "done"
+      ? advanced(change, { ...row, reason: whole })
+      : ended(change, { ...row, found }, verdict, whole);
+  }
+
+  #sideEffects({ whole, after }: PlannedRow, { effect, fields }: Step, { holds, sighting }: Seen): SideEffects {
+    const { change } = this.run;
+    const isEdit = effect === "update" && fields.length > 0 && whole !== undefined;
+    if (!isEdit || holds === "old" || !sighting || "gone" in sighting) return { lost: {}, changed: [] };
+    const expected = change.withPossibleValues(whole, Object.fromEntries(fields.map((name) => [name, after[name]])));
+    return sideEffects(
+      expected,
+      sighting.record,
+      fields.map((name) => change.field(name).place.name),
+    );
+  }
+
+  /** Keeps the journal's idea of the record up to date: its key if it is new, and what it is called now. */
+  #asSeen(row: PlannedRow, { sighting }: Seen): PlannedRow {
+    const { change } = this.run;
+    const { resource } = change.bundle;
+    if (!sighting || "gone" in sighting || row.op === "delete") return row;
+    const basis = { ...row.basis, record: Object.assign({}, row.basis.record, sighting.record) };
+    if (row.op !== "create" || !resource) return row.args ? row : { ...row, basis };
+    const stored = change.valuesOf(sighting.record, [
+      ...writtenBy(resource, "create"),
+      ...writtenBy(resource, "update"),
+    ]);
+    const reply = row.reply ?? sighting.record;
+    return { ...row, basis, stored, reply, key: sighting.key ?? row.key, created: true, twins: undefined };
   }
 }
 
-/** A row whose attempts certainly changed nothing. */
-export function unsent(row: PlannedRow): PlannedRow {
-  return { ...row, state: "pending", answer: undefined, sentAt: undefined };
+/** `whole` may have come from the journal, which keeps no secrets. */
+function hasChanged({ whole }: PlannedRow, record: unknown): boolean {
+  return whole !== undefined && !Bun.deepEquals(withoutSecrets(whole), withoutSecrets(record));
 }

@@ -1,15 +1,18 @@
 import { MINUTE, SECOND } from "../../clock.ts";
 import type { Attachment } from "../../config/files.ts";
-import { messageOf } from "../../errors.ts";
+import { messageOf, textOfError } from "../../errors.ts";
+import { message, type Text } from "../../messages/index.ts";
 import type { Context } from "../context.ts";
 import type { Job } from "../job.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
+import { chunksOf } from "../parallel.ts";
 import { skillOf } from "../recipe/bundle.ts";
-import { callsOf } from "../recipe/schema.ts";
-import { answerOf, doubtsOf, unsent } from "./checker.ts";
+import { allCallsOf, operationOf } from "../recipe/operation.ts";
+import { answerOf, doubtsOf, ended, isInFlight, unsent } from "./attempt.ts";
+import { Checker } from "./checker.ts";
 import { deadline } from "./deadline.ts";
-import { Writer } from "./writer.ts";
+import { runOf } from "./run.ts";
 
 const TIME_TO_CHECK = MINUTE;
 const TIME_FOR_SCREENSHOT = 20 * SECOND;
@@ -18,34 +21,40 @@ const TIME_FOR_SCREENSHOT = 20 * SECOND;
 export async function closeOpenRows(context: Context, job: Job, stop: AbortSignal): Promise<void> {
   const open = [...context.journal.rows.pages(numberOfJob(job.id), "sending")].flat();
   if (open.length === 0) return;
-  const writer = new Writer(context, job);
+  const run = runOf(context, job);
+  const { change } = run;
+  const checker = new Checker(run);
   using time = deadline(context.clock, TIME_TO_CHECK);
-  const signal = AbortSignal.any([stop, time.signal]);
-  let obstacle: string | undefined;
-  const close = async (row: PlannedRow): Promise<PlannedRow> => {
+  const options = { signal: AbortSignal.any([stop, time.signal]), lanes: job.concurrency, glance: () => false };
+  let obstacle: Text | undefined;
+  const check = async (rows: PlannedRow[]): Promise<PlannedRow[]> => {
     try {
-      if (obstacle === undefined) return withoutRepeat((await writer.checker.byReading(row, signal)).row);
+      if (obstacle === undefined) return (await checker.byReading(rows, options)).map(({ row }) => row);
     } catch (error) {
       stop.throwIfAborted();
-      obstacle = signal.aborted ? "the site took too long" : messageOf(error);
+      obstacle = options.signal.aborted ? message("row.tookTooLong") : textOfError(error);
     }
-    return { ...row, state: "unknown", reason: `it was sent, and could not be checked: ${obstacle}` };
+    return rows.map((row) => ended(change, row, "unknown", message("row.notChecked", { why: obstacle })));
   };
-  for (const row of open) writer.save(await close(row));
-}
-
-function withoutRepeat(row: PlannedRow): PlannedRow {
-  if (row.state !== "sending") return row;
-  if (doubtsOf(row) === 0) return unsent(row);
-  return { ...row, state: "unknown", reason: `${answerOf(row).message}; the write may still arrive` };
+  const close = (checked: PlannedRow): PlannedRow => {
+    if (doubtsOf(checked) > 0 && isInFlight(checked)) {
+      return ended(change, checked, "unknown", message("row.mayStillArrive", { said: answerOf(checked).message }));
+    }
+    const row = isInFlight(checked) ? unsent(checked) : checked;
+    return row.waiting ? ended(change, row, "failed", message("row.cancelledMidway")) : row;
+  };
+  run.save(open.filter((row) => !isInFlight(row)).map(close));
+  const together = run.reader.records ? (change.recipe.read?.batch?.size ?? 1) : open.length;
+  for (const rows of chunksOf(open.filter(isInFlight), together)) run.save((await check(rows)).map(close));
 }
 
 /** The site's page after a bulk job that wrote to it. A report goes out without one rather than not at all. */
 export async function reportScreenshot(context: Context, job: Job, stop: AbortSignal): Promise<Attachment | undefined> {
   const { counts, bundle } = job;
-  if (job.origin === "call" || !bundle.recipe.action || counts.done + counts.unknown + counts.failed === 0) return;
-  const action = skillOf(bundle, bundle.recipe.action);
-  const others = callsOf(bundle.recipe).map(([, call]) => skillOf(bundle, call));
+  const write = operationOf(bundle).action;
+  if (job.origin === "call" || !write || counts.done + counts.unknown + counts.failed === 0) return;
+  const action = skillOf(bundle, write);
+  const others = allCallsOf(bundle).map((call) => skillOf(bundle, call));
   const skill = [action, ...others].find(({ api }) => api.page && api.baseUrl === action.api.baseUrl) ?? action;
   using time = deadline(context.clock, TIME_FOR_SCREENSHOT);
   const signal = AbortSignal.any([stop, time.signal]);

@@ -2,7 +2,7 @@ import { type Context, changeOf, findingsOf } from "../context.ts";
 import type { Job, Values } from "../job.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import type { Entry, PlannedRow } from "../journal/rows.ts";
-import { fieldNames } from "../recipe/change.ts";
+import { fieldNames, operationOf } from "../recipe/operation.ts";
 import { type Call, listingOf } from "../recipe/schema.ts";
 import { numberOf } from "../recipe/values.ts";
 
@@ -33,36 +33,39 @@ export class Overtaking {
     this.#since = context.clock.now();
   }
 
-  /** One that may have been to this row, or else the first that was. */
-  async of(row: PlannedRow): Promise<LaterWrite | undefined> {
+  /** Finds a later job's write that may have changed these fields of the row. One that is not certain comes first. */
+  async of(row: PlannedRow, names: string[]): Promise<LaterWrite | undefined> {
     const { sentAt = Infinity } = row;
     if (sentAt >= this.#since) return undefined;
     this.#others ??= this.context.journal.list().filter(({ id, site }) => site === this.job.site && id !== this.job.id);
     const since = this.#others.filter(({ endedAt = Infinity }) => endedAt > sentAt);
-    const writes = await Promise.all(since.map((other) => this.#writeBy(other, row, sentAt)));
+    const writes = await Promise.all(since.map((other) => this.#writeBy(other, row, names, sentAt)));
     return writes.filter((write) => write !== undefined).sort((a, b) => (a.saw?.at ?? 0) - (b.saw?.at ?? 0))[0];
   }
 
-  async #writeBy(other: Job, row: PlannedRow, sentAt: number): Promise<LaterWrite | undefined> {
+  async #writeBy(other: Job, row: PlannedRow, names: string[], sentAt: number): Promise<LaterWrite | undefined> {
     if (this.#namesRowsAlike(other)) {
       const theirs = this.context.journal.rows.planned(numberOfJob(other.id), row.key);
       const at = theirs && mayHaveLanded(theirs) ? (theirs.sentAt ?? 0) : 0;
       if (!theirs || at <= sentAt) return undefined;
       if (Bun.deepEquals(await this.#lookFor(other, theirs), await this.#lookFor(this.job, row))) {
-        const shared = Object.entries(theirs.before).filter(([name]) => name in row.after);
+        const shared = Object.entries(theirs.before).filter(([name]) => names.includes(name));
         return shared.length > 0 ? { job: other.id, saw: { values: Object.fromEntries(shared), at } } : undefined;
       }
     }
     // A value that is set is right whoever set it, so a mere chance matters only to a difference.
-    const values = Object.keys(row.add ?? {}).flatMap((name) => numbersOf(row, name));
+    const values = names.filter((name) => row.add?.[name] !== undefined).flatMap((name) => numbersOf(row, name));
     if (values.length === 0) return undefined;
     const traces = this.#tracesOf(other);
     return [...values, "blind" as const].some((key) => (traces.get(key) ?? 0) > sentAt) ? { job: other.id } : undefined;
   }
 
   #namesRowsAlike(other: Job): boolean {
-    const [own, theirs] = [this.job.bundle.recipe, other.bundle.recipe];
-    return seesRows(other) && theirs.key === own.key && theirs.action?.skill === own.action?.skill;
+    const [own, theirs] = [operationOf(this.job.bundle), operationOf(other.bundle)];
+    const writesAlike = own.resource
+      ? other.bundle.resource?.id === this.job.bundle.resource?.id
+      : !theirs.resource && theirs.action?.skill === own.action?.skill;
+    return seesRows(other) && theirs.key === own.key && writesAlike;
   }
 
   /** Equal keys may be of two warehouses, or two accounts. A row is the same if the same request reads it. */
@@ -70,8 +73,8 @@ export class Overtaking {
     const { journal, timezone } = this.context;
     const call = readingCallOf(job);
     const change = changeOf(job, findingsOf(journal, job).scope, timezone);
-    const args =
-      call && (await change.argumentsOf(call, job.bundle.recipe.read ? basis : { record: {} }).catch(() => job.id));
+    const reading = call && change.readArguments(call, change.recipe.read ? basis : { record: {} });
+    const args = await reading?.then((request) => request.args).catch(() => job.id);
     return [job.profile, call?.skill, call?.path, args];
   }
 
@@ -89,8 +92,9 @@ export class Overtaking {
   }
 }
 
-function readingCallOf({ bundle: { recipe } }: Job): Call | undefined {
-  return recipe.read ?? listingOf(recipe);
+function readingCallOf({ bundle }: Job): Call | undefined {
+  const operation = operationOf(bundle);
+  return operation.read ?? listingOf(operation);
 }
 
 /** Whether its journal says what each row held before its write. */
@@ -98,8 +102,8 @@ function seesRows(job: Job): boolean {
   return readingCallOf(job) !== undefined && fieldNames(job.bundle.recipe).length > 0;
 }
 
-function mayHaveLanded({ state }: Entry): boolean {
-  return state === "done" || state === "sending" || state === "unknown";
+function mayHaveLanded({ state, step = 0 }: Entry): boolean {
+  return step > 0 || state === "done" || state === "sending" || state === "unknown";
 }
 
 function numbersOf({ before, after }: Entry, name: string): number[] {

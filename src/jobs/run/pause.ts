@@ -1,11 +1,13 @@
-import { messageOf } from "../../errors.ts";
+import { textOfError } from "../../errors.ts";
+import { message, type Text } from "../../messages/index.ts";
 import { type Failure, SiteError } from "../../skills/index.ts";
 import type { PauseCause } from "../job.ts";
 import { isDiskError } from "../journal/disk.ts";
 
 export interface Pause {
   pausedFor: PauseCause;
-  reason: string;
+  reason: Text;
+  emptied?: string[];
 }
 
 /** The pause for a failure that every row would meet. Undefined for one that may be a single row's. */
@@ -13,7 +15,7 @@ export function pauseForFailure(failure: Failure): Pause | undefined {
   const reason = failure.message;
   const forBrowser: Pause = {
     pausedFor: "browser",
-    reason: `${reason} While pincer serve runs, the job goes on by itself when the browser is back.`,
+    reason: message("pause.browser", { why: reason }),
   };
   switch (failure.kind) {
     case "logged_out":
@@ -23,7 +25,7 @@ export function pauseForFailure(failure: Failure): Pause | undefined {
     case "unsent":
       return failure.browser ? forBrowser : { pausedFor: "site", reason };
     case "throttled":
-      return { pausedFor: "site", reason: `The site keeps saying to slow down. Resume later. ${reason}` };
+      return { pausedFor: "site", reason: message("pause.throttled", { why: reason }) };
     case "conflict":
     case "refused":
     case "unclear":
@@ -33,8 +35,8 @@ export function pauseForFailure(failure: Failure): Pause | undefined {
 
 export function pauseForError(error: unknown): Pause {
   if (isDiskError(error)) {
-    return { pausedFor: "disk", reason: "The disk is full, or cannot be written. Free some space, then Resume." };
+    return { pausedFor: "disk", reason: message("pause.disk") };
   }
   const pause = error instanceof SiteError ? pauseForFailure(error.outcome) : undefined;
-  return pause ?? { pausedFor: "site", reason: messageOf(error) };
+  return pause ?? { pausedFor: "site", reason: textOfError(error) };
 }

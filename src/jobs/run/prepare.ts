@@ -1,39 +1,158 @@
 import { InputError } from "../../errors.ts";
-import { isRecord } from "../../expressions/index.ts";
+import { dependenciesIn, isRecord, usesVariable } from "../../expressions/index.ts";
+import { message } from "../../messages/index.ts";
+import { writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
-import { type Change, newValues } from "../recipe/change.ts";
-import { sameValue, shown } from "../recipe/values.ts";
+import { meansGiven } from "../plan/given.ts";
+import { leavesOf, type Rendered, sourceAt, templateOf } from "../recipe/arguments.ts";
+import type { Basis, Change } from "../recipe/change.ts";
+import { pick, type Step } from "../recipe/steps.ts";
+import { described, numberOf, sameValue } from "../recipe/values.ts";
+import { isInFlight } from "./attempt.ts";
 
+/** One row's part of a request, and the row as it will be journaled with it. */
 export interface Write {
-  before: Values;
-  after: Values;
+  row: PlannedRow;
+  step: Step;
   args: Values;
+  /** Rows that share this are never written at the same time. */
+  by?: string;
 }
 
+/** The row may have been written since its backup was taken. */
+export class MovedSinceBackup extends InputError {}
+
+const VOLATILE = ["now", "millis", "random"];
+
 /** The write for a row that was just read. Throws InputError with the reason, if the row must not be written. */
-export async function prepare(change: Change, row: PlannedRow, record: unknown): Promise<Write> {
-  const basis = { record: withGivenFields(change, row, record), own: row.basis.own };
-  const before = change.valuesOf(record);
-  const moved = Object.keys(change.recipe.set ?? {}).find((name) => !sameValue(before[name], row.before[name]));
-  if (moved !== undefined) {
-    throw new InputError(`${moved} is now ${shown(before[moved])}; it was ${shown(row.before[moved])} in the preview`);
+export async function prepare(
+  change: Change,
+  planned: PlannedRow,
+  { step, record, restored }: { step: Step; record: unknown; restored?: boolean },
+): Promise<Write> {
+  const basis = { record: contextOf(change, planned, step, record), own: planned.basis.own };
+  const { call } = step;
+  const by = (call.by ?? call.batch?.by) && JSON.stringify([await change.onRecord(call.by ?? call.batch?.by, basis)]);
+  if (step.effect === "create") {
+    return { row: planned, step, by, args: (await change.writeArguments(step, basis, planned.after)).args };
   }
-  if (!(await change.selects(basis))) {
-    throw new InputError(`it no longer meets the recipe's where${lacking(row.basis.record, basis.record)}`);
+  const row = { ...planned, ...freshValues(change, planned, step, record, restored), whole: record };
+  if (!row.op && !row.step) await checkSet(change, row, basis);
+  if (!row.step && !(await change.selects(basis))) throw noLongerSelected(planned.basis.record, record);
+  const request = await change.writeArguments(step, basis, row.after);
+  return { step, by, ...(await asApproved(change, row, step, request)) };
+}
+
+/** What the expressions see: the fresh record, and what no read brings back of the row that was planned. */
+function contextOf(change: Change, { basis, reply, args }: PlannedRow, step: Step, record: unknown): unknown {
+  const { recipe, bundle } = change;
+  if (step.effect === "create") return reply ?? {};
+  if (!isRecord(basis.record) || !isRecord(record) || (recipe.source.skill && !bundle.resource)) return record;
+  if (bundle.resource) {
+    const writable = writtenBy(bundle.resource, "update").map((name) => change.field(name).place.steps[0]);
+    const listed = Object.entries(basis.record).filter(
+      ([name]) => !writable.some((top) => top?.kind === "name" && top.name === name),
+    );
+    return { ...Object.fromEntries(listed), ...record };
   }
+  // With no `set` or `add`, what a given row holds for the action is what it is to send.
+  const sent = args
+    ? dependenciesIn(templateOf(step.call)).flatMap(({ variable, names }) => (variable ? [] : names.slice(0, 1)))
+    : [];
+  return { ...basis.record, ...record, ...pick(basis.record, sent) };
+}
+
+/** The row's values for this call, on top of what the site holds now. */
+function freshValues(
+  change: Change,
+  row: PlannedRow,
+  { fields, effect }: Step,
+  record: unknown,
+  restored = false,
+): Pick<PlannedRow, "before" | "after"> {
+  const { resource } = change.bundle;
+  if (row.op === "create") return { before: { ...row.before, ...change.valuesOf(record, fields) }, after: row.after };
+  // Before the first call every field is looked at, so that a row is not begun which cannot be finished.
+  const names = row.step ? fields : Object.keys(row.after);
+  const guarded =
+    effect === "delete" && change.origin === "journal" && resource ? writtenBy(resource, "update") : names;
+  for (const name of guarded) {
+    const [now, then] = [change.field(name).read(record), row.before[name]];
+    if (change.holds(name, now ?? null, then, row.after[name])) continue;
+    const values = { field: change.title(name), now: described(now), was: described(then) };
+    if (restored && !row.op) throw new MovedSinceBackup(message("row.movedSinceBackup", values));
+    if (now === undefined) throw new InputError(message("row.readLacks", { field: values.field }));
+    if (row.add?.[name] === undefined) throw new InputError(message("row.moved", values));
+  }
+  if (effect === "delete") return { before: { ...row.before, ...change.rowOf(record) }, after: {} };
   // While an attempt is open, its values stand: a difference goes on a fresh value once.
-  const values = row.state === "sending" ? row : { before, after: newValues(before, row.after, row.add) };
-  return { before: values.before, after: values.after, args: await change.actionArguments(basis, values.after) };
+  if (isInFlight(row)) return row;
+  const before = change.valuesOf(record, fields);
+  const after = change.newValues(before, row.after, row.add);
+  for (const name of Object.keys(pick(row.add ?? {}, fields))) {
+    const [now = 0, shown = 0] = [after[name], row.after[name]].map(numberOf);
+    if (now >= 0 || shown < 0 || (row.add?.[name] ?? 0) >= 0) continue;
+    throw new InputError(
+      message("row.belowZero", { field: change.title(name), now: described(before[name]), next: now }),
+    );
+  }
+  return { before: { ...row.before, ...before }, after: { ...row.after, ...after } };
+}
+
+/** A new value may rest on other fields, such as a price on its cost. It must still come out as it was approved. */
+async function checkSet(change: Change, row: PlannedRow, fresh: Basis): Promise<void> {
+  const { record } = row.basis;
+  if (change.origin !== "recipe" || !isRecord(record)) return;
+  const basis = { ...fresh, record: Object.assign({}, record, fresh.record) };
+  const [then, now] = [record, basis.record].map((one) => change.viewOf(one) as Values);
+  for (const [name, template] of Object.entries(pick(change.recipe.set ?? {}, Object.keys(row.after)))) {
+    const inputs = dependenciesIn(template).flatMap(({ variable, names }) => (variable ? [] : names.slice(0, 1)));
+    if (inputs.every((input) => sameValue(then?.[input], now?.[input]))) continue;
+    if (!change.recipe.source.skill && meansGiven(change.recipe, name, record)) continue;
+    const value = await change.render(template, basis).then(
+      (given) => (given === undefined ? undefined : change.field(name).accept(given, basis.record)),
+      () => undefined,
+    );
+    if (value !== undefined && sameValue(value, row.after[name])) continue;
+    const values = { field: change.title(name), now: described(value), was: described(row.after[name]) };
+    throw new InputError(message("row.wouldDiffer", values));
+  }
 }
 
 /** A read that returns less than the listing did is the likelier cause. */
-function lacking(listed: unknown, read: unknown): string {
+function noLongerSelected(listed: unknown, read: unknown): InputError {
   const names = isRecord(listed) && isRecord(read) ? Object.keys(listed).filter((name) => !(name in read)) : [];
-  return names.length > 0 ? ` (the read returns no ${names.slice(0, 10).join(", ")})` : "";
+  const fields = names.slice(0, 10).join(", ");
+  return new InputError(fields ? message("row.whereLacks", { fields }) : message("row.whereFails"));
 }
 
-/** A row from a table or list has fields that the site knows nothing of, and that `where` and the action may use. */
-function withGivenFields({ recipe }: Change, { basis }: PlannedRow, record: unknown): unknown {
-  return !recipe.source.skill && isRecord(basis.record) && isRecord(record) ? { ...basis.record, ...record } : record;
+/** Holds the request to its card: only a difference and the fields that it carries over may be new. */
+async function asApproved(
+  change: Change,
+  row: PlannedRow,
+  step: Step,
+  request: Rendered,
+): Promise<Pick<Write, "row" | "args">> {
+  const wasBlank = row.blank ?? (await change.writeArguments(step, row.basis, row.after)).blank;
+  const vanished = request.blank.find((place) => !wasBlank.includes(place));
+  if (vanished !== undefined) throw new InputError(message("row.argumentLost", { name: vanished }));
+  const isVolatile = (template: unknown): boolean => VOLATILE.some((name) => usesVariable(template, name));
+  const isBare = step.effect === "update" && step.fields.length === 0;
+  if (isBare && row.args && isVolatile(templateOf(step.call))) return { row, args: row.args };
+  const approved = isBare ? Object.fromEntries(leavesOf(row.args)) : row.also;
+  if (!approved) return { row, args: request.args };
+  const leaves = leavesOf(request.args);
+  const moving = Object.keys(row.add ?? {}).map((name) => change.field(name).place.name);
+  for (const place of isBare ? new Set([...Object.keys(approved), ...leaves.keys()]) : Object.keys(approved)) {
+    if (Bun.deepEquals(leaves.get(place), approved[place])) continue;
+    const source = `{%${sourceAt(request, place) ?? "null"}%}`;
+    const reads = dependenciesIn(source).flatMap(({ variable, names }) => (variable ? [] : (names.at(-1) ?? [])));
+    const follows = usesVariable(source, "old") || reads.some((name) => moving.some((field) => field.endsWith(name)));
+    if (!isBare && (follows || isVolatile(source))) continue;
+    const values = { name: place, now: described(leaves.get(place)), was: described(approved[place]) };
+    throw new InputError(message("row.argumentDiffers", values));
+  }
+  const also = row.also && pick(Object.fromEntries(leaves), Object.keys(row.also));
+  return { row: { ...row, also }, args: request.args };
 }

@@ -10,6 +10,7 @@ import type { Counts, JobState, Limits, Trigger, Values } from "../job.ts";
 import type { Jobs } from "../jobs.ts";
 import { type Bundle, skillOf } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
+import { operationOf } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { tableOptionsOf } from "../recipe/table-options.ts";
 
@@ -71,7 +72,7 @@ export function unattendedOf({ work, conversation, asker, profile, auto, quiet }
     if (auto) throw new InputError("A prompt runs under the usual approvals. To run by itself, it must be a recipe.");
   } else if (auto) {
     parseInput(limitsSchema, auto.limits, "The limits of a run that does not ask");
-    const { action } = work.bundle.recipe;
+    const { action } = operationOf(work.bundle);
     if (action && riskOf(skillOf(work.bundle, action)) === "dangerous") {
       throw new InputError(
         `${action.skill} is dangerous, so it never runs by itself. Without auto, each run will ask.`,

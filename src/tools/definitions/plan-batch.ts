@@ -23,8 +23,10 @@ export function recipeOf({ library }: ToolParts, argument: z.output<typeof recip
     isRecord(given) && isRecord(given.recipe) && isRecord(given.recipe.source) && given.recipe.source.rows;
   // Rows from a pointer are a site's text, which must never be read as an expression.
   const fromPointer = isRecord(source) && typeof givenRows === "string" && givenRows !== source.rows;
+  const givenRecords = isRecord(given) && isRecord(given.recipe) && given.recipe.create;
+  const verbatim = typeof givenRecords === "string" && givenRecords !== written.create && { verbatim: true };
   return parseRecipe(
-    { id: "change", ...written, ...(fromPointer && { source: { ...source, verbatim: true } }) },
+    { id: "change", ...written, ...verbatim, ...(fromPointer && { source: { ...source, verbatim: true } }) },
     "recipe",
   );
 }
@@ -51,7 +53,11 @@ export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>):
 function checkWhole({ datastore }: ToolParts, { conversation }: Caller, given: unknown): void {
   const { recipe, inputs } = isRecord(given) ? given : {};
   const { rows, limit } = isRecord(recipe) && isRecord(recipe.source) ? recipe.source : {};
-  const partial = datastore.partialIn(conversation, [limit === undefined && rows, inputs]);
+  const partial = datastore.partialIn(conversation, [
+    limit === undefined && rows,
+    isRecord(recipe) && recipe.create,
+    inputs,
+  ]);
   if (!partial) return;
   throw new InputError(
     `${partial.pointer} is ${partial.says}, so the plan would miss rows. Name the list skill as the source, which ` +

@@ -7,7 +7,7 @@ const LOST: Outcome = { kind: "lost", message: "The browser went away." };
 const LOGGED_OUT: Outcome = { kind: "logged_out", message: "Logged out." };
 
 type Shop = ReturnType<typeof desk>;
-const twoItems = () => desk([1, 2].map((id) => ({ id, stock: 25 })));
+const twoItems = () => desk([1, 2].map((id) => ({ id, stock: 25, note: "" })));
 
 /** Row 2 is sent, and the job pauses before it can look. */
 async function cutOff(shop: Shop, answer: Outcome, lands: boolean, parts?: object) {

@@ -1,0 +1,141 @@
+import { recordsOfSheet, type Sheet, typeTable } from "../../datastore/index.ts";
+import { InputError } from "../../errors.ts";
+import { isRecord, sourceOf } from "../../expressions/index.ts";
+import { message } from "../../messages/index.ts";
+import { nearest } from "../../nearest.ts";
+import { type Field, writtenBy } from "../../resources/index.ts";
+import type { Values } from "../job.ts";
+import type { PlannedRow } from "../journal/rows.ts";
+import type { Reader } from "../read/reader.ts";
+import type { ReadOptions } from "../read/sighting.ts";
+import type { Change } from "../recipe/change.ts";
+import { isBlank, shown } from "../recipe/values.ts";
+import type { Join } from "./join.ts";
+import { changesOf } from "./parts.ts";
+import { Refusal } from "./refusal.ts";
+import { named, rehearse, skipped } from "./rehearsal.ts";
+
+/** The row that creates a record. Its key stands in for the record's own until there is one. */
+export async function newRow(
+  change: Change,
+  { position, number }: { position: number; number: number },
+  valuesOf: () => Promise<Values> | Values,
+): Promise<PlannedRow> {
+  const key = newKey(number);
+  const row: PlannedRow = {
+    position,
+    key,
+    label: key,
+    state: "pending",
+    op: "create",
+    before: {},
+    after: {},
+    basis: { record: {} },
+  };
+  let given: Values = {};
+  try {
+    given = await valuesOf();
+    const record = change.withPossibleValues({}, given);
+    for (const [name, value] of Object.entries(given)) {
+      if (value !== undefined && value !== null) row.after[name] = await change.field(name).accept(value, record);
+    }
+    await rehearse(change, row);
+    return await named(change, row, change.withPossibleValues({}, row.after));
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof Refusal) throw error;
+    return await named(change, skipped(row, error), change.withPossibleValues({}, given));
+  }
+}
+
+export const newKey = (number: number): string => `new:${number}`;
+
+/** One record of `create`. A name that no call writes is the recipe's fault, not the row's. */
+export function givenValues({ bundle: { resource } }: Change, record: unknown): Values {
+  if (!isRecord(record) || !resource)
+    throw new Refusal(`create: ${shown(record)} is no record. Give an object of fields.`);
+  const writable = [...new Set([...writtenBy(resource, "create"), ...writtenBy(resource, "update")])];
+  const wrong = Object.keys(record).find((name) => !writable.includes(name));
+  if (wrong === undefined) return record;
+  const near = nearest(wrong, writable);
+  throw new Refusal(
+    `create: a new record cannot be given "${wrong}".${near ? ` Did you mean ${near}?` : ""} It takes: ${writable.join(", ")}.`,
+  );
+}
+
+/** A sheet's lines as new records. Its columns are named or titled as the fields are, and are read as their types. */
+export function recordsToCreate({ allFields }: Change, sheet: Sheet): Values[] {
+  const fold = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
+  const fieldFor = (column: string): Field | undefined =>
+    allFields.find(({ name, definition: { title = {} } }) =>
+      [name, ...(typeof title === "string" ? [title] : Object.values(title))].some(
+        (one) => fold(one ?? "") === fold(column),
+      ),
+    );
+  const columns = [...new Set(recordsOfSheet(sheet).flatMap(Object.keys))];
+  const typeOf = (column: string): "number" | "boolean" | "date" | "string" => {
+    const type = fieldFor(column)?.definition.type;
+    if (type === "integer" || type === "number" || type === "money") return "number";
+    return type === "boolean" || type === "date" ? type : "string";
+  };
+  const { lines } = typeTable(sheet, Object.fromEntries(columns.map((column) => [column, typeOf(column)])), {
+    refuseEmpty: true,
+  });
+  const cell = ([column, value]: [string, unknown]): [string, unknown] => {
+    const field = fieldFor(column);
+    const isList = field?.definition.type === "set" || field?.definition.type === "list";
+    return [
+      field?.name ?? column,
+      isList
+        ? String(value)
+            .split(/\s*[,，]\s*/)
+            .filter(Boolean)
+        : value,
+    ];
+  };
+  return lines.map(({ values }) => Object.fromEntries(Object.entries(values).map(cell)));
+}
+
+/** The rows for a table's lines that matched no record. `set` gives their fields, and `add` starts from nothing. */
+export async function rowsForUnmatched(change: Change, join: Join, firstPosition: number): Promise<PlannedRow[]> {
+  const joinedField = sourceOf(change.recipe.join?.on)?.trim().replaceAll("`", "") ?? "";
+  const rows: PlannedRow[] = [];
+  for (const key of join.newKeys()) {
+    const lines = join.linesFor(key, {});
+    const own = Object.hasOwn(change.bundle.resource?.fields ?? {}, joinedField) ? { [joinedField]: key } : {};
+    const record = change.withPossibleValues({}, own);
+    const parts = lines.map((line) => ({ basis: { record, own: { line: line.values } }, given: record, line }));
+    const place = { position: firstPosition + rows.length, number: lines[0]?.row ?? 0 };
+    rows.push(
+      await newRow(change, place, async () => {
+        const { set, add } = await changesOf(change, { key, before: {} }, parts, join);
+        return { ...own, ...set, ...add };
+      }),
+    );
+  }
+  return rows;
+}
+
+/** Skips each new record whose unique value the site already has, or an earlier new one. */
+export async function withoutTwins(
+  change: Change,
+  reader: Reader,
+  rows: PlannedRow[],
+  options: ReadOptions,
+): Promise<PlannedRow[]> {
+  const unique = change.allFields.filter(({ definition }) => definition.unique).map(({ name }) => name);
+  const open = rows.filter(({ op, state }) => op === "create" && state === "pending");
+  if (unique.length === 0 || open.length === 0) return rows;
+  const twins = await reader.finder?.twinsOf(open, options);
+  const taken = new Set<string>();
+  return rows.map((row) => {
+    const found = twins?.get(row.position);
+    if (!found) return row;
+    const existing = found.find((twin) => twin.unique)?.unique;
+    const isRepeat = (name: string): boolean =>
+      !isBlank(row.after[name]) && taken.size === taken.add(JSON.stringify([name, row.after[name]])).size;
+    const name = existing ?? unique.find(isRepeat);
+    if (name === undefined) return row;
+    const values = { field: change.title(name), value: shown(row.after[name]) };
+    return { ...row, state: "skipped", reason: message(existing ? "row.exists" : "row.createdEarlier", values) };
+  });
+}

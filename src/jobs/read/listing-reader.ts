@@ -1,0 +1,57 @@
+import { message } from "../../messages/index.ts";
+import type { Call } from "../../resources/index.ts";
+import type { Listing } from "../../skills/index.ts";
+import { skillOf } from "../recipe/bundle.ts";
+import { lifeOf, type ReadingParts, type ReadOptions, type Sighting, type Sightings, type Sought } from "./sighting.ts";
+
+export async function listAll(
+  { change, requests }: ReadingParts,
+  call: Call,
+  { lanes, signal }: ReadOptions,
+): Promise<Listing> {
+  const args = await change.argumentsOf(call, { record: {} });
+  const options = { path: call.path, concurrency: lanes, keyOf: (record: unknown) => change.keyOf(record) };
+  return requests.list(skillOf(change.bundle, call), args, options, signal);
+}
+
+/** Reads rows by listing them again, where there is no `read`. One listing serves a check and the next writes. */
+export class ListingReader {
+  /** The rows that will soon be asked for, which every listing keeps too. */
+  expected: readonly Sought[] = [];
+  #latest: (Pick<Sighting, "at" | "until"> & { records: Map<string, unknown> }) | undefined;
+
+  constructor(
+    private readonly parts: ReadingParts,
+    private readonly call: Call,
+  ) {}
+
+  async read(rows: readonly Sought[], options: ReadOptions): Promise<Sightings> {
+    const { since = -Infinity } = options;
+    const latest = this.#latest;
+    const isRecent = latest && this.parts.clock.now() <= latest.until && latest.at > since;
+    const serves = isRecent && rows.every(({ key }) => latest.records.has(key));
+    const { records, ...life } = serves ? latest : await this.#list(rows, options);
+    const sightingOf = (record: unknown): Sighting =>
+      record === undefined ? { ...life, gone: message("row.notListed") } : { ...life, record };
+    return new Map(rows.map(({ position, key }) => [position, sightingOf(records.get(key))]));
+  }
+
+  async #list(
+    rows: readonly Sought[],
+    options: ReadOptions,
+  ): Promise<Pick<Sighting, "at" | "until"> & { records: Map<string, unknown> }> {
+    const at = this.parts.clock.now();
+    const records = new Map<string, unknown>([...rows, ...this.expected].map(({ key }) => [key, undefined]));
+    let missing = records.size;
+    for await (const page of await listAll(this.parts, this.call, options)) {
+      for (const { key = "", record } of page) {
+        if (!records.has(key) || records.get(key) !== undefined) continue;
+        records.set(key, record);
+        missing--;
+      }
+      if (missing === 0) break;
+    }
+    this.#latest = { ...lifeOf(at, this.parts.clock), records };
+    return this.#latest;
+  }
+}

@@ -1,0 +1,38 @@
+import type { Clock } from "../../clock.ts";
+import type { Text } from "../../messages/index.ts";
+import type { PlannedRow } from "../journal/rows.ts";
+import type { Requests } from "../pace/requests.ts";
+import type { Change } from "../recipe/change.ts";
+
+const SHORTEST_LIFE = 250;
+
+/** A row's record, or why there is none. Where it is `unreadable`, the record may well exist. */
+export type Found = { record: unknown } | { gone: Text; detail?: string; unreadable?: true };
+
+/** A row as the site had it at some time after `at`. After `until`, that is too old to start a write on. */
+export type Sighting = Found & { at: number; until: number };
+
+/** By the rows' positions. */
+export type Sightings = Map<number, Sighting>;
+
+export type Sought = Pick<PlannedRow, "position" | "key" | "basis">;
+
+export interface ReadingParts {
+  change: Change;
+  requests: Requests;
+  clock: Clock;
+}
+
+export interface ReadOptions {
+  /** How many requests may be made at once. */
+  lanes: number;
+  signal: AbortSignal;
+  /** A listing that began after this time will do. Absent: one that is not yet too old to write on. */
+  since?: number;
+}
+
+/** A reading that began `at` and has just ended serves for as long again, so at most half a job's time is reading. */
+export function lifeOf(at: number, clock: Clock): Pick<Sighting, "at" | "until"> {
+  const now = clock.now();
+  return { at, until: now + Math.max(SHORTEST_LIFE, now - at) };
+}

@@ -1,0 +1,45 @@
+import type { WriteCall } from "../../resources/index.ts";
+import type { Entry } from "../journal/rows.ts";
+import type { Effect, Operation } from "./operation.ts";
+
+/** One of the calls that a row takes, with the fields that it writes in that row. */
+export interface Step {
+  /** Such as `update 1`. The same call has the same id in every row. */
+  id: string;
+  effect: Effect;
+  call: WriteCall;
+  fields: string[];
+}
+
+type Stepped = Pick<Entry, "op" | "after" | "step">;
+
+/** A row's calls, in order. A new record is created, and then updated in the fields that no create writes. */
+export function stepsOf({ calls, resource }: Operation, { op, after }: Stepped): Step[] {
+  const left = new Set(Object.keys(after));
+  const stepsFor = (effect: Effect): Step[] =>
+    calls[effect].map((call, at) => {
+      const fields = [...left].filter((name) => call.writes?.includes(name) ?? true);
+      for (const name of fields) left.delete(name);
+      return { id: `${effect} ${at}`, effect, call, fields };
+    });
+  if (op === "delete") return stepsFor("delete");
+  const creates = op === "create" ? stepsFor("create") : [];
+  return [...creates, ...stepsFor("update").filter(({ fields }) => fields.length > 0 || resource === undefined)];
+}
+
+/** The call that a row is at. */
+export function stepOf(operation: Operation, row: Stepped): Step {
+  const step = stepsOf(operation, row)[row.step ?? 0];
+  if (!step) throw new Error("A row is past its last call.");
+  return step;
+}
+
+/** The fields of the calls that certainly landed. */
+export function landedFields(operation: Operation, row: Stepped & Pick<Entry, "state">): string[] {
+  const steps = stepsOf(operation, row);
+  return (row.state === "done" ? steps : steps.slice(0, row.step ?? 0)).flatMap(({ fields }) => fields);
+}
+
+export function pick<Value>(values: Record<string, Value>, names: readonly string[]): Record<string, Value> {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
+}

@@ -1,0 +1,202 @@
+import { InputError } from "../../errors.ts";
+import { message, type Text } from "../../messages/index.ts";
+import { usesIdempotencyKey } from "../../skills/index.ts";
+import type { PlannedRow } from "../journal/rows.ts";
+import { inParallel } from "../parallel.ts";
+import { lifeOf, type ReadOptions, type Sighting, type Sightings } from "../read/sighting.ts";
+import { sharedPart } from "../recipe/arguments.ts";
+import { skillOf } from "../recipe/bundle.ts";
+import { stepOf } from "../recipe/steps.ts";
+import { doubtsOf, ended, isInFlight } from "./attempt.ts";
+import type { Checker } from "./checker.ts";
+import { MovedSinceBackup, prepare, type Write } from "./prepare.ts";
+import type { Renames } from "./renames.ts";
+import type { Run } from "./run.ts";
+import { hashOf, PAUSE_BEFORE_REPEAT, type Parcel, type Sender, type Tries } from "./sender.ts";
+import type { Steering } from "./writer.ts";
+
+/** After this many answers that are not a yes, a wave stops to see what they meant. */
+const MOST_BAD_ANSWERS = 10;
+
+/** A row on its way through a group. */
+export interface Member {
+  row: PlannedRow;
+  /** The latest, unless the row was sent since. */
+  sighting?: Sighting;
+  tries: Tries;
+  /** The most rows that its next request may hold. It halves with each refusal. */
+  most: number;
+  /** It cannot be written, but a glance is not enough to end it on. */
+  unwritable?: boolean;
+}
+
+/** One pass over a group: reads its rows, and sends them for as long as what was read is fresh. */
+export class Wave {
+  readonly #members: Map<number, Member>;
+  #started = 0;
+  #badAnswers = 0;
+
+  constructor(
+    private readonly parts: { run: Run; sender: Sender; checker: Checker; renames: Renames },
+    members: Member[],
+    private readonly steering: Steering,
+  ) {
+    this.#members = new Map(members.map((member) => [member.row.position, member]));
+  }
+
+  async pass(): Promise<void> {
+    const { lanes, halt: signal } = this.steering;
+    await this.#read({ lanes, signal });
+    await inParallel(this.#parcels(), lanes, (parcel) => this.#send(parcel));
+  }
+
+  async #read(options: ReadOptions): Promise<void> {
+    const { reader, clock, change } = this.parts.run;
+    const members = [...this.#members.values()];
+    for (const member of members) if (clock.now() > (member.sighting?.until ?? 0)) member.sighting = undefined;
+    const at = clock.now();
+    const isNew = ({ row }: Member): boolean => stepOf(change.recipe, row).effect === "create";
+    // A row in flight may be sent again only on what its check saw, where that could see anything.
+    const unread = members.filter((member) => !member.sighting && !isNew(member));
+    const readable = unread.filter(({ row }) => !isInFlight(row) || !this.parts.checker.isReadBack(row));
+    const since = readable.some(({ row }) => row.waiting) ? at : undefined;
+    const sightings: Sightings = await reader.read(
+      readable.map(({ row }) => row),
+      { ...options, since },
+    );
+    const unborn = members.filter((member) => isNew(member) && !member.row.step && !isInFlight(member.row));
+    const twins =
+      unborn.length > 0
+        ? await reader.finder?.twinsOf(
+            unborn.map(({ row }) => row),
+            options,
+          )
+        : undefined;
+    const life = lifeOf(at, clock);
+    for (const member of unread) {
+      member.sighting = reader.canRead
+        ? sightings.get(member.row.position)
+        : { ...life, record: this.#asPlanned(member.row) };
+    }
+    for (const member of members.filter(isNew)) {
+      const found = twins?.get(member.row.position);
+      const field = found?.find(({ unique }) => unique)?.unique;
+      const exists = field && {
+        gone: message("row.exists", { field: change.title(field), value: String(member.row.after[field]) }),
+      };
+      if (found) member.row = { ...member.row, twins: found.map(({ key }) => key) };
+      member.sighting = { ...life, ...(exists || { record: {} }) };
+    }
+  }
+
+  /** With nothing to read by, the record is taken to be as the plan had it. */
+  #asPlanned({ basis, before }: PlannedRow): unknown {
+    return this.parts.run.change.withPossibleValues(basis.record, before);
+  }
+
+  /** Prepares rows only as they are needed, since a wave may end long before its group does. */
+  async *#parcels(): AsyncGenerator<Parcel> {
+    const { change, reader } = this.parts.run;
+    const filling = new Map<string, Parcel>();
+    const signatures = new Set<string>();
+    for (const member of this.#members.values()) {
+      if (!member.sighting) continue;
+      if (this.#isOver(member.sighting)) break;
+      const signature = member.row.op === "create" && !member.row.created && reader.finder?.signature(member.row);
+      if (signature && signatures.size === signatures.add(signature).size) continue;
+      const write = await this.#prepare(member, member.sighting);
+      if (!write) continue;
+      const { step, args, by } = write;
+      // A repeat has the first attempt's idempotency key only if it goes alone again.
+      const isKeyed = doubtsOf(member.row) > 0 && usesIdempotencyKey(skillOf(change.bundle, step.call));
+      const size = isKeyed ? 1 : Math.min(member.most, step.call.batch?.size ?? 1);
+      const kind = size === 1 ? "" : [step.id, size, step.call.batch?.by && by, sharedPart(step.call, args)].join();
+      const parcel = filling.get(kind) ?? { step, writes: [], unprepared: [], tries: member.tries };
+      parcel.unprepared.push(member.row);
+      filling.set(kind, parcel);
+      if (parcel.writes.push(write) < size) continue;
+      filling.delete(kind);
+      this.#started++;
+      yield parcel;
+    }
+    for (const parcel of filling.values()) {
+      if (this.#isOver(this.#members.get(parcel.unprepared[0]?.position ?? -1)?.sighting)) return;
+      this.#started++;
+      yield parcel;
+    }
+  }
+
+  #isOver(sighting: Sighting | undefined): boolean {
+    const isStale = this.parts.run.clock.now() > (sighting?.until ?? 0);
+    return this.#started > 0 && (isStale || this.#badAnswers >= MOST_BAD_ANSWERS || this.steering.halt.aborted);
+  }
+
+  /** Undefined where the row must not be sent. */
+  async #prepare(member: Member, sighting: Sighting): Promise<Write | undefined> {
+    const { run, renames } = this.parts;
+    const { change, job, reader, clock } = run;
+    const { row } = member;
+    if ("gone" in sighting) return this.#withhold(member, sighting.gone, sighting.detail);
+    const step = stepOf(change.recipe, row);
+    const { record } = sighting;
+    try {
+      const label = row.op === "create" || !reader.canRead ? undefined : await renames.otherName(row, record);
+      if (label !== undefined) return this.#withhold(member, message("row.otherThing", { label }));
+      const write = await prepare(change, row, { step, record, restored: job.restored });
+      const doubts = doubtsOf(row);
+      if (doubts === 0) return write;
+      // The old arguments would overwrite the other change, and new ones may not go under the old key.
+      const isKeyed = usesIdempotencyKey(skillOf(change.bundle, step.call));
+      if (isKeyed && hashOf(write.args) !== (row.sent ?? hashOf(row.args))) {
+        return this.#withhold(member, message("row.otherFieldMoved"));
+      }
+      if (!this.parts.checker.isReadBack(row)) await clock.sleep(PAUSE_BEFORE_REPEAT * doubts, this.steering.halt);
+      return write;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof MovedSinceBackup)) return this.#withhold(member, error.text);
+      member.row = ended(change, row, "unknown", error.text);
+      return void run.save([member.row]);
+    }
+  }
+
+  #withhold(member: Member, reason: Text, detail?: string): undefined {
+    if (isInFlight(member.row) && !member.unwritable) member.unwritable = true;
+    else {
+      member.row = withheld(this.parts.run, { ...member.row, detail }, reason);
+      this.parts.run.save([member.row]);
+    }
+  }
+
+  async #send(parcel: Parcel): Promise<void> {
+    const { run, sender, checker } = this.parts;
+    const { halt, onTrouble } = this.steering;
+    const members = parcel.unprepared.flatMap(({ position }) => this.#members.get(position) ?? []);
+    for (const member of members) member.sighting = undefined;
+    try {
+      const rows = await sender.send(parcel, halt, onTrouble);
+      const kind = rows === parcel.unprepared ? undefined : rows[0]?.answer?.kind;
+      if (kind !== "ok")
+        this.#badAnswers += kind === "refused" || kind === "conflict" || kind === "unclear" ? 1 : MOST_BAD_ANSWERS;
+      if (!kind) return;
+      for (const [at, member] of members.entries()) {
+        const row = rows[at] ?? member.row;
+        Object.assign(member, (kind === "ok" && checker.byReply(row)) || { row });
+      }
+      run.save(members.map(({ row }) => row));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      for (const member of members) {
+        if (members.length === 1) this.#withhold(member, error.text);
+        else member.most = Math.ceil(members.length / 2);
+      }
+    }
+  }
+}
+
+/** Ends a row that will not be sent. It is skipped only if no earlier attempt can still land. */
+export function withheld({ change }: Run, row: PlannedRow, why: Text): PlannedRow {
+  return doubtsOf(row) === 0
+    ? ended(change, row, "skipped", why)
+    : ended(change, row, "unknown", message("row.doubtThen", { why }));
+}
