@@ -59,7 +59,7 @@ function effectsOf({ counts, bundle }: Job, { effects, fields, endpoint }: Previ
   if (bundle.resource || fields.length > 0 || !endpoint) return counted;
   const isNamed = (verb: string): boolean => endpoint.skill.split(/[_-]|(?=[A-Z])/).includes(verb);
   if (endpoint.method === "DELETE" || isNamed("delete")) return { update: 0, create: 0, delete: counted.update };
-  return isNamed("create") && !bundle.recipe.source.skill ? { update: 0, create: counted.update, delete: 0 } : counted;
+  return isNamed("create") && !bundle.recipe.source?.skill ? { update: 0, create: counted.update, delete: 0 } : counted;
 }
 
 /** "29 products on shop.example.com will change", and the same for those that are created or deleted. */

@@ -65,7 +65,9 @@ export function selectionLines({ origin, bundle: { recipe } }: Job, { inputs }: 
   const { say } = words;
   const where = sourceOf(recipe.where);
   const parts = [
-    ...Object.entries(recipe.source.args).map(([name, template]) => filterOf(name, template, inputs)),
+    ...Object.entries({ ...recipe.source?.args, ...recipe.filter }).map(([name, template]) =>
+      filterOf(name, template, inputs),
+    ),
     ...(where === undefined ? [] : [conditionsOf(where, inputs)]),
   ];
   const conditions = parts.flatMap((part) => part ?? []);
