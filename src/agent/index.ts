@@ -11,7 +11,7 @@ import { systemPrompt, today } from "./prompt.ts";
 import { Turn, type TurnEnd, type TurnInput, type TurnOptions } from "./turn.ts";
 
 export { checkModel, type Finding } from "./check.ts";
-export { RECIPE_GUIDE } from "./prompt.ts";
+export { recipeGuide, resourceLines } from "./prompt.ts";
 export type { AgentEvent } from "./turn.ts";
 
 interface Parts {

@@ -21,6 +21,8 @@ export interface Change {
   join?: { on: string; unmatched?: string };
   lookups?: Record<string, { args: unknown }>;
   texts?: Record<string, { from?: unknown }>;
+  /** What else is read of each row, by a query. */
+  reads?: object;
   /** The records to create are data from elsewhere, so no text in them is an expression. */
   verbatim?: boolean;
 }
@@ -37,11 +39,20 @@ export function checkChange(change: Change, resource: Resource, list: Skill): vo
 }
 
 /** The expressions of a recipe that see a row, by their place. */
-function rowTemplates({ where, set = {}, add = {}, join, lookups = {}, texts = {} }: Change): [string, unknown][] {
+function rowTemplates({
+  where,
+  set = {},
+  add = {},
+  join,
+  lookups = {},
+  texts = {},
+  reads,
+}: Change): [string, unknown][] {
   const under = (place: string, parts: object): [string, unknown][] =>
     Object.entries(parts).map(([name, part]) => [`${place}.${name}`, part]);
   return [
     ["where", where],
+    ["fields", reads],
     ["join.on", join?.on],
     ...Object.entries({ set, add, lookups, texts }).flatMap(([place, parts]) => under(place, parts)),
   ];

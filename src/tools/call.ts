@@ -11,6 +11,8 @@ export interface Caller {
   profile: string;
   /** False for a caller that wants a screenshot only when it asks for one. */
   screenshots?: boolean;
+  /** True for a program, which is also offered the skills behind a resource: it may call them by name. */
+  allSkills?: boolean;
 }
 
 /** A tool as a model or an MCP client sees it. */
@@ -48,6 +50,9 @@ export interface ToolResult {
 export interface Surroundings {
   /** The address of the current tab. Asking never starts a browser. */
   page?: string;
+  /** The outlines of the resources that fit the prompt, and the names of the rest. */
+  resources: string[];
+  otherResources: string[];
   /** The skills that are offered as tools, and the hosts of each. */
   skills: { id: string; hosts: string[]; writes: boolean }[];
   /** How many more `find_skills` can reach. */

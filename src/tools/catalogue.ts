@@ -1,14 +1,19 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
+import { callsOf } from "../jobs/recipe/schema.ts";
+import { callsOfResource } from "../resources/index.ts";
 import { bindingMatches, hostsOf, isWrite, type Skill } from "../skills/index.ts";
 import type { Caller, Surroundings } from "./call.ts";
 import { builtInTools } from "./definitions/index.ts";
 import { skillTool } from "./definitions/skill.ts";
 import type { ToolParts } from "./parts.ts";
+import { filterSchema, type Offered, outlineOf, recipeSchemaFor } from "./resource-outlines.ts";
 import { defineTool, type Tool } from "./tool.ts";
 import { oneLine } from "./wording/index.ts";
 
 const MOST_OFFERED = 30;
+/** About 1,500 tokens. */
+const LONGEST_OUTLINES = 6000;
 const MOST_FOUND = 8;
 const MOST_SEARCHES_KEPT = 500;
 
@@ -42,14 +47,27 @@ export class Catalogue {
   offered(caller: Caller): Tool[] {
     const { skills, others } = this.#skills(caller);
     const search = others > 0 ? [this.#search] : [];
-    return [...this.#builtIn, ...search, ...skills.map((skill) => skillTool(this.parts, skill))];
+    const { shown } = this.#resources(caller);
+    const declaring = (tool: Tool, properties: object): Tool => ({
+      ...tool,
+      parameters: { ...tool.parameters, properties: { ...Object(tool.parameters.properties), ...properties } },
+    });
+    const builtIn = this.#builtIn.flatMap((tool) => {
+      if (tool.name === "plan_batch") return declaring(tool, { recipe: recipeSchemaFor(shown) });
+      if (tool.name !== "query_resource") return tool;
+      return shown.length > 0 ? declaring(tool, { filter: filterSchema(shown) }) : [];
+    });
+    return [...builtIn, ...search, ...skills.map((skill) => skillTool(this.parts, skill))];
   }
 
   surroundings(caller: Caller): Surroundings {
     const { skills, others, page } = this.#skills(caller);
     const recipes = this.parts.library.usableRecipes();
+    const { shown, rest } = this.#resources(caller);
     return {
       page,
+      resources: shown.map((offered) => outlineOf(offered)),
+      otherResources: rest.map(({ ref }) => ref),
       skills: skills.map((skill) => ({ id: skill.id, hosts: hostsOf(skill), writes: isWrite(skill) })),
       otherSkills: others,
       recipes: recipes.map(({ id, description = "", inputs }) => ({
@@ -60,12 +78,45 @@ export class Catalogue {
     };
   }
 
-  #skills({ conversation, profile }: Caller): { skills: Skill[]; others: number; page?: string } {
+  /** Those of the current site come first, as only so many fit the prompt. */
+  #resources({ conversation, profile }: Caller): { shown: Offered[]; rest: Offered[] } {
+    const { tabs, library } = this.parts;
+    const page = tabs.currentUrl(conversation, profile);
+    const isHere = ({ list }: Offered): number => Number(page !== undefined && bindingMatches(list, page));
+    const all = library.resources.list().flatMap((saved) => {
+      const list = library.skills.find(saved.resource.list.skill);
+      return list ? { ...saved, list } : [];
+    });
+    let length = 0;
+    const fitting = all
+      .toSorted((a, b) => isHere(b) - isHere(a))
+      .filter((offered, at) => {
+        length += outlineOf(offered).length;
+        return at === 0 || length <= LONGEST_OUTLINES;
+      });
+    return { shown: all.filter((one) => fitting.includes(one)), rest: all.filter((one) => !fitting.includes(one)) };
+  }
+
+  /** The skills that a resource stands in for: its own, and those that its toolkit's recipes make the same calls with. */
+  #behindResources(): Set<string> {
+    const { resources, recipes } = this.parts.library;
+    const calls = resources
+      .list()
+      .flatMap(({ resource, toolkit }) => [
+        ...callsOfResource(resource),
+        ...(toolkit ? recipes.list(toolkit).flatMap(callsOf) : []),
+      ]);
+    return new Set(calls.map(([, { skill }]) => skill));
+  }
+
+  #skills({ conversation, profile, allSkills }: Caller): { skills: Skill[]; others: number; page?: string } {
     const page = this.parts.tabs.currentUrl(conversation, profile);
     const all = this.parts.library.skills.list();
-    if (all.length <= MOST_OFFERED) return { skills: all, others: 0, page };
+    const behind = allSkills ? new Set() : this.#behindResources();
+    const own = all.filter(({ id }) => !behind.has(id));
+    if (all.length <= MOST_OFFERED && own.length === all.length) return { skills: all, others: 0, page };
     const found = (this.#found.get(conversation) ?? []).flatMap((id) => all.find((skill) => skill.id === id) ?? []);
-    const ofSite = page ? all.filter((skill) => bindingMatches(skill, page)) : [];
+    const ofSite = own.filter((skill) => own.length < MOST_OFFERED || (page && bindingMatches(skill, page)));
     // One fewer than the most, as the search takes a place too.
     const skills = [...new Set([...found, ...ofSite])].slice(0, MOST_OFFERED - 1);
     return { skills, others: all.length - skills.length, page };

@@ -7,6 +7,8 @@ const bare: Situation = {
   now: Date.parse("2027-02-10T23:30:00Z"),
   timezone: "UTC",
   role: "operator",
+  resources: [],
+  otherResources: [],
   skills: [],
   otherSkills: 0,
   recipes: [],

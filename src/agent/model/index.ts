@@ -63,7 +63,7 @@ export class Model {
     let pictures = this.#vision && messages.some(hasPictures);
     for (;;) {
       const answer = await this.#connection.send(await this.#body(messages, tools, pictures), options);
-      if (answer instanceof Draft) return replyOf(answer, tools, this.provider);
+      if (answer instanceof Draft) return replyOf(answer, tools);
       this.log.warn({ status: answer.status, words: answer.words }, "A model request failed");
       if (this.#adjustTo(answer)) continue;
       const kind = kindOf(answer);

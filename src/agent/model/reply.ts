@@ -2,7 +2,6 @@ import { isRecord } from "../../expressions/index.ts";
 import type { ToolSpec } from "../../tools/call.ts";
 import type { Draft, DraftCall } from "./draft.ts";
 import { type JsonObject, parseJson } from "./json.ts";
-import type { Provider } from "./providers.ts";
 import { reviveArguments } from "./schemas.ts";
 
 export interface AssistantMessage extends JsonObject {
@@ -31,7 +30,7 @@ export interface Reply {
 
 const SHOWN_OF_BAD_JSON = 300;
 
-export function replyOf(draft: Draft, tools: ToolSpec[], provider: Provider): Reply {
+export function replyOf(draft: Draft, tools: ToolSpec[]): Reply {
   const truncated = draft.finish === "length" || draft.finish === "content_filter";
   const drafts = draft.calls.map((call, at, all) => ({
     ...call,
@@ -40,7 +39,7 @@ export function replyOf(draft: Draft, tools: ToolSpec[], provider: Provider): Re
   }));
   const calls = drafts.map((call) => {
     const schema = tools.find(({ name }) => name === call.name)?.parameters;
-    const args = reviveArguments(parseJson(call.json), schema, provider);
+    const args = reviveArguments(parseJson(call.json), schema);
     return { id: call.id, name: call.name, args, problem: problemOf(call, args, truncated) };
   });
   const message: AssistantMessage = { ...draft.fields, role: "assistant", content: draft.text || null };

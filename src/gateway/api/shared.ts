@@ -31,7 +31,13 @@ export const mcpCall = mcpClient.extend({
 });
 
 export function mcpCaller(parts: Parts, { client, profile }: z.output<typeof mcpClient>): Caller {
-  return { ...cliCaller(parts, profile), conversation: `mcp:${client}`, person: `mcp:${OWNER}`, screenshots: false };
+  return {
+    ...cliCaller(parts, profile),
+    conversation: `mcp:${client}`,
+    person: `mcp:${OWNER}`,
+    screenshots: false,
+    allSkills: true,
+  };
 }
 
 /** A saved recipe's id, or a file that holds one. */

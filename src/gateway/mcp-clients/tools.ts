@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { RECIPE_GUIDE } from "../../agent/index.ts";
+import { recipeGuide, resourceLines } from "../../agent/index.ts";
 import { readPageContent } from "../../tools/browser/index.ts";
 import type { Caller, Surroundings, ToolSpec } from "../../tools/call.ts";
 import { parametersOf } from "../../tools/tool.ts";
@@ -25,11 +25,14 @@ export const OUTCOME_TOOL: McpSpec = {
 export const REPLACED = new Set(["browser", readPageContent.name]);
 
 /** A chat's model has all this in its prompt, which an MCP client never sees. */
-function withGuide(spec: ToolSpec, { recipes }: Surroundings): ToolSpec {
-  const saved = recipes.map(
+function withGuide(spec: ToolSpec, surroundings: Surroundings): ToolSpec {
+  const saved = surroundings.recipes.map(
     ({ id, inputs, description }) => `Saved recipe ${id}(${inputs.join(", ")}): ${description}`,
   );
-  return { ...spec, description: [spec.description, RECIPE_GUIDE, ...saved].join("\n") };
+  return {
+    ...spec,
+    description: [spec.description, recipeGuide(surroundings), ...resourceLines(surroundings), ...saved].join("\n"),
+  };
 }
 
 /** The tools of `pincer mcp` that follow the library and the current site. */

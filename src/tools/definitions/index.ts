@@ -5,17 +5,21 @@ import { browserTools } from "./browser.ts";
 import { learnSite } from "./learn-site.ts";
 import { manageJobs } from "./manage-jobs.ts";
 import { planBatch } from "./plan-batch.ts";
+import { queryResource } from "./query-resource.ts";
 import { queryStoredData } from "./query-stored-data.ts";
+import { readFormat } from "./read-format.ts";
 import { saveToLibrary } from "./save-to-library.ts";
 
 export function builtInTools(parts: ToolParts): Tool[] {
   return [
     planBatch(parts),
+    queryResource(parts),
     queryStoredData(parts),
     ...browserTools(parts),
     manageJobs(parts),
     automate(parts),
     saveToLibrary(parts),
+    readFormat(parts),
     learnSite(parts),
   ];
 }

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { runQuery } from "../../datastore/query.ts";
+import { InputError } from "../../errors.ts";
+import { dateVariables, isExpression, render, sourceOf } from "../../expressions/index.ts";
+import { skillOf } from "../../jobs/recipe/bundle.ts";
+import { checkChange, expressionSchema, fieldsUsedBy, withChoices } from "../../resources/index.ts";
+import { answerQuery, asExpression, type Query, type ReadAll } from "../../resources/query.ts";
+import { Listing, type Ok, readOk, recordsOf, type Skill, siteOf } from "../../skills/index.ts";
+import type { ToolParts } from "../parts.ts";
+import { defineTool, type Tool } from "../tool.ts";
+import { bundleFor, recipeOf, riskOfPlanning } from "./plan-batch.ts";
+
+const input = z.strictObject({
+  resource: z.string(),
+  filter: z.record(z.string(), z.unknown()).optional(),
+  where: expressionSchema.optional(),
+  fields: z.array(z.string()).optional(),
+  groupBy: z.string().optional().describe("A field; each group has a count"),
+  sum: z.array(z.string()).optional().describe("Fields or expressions"),
+  sort: z.string().optional().describe("A field or count; -field descends"),
+  limit: z.int().min(1).optional(),
+});
+
+function queryOf({ where, fields = [], groupBy, sum = [], sort }: z.output<typeof input>): Query & { read: object } {
+  const sums = Object.fromEntries(sum.map((one) => [sourceOf(one)?.trim() ?? one, asExpression(one)]));
+  const isSummary = Boolean(groupBy) || sum.length > 0;
+  const shown = isSummary
+    ? []
+    : [...fields, ...(sort ? [sort.replace(/^-/, "")] : [])].filter((name) => name !== "key");
+  const read = [...shown, ...sum, ...(groupBy ? [groupBy] : [])].map(asExpression);
+  const used = fieldsUsedBy({ id: "query", where, reads: read });
+  return { where, groupBy: groupBy && asExpression(groupBy), sums, used, read };
+}
+
+export function queryResource(parts: ToolParts): Tool {
+  const { sites, clock, timezone } = parts;
+  return defineTool({
+    name: "query_resource",
+    description:
+      "Answer a question from all of a resource's records: list, count, group or sum them. It changes nothing.",
+    input,
+    prepare(asked, { caller }) {
+      const { resource, filter, where, groupBy, sum = [] } = asked;
+      // As a recipe, the expressions get the checks that a change's do.
+      for (const one of [groupBy, ...sum].filter(isExpression)) recipeOf(parts, { resource, where: one }, undefined);
+      const recipe = recipeOf(parts, { id: "query", resource, filter, where }, undefined);
+      return { asked, bundle: bundleFor(parts, caller, recipe) };
+    },
+    risk: ({ bundle }) => riskOfPlanning(bundle, {}),
+    async run({ asked, bundle }, { caller: { profile }, signal }) {
+      if (!bundle.resource) throw new InputError(`There is no resource "${asked.resource}".`);
+      const { list, key } = bundle.resource;
+      const { read: reads, ...query } = queryOf(asked);
+      const check = (resource = bundle.resource): void =>
+        resource && checkChange({ ...bundle.recipe, reads }, resource, skillOf(bundle, list));
+      check();
+      const read = (skill: Skill, args: Record<string, unknown>): Promise<Ok> =>
+        readOk(sites, clock, skill, args, { profile, site: siteOf(skill), signal, fresh: true });
+      const readAll: ReadAll = async (call, args) => {
+        const skill = skillOf(bundle, call);
+        if (!skill.api.paging) return recordsOf(skill, (await read(skill, args)).data, call.path);
+        return await recordsIn(new Listing(skill, args, read, { path: call.path }));
+      };
+      const variables = dateVariables(clock.now(), timezone);
+      const argsOf = async (args: object): Promise<Record<string, unknown>> =>
+        Object(await render(args, {}, variables));
+      const resource = await withChoices(bundle.resource, Object.keys(bundle.resource.fields), async (call) =>
+        readAll(call, await argsOf(call.args)),
+      );
+      check(resource);
+
+      const args = await argsOf({ ...list.args, ...asked.filter });
+      const lost = Object.keys(asked.filter ?? {}).find((name) => args[name] === undefined);
+      if (lost) throw new InputError(`filter.${lost}: yields nothing, which would choose every record.`);
+      const keyOf = async (record: unknown): Promise<string | undefined> => (await render(key, record, {}))?.toString();
+      const listing = new Listing(skillOf(bundle, list), args, read, { path: list.path, keyOf });
+      const rows = await answerQuery(resource, await recordsIn(listing), query, readAll, variables);
+
+      const isSummary = Boolean(query.groupBy) || Object.keys(query.sums).length > 0;
+      const fields = isSummary || !asked.fields?.length ? undefined : ["key", ...asked.fields];
+      const sort =
+        isSummary && asked.sort?.replace(/^-/, "") === asked.groupBy
+          ? asked.sort?.replace(/[^-].*/, "group")
+          : asked.sort;
+      const page = { pointer: "", fields, sort, offset: 0, limit: asked.limit ?? Infinity };
+      const { items }: { items: unknown[] } = rows.length > 0 ? Object(await runQuery(rows, page, {})) : { items: [] };
+      const whole = listing.whole && items.length === rows.length;
+      const says = listing.whole ? `${items.length} of ${rows.length}` : "a list that kept changing while it was read";
+      return {
+        text: isSummary ? undefined : `Records that match: ${rows.length}.`,
+        value: items,
+        extent: { whole, says: whole ? "every record that matches" : says },
+        read: siteOf(skillOf(bundle, list)),
+      };
+    },
+  });
+}
+
+async function recordsIn(listing: Listing): Promise<unknown[]> {
+  return (await Array.fromAsync(listing)).flat().map(({ record }) => record);
+}
