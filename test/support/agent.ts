@@ -39,7 +39,7 @@ export function agentRigs() {
     };
     const toolbox: Toolbox = {
       specs: () => tools.specs,
-      surroundings: () => ({ skills: [], otherSkills: 0, recipes: [] }),
+      surroundings: () => ({ skills: [], resources: [], otherResources: [], otherSkills: 0, recipes: [] }),
       call: async (_caller, name, args, options) => {
         calls.push({ name, args, options });
         return tools.run(name, args, options);
