@@ -8,5 +8,7 @@ import { Library } from "../../src/tools/library.ts";
 /** An empty library in memory, with no gateway around it. */
 export function openLibrary() {
   const db = openDatabase(":memory:");
-  return new Library(db, new SkillStore(db, systemClock), new ResourceStore(db), new RecipeStore(db));
+  return new Library(db, new SkillStore(db, systemClock), new ResourceStore(db), new RecipeStore(db), {
+    running: () => [],
+  } as any);
 }

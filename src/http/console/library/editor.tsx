@@ -32,6 +32,10 @@ function Contents({ shelf, saved, taken }: { shelf: Shelf; saved: boolean; taken
       <p class="note good">
         {saved ? "Saved:" : "Valid, and not saved yet:"}
         {named("skills", shelf.skills)}
+        {named(
+          "resources",
+          shelf.resources.map(({ id }) => ({ id: saved && shelf.toolkit ? `${shelf.toolkit.id}.${id}` : id })),
+        )}
         {named("recipes", shelf.recipes)}
       </p>
       {taken.length > 0 && (
@@ -48,7 +52,8 @@ function editorPage(
   typed: Typed,
   extras: { problem?: string; answer?: Child; saved?: boolean; kept?: Kept } = {},
 ) {
-  const about = subject.isNew && "Skills or recipes as JSON, OpenAPI, a Postman collection, HAR, or a cURL command.";
+  const about =
+    subject.isNew && "Skills, resources or recipes as JSON, OpenAPI, a Postman collection, HAR, or a cURL command.";
   return page(
     c,
     { ...extras, title: subject.title, section: "skills" },
@@ -111,8 +116,9 @@ function edit(c: Visit, subject: Subject, uploads?: Uploads): Response | Promise
     const shelf = await library.read(bytes, file?.name ?? "The text", typed.text("baseUrl").trim() || undefined);
     const taken = [
       ...shelf.skills.filter(({ id }) => library.skills.find(id)),
+      ...shelf.resources.filter((resource) => library.resources.replacedBy(resource, shelf.toolkit?.id)),
       ...shelf.recipes.filter(({ id }) => library.recipes.find(id)),
-    ].flatMap(({ id }) => (!subject.isNew && id === c.req.param("id") ? [] : id));
+    ].flatMap(({ id }) => (!subject.isNew && id === c.req.param("id")?.split(".").at(-1) ? [] : id));
     if (save) library.save(shelf);
     return editorPage(c, subject, typed, {
       saved: save,
@@ -131,10 +137,14 @@ export function editorRoutes(): Hono<Env> {
       const text = c.req.query("template") === undefined ? "" : await Bun.file(TEMPLATE).text();
       return edit(c, { title: "Add skills", up: ["Skills", "/console/skills"], text, isNew: true }, uploads);
     })
-    .on(["GET", "POST"], "/:kind{skills|recipes}/:id/edit", (c) => {
+    .on(["GET", "POST"], "/:kind{skills|resources|recipes}/:id/edit", (c) => {
       const { kind, id } = c.req.param();
-      const { skills, recipes } = c.var.parts.library;
-      const text = JSON.stringify((kind === "skills" ? skills : recipes).get(id), null, 2);
+      const { skills, resources, recipes } = c.var.parts.library;
+      const text = JSON.stringify(
+        (kind === "skills" ? skills : kind === "resources" ? resources : recipes).get(id),
+        null,
+        2,
+      );
       return edit(c, { title: `Edit ${id}`, up: [id, `/console/${kind}/${id}`], text });
     });
 }

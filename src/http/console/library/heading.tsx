@@ -4,7 +4,7 @@ import { Heading } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
 
 interface Saved {
-  kind: "skills" | "recipes";
+  kind: "skills" | "resources" | "recipes";
   id: string;
   description?: string;
 }

@@ -27,8 +27,9 @@ export function libraryPage(c: Visit, problem?: string): Response {
     `${id} ${description ?? ""}`.toLowerCase().includes(search.toLowerCase());
   const skills = search ? library.skills.search(search, MOST_LISTED) : library.skills.list();
   const recipes = library.usableRecipes().filter(matches);
+  const resources = library.resources.list().filter(({ resource }) => matches(resource));
   const toolkits = library.skills.toolkits().filter(matches);
-  const none = skills.length + recipes.length + toolkits.length === 0;
+  const none = skills.length + resources.length + recipes.length + toolkits.length === 0;
   return page(
     c,
     { title: "Skills", section: "skills", problem },
@@ -61,6 +62,17 @@ export function libraryPage(c: Visit, problem?: string): Response {
           one edit.
         </Empty>
       )}
+      <Shelf
+        title="Resources"
+        items={resources.map(({ ref, resource }) => (
+          <Item
+            id={`resource-${ref}`}
+            title={ref}
+            href={`/console/resources/${ref}`}
+            lines={[oneLine(resource.description, 200)]}
+          />
+        ))}
+      />
       <Shelf
         title="Recipes"
         items={recipes.map(({ id, description = "" }) => (

@@ -4,6 +4,7 @@ import type { Env } from "../parts.ts";
 import { editorRoutes } from "./editor.tsx";
 import { libraryPage } from "./list.tsx";
 import { recipeRoutes } from "./recipe.tsx";
+import { resourceRoutes } from "./resource.tsx";
 import { skillRoutes } from "./skill.tsx";
 
 export function libraryRoutes(): Hono<Env> {
@@ -23,5 +24,6 @@ export function libraryRoutes(): Hono<Env> {
     })
     .route("/", editorRoutes())
     .route("/", skillRoutes())
+    .route("/", resourceRoutes())
     .route("/", recipeRoutes());
 }
