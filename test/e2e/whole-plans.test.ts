@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "bun:test";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "bun:test";
 import { systemClock } from "../../src/clock.ts";
 import { callTool, type ModelRequest, ModelServer } from "../support/model.ts";
 import { withButton } from "../support/person.ts";
@@ -114,4 +114,62 @@ test("a long plan shows its progress in one message", async () => {
   const progress = await person.sees(/Planning: \d+ of 94 rows read/);
   lastPage.resolve();
   expect((await person.sees("Read 94 rows.")).id).toBe(progress.id);
+});
+
+describe("on a resource", () => {
+  async function dryRun(parts: object, ...inputs: string[]) {
+    const recipe = pincer.file("resource.json", { id: "on_products", resource: "products", ...parts });
+    const flags = inputs.flatMap((input) => ["--input", input]);
+    const { code, out, err } = await pincer.run("run", recipe, ...flags, "--dry-run", "--json");
+    return code === 0 ? JSON.parse(out) : err + out;
+  }
+  const add = { stock: 1 };
+
+  test("a filter that falls away and a number compared with text are refused, and an empty plan says why", async () => {
+    const byTag = { add, inputs: [{ name: "tag", default: "tent" }], filter: { tag: "{% $tag %}" } };
+    expect(await dryRun(byTag, "tag=")).toContain("tag is blank");
+    expect(await dryRun({ ...byTag, filter: { tag: "{% tag %}" } })).toContain("filter.tag: there is no row yet");
+    const cheap = { add, inputs: [{ name: "most" }], where: "{% price < $most %}" };
+    expect(await dryRun(cheap, "most=20")).toContain("compares the number");
+    expect((await dryRun({ add, where: "{% stock < 0 %}" })).reason).toContain(
+      `${shop.products().length} rows were listed`,
+    );
+  });
+
+  test("a row that a deletion pushes past the reader is planned", async () => {
+    let deleted = false;
+    shop.hook = async ({ url }, next) => {
+      const page = Number(url.searchParams.get("page"));
+      deleted ||= page === 2;
+      if (!deleted || !page) return next();
+      const left = shop.products().filter(({ id }) => id !== 20);
+      return Response.json({ count: left.length, page, products: left.slice(page * 25 - 25, page * 25) });
+    };
+    const { rows, warnings } = await dryRun({ add, concurrency: 1 });
+    expect([rows.map(({ key }: any) => key).includes("26"), warnings]).toEqual([true, []]);
+  });
+
+  test("lines add up, an empty cell leaves its field alone, and a near miss is named", async () => {
+    const [one, two] = [shop.product(1), shop.product(2)];
+    const lines = [
+      "SKU,Sold,Price",
+      `${one.sku},2,`,
+      `${one.sku},2,`,
+      `${two.sku},,230`,
+      `${shop.product(3).sku.toLowerCase()},1,`,
+    ];
+    const parts = {
+      inputs: [{ name: "sheet", type: "table", columns: { SKU: "string", Sold: "number", Price: "number" } }],
+      join: { table: "sheet", column: "SKU", on: "{% sku %}" },
+      add: { stock: "{% -$line.Sold %}" },
+      set: { price: "{% $line.Price %}" },
+    };
+    const sheet = `sheet=${pincer.file("sold.csv", lines.join("\n"))}`;
+    const { rows, unmatched } = await dryRun(parts, sheet);
+    expect(rows.map(({ after }: any) => after)).toEqual([{ stock: one.stock - 4 }, { price: 230 }]);
+    expect(unmatched).toMatchObject([{ row: 5, file: "sold.csv", near: { key: "3", label: shop.product(3).title } }]);
+    expect(await dryRun({ ...parts, set: { price: "{% $line.Prise %}" } }, sheet)).toContain(
+      "Did you mean $line.Price?",
+    );
+  });
 });

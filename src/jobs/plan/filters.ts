@@ -22,7 +22,8 @@ export async function checkFilters(change: Change): Promise<Text[]> {
 
   const rowless = { args: source.args, limit: source.limit, rows: source.verbatim ? undefined : source.rows };
   const leftOut = new Set<string>();
-  for (const { source: text, where: place } of expressionsIn(rowless, "source")) {
+  for (const { source: text, where: inSource } of expressionsIn(rowless, "source")) {
+    const place = change.bundle.resource ? onResource(inSource) : inSource;
     const expression = `{%${text}%}`;
     const dependencies = dependenciesIn(expression);
     const field = dependencies.find(({ variable }) => variable === undefined);
@@ -32,7 +33,7 @@ export async function checkFilters(change: Change): Promise<Text[]> {
         `${place}: there is no row yet to have ${name}. Write an input as $${name}, and a text in quotes.`,
       );
     }
-    if (place.startsWith("source.rows") || dependencies.some(({ optional }) => optional)) continue;
+    if (inSource.startsWith("source.rows") || dependencies.some(({ optional }) => optional)) continue;
     const absent = dependencies.map(({ variable }) => variable).filter(isAbsent);
     const isBlank = isBlankInput(await change.render(expression, { record: {} }));
     const isTable = (name: string): boolean => Array.isArray(variables[name]);
@@ -42,4 +43,9 @@ export async function checkFilters(change: Change): Promise<Text[]> {
     for (const name of absent) leftOut.add(name);
   }
   return leftOut.size > 0 ? [message("plan.unfiltered", { names: [...leftOut].join(", ") })] : [];
+}
+
+/** A place in the source, as a recipe on a resource spells it. */
+function onResource(place: string): string {
+  return place.replace("source.args", "filter").replace("source.rows", "create").replace("source.limit", "limit");
 }
