@@ -139,7 +139,8 @@ function planAgain({ jobs, signal }: Context, job: Job, changes: Values): Promis
     if (values && Object.hasOwn(values, field)) values[field] = value;
     else inputs[name] = value;
   }
-  const edited = { ...bundle, recipe: parseRecipe(recipe, "The edited recipe") };
+  // A title such as "Add 10" would no longer be true.
+  const edited = { ...bundle, title: undefined, recipe: parseRecipe(recipe, "The edited recipe") };
   return jobs.plan({ ...by, bundle: edited, inputs, concurrency }, signal);
 }
 

@@ -14,6 +14,8 @@ import { importFile } from "../learn/import/apart.ts";
 import { checkChange, checkResource, parseResource, type Resource, type ResourceStore } from "../resources/index.ts";
 import type { ImportedFile, Skill, SkillStore } from "../skills/index.ts";
 
+const LONGEST_TITLE = 100;
+
 /** Skills, resources and recipes that are checked, and ready to be saved together. */
 export interface Shelf extends Omit<ImportedFile, "resources" | "recipes"> {
   source: "import" | "model" | "learned";
@@ -132,7 +134,10 @@ export class Library {
         `The recipe ${recipe.id} is in the toolkit ${toolkit}, which is disabled. Run pincer toolkits enable ${toolkit}.`,
       );
     }
-    return bundleOf(recipe, this.#finder(own?.skills ?? []), currentUrl, this.#checkedResource(recipe, own));
+    const bundle = bundleOf(recipe, this.#finder(own?.skills ?? []), currentUrl, this.#checkedResource(recipe, own));
+    // People know a saved recipe by its name. Any other has only what its writer said of it.
+    const title = this.recipes.find(recipe.id) ? undefined : recipe.description?.trim();
+    return title && title.length <= LONGEST_TITLE ? { ...bundle, title } : bundle;
   }
 
   /** The resource of a recipe that names one. Throws unless the recipe fits it. */

@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "bun:test";
+import { parseRecipe } from "../../src/jobs/index.ts";
 import { until } from "../support/basics.ts";
 import { withButton } from "../support/person.ts";
 import { freePort, Pincer } from "../support/pincer.ts";
@@ -17,8 +18,10 @@ const pincer = new Pincer({
   PINCER_PUBLIC_URL: origin,
 });
 
+let gateway;
+
 beforeAll(async () => {
-  await pincer.serveInside();
+  gateway = await pincer.serveInside();
   await pincer.use(shop);
 });
 afterEach(() => {
@@ -109,4 +112,51 @@ test("a large plan's link shows that plan's rows, and opens and changes nothing 
   await person.say("/run restock tag=tent amount=1");
   const [, other] = /\/plan\/(j\d+)/.exec((await person.sees("tag is tent")).text)!;
   expect((await fetch(link.replace(`/${id}-`, `/${other}-`))).status).toBe(404);
+});
+
+async function dryRun(recipe: object, language = "en") {
+  gateway.parts.locales.choose("cli:owner", { language });
+  const file = pincer.file("recipe.json", { id: "change", resource: "products", ...recipe });
+  const { out, err } = await pincer.run("run", file, "--dry-run");
+  return out + err;
+}
+
+test("on a resource, a card has the shop's own words and money, and no endpoint or expression", async () => {
+  const tents = shop.products().filter(({ tags }) => tags.includes("tent"));
+  const recipe = {
+    description: "Raise tent prices by 5%",
+    filter: { tag: "tent" },
+    set: { price: "{% price * 1.05 %}" },
+  };
+  const total = tents
+    .reduce((sum, { price }) => sum + price, 0)
+    .toLocaleString("en", { style: "currency", currency: "USD" });
+  const card = await dryRun(recipe);
+  expect(card).toStartWith(`Raise tent prices by 5%\n${tents.length} products on 127.0.0.1`);
+  expect(card).toContain(`will change\nPrice +5% · total ${total} → $`);
+  expect(card).toContain(`${tents[0].title} (${tents[0].sku})  $229.50 → $240.98`);
+  expect(card).not.toMatch(/\{%|1\.05|\/admin/);
+  expect(await dryRun(recipe, "zh")).toMatch(new RegExp(`将修改 .* 上的 ${tents.length} 个商品\n价格 \\+5% · 合计`));
+});
+
+test("a card says what is created, and what an undo of a delete cannot bring back", async () => {
+  expect(await dryRun({ create: [{ sku: "N-1", title: "New tent", price: 12.5 }] })).toMatch(
+    /1 product on \S+ will be created.*New tent \(N-1\) .*Price \$12\.50/s,
+  );
+  expect(await dryRun({ filter: { tag: "tent" }, delete: true })).toMatch(
+    /^⚠️.*products on \S+ will be deleted.*come back with new ids/s,
+  );
+});
+
+test("cents given for dollars are warned of, and an unattended run asks", async () => {
+  const recipe = { id: "cents", resource: "products", filter: { tag: "tent" }, set: { price: 29900 } };
+  expect(await dryRun(recipe)).toMatch(/⚠️ Price moves by more than half in \d+ rows, .* \$229\.50 → \$29,900\.00/);
+  const { jobs, library } = gateway.parts;
+  const { id } = jobs.enqueue({
+    ...{ asker: "cli:owner", conversation: "cli:main", profile: "default", inputs: {} },
+    bundle: library.bundle(parseRecipe(recipe, "recipe")),
+    auto: { approver: "cli:owner", limits: { maxRows: 1000 } },
+  });
+  expect(await jobs.settled(id)).toMatchObject({ state: "planned", reason: expect.stringContaining("more than half") });
+  jobs.cancel(id);
 });

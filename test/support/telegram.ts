@@ -140,7 +140,7 @@ class TelegramPerson extends Reader implements Person {
 
   protected press({ id }: Shown, label: string) {
     const buttons = [...this.telegram.sent[Number(id) - 1]!.data];
-    const data = buttons.findLast(([text]) => text.includes(label))?.[1];
+    const data = (buttons.find(([text]) => text === label) ?? buttons.findLast(([text]) => text.includes(label)))?.[1];
     if (!data) throw new Error(`Message ${id} never had a button ${label}`);
     const message = { message_id: Number(id), date: 1, ...this.#place() };
     const tap = `${this.id}:${crypto.randomUUID()}`;

@@ -179,7 +179,8 @@ export class Cards {
   #showReport(conversation: string, job: Job, language: Language): void {
     if (job.screenshot) this.outbox.post(conversation, { kind: "file", file: job.screenshot });
     const hasRows = job.origin !== "call" && job.counts.total > 0;
-    if (hasRows && (!wentWell(job) || job.auto || !this.parts.jobs.preview(job.id).endpoint)) {
+    const preview = hasRows && this.parts.jobs.preview(job.id);
+    if (preview && (!wentWell(job) || job.auto || !preview.endpoint || preview.emptied.length > 0)) {
       this.#sendCsv(conversation, job, `${job.id}.csv`);
     }
     const base = reportCard(this.parts, job, language);

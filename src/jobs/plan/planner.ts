@@ -149,7 +149,7 @@ export class Planner {
       kind: "recipe",
       origin: "recipe",
       state: "queued",
-      title: bundle.recipe.id.replace(/[_-]+/g, " ").replace(/^./, (first) => first.toUpperCase()),
+      title: bundle.title ?? bundle.recipe.id.replace(/[_-]+/g, " ").replace(/^./, (first) => first.toUpperCase()),
       site: siteOfBundle(bundle),
       nonce: crypto.randomUUID(),
       createdAt: this.context.clock.now(),

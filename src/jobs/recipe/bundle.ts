@@ -8,6 +8,8 @@ import { type Call, callsOf, type Recipe } from "./schema.ts";
 /** A recipe with copies of its skills, each bound to a site: later edits to either do not reach it. */
 export interface Bundle {
   recipe: Recipe;
+  /** What its jobs are called, in place of the recipe's id. */
+  title?: string;
   resource?: Resource;
   skills: Skill[];
 }

@@ -77,4 +77,13 @@ export const cards = {
   "unmatched.table": { en: "the table", zh: "表格" },
   "unmatched.near": { en: "{line}: nearly {value}, {label}", zh: "{line}：接近 {value}，{label}" },
   "plan.files": { en: "From {files}", zh: "来自文件 {files}" },
+  "plan.alsoSends": { en: "Also sends {values}", zh: "同时发送：{values}" },
+  "row.sends": { en: "sends {values}", zh: "发送 {values}" },
+  "plan.undoExcept": { en: "Can be undone, except for {fields}", zh: "可以撤销，但{fields}除外" },
+  "plan.undoDelete": { en: "Can be undone, but they come back with new ids", zh: "可以撤销，但恢复后的编号会不同" },
+  "plan.undoDeleteWithout": {
+    en: "Can be undone, but they come back with new ids, and without {fields}",
+    zh: "可以撤销，但恢复后的编号会不同，且无法恢复：{fields}",
+  },
+  "filter.limit": { en: "Only the first {count}", zh: "仅限前 {count} 条" },
 } satisfies Catalogue;

@@ -84,4 +84,15 @@ export const jobCards = {
     en: "Nothing was sent. To go ahead, run this again with --yes.",
     zh: "尚未发送任何内容。如需执行，请加上 --yes 再运行一次。",
   },
+  "report.checked": { en: "What is done was checked on the site.", zh: "完成的部分已在网站上核对。" },
+  "report.accepted": {
+    en: "The site accepted what is done. Pincer has only its answer to go by.",
+    zh: "网站已接受完成的部分，但 Pincer 只能以网站的答复为准。",
+  },
+  "report.changedBySite": { en: "The site also changed {fields}", zh: "网站同时改动了：{fields}" },
+  "report.emptied": {
+    en: "⚠️ The change also emptied {fields}. The CSV has every old value.",
+    zh: "⚠️ 这次修改还清空了：{fields}。原来的值都在 CSV 中。",
+  },
+  "report.had": { en: "{name} had {values}", zh: "{name} 原来是 {values}" },
 } satisfies Catalogue;

@@ -90,4 +90,5 @@ export const jobPages = {
   "chatCard.everyRow": { en: "See every row", zh: "查看全部记录" },
   "chatCard.previewAgain": { en: "Preview again", zh: "重新预览" },
   "chatCard.close": { en: "Close", zh: "关闭" },
+  "jobPage.lost": { en: "Emptied; it had:", zh: "已被清空，原来是：" },
 } satisfies Catalogue;

@@ -1,4 +1,5 @@
 export { describeDetails } from "./details.ts";
+export { evidenceLines, undoLine } from "./facts.ts";
 export { FieldWords } from "./fields.ts";
 export { unmatchedLines } from "./left-out.ts";
 export { jobName, jobTitle } from "./names.ts";

@@ -1,25 +1,25 @@
-import { maskField } from "../../config/mask.ts";
 import { type Effect, effectOf, hasEnded, type Job, type Preview, type Row } from "../../jobs/index.ts";
 import type { Language } from "../../messages/index.ts";
 import type { Question } from "../policy.ts";
+import { argumentsText, fixedLine, ownArguments, undoLine } from "./facts.ts";
 import { FieldWords } from "./fields.ts";
 import { filesLine, skippedLines, unmatchedLines } from "./left-out.ts";
 import { jobName, jobTitle, originLine, rowName } from "./names.ts";
 import { selectionLines } from "./selection.ts";
-import { briefly, exactly, fieldsOf, hostOf, oneLine, present } from "./values.ts";
+import { exactly, fieldsOf, hostOf, oneLine, present } from "./values.ts";
 
 export const ROWS_SHOWN = 5;
 
-const EFFECTS = ["update", "create", "delete"] as const;
+export const EFFECTS = ["update", "create", "delete"] as const;
 
 /** What a job will do, in a shop's words. `wholeIn` names the place that has every row. */
 export function describePlan(job: Job, preview: Preview, wholeIn?: string, language: Language = "en"): Question {
   const words = new FieldWords(job, language);
   const { say } = words;
-  const { call, risk, undoable } = preview;
+  const { call, risk } = preview;
   const warnings = preview.warnings.map((warning) => `⚠️ ${oneLine(warning, 600)}`);
   // Whether an ended job can still be undone is for its report to say.
-  const undo = hasEnded(job) ? [] : [`${say("plan.undo", { undoable })} · ${job.id}`];
+  const undo = hasEnded(job) ? [] : [`${undoLine(preview, words)} · ${job.id}`];
   if (call) {
     const { method, url, body } = call.request;
     const sent = body === undefined ? [] : [{ name: say("plan.body"), value: exactly(body) }];
@@ -87,6 +87,7 @@ export function planLines(job: Job, preview: Preview, words: FieldWords): string
     skill && words.say("plan.action", { name: oneLine(skill.name, 100) }),
     ...fields.filter(({ rows }) => rows > 0).map((field) => words.summary(field, updated)),
     largestLine(preview, words),
+    fixedLine(preview, words),
     ...selectionLines(job, preview, words),
   ]);
 }
@@ -100,15 +101,16 @@ function largestLine({ largest, fields }: Preview, words: FieldWords): string | 
   return words.say("plan.largest", { row: rowName(largest), change: `${words.title(field.name)} ${change}` });
 }
 
-function rowChange(row: Row, { fields }: Preview, effects: Record<Effect, number>, words: FieldWords): string {
+function rowChange(row: Row, preview: Preview, effects: Record<Effect, number>, words: FieldWords): string {
+  const { fields } = preview;
   const effect = effectOf(row);
   const isMixed = EFFECTS.filter((one) => effects[one] > 0).length > 1;
   const named = !words.resource || isMixed || fields.filter(({ rows }) => rows > 0).length > 1;
   const changes = words.row(row, named);
-  const args = changes.length > 0 || words.resource ? [] : Object.entries(row.args ?? {});
   return present([
     isMixed && effect !== "update" && words.say("row.effect", { effect }),
     ...changes,
-    ...args.map(([name, value]) => `${name} ${briefly(maskField(name, value))}`),
+    changes.length === 0 && !words.resource && argumentsText(row.args ?? {}),
+    ownArguments(row, preview, words),
   ]).join(" · ");
 }

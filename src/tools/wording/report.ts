@@ -1,5 +1,7 @@
 import { type Counts, hasEnded, type Job, type Jobs } from "../../jobs/index.ts";
 import type { Language } from "../../messages/index.ts";
+import { evidenceLines } from "./facts.ts";
+import { FieldWords } from "./fields.ts";
 import { filesLine, unmatchedLines } from "./left-out.ts";
 import { jobName, originLine, rowName } from "./names.ts";
 import { briefly, oneLine, present, type Say, sayIn } from "./values.ts";
@@ -62,13 +64,16 @@ export function describeOutcome(job: Job, jobs: Jobs, language: Language = "en")
     });
   const count = failed + skipped + unknown - troubles.length;
   const preview = job.plannedAt === undefined ? undefined : jobs.preview(job.id, language);
+  const evidence = preview && evidenceLines(job, preview, new FieldWords(job, language));
   const lines = [
     job.reason && oneLine(job.reason, 600),
     originLine(job, language),
     preview && filesLine(preview, say),
+    ...(evidence?.losses ?? []),
     ...troubles,
     count > 0 && say("list.andMore", { count }),
     ...(preview && hasEnded(job) ? unmatchedLines(preview, say) : []),
+    ...(evidence?.lines ?? []),
   ];
   return {
     title: say("report.title", { name: jobName(job, language), outcome: headline(job, say) }),

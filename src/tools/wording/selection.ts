@@ -77,7 +77,10 @@ export function selectionLines({ origin, bundle: { recipe } }: Job, { inputs }: 
   if (parts.includes(undefined)) clauses.push(say("filter.inDetails"));
   const others = Object.entries(mask(inputs)).filter(([name]) => !conditions.some(({ input }) => input === name));
   const given = others.map(([name, value]) => `${name} ${briefly(value)}`);
+  const limit = recipe.limit ?? recipe.source?.limit;
+  const count = filterOf("limit", limit ?? null, inputs)?.[0]?.value;
   return [
+    ...(typeof count === "number" ? [say("filter.limit", { count })] : []),
     ...(clauses.length > 0 ? [say("filter.line", { conditions: clauses.join(" · ") })] : []),
     ...(given.length > 0 ? [say("plan.inputs", { inputs: given.join(" · ") })] : []),
   ];

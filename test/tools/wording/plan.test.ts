@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { cardText } from "../../../src/chat/message.ts";
 import { readSheet } from "../../../src/datastore/index.ts";
 import { changedPart } from "../../../src/tools/wording/changed-part.ts";
-import { describeDetails, describePlan } from "../../../src/tools/wording/index.ts";
+import { describeDetails, describeOutcome, describePlan, reportText } from "../../../src/tools/wording/index.ts";
 import { BY, bundle, desk, put } from "../../jobs/desk.ts";
 
 const priced = (...prices: number[]) => prices.map((price, n) => ({ id: n + 1, title: `Tent ${n + 1}`, price }));
@@ -102,4 +102,33 @@ test("the card names the file, and each line that matched nothing with its near 
   );
   expect(card).toContain("From supplier.csv");
   expect(card).toContain("1 line of supplier.csv matched no row:\nTEN 2 (line 3): nearly TEN-2, Tent 2");
+});
+
+test("the card shows a fixed argument once, and a converted value in each row", async () => {
+  const action = { skill: "put", args: { id: "{% id %}", by: "{% price * 100 %}", note: "bulk" } };
+  const card = await cardOf(priced(10, 20), { ...setting("price", "{% price + 1 %}"), action });
+  expect(card).toContain("Also sends note bulk");
+  expect(card).toContain("Tent 2  price 20 → 21 · sends by 2100");
+});
+
+const reportOf = (shop, { id }) => reportText(describeOutcome(shop.jobs.get(id), shop.jobs));
+
+test("a report says checked only where the site was read, and otherwise accepted", async () => {
+  const shop = desk();
+  expect(reportOf(shop, await shop.run())).toContain("checked on the site");
+  const blind = {
+    source: { rows: [{ id: 1 }] },
+    read: undefined,
+    add: undefined,
+    action: { skill: "put", args: { id: "{% id %}", note: "x" } },
+  };
+  const report = reportOf(shop, await shop.run(blind));
+  expect([/accepted/.test(report), /checked/.test(report)]).toEqual([true, false]);
+});
+
+test("a report names what the site changed in passing, and gives the old value of what it emptied", async () => {
+  const shop = desk([1, 2].map((id) => ({ id, stock: 5, note: "Fragile", version: 1 })));
+  shop.hook = ({ isWrite, args }) => void (isWrite && Object.assign(shop.items[args.id - 1], { note: "", version: 2 }));
+  const report = reportOf(shop, await shop.run());
+  expect(report).toMatch(/also emptied note.*1 had note Fragile.*The site also changed version/s);
 });

@@ -40,6 +40,11 @@ function Outcome({ job, words, settles, row }: Shown & { row: Row }) {
           {say("jobPage.found")} <Values values={row.found} currency={row.currency} words={words} />
         </small>
       )}
+      {row.lost && (
+        <small>
+          {say("jobPage.lost")} <Values values={row.lost} currency={row.currency} words={words} />
+        </small>
+      )}
       {row.settledBy && <small>{say("jobPage.settledBy", { name: row.settledBy })}</small>}
       {settles && row.state === "unknown" && (
         <div class="actions">
@@ -59,7 +64,7 @@ function Table({ rows, ...shown }: Shown & { rows: Row[] }) {
   const { job, words, leavesOut } = shown;
   const { say } = words;
   const fields = [...new Set(rows.flatMap(({ before, after }) => Object.keys({ ...before, ...after })))];
-  const sends = rows.some(({ args }) => args);
+  const sends = rows.some(({ args, also }) => args ?? also);
   const outcomes = job.state !== "planned" || rows.some(({ state }) => state !== "pending");
   return (
     <div id="rows" class="sheet">
@@ -100,7 +105,7 @@ function Table({ rows, ...shown }: Shown & { rows: Row[] }) {
               ))}
               {sends && (
                 <td data-name={say("jobPage.sends")}>
-                  <Values values={row.args ?? {}} words={words} />
+                  <Values values={{ ...row.args, ...row.also }} words={words} />
                 </td>
               )}
               {outcomes && (

@@ -6,14 +6,16 @@ import {
   briefly,
   describeDetails,
   describePlan,
+  evidenceLines,
   type FieldWords,
   headlines,
   planLines,
   timeIn,
+  undoLine,
   unmatchedLines,
 } from "../../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
-import { Badge, Facts } from "../ui/blocks.tsx";
+import { Facts } from "../ui/blocks.tsx";
 import { JobBadge, Progress, tally } from "./state.tsx";
 
 interface Shown {
@@ -28,10 +30,11 @@ export function Plan({ job, preview, words }: Shown) {
   const call = preview.call && describePlan(job, preview, undefined, language);
   const writes = preview.endpoint !== undefined && job.counts.total > 0;
   const lines = call?.lines ?? [...(writes ? headlines(job, preview, words) : []), ...planLines(job, preview, words)];
+  const evidence = evidenceLines(job, preview, words);
   const [unmatched, ...strays] = unmatchedLines(preview, say, preview.unmatched.first.length);
   return (
     <>
-      {lines.map((line) => (
+      {[...lines, ...evidence.lines].map((line) => (
         <p>{line}</p>
       ))}
       {call?.fields && call.fields.length > 0 && <Facts facts={call.fields} />}
@@ -43,14 +46,10 @@ export function Plan({ job, preview, words }: Shown) {
           ))}
         </div>
       )}
-      {preview.warnings.map((warning) => (
+      {[...evidence.losses.slice(0, 1), ...preview.warnings].map((warning) => (
         <p class="note warn">{warning}</p>
       ))}
-      {writes && !hasEnded(job) && (
-        <p>
-          <Badge tone={preview.undoable ? "plain" : "warn"}>{say("plan.undo", { undoable: preview.undoable })}</Badge>
-        </p>
-      )}
+      {writes && !hasEnded(job) && <p class={preview.undoable ? "quiet" : "note warn"}>{undoLine(preview, words)}</p>}
     </>
   );
 }
