@@ -1,4 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "bun:test";
+import { copyFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { until } from "../support/basics.ts";
 import { withButton } from "../support/person.ts";
 import { freePort, Pincer } from "../support/pincer.ts";
@@ -101,4 +103,60 @@ test("saving a changed recipe names the hooks that keep the old copy", async () 
   const { id } = await addHook({ recipe: "copy" });
   expect((await save(copy)).warnings).toEqual([]);
   expect((await save({ ...copy, add: { stock: 1 } })).warnings).toEqual([expect.stringContaining(`${id} will keep`)]);
+});
+
+test.each([
+  ["pincer restore", "jacket"],
+  ["a plain copy over a crashed database", "boots"],
+])("a backup put back by %s adds nothing twice", async (how, tag) => {
+  const backup = join(pincer.home.root, `${tag}.db`);
+  const { set: _, action, ...restock } = await call("recipes.get", { id: "restock" });
+  const args = { id: action.args.id, stock: action.args.stock };
+  const recipe = { name: "add.json", content: btoa(JSON.stringify({ ...restock, action: { ...action, args } })) };
+  const hook = await addHook({ recipe });
+  const [before, stoves, bottles] = [tag, "stove", "bottle"].map(stockOf);
+  const undone = await deliver(hook, { tag: "stove" });
+  await reaches(undone, "done");
+  const planned = (await call("jobs.plan", { recipe, inputs: { tag: "bottle" } })).id;
+
+  const gate = Promise.withResolvers<void>();
+  const writes = shop.writes.length;
+  shop.hook = ({ isWrite }, next) => (isWrite && shop.writes.length > writes ? gate.promise.then(next) : next());
+  const [running, queued] = [await deliver(hook, { tag }), await deliver(hook, { tag, amount: 1 })];
+  await until(() => shop.writes.length > writes);
+  const cron = new Date(Date.now() + 1500).toISOString();
+  await call("schedules.add", { ...AUTO, recipe, cron, inputs: { tag, amount: "100" } });
+  await call("gateway.backup", { path: backup });
+  gate.resolve();
+  await reaches(await deliver(hook, { tag, amount: 1000 }, `late-${tag}`), "done");
+  await reaches((await call("jobs.approve", { id: planned })).id, "done");
+  await reaches((await call("jobs.approve", { id: (await call("jobs.undo", { id: undone })).id })).id, "done");
+  await until(async () => (await call("schedules.list"))[0].json.last?.state === "done");
+
+  if (how === "pincer restore") {
+    expect((await pincer.run("restore", backup)).err).toContain("pincer stop");
+    await pincer.kill("SIGTERM");
+    expect(await pincer.run("restore", pincer.file("notes.txt", "x".repeat(200)))).toMatchObject({ code: 2 });
+    expect(statSync((await pincer.json("restore", backup)).replaced).size).toBeGreaterThan(0);
+  } else {
+    await pincer.kill();
+    copyFileSync(backup, pincer.home.database);
+  }
+  await pincer.serve();
+  await pincer.logIn(shop);
+  if (how === "pincer restore") expect(await deliver(hook, { tag, amount: 1000 }, `late-${tag}`)).toBeNull();
+  for (const id of [running, queued]) expect((await call("jobs.json", { id })).pausedFor).toBe("restored");
+  expect((await call("schedules.list"))[0].json.state).toBe("ended");
+
+  await call("jobs.resume", { id: queued });
+  expect((await reaches(queued, "planned")).reason).toContain("may have happened");
+  await call("jobs.cancel", { id: queued });
+  for (const args of [
+    ["resume", running],
+    ["approve", planned],
+    ["undo", undone],
+  ])
+    await pincer.run("jobs", ...args, "--yes");
+  expect([tag, "stove", "bottle"].map(stockOf)).toEqual([plus(before, 1111), stoves, plus(bottles, 10)]);
+  for (const id of [running, planned]) expect((await call("jobs.json", { id })).counts.unknown).toBeGreaterThan(0);
 });
