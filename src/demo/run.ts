@@ -35,11 +35,11 @@ export async function runDemo({ env, options }: Session): Promise<void> {
   );
   await logIn(gateway.parts.browsers, shop.url);
   await session.call("library.import", { ...upload(TOOLKIT), baseUrl: shop.url });
-  output.say(`Chrome is logged in. The recipe "restock" says: ${EXAMPLE}.\n`);
+  output.say(`Chrome is logged in. The recipe "start_sale" says: ${EXAMPLE}.\n`);
 
   const job = await report(
     session,
-    await planOf(session, await session.call("jobs.plan", { recipe: "restock", inputs: { tag: "backpack" } })),
+    await planOf(session, await session.call("jobs.plan", { recipe: "start_sale", inputs: { tag: "backpack" } })),
   );
   if (!job.wentWell && job.state !== "cancelled") session.fail();
   if (job.offers.includes("undo")) await offerUndo(session, job.id);
@@ -93,7 +93,7 @@ async function goOn(session: Session, { parts, stopped }: Gateway): Promise<void
   if (output.json) return;
   const bots = parts.platforms.map(({ name }) => name).join(" and ");
   if (bots) {
-    const request = parts.agent.available ? EXAMPLE : "/run restock tag=backpack";
+    const request = parts.agent.available ? EXAMPLE : "/run start_sale tag=backpack";
     output.say(`\nThe bot answers in ${bots} until you press Ctrl-C. Send it: ${request}`);
     output.say(`If it gives you a pairing code, run: PINCER_HOME=${env.PINCER_HOME} pincer pair CODE`);
   }

@@ -29,7 +29,9 @@ export type Companions = Pick<Shelf, "skills" | "resources" | "toolkit">;
 /** A skill is offered under its id, so it cannot have one of these. */
 export const TOOL_NAMES = [
   "plan_batch",
+  "query_resource",
   "query_stored_data",
+  "read_format",
   "read_page_content",
   "browser",
   "manage_jobs",

@@ -50,7 +50,7 @@ test("with a bot token, the demo answers whoever is paired in the user's own hom
       shown += Buffer.from(chunk);
       if (shown.includes("The bot answers in telegram")) break;
     }
-    await owner.say("/run restock tag=tent");
+    await owner.say("/run start_sale tag=tent");
     await owner.tap("Approve");
     expect((await owner.sees(({ buttons }) => buttons.includes("Undo"))).text).toMatch(/\d+ done, 0 failed/);
   } finally {

@@ -105,7 +105,7 @@ test("the model can look up the formats", async () => {
   const answers = await answersTo(
     "read_format",
     { name: "resource" },
-    { name: "skill", section: "paging" },
+    { name: "skill", section: "format" },
     { name: "products" },
   );
   expect(answers).toEqual(["$new", "cursor", "saleStart date"].map((words) => expect.stringContaining(words)));

@@ -100,7 +100,10 @@ export async function startShopify(size: number) {
       const values = ({ sku, product }: Variant) => ({ sku, tag: product.tags, product_status: product.status });
       return page(search(variants, args.query, values, warnings, info).map(shown), args);
     },
-    productUpdate: ({ product }: any) => ({ product: Object.assign(node(product)!, product), userErrors: [] }),
+    productUpdate: ({ product: { deleteConflictingConstrainedMetafields: _, ...product } }: any) => ({
+      product: Object.assign(node(product)!, product),
+      userErrors: [],
+    }),
     async productVariantsBulkUpdate({ productId, variants: changes }: any) {
       if (locked.has(productId)) {
         self.collisions++;

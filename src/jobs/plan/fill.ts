@@ -11,6 +11,7 @@ import { withComputedDefaults } from "../recipe/inputs.ts";
 import { createsUnmatched } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { Slimmer } from "../recipe/slim.ts";
+import { withNamedChoices } from "./choices.ts";
 import { StepTally } from "./facts.ts";
 import { checkFilters } from "./filters.ts";
 import { Intake } from "./intake.ts";
@@ -34,12 +35,13 @@ const ROWS_SAMPLED = 3;
  */
 export async function fillFromRecipe(
   { journal, clock, timezone, ...context }: Context,
-  job: Job,
+  draft: Job,
   signal: AbortSignal,
   only?: ReadonlyMap<string, string[] | undefined>,
 ): Promise<Findings> {
+  const requests = context.requests(draft.profile);
+  const job = await withNamedChoices(journal, requests, draft, signal);
   const { recipe, resource } = job.bundle;
-  const requests = context.requests(job.profile);
   const at = clock.now();
   const inputs = await withComputedDefaults(recipe, job.inputs, (template, variables) =>
     changeOf(job, { variables, at }, timezone).render(template, { record: {} }),
