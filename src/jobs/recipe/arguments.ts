@@ -32,10 +32,12 @@ export async function renderArguments(
 ): Promise<Rendered> {
   const blank: string[] = [];
   const sources = new Map<string, string>();
+  let evaluated = 0;
 
   const expression = async (source: string, shape: Shape | undefined, place: string): Promise<unknown> => {
     const value = await evaluate(source, context, variables);
     sources.set(place, source);
+    evaluated++;
     if (value !== undefined) return value;
     const sent = changed ? dependenciesIn(`{%${source}%}`).filter(({ variable }) => variable === "new") : [];
     if (sent.length > 0 && !sent.some(({ names }) => changed?.includes(names[0] ?? ""))) return LEFT_ALONE;
@@ -54,12 +56,12 @@ export async function renderArguments(
     let computed = false;
     for (const [name, inner] of Object.entries(template)) {
       const innerShape = isList ? shape?.items : shape?.properties?.find((property) => property.name === name);
-      const known = sources.size;
+      const known = evaluated;
       const value = await part(inner, innerShape, isList ? `${place}[${kept.length}]` : placeIn(place, name));
       if (value === LEFT_ALONE) leftAlone = true;
       else if (value !== undefined) {
         kept.push([name, value]);
-        computed ||= sources.size > known;
+        computed ||= evaluated > known;
       }
     }
     // What remains of `{ "location": "1", "onHand": "{% $new.stock %}" }` must not be sent by itself.
