@@ -1,5 +1,6 @@
 import { openDatabase } from "../../src/db/index.ts";
 import { bundleOf, Events, Jobs, parseRecipe } from "../../src/jobs/index.ts";
+import { parseResource } from "../../src/resources/index.ts";
 import { type Outcome, parseSkills, type Sites } from "../../src/skills/index.ts";
 import { quietLog } from "../support/basics.ts";
 import { Time } from "./simulation/time.ts";
@@ -17,6 +18,10 @@ const FIELDS = [
   parameter("by", "number"),
   parameter("price", "number"),
   parameter("note", "string"),
+  parameter("title", "string"),
+  parameter("status", "string"),
+  parameter("cents", "number"),
+  parameter("notify", "boolean"),
   parameter("tags", "array", { items: { type: "string" } }),
   parameter("levels", "array", { items: { type: "object" } }),
 ];
@@ -39,7 +44,11 @@ const { skills } = parseSkills(
     skill("feed", "GET", []),
     skill("put", "PUT", [id, ...FIELDS]),
     skill("keyed_put", "PUT", [id, ...FIELDS], { api: { headers: { "Idempotency-Key": "{% $idempotencyKey %}" } } }),
+    skill("stored_put", "PUT", [id, ...FIELDS], { response: { stored: true } }),
     skill("remove", "DELETE", [id]),
+    skill("post", "POST", [parameter("sku", "string"), ...FIELDS]),
+    skill("get_many", "GET", [{ name: "ids", type: "array", location: "query" }]),
+    skill("put_many", "POST", [parameter("items", "array", { items: { type: "object" } }), parameter("group", "string")]),
   ],
   "desk",
 );
@@ -50,13 +59,19 @@ export const put = (...fields: string[]) => ({
   args: Object.fromEntries(["id", ...fields].map((name) => [name, `{% ${name} %}`])),
 });
 
-/** Adds 10 to every stock, unless `parts` say otherwise. A part that is undefined is left out. */
-export function bundle(parts: object = {}) {
+/** Adds 10 to every stock, unless `parts` say otherwise. A part that is undefined is left out. `on` is a resource. */
+export function bundle(parts: any = {}) {
+  const findSkill = (name: string) => skills.find((one) => one.id === name);
+  if (parts.on) {
+    const { on, ...recipe } = parts;
+    const resource = parseResource(JSON.parse(JSON.stringify(on)), "resource.json");
+    return bundleOf(parseRecipe({ id: "test", resource: on.id, ...recipe }, "recipe.json"), findSkill, undefined, resource);
+  }
   const read = { skill: "get", args: { id: "{% id %}" } };
   const change = "set" in parts ? {} : { add: { stock: 10 } };
   const recipe = { id: "test", source: { skill: "list" }, key: "{% id %}", read, action: put("stock"), ...change };
   const parsed = parseRecipe(JSON.parse(JSON.stringify({ ...recipe, ...parts })), "recipe.json");
-  return bundleOf(parsed, (name) => skills.find((one) => one.id === name));
+  return bundleOf(parsed, findSkill);
 }
 
 export const stocked = (count: number) => Array.from({ length: count }, (_, n) => ({ id: n + 1, stock: 5 }));
@@ -70,6 +85,9 @@ export function desk(items: any[] = stocked(3), timezone = "UTC") {
     if (name === "paged")
       return ok({ items: items.slice(fields.page * 10 - 10, fields.page * 10), total: items.length });
     if (name === "feed") return ok(self.feed);
+    if (name === "post") return ok(items[items.push({ id: ++self.lastId, ...fields }) - 1]);
+    if (name === "get_many") return ok(items.filter((one) => fields.ids.includes(one.id)));
+    if (name === "put_many") return ok(fields.items.map((one: any) => (answer("put", one) as any).data));
     const item = items.find((one) => one.id === id);
     if (!item) return refused(404, "No such item");
     if (name === "rival") return ok({ price: id * 100 });
@@ -83,7 +101,7 @@ export function desk(items: any[] = stocked(3), timezone = "UTC") {
       await clock.sleep(LATENCY);
       return structuredClone(self.hook?.(call, () => answer(name, args)) ?? answer(name, args));
     },
-    sendsOnce: () => true,
+    sendsOnce: () => self.sendsOnce,
     screenshot: () => Promise.reject(new Error("This site has no pages")),
   };
   const db = openDatabase(":memory:");
@@ -95,6 +113,9 @@ export function desk(items: any[] = stocked(3), timezone = "UTC") {
     events,
     items,
     jobs: open(),
+    db,
+    lastId: 100,
+    sendsOnce: true,
     feed: [] as object[],
     calls: [] as Call[],
     /** Answers in the site's place, unless it gives nothing. */

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { bucket, fixedWindow, type Limiter, slidingWindow } from "../support/limiters.ts";
-import { desk, stocked } from "./desk.ts";
+import { desk, put, stocked } from "./desk.ts";
 import { Dice } from "./simulation/time.ts";
 
 const ROWS = 600;
@@ -15,7 +15,7 @@ async function rateOn(allows: Limiter, jitter = 0) {
     arrival = Math.max(arrival, at - start + jitter * dice.next() ** 3);
     return allows(arrival) ? undefined : { kind: "throttled", message: "Slow down", retryAfterMs: 1000 };
   };
-  expect((await shop.run({ concurrency: 5 })).counts.done).toBe(ROWS);
+  expect((await shop.run({ concurrency: 5, action: { ...put("stock"), skill: "stored_put" } })).counts.done).toBe(ROWS);
   return (2000 * ROWS) / arrival;
 }
 
