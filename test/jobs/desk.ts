@@ -48,7 +48,10 @@ const { skills } = parseSkills(
     skill("remove", "DELETE", [id]),
     skill("post", "POST", [parameter("sku", "string"), ...FIELDS]),
     skill("get_many", "GET", [{ name: "ids", type: "array", location: "query" }]),
-    skill("put_many", "POST", [parameter("items", "array", { items: { type: "object" } }), parameter("group", "string")]),
+    skill("put_many", "POST", [
+      parameter("items", "array", { items: { type: "object" } }),
+      parameter("group", "string"),
+    ]),
   ],
   "desk",
 );
@@ -65,7 +68,12 @@ export function bundle(parts: any = {}) {
   if (parts.on) {
     const { on, ...recipe } = parts;
     const resource = parseResource(JSON.parse(JSON.stringify(on)), "resource.json");
-    return bundleOf(parseRecipe({ id: "test", resource: on.id, ...recipe }, "recipe.json"), findSkill, undefined, resource);
+    return bundleOf(
+      parseRecipe({ id: "test", resource: on.id, ...recipe }, "recipe.json"),
+      findSkill,
+      undefined,
+      resource,
+    );
   }
   const read = { skill: "get", args: { id: "{% id %}" } };
   const change = "set" in parts ? {} : { add: { stock: 10 } };

@@ -21,8 +21,14 @@ test.each([
 describe("an update", () => {
   test("is in a person's units, and makes only the calls that write a changed field, with only that field", async () => {
     const shop = productDesk(2);
-    const job = await shop.run({ on, where: "{% price > 100 and $key = '2' %}", set: { price: "{% price * 1.05 %}", stock: 5 } });
-    expect(job.rows).toMatchObject([{ code: "T-2", currency: "USD", before: { price: 139.5 }, after: { price: 146.48 } }]);
+    const job = await shop.run({
+      on,
+      where: "{% price > 100 and $key = '2' %}",
+      set: { price: "{% price * 1.05 %}", stock: 5 },
+    });
+    expect(job.rows).toMatchObject([
+      { code: "T-2", currency: "USD", before: { price: 139.5 }, after: { price: 146.48 } },
+    ]);
     expect(shop.writes()).toEqual([{ id: 2, cents: 14648 }]);
     await shop.undo(job);
     expect(shop.items).toEqual(products(2));
@@ -39,7 +45,8 @@ describe("an update", () => {
   test("reads the rows whose list lacks a field that the recipe uses", async () => {
     const shop = productDesk();
     shop.items[1].stock = 0;
-    shop.hook = ({ name }) => (name === "list" ? ok({ items: shop.items.map(({ id, title }) => ({ id, title })) }) : undefined);
+    shop.hook = ({ name }) =>
+      name === "list" ? ok({ items: shop.items.map(({ id, title }) => ({ id, title })) }) : undefined;
     await shop.run({ on, where: "{% stock = 0 %}", add: { stock: 3 } });
     expect(shop.stocks()).toEqual([5, 3, 5]);
   });
@@ -82,7 +89,10 @@ describe("a row of two calls", () => {
 
   test("says which half is done, and Undo takes back exactly that", async () => {
     const { shop, job } = await halfDone();
-    expect(job.rows[1]).toMatchObject({ state: "failed", reason: "Price changed, but Stock did not: Warehouse closed" });
+    expect(job.rows[1]).toMatchObject({
+      state: "failed",
+      reason: "Price changed, but Stock did not: Warehouse closed",
+    });
     await shop.undo(job);
     expect(shop.items).toEqual(products(2));
   });
@@ -101,7 +111,9 @@ describe("a row of two calls", () => {
     const plan = await shop.plan(BOTH);
     shop.hook = ({ isWrite }) => void (isWrite && shop.jobs.cancel(plan.id));
     const job = await shop.approve(plan);
-    expect(job.rows).toMatchObject([{ state: "failed", reason: expect.stringContaining("Stock did not: the job was cancelled") }]);
+    expect(job.rows).toMatchObject([
+      { state: "failed", reason: expect.stringContaining("Stock did not: the job was cancelled") },
+    ]);
     shop.hook = undefined;
     await shop.undo(job);
     expect(shop.items).toEqual(products(1));
@@ -112,7 +124,11 @@ describe("a create", () => {
   test("journals the new key, updates what it could not write, and is undone unless the record has changed", async () => {
     const shop = productDesk(1);
     const job = await shop.run({ on, create: [NEW, { ...NEW, sku: "N-2", title: "Newer" }] });
-    expect((shop.jobs.json(job.id, { rows: true }).rows as object[])[0]).toMatchObject({ key: "101", before: null, after: NEW });
+    expect((shop.jobs.json(job.id, { rows: true }).rows as object[])[0]).toMatchObject({
+      key: "101",
+      before: null,
+      after: NEW,
+    });
     expect(shop.items[1]).toEqual({ id: 101, sku: "N-1", title: "New", cents: 1299, stock: 4 });
     shop.items[2].stock--;
     expect(statesOf(await shop.undo(job))).toEqual(["done", "skipped"]);
@@ -124,11 +140,16 @@ describe("a create", () => {
     const plan = await shop.plan({ on, create: ["T-1", "N-1", "N-1", "N-2"].map((sku) => ({ ...NEW, sku })) });
     expect(statesOf(plan)).toEqual(["skipped", "pending", "skipped", "pending"]);
     shop.items.push({ id: 9, sku: "N-2" });
-    expect([statesOf(await shop.approve(plan)), shop.items.length]).toEqual([["skipped", "done", "skipped", "skipped"], 3]);
+    expect([statesOf(await shop.approve(plan)), shop.items.length]).toEqual([
+      ["skipped", "done", "skipped", "skipped"],
+      3,
+    ]);
   });
 
   test("refuses a field that no call writes", async () => {
-    expect(await failureOf(productDesk().plan({ on, create: "{% [{ 'titel': 'x' }] %}" }))).toContain("Did you mean title?");
+    expect(await failureOf(productDesk().plan({ on, create: "{% [{ 'titel': 'x' }] %}" }))).toContain(
+      "Did you mean title?",
+    );
   });
 
   const plain = { ...on, fields: { ...on.fields, sku: { type: "string" } } };
@@ -195,7 +216,10 @@ describe("a delete", () => {
     expect(plan.preview).toMatchObject({ undoable: true, notUndone: ["views"], risk: "dangerous" });
     shop.items[1].stock = 3;
     const job = await shop.approve(plan);
-    expect((shop.jobs.json(job.id, { rows: true }).rows as object[])[0]).toMatchObject({ before: { stock: 3 }, after: null });
+    expect((shop.jobs.json(job.id, { rows: true }).rows as object[])[0]).toMatchObject({
+      before: { stock: 3 },
+      after: null,
+    });
     await shop.undo(job);
     expect(shop.items[1]).toEqual({ id: 101, sku: "T-2", title: "Tent 2", cents: 13950, stock: 3, tags: ["tent"] });
     expect(await failureOf(shop.follow("undo", job))).toContain("has taken its rows");

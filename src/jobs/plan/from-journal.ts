@@ -83,10 +83,12 @@ export async function fillFromJournal(
   const renamed: [position: number, label: string][] = [];
   let compared = 0;
   let taken = 0;
+  const mayStillExist = ({ position }: PlannedRow): boolean =>
+    request.kind === "undo" && journal.rows.at(numberOfJob(request.parent.id), position)?.state === "unknown";
 
   for (const intents of intentsOf(journal, change, job, request, unsent)) {
     const sightings = await reader.read(
-      intents.filter(({ op }) => op !== "create"),
+      intents.filter((intent) => intent.op !== "create" || mayStillExist(intent)),
       options,
     );
     const rows: PlannedRow[] = [];
@@ -184,6 +186,8 @@ async function refreshed(
   const row = { ...intent, lost: undefined };
   try {
     if (row.op === "create") {
+      // The delete that was in doubt has not landed.
+      if (found && ("record" in found || found.unreadable)) return undefined;
       Object.assign(row, { key: newKey(row.position + 1), formerKey: row.formerKey ?? row.key, basis: { record: {} } });
     } else {
       if (found && "gone" in found) throw new InputError(found.gone);

@@ -14,7 +14,11 @@ const RAISE = { price: "{% $round(price * 1.1, 2) %}" };
 
 describe("a recipe is refused", () => {
   test.each([
-    ["a computed change beside add", { action: sending({ ...STOCK, price: "{% price * 2 %}" }) }, "Changes belong in set"],
+    [
+      "a computed change beside add",
+      { action: sending({ ...STOCK, price: "{% price * 2 %}" }) },
+      "Changes belong in set",
+    ],
     ["a literal change beside add", { action: sending({ ...STOCK, status: "draft" }) }, "whose status is active"],
     ["one field sent as another", { action: sending({ ...STOCK, price: "{% cost %}" }) }, "whose price is 20"],
     ["a list that is replaced", { action: sending({ ...STOCK, tags: ["sale"] }) }, "Changes belong in set"],
@@ -28,7 +32,11 @@ describe("a recipe is refused", () => {
       { set: { title: "{% title & '!' %}" }, action: sending({ title: "{% title & '!' %}" }) },
       "a second time",
     ],
-    ["a field that is never sent", { set: { price: 9, stock: 1 }, action: put("stock") }, "the new price is never sent"],
+    [
+      "a field that is never sent",
+      { set: { price: 9, stock: 1 }, action: put("stock") },
+      "the new price is never sent",
+    ],
     ["a field that no row has", { set: { prise: 9 }, action: put("price") }, "no row has prise. Did you mean price?"],
     [
       "a field that only the given row has",
@@ -52,7 +60,9 @@ describe("a recipe is refused", () => {
 describe("the card shows", () => {
   test("a fixed argument, and not the key or what is carried over", async () => {
     const shop = shopOf();
-    const job = await shop.run({ action: sending({ ...STOCK, title: "{% title %}", tags: "{% tags %}", notify: false }) });
+    const job = await shop.run({
+      action: sending({ ...STOCK, title: "{% title %}", tags: "{% tags %}", notify: false }),
+    });
     expect([job.preview.also, job.rows[0]!.also]).toEqual([[{ name: "notify", same: false }], { notify: false }]);
     expect([...shop.jobs.csv(job.id)][1]).toContain('""notify"":false');
     expect(shop.stocks()).toEqual([15, 15]);
@@ -68,8 +78,11 @@ describe("the card shows", () => {
 
   test("the value before from the read, where the listing lacks the field", async () => {
     const shop = shopOf({});
-    shop.hook = ({ name }) => (name === "list" ? { kind: "ok", status: 200, headers: {}, data: { items: [{ id: 1 }] } } : undefined);
-    expect((await shop.plan({ set: { price: 9 }, action: put("price") })).rows).toMatchObject([{ before: { price: 20 } }]);
+    shop.hook = ({ name }) =>
+      name === "list" ? { kind: "ok", status: 200, headers: {}, data: { items: [{ id: 1 }] } } : undefined;
+    expect((await shop.plan({ set: { price: 9 }, action: put("price") })).rows).toMatchObject([
+      { before: { price: 20 } },
+    ]);
   });
 
   test.each([
@@ -93,8 +106,16 @@ test("a verb works, and cannot be undone", async () => {
 
 describe("after the approval", () => {
   test.each([
-    ["an action with no set or add", { add: undefined, action: sending({ stock: "{% cost + 2 %}" }) }, "stock would now be 450"],
-    ["a new value that rests on another field", { set: { price: "{% cost * 3 %}" }, action: put("price") }, "would now become 1344"],
+    [
+      "an action with no set or add",
+      { add: undefined, action: sending({ stock: "{% cost + 2 %}" }) },
+      "stock would now be 450",
+    ],
+    [
+      "a new value that rests on another field",
+      { set: { price: "{% cost * 3 %}" }, action: put("price") },
+      "would now become 1344",
+    ],
     ["another argument", { action: sending({ ...STOCK, cents: "{% cost * 100 %}" }) }, "cents would now be 44800"],
   ])("%s sends what was shown, or nothing", async (_, parts, reason) => {
     const shop = shopOf();

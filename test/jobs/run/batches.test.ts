@@ -23,7 +23,8 @@ test("records are matched by key, and each row is judged by itself", async () =>
   const plan = await shop.plan({ ...ABSOLUTE, set: { stock: 9 } });
   shop.items.reverse().splice(0, 1);
   shop.items.find(({ id }) => id === 3).stock = 1;
-  shop.hook = ({ isWrite, args }) => void (isWrite && Object.assign(args, { items: args.items.filter(({ id }) => id !== 4) }));
+  shop.hook = ({ isWrite, args }) =>
+    void (isWrite && Object.assign(args, { items: args.items.filter(({ id }) => id !== 4) }));
   expect(statesOf(await shop.approve(plan))).toEqual(["done", "done", "skipped", "unknown", "done", "skipped"]);
 });
 
@@ -44,7 +45,9 @@ describe.each([
         return next() && refused(422, "Locked");
       };
       const { rows } = await shop.run(recipe);
-      expect(rows.filter(({ state }) => state !== "done")).toMatchObject(["20", "50"].map((key) => ({ key, state: "failed", reason: "Locked" })));
+      expect(rows.filter(({ state }) => state !== "done")).toMatchObject(
+        ["20", "50"].map((key) => ({ key, state: "failed", reason: "Locked" })),
+      );
       expect(shop.stocks()).toEqual(shop.items.map(({ id }) => (id === 20 || id === 50 ? 5 : 15)));
       expect(shop.writes().length).toBeLessThan(30);
     },
@@ -58,7 +61,10 @@ test("differences that had no clear answer are not sent again", async () => {
     args.items = args.items.slice(0, 2);
     return next() && { kind: "unclear", message: "HTTP 502" };
   };
-  expect([statesOf(await shop.run(DIFFERENCE)), shop.writes().length]).toEqual([["done", "done", "done", "unknown", "unknown"], 2]);
+  expect([statesOf(await shop.run(DIFFERENCE)), shop.writes().length]).toEqual([
+    ["done", "done", "done", "unknown", "unknown"],
+    2,
+  ]);
 });
 
 test("a read that is refused for one missing row, or cut to a page, still finds the others", async () => {
@@ -82,7 +88,8 @@ test.each([
     .filter(({ isWrite }) => isWrite)
     .map(({ at, args }) => ({ at, products: new Set((args.items ?? [args]).map(({ id }) => Math.floor(id / 4))) }));
   expect(writes.every(({ products }) => products.size === 1)).toBe(true);
-  const clashes = (one) => writes.filter(({ at, products }) => Math.abs(at - one.at) < LATENCY && !products.isDisjointFrom(one.products));
+  const clashes = (one) =>
+    writes.filter(({ at, products }) => Math.abs(at - one.at) < LATENCY && !products.isDisjointFrom(one.products));
   expect(Math.max(...writes.map((one) => clashes(one).length))).toBe(1);
 });
 

@@ -2,7 +2,13 @@ import { describe, expect, test } from "bun:test";
 import { BY, desk, failureOf, ok, put, refused, statesOf } from "../desk.ts";
 
 const products = (count: number, name = "Tent") =>
-  Array.from({ length: count }, (_, at) => ({ id: at + 1, title: `${name} ${at + 1}`, price: 20, stock: 5, tags: ["tent"] }));
+  Array.from({ length: count }, (_, at) => ({
+    id: at + 1,
+    title: `${name} ${at + 1}`,
+    price: 20,
+    stock: 5,
+    tags: ["tent"],
+  }));
 const LABEL = { label: "{% title %}" };
 const REMOVE = { add: undefined, action: { skill: "remove", args: { id: "{% id %}" } } };
 
@@ -54,10 +60,19 @@ describe("a write that replaces the record", () => {
 
   test("goes on once Resume has accepted that field, and stops again for another", async () => {
     const items = products(9).map(({ id, stock, title }) => ({ id, stock, title, ...(id === 9 && { price: 3 }) }));
-    const shop = replacing([...items, ...products(20).slice(9).map(({ id }) => ({ id, stock: 5 }))]);
+    const shop = replacing([
+      ...items,
+      ...products(20)
+        .slice(9)
+        .map(({ id }) => ({ id, stock: 5 })),
+    ]);
     const job = await shop.run({ concurrency: 1 });
     const resumed = await shop.settled(shop.jobs.resume(job.id));
-    expect(resumed).toMatchObject({ pausedFor: "emptied", counts: { done: 9 }, reason: expect.stringContaining("price") });
+    expect(resumed).toMatchObject({
+      pausedFor: "emptied",
+      counts: { done: 9 },
+      reason: expect.stringContaining("price"),
+    });
     expect((await shop.settled(shop.jobs.resume(job.id))).counts.done).toBe(20);
   });
 
@@ -70,7 +85,12 @@ describe("a write that replaces the record", () => {
 
   test("must keep the other entries of a list that it changes", async () => {
     const levels = [1, 2].map((at) => ({ location: `${at}`, onHand: 5 }));
-    const shop = desk([{ id: 1, levels }, { id: 2, levels }].map((item) => structuredClone(item)));
+    const shop = desk(
+      [
+        { id: 1, levels },
+        { id: 2, levels },
+      ].map((item) => structuredClone(item)),
+    );
     const field = "levels[location='1'].onHand";
     const action = { skill: "put", args: { id: "{% id %}", levels: [{ location: "1", onHand: `{% ${field} %}` }] } };
     const job = await shop.run({ add: { [field]: 1 }, action });
@@ -117,7 +137,10 @@ describe("with the browser in another store", () => {
     const [done, waiting] = [await shop.run(LABEL), await shop.plan(LABEL)];
     const renaming = await shop.run({ ...LABEL, set: { title: "{% 'New ' & title %}" }, action: put("title") });
     const jobs = [await shop.approve(waiting), await shop.undo(done), await shop.undo(renaming)];
-    expect([jobs.map(({ counts }) => counts.done), shop.stocks()]).toEqual([[3, 3, 3], [15, 15, 15]]);
+    expect([jobs.map(({ counts }) => counts.done), shop.stocks()]).toEqual([
+      [3, 3, 3],
+      [15, 15, 15],
+    ]);
   });
 });
 
@@ -128,7 +151,13 @@ test("a delete that worked is done, though the browser's repeat of it was refuse
 });
 
 test("the card says where a repeat by the browser could not be noticed", async () => {
-  const creating = { add: undefined, key: undefined, read: undefined, source: { rows: [{}] }, action: { skill: "post" } };
+  const creating = {
+    add: undefined,
+    key: undefined,
+    read: undefined,
+    source: { rows: [{}] },
+    action: { skill: "post" },
+  };
   const warningsOf = async (sendsOnce: boolean, parts: object) =>
     (await Object.assign(desk(), { sendsOnce }).plan(parts)).preview.warnings.join();
   expect(await warningsOf(false, creating)).toContain("may send a write twice");
@@ -139,7 +168,8 @@ describe("with no read", () => {
   test("sales that are made during the job survive it", async () => {
     const shop = desk(products(600));
     const plan = await shop.plan({ read: undefined, concurrency: 1 });
-    shop.hook = ({ isWrite, args }) => void (isWrite && args.id % 25 === 0 && args.id <= 500 && shop.items[args.id + 49].stock--);
+    shop.hook = ({ isWrite, args }) =>
+      void (isWrite && args.id % 25 === 0 && args.id <= 500 && shop.items[args.id + 49].stock--);
     expect((await shop.approve(plan)).counts.done).toBe(600);
     expect(shop.stocks().filter((stock) => stock === 14)).toHaveLength(20);
   });
@@ -176,12 +206,16 @@ describe("an undo", () => {
     const undo = await shop.follow("undo", job);
     expect(undo.rows).toMatchObject([{ state: "skipped" }, { before: { stock: 52 }, after: { stock: 2 } }, {}]);
     shop.items[2].stock = 7;
-    expect([statesOf(await shop.approve(undo)), shop.stocks()]).toEqual([["skipped", "done", "skipped"], [7, 2, 7]]);
+    expect([statesOf(await shop.approve(undo)), shop.stocks()]).toEqual([
+      ["skipped", "done", "skipped"],
+      [7, 2, 7],
+    ]);
   });
 
   test("takes back a first row that is unknown", async () => {
     const shop = desk(products(2));
-    shop.hook = ({ isWrite, args }) => (isWrite && args.price > 50 ? ok(Object.assign(shop.items[0], { price: 0.99 })) : undefined);
+    shop.hook = ({ isWrite, args }) =>
+      isWrite && args.price > 50 ? ok(Object.assign(shop.items[0], { price: 0.99 })) : undefined;
     const job = await shop.run({ set: { price: 99 }, action: put("price") });
     expect(shop.jobs.offers(job.id)).toContain("undo");
     expect([statesOf(await shop.undo(job)), shop.items[0].price]).toEqual([["done"], 20]);
@@ -201,7 +235,10 @@ describe("an undo", () => {
     const job = await shop.run({ add: { stock: 10 }, set: { price: 9 }, action: put("stock", "price") });
     const undo = async (only: object) => shop.approve(await shop.time.wait(shop.jobs.undo(job.id, { ...BY, ...only })));
     await undo({ keys: ["1"], fields: ["stock"] });
-    expect(shop.items).toMatchObject([{ stock: 5, price: 9 }, { stock: 15, price: 9 }]);
+    expect(shop.items).toMatchObject([
+      { stock: 5, price: 9 },
+      { stock: 15, price: 9 },
+    ]);
     expect(await failureOf(undo({ fields: ["prize"] }))).toContain("It changed: stock, price");
     await undo({});
     expect(shop.items).toEqual(products(2));
@@ -209,8 +246,13 @@ describe("an undo", () => {
 });
 
 test("the journal keeps about 500 bytes of a stock change, whatever the record's size", async () => {
-  const shop = desk(products(50).map((item) => ({ ...item, description: "word ".repeat(400), access_token: "a1".repeat(20) })));
+  const shop = desk(
+    products(50).map((item) => ({ ...item, description: "word ".repeat(400), access_token: "a1".repeat(20) })),
+  );
   await shop.run({ ...LABEL, where: "{% $contains(description, 'word') %}" });
-  const rows = shop.db.$client.query("SELECT key || label || state || entry || basis FROM job_rows").values().flat() as string[];
+  const rows = shop.db.$client
+    .query("SELECT key || label || state || entry || basis FROM job_rows")
+    .values()
+    .flat() as string[];
   expect(Math.max(...rows.map(({ length }) => length))).toBeLessThan(300);
 });
