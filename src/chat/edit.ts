@@ -96,7 +96,7 @@ async function editJob(context: Context, card: StoredCard, changes: Values): Pro
   }
   const fresh = await planAgain(context, job, changes);
   requireStillOpen(context, card, fresh.state === "planned" ? { job: fresh.id } : undefined);
-  jobs.cancel(job.id, `Edited by ${people.nameOf(caller.person)}: see ${fresh.id}`);
+  jobs.cancel(job.id, message("card.editedInto", { name: people.nameOf(caller.person), id: fresh.id }));
   if (fresh.state === "planned") cards.showJob(card.conversation, leaveOutAgain(context, job, fresh), card.continues);
 }
 

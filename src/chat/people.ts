@@ -4,6 +4,7 @@ import { type Clock, MINUTE } from "../clock.ts";
 import { atomically, type Db } from "../db/index.ts";
 import { pairings, people } from "../db/schema/chat.ts";
 import { InputError } from "../errors.ts";
+import { type Language, message, worded } from "../messages/index.ts";
 import type { Role } from "../tools/call.ts";
 import { splitId } from "./conversations.ts";
 
@@ -38,8 +39,9 @@ export class People {
     return this.#find(id)?.role ?? (this.allowed.includes(id) ? "operator" : undefined);
   }
 
-  nameOf(id: string): string {
-    return isOwner(id) ? `the owner (${splitId(id)[0]})` : (this.#find(id)?.name ?? id);
+  nameOf(id: string, language?: Language): string {
+    if (!isOwner(id)) return this.#find(id)?.name ?? id;
+    return worded(message("job.owner", { door: splitId(id)[0] }), language);
   }
 
   /** Of a stranger, nothing is kept beyond their pairing. */

@@ -37,7 +37,7 @@ export function reportCard({ jobs, people }: ChatInputs, job: Job, language: Lan
       .reverse()
       .map((child) => say("report.followUp", { kind: child.kind, id: child.id, count: child.counts.done })),
     offers.includes("settle") && say("report.settle", { id }),
-    approver ? say("report.approvedBy", { id, name: people.nameOf(approver) }) : id,
+    approver ? say("report.approvedBy", { id, name: people.nameOf(approver, language) }) : id,
   ]);
   const danger = job.state === "failed" || counts.failed + counts.unknown > 0;
   return { ...describeOutcome(job, jobs, language), danger, footer, buttons: buttonsFor(offers, say), job: id };

@@ -143,7 +143,8 @@ export class Cards {
   #approvalView({ subject, conversation, base }: StoredCard): Card {
     const { approvals, people, locales } = this.parts;
     const approval = approvals.get(subject);
-    return approvalView(base, approval, people.nameOf(approval.answeredBy ?? ""), locales.in(conversation).language);
+    const { language } = locales.in(conversation);
+    return approvalView(base, approval, people.nameOf(approval.answeredBy ?? "", language), language);
   }
 
   /** Undefined for an ended job's card that the outbox has forgotten, which would come again as a new message. */
@@ -153,7 +154,7 @@ export class Cards {
     if (hasEnded(job) && !this.outbox.find(`card:${card.id}`)) return undefined;
     if (card.kind === "report") return reportCard(this.parts, job, language);
     const { drawnFor: _, asksToCancel, ...base } = this.#upToDate(card, job, live, language);
-    const approver = job.approver && people.nameOf(job.approver);
+    const approver = job.approver && people.nameOf(job.approver, language);
     const offers = live && !hasEnded(job) ? jobs.offers(job.id) : [];
     return jobView(base, job, { language, approver, live, offers, asksToCancel });
   }

@@ -57,7 +57,7 @@ export interface RowQuery {
   offset?: number;
   limit?: number;
   states?: readonly RowState[];
-  /** Part of a key or label. */
+  /** Part of a key, label or code. */
   search?: string;
 }
 
@@ -69,7 +69,8 @@ interface Stored extends Pick<Entry, "position" | "key" | "label" | "state"> {
 const COLUMNS = "position, key, label, state, entry";
 const PAGE = 250;
 const MATCHING = `job = ?1 AND (?2 IS NULL OR instr(?2, state))
-  AND (?3 = '' OR instr(lower(key), lower(?3)) OR instr(lower(label), lower(?3)))`;
+  AND (?3 = '' OR instr(lower(key), lower(?3)) OR instr(lower(label), lower(?3))
+    OR instr(lower(entry ->> 'code'), lower(?3)))`;
 
 /** The rows of jobs, in SQL that bun:sqlite prepares once: these statements run several times for each row. */
 export class RowTable {

@@ -95,4 +95,9 @@ export const jobCards = {
     zh: "⚠️ 这次修改还清空了：{fields}。原来的值都在 CSV 中。",
   },
   "report.had": { en: "{name} had {values}", zh: "{name} 原来是 {values}" },
+  "job.owner": {
+    en: "the owner ({door})",
+    zh: "管理员（{door, select, web {网页} terminal {终端} cli {命令行} other {MCP}}）",
+  },
+  "card.editedInto": { en: "Edited by {name}: see {id}", zh: "已由 {name} 修改，见 {id}" },
 } satisfies Catalogue;

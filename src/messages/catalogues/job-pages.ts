@@ -31,7 +31,7 @@ export const jobPages = {
   "jobPage.leaveOut": { en: "Leave out", zh: "排除" },
   "jobPage.byState": { en: "Rows by state", zh: "按状态查看" },
   "jobPage.searchRows": { en: "Search the rows", zh: "搜索记录" },
-  "jobPage.nameOrKey": { en: "Name or key", zh: "名称或编号" },
+  "jobPage.nameOrKey": { en: "Name, SKU or key", zh: "名称、SKU 或编号" },
   "jobPage.search": { en: "Search", zh: "搜索" },
   "jobPage.rowsFound": {
     en: "{count, plural, one {# row} other {# rows}} found for “{search}”.",

@@ -28,7 +28,7 @@ export function describePlan(job: Job, preview: Preview, wholeIn?: string, langu
       level: risk,
       lines: [`${method} ${url}`],
       fields: [...fieldsOf(call.args), ...sent],
-      footer: [...warnings, ...undo],
+      footer: [...warnings, ...undo.map((line) => `${say("details.risk", { risk })} · ${line}`)],
     };
   }
   const effects = effectsOf(job, preview);

@@ -11,7 +11,7 @@ const BAR = /^[█░]+ ((\d+)\/(\d+).*)$/;
 function FooterLine({ line }: { line: string }) {
   const [, words, ended, total] = BAR.exec(line) ?? [];
   return (
-    <p class="quiet">
+    <p class={line.startsWith("⚠️") ? "note warn" : "quiet"}>
       {words && <progress value={ended} max={total} aria-label="Rows ended" />}
       {words ?? line}
     </p>

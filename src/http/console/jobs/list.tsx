@@ -17,7 +17,7 @@ function JobList({ id, jobs, c }: { id: "open" | "history"; jobs: Job[]; c: Visi
   const say = sayIn(language);
   if (jobs.length === 0) return null;
   const source = ({ trigger, asker }: Job): string =>
-    trigger ? `${trigger.kind} ${trigger.id}` : c.var.parts.people.nameOf(asker);
+    trigger ? `${trigger.kind} ${trigger.id}` : c.var.parts.people.nameOf(asker, language);
   return (
     <section id={id}>
       <h2>{say(id === "open" ? "jobList.open" : "jobList.history")}</h2>

@@ -70,7 +70,8 @@ function Details({ job, preview, words }: Shown) {
 function Origin({ c, job, preview, words: { say } }: Omit<Shown, "preview"> & { c: Visit; preview?: Preview }) {
   const { people, jobs } = c.var.parts;
   const { timezone, language } = c.var.locale;
-  const stamp = (person: string, at: number): string => `${people.nameOf(person)}, ${timeIn(timezone, at, language)}`;
+  const stamp = (person: string, at: number): string =>
+    `${people.nameOf(person, language)}, ${timeIn(timezone, at, language)}`;
   const link = (id: string) => <a href={`/console/jobs/${id}`}>{id}</a>;
   const inputs = Object.entries(mask(preview?.inputs ?? {})).map(([name, value]) => `${name} = ${briefly(value, 300)}`);
   const facts = [
