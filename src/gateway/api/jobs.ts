@@ -49,7 +49,7 @@ export function jobView({ jobs }: Parts, { id }: Job, language: Language = "en")
   const preview = settled && job.plannedAt ? jobs.preview(id, language) : undefined;
   const plan = preview && state === "planned" && describePlan(job, preview, undefined, language);
   const dangerous = (plan ? plan.level : preview?.risk) === "dangerous";
-  const halting = job.halting ? ` · ${say("card.halting")}` : "";
+  const halting = job.halting ? ` · ${say("cli.halting", { state: job.halting })}` : "";
   return {
     id,
     state,

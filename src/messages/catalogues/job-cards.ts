@@ -100,4 +100,8 @@ export const jobCards = {
     zh: "管理员（{door, select, web {网页} terminal {终端} cli {命令行} other {MCP}}）",
   },
   "card.editedInto": { en: "Edited by {name}: see {id}", zh: "已由 {name} 修改，见 {id}" },
+  "cli.halting": {
+    en: "{state, select, paused {pausing} other {cancelling}}",
+    zh: "{state, select, paused {正在暂停} other {正在取消}}",
+  },
 } satisfies Catalogue;
