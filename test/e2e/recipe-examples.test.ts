@@ -18,7 +18,11 @@ afterAll(async () => {
 const state = () => shop.snapshot().map(({ updatedAt: _, ...product }) => product);
 
 /** What each example does to the shop, and the inputs that it needs. */
-const EFFECTS: Record<string, { rows: number; inputs?: () => string[]; check(before: any[], job: any): void }> = {
+const EFFECTS: Record<string, { rows?: number; inputs?: () => string[]; check(before: any[], job: any): void }> = {
+  raise_tents: { rows: 3, check: (before) => expect(shop.product(2).price).toBeCloseTo(before[1].price * 1.05, 1) },
+  restock_all: {
+    check: (before) => expect(shop.products().map(({ stock }) => stock)).toEqual(before.map(({ stock }) => stock + 10)),
+  },
   restock: { rows: 3, check: (before) => expect(shop.product(8).stock).toBe(before[7].stock + 10) },
   end_clearance: { rows: 4, check: () => expect(shop.products({ tag: "clearance" })).toEqual([]) },
   delete_drafts: { rows: 1, check: () => expect(shop.products()).toHaveLength(19) },
@@ -35,12 +39,12 @@ const EFFECTS: Record<string, { rows: number; inputs?: () => string[]; check(bef
 };
 
 test.each(examples)("the example $id does what the page says, and is undone where it can be", async (recipe) => {
-  const { rows, inputs, check } = EFFECTS[recipe.id]!;
   const before = state();
+  const { rows = before.length, inputs, check } = EFFECTS[recipe.id]!;
   const job = await pincer.json("run", pincer.file("recipe.json", recipe), "--yes", ...(inputs?.() ?? []));
   expect(job.counts).toMatchObject({ total: rows, done: rows });
   check(before, job);
-  if (!recipe.action || !(recipe.set || recipe.add)) return;
+  if (!(recipe.action || recipe.resource) || !(recipe.set || recipe.add)) return;
   await pincer.json("jobs", "undo", job.id, "--yes");
   expect(state()).toEqual(before);
 });
