@@ -15,7 +15,7 @@ test("the demo needs no key, shows a plan, a report and a screenshot, and leaves
   await using pincer = demo({ PINCER_CDP_URL: "http://127.0.0.1:1" });
   const { code, out, err } = await pincer.run("demo", "--yes");
   expect([code, err]).toEqual([0, ""]);
-  expect(out).toMatch(/28 rows will change.*stock 5 → 15.*28 done, 0 failed.*undone/s);
+  expect(out).toMatch(/28 products on .* will change.*5 → 15.*28 done, 0 failed.*undone/s);
   expect((await sharp(/Screenshot: (.*)/.exec(out)![1]).metadata()).width).toBe(1280);
   expect(existsSync(pincer.home.database)).toBe(false);
   expect(readdirSync(pincer.home.files).filter((name) => name.startsWith("pincer-demo"))).toEqual([]);
