@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
 export const recipes = sqliteTable("recipes", {
@@ -64,5 +65,19 @@ export const jobRows = sqliteTable(
     primaryKey({ columns: [table.job, table.position] }),
     uniqueIndex("job_rows_key").on(table.job, table.key),
     index("job_rows_state").on(table.job, table.state, table.position),
+    // All that a row is known by, so that a search of the history reads no row. A row enters it once, when it ends.
+    index("job_rows_names")
+      .on(
+        table.job,
+        table.position,
+        table.key,
+        table.label,
+        sql`entry ->> 'code'`,
+        sql`entry ->> 'otherCodes'`,
+        sql`entry ->> 'newLabel'`,
+        sql`basis ->> '$.record.sku'`,
+        table.state,
+      )
+      .where(sql`state IN ('done', 'failed', 'unknown')`),
   ],
 );
