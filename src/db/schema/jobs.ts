@@ -17,6 +17,8 @@ export const jobs = sqliteTable(
     conversation: text().notNull(),
     trigger: text(),
     parent: integer(),
+    /** When a timed change is to end, until its end has been started or called off. */
+    endsAt: integer("ends_at"),
     createdAt: integer("created_at").notNull(),
     header: text({ mode: "json" }).$type<unknown>().notNull(),
   },
@@ -25,6 +27,7 @@ export const jobs = sqliteTable(
     index("jobs_conversation").on(table.conversation),
     index("jobs_trigger").on(table.trigger),
     index("jobs_parent").on(table.parent),
+    index("jobs_ends_at").on(table.endsAt),
   ],
 );
 
