@@ -184,12 +184,14 @@ function blamesToken({ status, tokenMark }: Reply, words: string): boolean {
   return status === 403 || status === 419 || (status === 422 && tokenMark !== "");
 }
 
-function finalOutcome(skill: Skill, { outcome, atLogin, secrets }: Attempt, host: string): Outcome {
+function finalOutcome(skill: Skill, { result, outcome, atLogin, secrets }: Attempt, host: string): Outcome {
   if (secrets.length > 0) {
     if (outcome.kind !== "logged_out") return outcome;
     const names = Object.values(skill.api.auth).flatMap(({ secret }) => (secret ? `PINCER_SECRET_${secret}` : []));
     return { kind: "logged_out", message: `${host} does not accept the key. Check ${names.join(" and ")}.` };
   }
+  // An intranet site that sends every request to its login gives the tab no page from which Chrome allows a call.
+  if (atLogin && result.kind === "dropped" && !isWrite(skill)) return loggedOut(host);
   // Many sites check the token before the login, and so answer a browser that is logged out with a plain refusal.
   return atLogin && outcome.kind === "refused" && [403, 419].includes(outcome.status) ? loggedOut(host) : outcome;
 }

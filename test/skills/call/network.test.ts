@@ -143,3 +143,10 @@ test.each(["has no page", "sends its pages to a login elsewhere"])(
     expect(shop.to("/api").map(({ method }) => method)).toEqual(["GET", "POST"]);
   },
 );
+
+test("an intranet site that sends every request to its login asks for a sign-in", async () => {
+  const sso = site({ "/login": () => html("<input type=password>") });
+  const away = () => Response.redirect(`${sso.url}/login`);
+  const shop = site({ "/": away, "/pincer-blank-page": away, "/favicon.ico": away, "/api": away });
+  expect((await call(`http://hr.intranet:${shop.server.port}`, {}, false)).kind).toBe("logged_out");
+});
