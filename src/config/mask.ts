@@ -10,9 +10,9 @@ const SECRET_NAME =
 const PAGING_NAME = /(^|_)(next|prev|previous|page|paging|pagination|continuation|cursor|sync)_?(page_?)?token$/;
 /** In an address these are secrets too. In a record, a `key` or a `signature` is ordinary data. */
 const QUERY_NAME = /^(key|auth|ticket|appid|sig|(x-(amz|goog)-)?signature)$/i;
-/** In `{ "key": "api_key", "value": "…" }`, one field names what the others hold. */
+/** In `{ "key": "api_key", "value": "…" }`, and in a reason about a field, one part names what the others hold. */
 const NAMING_FIELDS = ["key", "name", "field"];
-const VALUE_FIELDS = new Set(["value", "before", "after"]);
+const VALUE_FIELDS = new Set(["value", "before", "after", "now", "was", "found", "wanted", "same"]);
 
 const SHAPES = [
   /(?<![\w-])eyJ[\w-]{5,}\.[\w-]{2,}\.[\w.-]*[\w-]/g,

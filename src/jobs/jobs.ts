@@ -1,5 +1,6 @@
 import type { Clock } from "../clock.ts";
 import type { Log } from "../config/log.ts";
+import { mask } from "../config/mask.ts";
 import type { Db } from "../db/index.ts";
 import type { Language, Text } from "../messages/index.ts";
 import { extract, type Sites } from "../skills/index.ts";
@@ -211,10 +212,10 @@ export class Jobs {
     const { skills } = bundle;
     if (!operationOf(bundle).action) {
       const pages = this.#journal.rows.pages(numberOfJob(id), "done");
-      return [...pages.flatMap((page) => page.map(({ basis }) => basis.record))];
+      return [...pages.flatMap((page) => page.map(({ basis }) => mask(basis.record)))];
     }
     const reply = this.#journal.part(id, "reply");
-    return reply === undefined || !skills[0] ? undefined : extract(skills[0], reply);
+    return reply === undefined || !skills[0] ? undefined : mask(extract(skills[0], mask(reply)));
   }
 
   /** Waits until the job is planned, paused or ended, with no row in flight and its screenshot taken. */

@@ -1,4 +1,3 @@
-import { mask } from "../config/mask.ts";
 import type { Extent } from "../datastore/index.ts";
 import { type Job, operationOf, type Preview } from "../jobs/index.ts";
 import { message, worded } from "../messages/index.ts";
@@ -16,7 +15,7 @@ export function jobResult(
 ): ToolResult {
   const { id, state, counts } = job;
   if (state === "planned") return planResult(job, jobs.preview(id), jobs.hasMendableWarning(id));
-  const data = state === "done" ? mask(jobs.result(id)) : undefined;
+  const data = state === "done" ? jobs.result(id) : undefined;
   if (job.kind === "recipe" && !operationOf(job.bundle).action && data !== undefined) {
     const preview = jobs.preview(id);
     const rows = datastore.present(conversation, id, data, extentOf(job, preview));

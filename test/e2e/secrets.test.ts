@@ -108,7 +108,11 @@ test("secrets reach no model, chat, output or log, and the database only as a ch
     callTool("read_page_content"),
     callTool("plan_batch", { recipe: recipe("look", { read: undefined, action: undefined }) }),
   );
-  model.script(callTool("plan_batch", { recipe: recipe("restock", { add: { stock: 1 } }) }));
+  model.script(
+    callTool("plan_batch", {
+      recipe: recipe("restock", { where: "{% $exists(access_token) and note != '' %}", add: { stock: 1 } }),
+    }),
+  );
   await owner.say("Restock");
   await owner.tap("Approve");
   const job = await until(() =>

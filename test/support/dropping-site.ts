@@ -30,7 +30,7 @@ async function listen(server: any) {
 }
 
 /** A site that carries out each write, and then drops the connection (/drop) or answers 408 (/late). Its page polls. */
-export async function droppingSite(protocol: (typeof PROTOCOLS)[number], tls: ReturnType<typeof selfSigned>) {
+export async function droppingSite(protocol: (typeof PROTOCOLS)[number], tls = {}) {
   const writes: string[] = [];
   const handle = (request: any, response: any) => {
     const path = new URL(request.url, "http://site").pathname;

@@ -1,4 +1,5 @@
 import type { Database } from "bun:sqlite";
+import { mask } from "../../config/mask.ts";
 import type { Db } from "../../db/index.ts";
 import { type Language, type Text, worded } from "../../messages/index.ts";
 import type { Outcome } from "../../skills/index.ts";
@@ -238,28 +239,13 @@ function plannedOf(stored: Stored): PlannedRow {
   return { ...entryOf(stored), basis: JSON.parse(stored.basis) };
 }
 
-/** A row as people and scripts see it. */
+/** A row as people and scripts see it, with its secrets masked. */
 export function publicRow(entry: Entry, language?: Language): Row {
   const { key, label, code, currency, state, op, before, after, also, detail, lost, found, sentAt, settledBy } = entry;
   // Release 0.1 kept the arguments of every row that it sent.
   const args = op === undefined && Object.keys(after).length === 0 ? entry.args : undefined;
-  const reason = worded(entry.reason, language);
-  return {
-    key,
-    label,
-    code,
-    currency,
-    state,
-    op,
-    before,
-    after,
-    args,
-    also,
-    reason,
-    detail,
-    lost,
-    found,
-    sentAt,
-    settledBy,
-  };
+  const reason = worded(mask(entry.reason), language);
+  const shown = mask({ label, code, before, after, args, also, reason, detail, lost, found });
+  // A key stays exact: people and scripts name the row by it.
+  return { key, currency, state, op, ...shown, sentAt, settledBy };
 }

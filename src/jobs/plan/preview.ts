@@ -1,9 +1,11 @@
+import { mask, maskField } from "../../config/mask.ts";
 import { type Code, type Language, worded } from "../../messages/index.ts";
 import { findingsOf } from "../context.ts";
 import type { Job, Preview, Row, RowState, Values } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import { publicRow } from "../journal/rows.ts";
 import { factsOf } from "./facts.ts";
+import type { FieldSummary } from "./field-tally.ts";
 import { moneyWarnings } from "./money.ts";
 
 const SHOWN = 10;
@@ -24,12 +26,14 @@ export function previewOf(journal: Journal, job: Job, language?: Language): Prev
     rows: first("pending", "sending", "done", "failed", "unknown"),
     skipped: job.counts.skipped > 0 ? first("skipped") : [],
     ...summary,
-    inputs: plainInputs(job, findings),
-    ...facts,
-    warnings: [...money, ...warnings, ...cautions].map((text) => worded(text, language)),
+    fields: summary.fields.map(maskedField),
+    inputs: mask(plainInputs(job, findings)),
+    ...mask(facts),
+    warnings: [...money, ...warnings, ...cautions].map((text) => mask(worded(text, language))),
     files: findings.files ?? [],
     unmatched: { count: unmatched.length, first: unmatched.slice(0, SHOWN) },
-    call,
+    // The arguments are the asker's own, and Edit plans from them again.
+    call: call && { ...mask(call), args: call.args },
   };
 }
 
@@ -39,6 +43,11 @@ export function hasMendableWarning(journal: Journal, job: Job): boolean {
     (text) => typeof text === "object" && "code" in text && SETTLED.has(text.code),
   );
   return previewOf(journal, job).warnings.length > settled.length;
+}
+
+function maskedField(field: FieldSummary): FieldSummary {
+  const { name, addition } = field;
+  return mask(addition ? { ...field, addition: { ...addition, text: maskField(name, addition.text) } } : field);
 }
 
 function plainInputs({ origin, bundle }: Job, { scope }: Findings): Values {

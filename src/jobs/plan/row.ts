@@ -1,3 +1,4 @@
+import { mask } from "../../config/mask.ts";
 import { InputError } from "../../errors.ts";
 import { dependenciesIn, isRecord, usesVariable } from "../../expressions/index.ts";
 import { message } from "../../messages/index.ts";
@@ -94,7 +95,8 @@ export class RowPlanner {
       const result = change.bundle.resource
         ? { key, ...change.rowOf(row.basis.record), ...row.after }
         : change.withValues(row.basis.record, row.after);
-      return { ...planned, state: "done", basis: { record: result } };
+      // What a recipe only reads is only ever shown.
+      return { ...mask({ ...planned, basis: { record: result } }), key: planned.key, state: "done" };
     } catch (error) {
       if (!(error instanceof InputError) || error instanceof Refusal) throw error;
       return await named(change, skipped(row, error));

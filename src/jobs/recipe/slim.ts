@@ -27,8 +27,8 @@ export class Slimmer {
     // Given rows have fields that no read brings back, and so may a resource's list.
     const isGiven = !bundle.resource && source.skill === undefined;
     const always = [finding, bundle.resource ? namingParts(writes) : isGiven ? writes : [], unread];
-    this.#ended = new Needs(always, writes, isGiven);
-    this.#open = new Needs([always, where, set, declared(JSON.stringify([where, set]))], writes, isGiven);
+    this.#ended = new Needs(always, [], writes, isGiven);
+    this.#open = new Needs(always, [where, set, declared(JSON.stringify([where, set]))], writes, isGiven);
   }
 
   /** For a row that is still to be written. */
@@ -51,17 +51,22 @@ function namingParts(templates: unknown): string[] {
 /** Keeps each field whose name some template mentions, which errs on the side of keeping. */
 class Needs {
   readonly #text: string;
+  readonly #exact: string | undefined;
   readonly #variables: string;
   readonly #whole: boolean;
 
-  constructor(templates: unknown, writes: unknown, isGiven: boolean) {
-    this.#text = JSON.stringify(templates);
+  /** What `checks` use is read again before the write, so its secrets need not be kept. Given rows are kept exactly. */
+  constructor(always: unknown, checks: unknown, writes: unknown, isGiven: boolean) {
+    this.#text = JSON.stringify([always, checks]);
+    this.#exact = isGiven ? undefined : JSON.stringify(always);
     this.#variables = this.#text + JSON.stringify(writes);
     this.#whole = isGiven && WHOLE_RECORD.test(JSON.stringify(writes));
   }
 
   of({ record, own }: Basis, marks: Values): Basis {
-    const variables = Object.entries(own ?? {}).filter(([name]) => this.#variables.includes(`$${name}`));
+    const variables = Object.entries(own ?? {})
+      .filter(([name]) => this.#variables.includes(`$${name}`))
+      .map(([name, value]) => [name, name === "line" ? value : maskedUnlessNamed(value, this.#variables)]);
     return {
       record: isRecord(record) && !this.#whole ? { ...marks, ...this.#mentioned(record) } : record,
       own: variables.length > 0 ? Object.fromEntries(variables) : undefined,
@@ -69,8 +74,22 @@ class Needs {
   }
 
   #mentioned(record: Values): Values {
-    return Object.fromEntries(Object.entries(record).filter(([name]) => this.#text.includes(name)));
+    const kept = Object.fromEntries(Object.entries(record).filter(([name]) => this.#text.includes(name)));
+    return this.#exact === undefined ? kept : (maskedUnlessNamed(kept, this.#exact) as Values);
   }
+}
+
+/** Masks the secrets in each field, at any depth, whose name is not in `templates`. */
+function maskedUnlessNamed(value: unknown, templates: string, masked: unknown = mask(value)): unknown {
+  if (Array.isArray(value) && Array.isArray(masked)) {
+    return value.map((item, at) => maskedUnlessNamed(item, templates, masked[at]));
+  }
+  if (!isRecord(value) || !isRecord(masked)) return value;
+  const entries = Object.entries(value).map(([name, inner]) => [
+    name,
+    templates.includes(name) ? maskedUnlessNamed(inner, templates, masked[name]) : masked[name],
+  ]);
+  return Object.fromEntries(entries);
 }
 
 /** A copy without the values that hold a secret. They are left out, not masked, so that none can be written back. */

@@ -1,3 +1,4 @@
+import { mask } from "../../config/mask.ts";
 import { InputError } from "../../errors.ts";
 import { type Failure, type Ok, type Outcome, recordsOf, SiteError } from "../../skills/index.ts";
 import type { Answer, PlannedRow } from "../journal/rows.ts";
@@ -76,7 +77,7 @@ export class Sender {
     if (outcome.kind === "logged_out" && !staleToken) onTrouble(outcome);
     if (outcome.kind === "throttled" && ++tries.throttled === MOST_THROTTLED) onTrouble(outcome);
     if (outcome.kind !== "ok") return answered;
-    if (job.origin === "call") context.journal.setPart(job.id, "reply", outcome.data ?? null);
+    if (job.origin === "call") context.journal.setPart(job.id, "reply", mask(outcome.data) ?? null);
     return job.origin === "call" ? answered : await this.#withReplies(answered, parcel.step, outcome);
   }
 
