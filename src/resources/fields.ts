@@ -59,10 +59,22 @@ export class Field {
   write(record: unknown, value: unknown): unknown {
     const held = this.toSite(value, record);
     const item = this.#item;
-    if (!item || !Array.isArray(held)) return writePlace(record, this.place, held);
+    if (!item || !Array.isArray(held)) return this.#put(record, held);
     const old = [readPlace(record, this.place) ?? []].flat();
     const entries = held.map((one) => old.find((entry) => readPlace(entry, item) === one) ?? writePlace({}, item, one));
-    return writePlace(record, this.place, entries);
+    return this.#put(record, entries);
+  }
+
+  /** A person is told of a missing list entry by the field's title, not by its path. */
+  #put(record: unknown, held: unknown): unknown {
+    try {
+      return writePlace(record, this.place, held);
+    } catch (error) {
+      const { path, title = this.name } = this.definition;
+      if (!(error instanceof InputError) || path === undefined) throw error;
+      const field = typeof title === "string" ? title : (title.en ?? this.name);
+      throw new InputError(message("field.noPlace", { field }));
+    }
   }
 
   /** A new value as the field would hold it, with money rounded. Throws InputError for one that it cannot hold. */

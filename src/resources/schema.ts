@@ -56,6 +56,7 @@ const fieldSchema = z.strictObject({
   path: z.string().optional().describe("Its place in the site's record; default: the field's name"),
   item: z.string().optional().describe("For a set or list of objects: the place of each one's value, such as id"),
   unique: z.boolean().optional(),
+  derived: z.boolean().optional().describe("The site fills it in from other fields, so a delete does not lose it"),
   enum: z
     .array(z.union([z.string(), z.number()]))
     .optional()

@@ -96,7 +96,7 @@ test("a query covers every page, and makes no job", async () => {
     { group: "draft", count: 12 },
   ]);
   expect(dearest).toContain(`"price":${Math.max(...shop.products({ tag: "tent" }).map(({ price }) => price))}`);
-  expect(dearest).toContain("1 of 36");
+  expect(dearest).toContain("36, of which these are the first 1");
   expect(wrong).toContain("Did you mean stock?");
   expect(await pincer.json("jobs", "list")).toHaveLength(jobs);
 });

@@ -193,7 +193,7 @@ describe.skipIf(!REAL)("resources on real Vendure, from chat", () => {
   );
 
   test(
-    "deleted products come back with their price, stock, facets and picture",
+    "deleted products come back with their price, stock and facets",
     async () => {
       const names = ["Tripod", "Instant Camera", "Camera Lens"];
       const recipe = { resource: "products", where: `{% name in ${JSON.stringify(names)} %}`, delete: true };
@@ -209,6 +209,14 @@ describe.skipIf(!REAL)("resources on real Vendure, from chat", () => {
     },
     SLOW,
   );
+
+  test("a new product that lacks its SKU is not half made", async () => {
+    const recipe = { id: "bare", resource: "products", create: [{ name: "Bare", price: 5 }] };
+    const before = await catalogue();
+    const { rows } = await chat.desk.run(chat.desk.pincer.file("bare.json", recipe), {});
+    expect(rows).toMatchObject([{ state: "skipped", reason: "a new record needs its SKU" }]);
+    expect(await catalogue()).toEqual(before);
+  });
 
   test(
     "a second warehouse is changed alone",

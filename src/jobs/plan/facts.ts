@@ -95,7 +95,9 @@ export function factsOf(journal: Journal, job: Job): Facts & { cautions: Text[] 
 function notUndone({ bundle: { resource } }: Change, steps: Step[], { unsent }: Findings): string[] {
   if (!resource || !steps.some(({ effect }) => effect === "delete")) return unsent;
   const writable = [...writtenBy(resource, "create"), ...writtenBy(resource, "update")];
-  return Object.keys(resource.fields).filter((name) => !writable.includes(name));
+  return Object.entries(resource.fields).flatMap(([name, { derived }]) =>
+    derived || writable.includes(name) ? [] : name,
+  );
 }
 
 function* cautions(change: Change, steps: Step[], findings: Findings): Generator<Text> {

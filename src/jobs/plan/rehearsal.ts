@@ -1,8 +1,10 @@
 import { InputError } from "../../errors.ts";
+import { sourceOf } from "../../expressions/index.ts";
 import { message } from "../../messages/index.ts";
 import type { PlannedRow } from "../journal/rows.ts";
+import { skillOf } from "../recipe/bundle.ts";
 import type { Change } from "../recipe/change.ts";
-import { landedFields, stepsOf } from "../recipe/steps.ts";
+import { landedFields, type Step, stepsOf } from "../recipe/steps.ts";
 import type { RequestCheck } from "./request-check.ts";
 
 /** Builds a row's requests and their undo, so that neither can turn out invalid after the approval. */
@@ -12,6 +14,7 @@ export async function rehearse(change: Change, row: PlannedRow, check?: RequestC
   const sent = landedFields(change.recipe, { ...row, state: "done" });
   const unwritten = Object.keys(after).find((name) => !sent.includes(name));
   if (unwritten !== undefined) throw new InputError(message("row.readOnly", { field: change.title(unwritten) }));
+  for (const step of row.op === "create" ? all : []) checkGiven(change, step, after);
   // The later calls of a create need the site's replies.
   const steps = row.op === "create" ? all.slice(0, 1) : all;
   const written = { ...basis, record: row.op ? basis.record : change.withValues(basis.record, after) };
@@ -31,6 +34,15 @@ export async function rehearse(change: Change, row: PlannedRow, check?: RequestC
     await change.writeArguments(step, written, before).catch((error: unknown) => {
       throw error instanceof InputError ? new InputError(message("row.noUndo", { why: error.text })) : error;
     });
+  }
+}
+
+/** A field that a later call requires must be missed now, before an earlier call has made half a record. */
+function checkGiven(change: Change, { call }: Step, after: PlannedRow["after"]): void {
+  for (const { name, required, default: fallback } of skillOf(change.bundle, call).parameters) {
+    const field = /^\s*\$new\.(\w+)\s*$/.exec(sourceOf(call.args[name]) ?? "")?.[1];
+    if (!required || fallback !== undefined || field === undefined || after[field] !== undefined) continue;
+    throw new InputError(message("field.neededForNew", { field: change.title(field) }));
   }
 }
 

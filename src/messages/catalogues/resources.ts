@@ -13,6 +13,8 @@ export const resources = {
     en: "{field} cannot be {value}. Did you mean {near}? It is one of: {choices}",
     zh: "{field} 不能是 {value}。是不是 {near}？可选值：{choices}",
   },
+  "field.neededForNew": { en: "a new record needs its {field}", zh: "新记录必须填写{field}" },
+  "field.noPlace": { en: "it has no {field} yet. Add that on the site first", zh: "它还没有{field}。请先在网站上添加" },
   "resource.none": {
     en: 'There is no resource "{ref}", and none is saved yet. Install a toolkit, or show Pincer one edit on the site.',
     zh: "没有名为“{ref}”的资源，目前也没有保存任何资源。请安装工具包，或在网站上给 Pincer 演示一次修改。",

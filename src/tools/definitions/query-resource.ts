@@ -84,12 +84,13 @@ export function queryResource(parts: ToolParts): Tool {
           : asked.sort;
       const page = { pointer: "", fields, sort, offset: 0, limit: asked.limit ?? Infinity };
       const { items }: { items: unknown[] } = rows.length > 0 ? Object(await runQuery(rows, page, {})) : { items: [] };
-      const whole = listing.whole && items.length === rows.length;
-      const says = listing.whole ? `${items.length} of ${rows.length}` : "a list that kept changing while it was read";
+      const cut = items.length < rows.length ? `, of which these are the first ${items.length}` : "";
+      const { whole } = listing;
+      const says = whole ? `every match${cut && " within its limit"}` : "a list that kept changing while it was read";
       return {
-        text: isSummary ? undefined : `Records that match: ${rows.length}.`,
+        text: isSummary && !cut ? undefined : `${isSummary ? "Groups" : "Records"} that match: ${rows.length}${cut}.`,
         value: items,
-        extent: { whole, says: whole ? "every record that matches" : says },
+        extent: { whole, says },
         read: siteOf(skillOf(bundle, list)),
       };
     },
