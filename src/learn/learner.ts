@@ -6,6 +6,9 @@ import type { Exchange, TrafficRecording } from "../browser/traffic/index.ts";
 import { type Clock, MINUTE, SECOND } from "../clock.ts";
 import { InputError, PincerError } from "../errors.ts";
 import { siteOf } from "../skills/binding.ts";
+import type { SkillCaller } from "../skills/call/caller.ts";
+import { skillSchema } from "../skills/format/skill.ts";
+import type { Evaluate } from "../skills/html/pages.ts";
 import { readOk } from "../skills/read.ts";
 import type { Sites } from "../skills/sites.ts";
 import type { Consult } from "./adviser.ts";
@@ -18,7 +21,7 @@ const PATIENCE = 5 * SECOND;
 const TIME_TO_START = 15 * SECOND;
 
 interface Parts {
-  sites: Sites;
+  sites: Sites & Pick<SkillCaller, "evaluator">;
   browsers: Browsers;
   guard: AddressGuard;
   clock: Clock;
@@ -42,7 +45,7 @@ interface OpenWatch extends Watch {
   end(how: Ending): Promise<void>;
 }
 
-/** Watches one tab for each person, then drafts skills and a recipe. It saves nothing, and loads its parts at first use. */
+/** Watches one tab for each person, then drafts a resource and a recipe. It saves nothing, and loads its parts at first use. */
 export class Learner {
   readonly #watches = new Map<string, OpenWatch>();
   readonly #lessons = new Map<string, Lesson>();
@@ -107,7 +110,11 @@ export class Learner {
     const { lessonOf } = await import("./lesson.ts");
     const read: Read = (skill, args) =>
       readOk(sites, clock, skill, args, { profile: watch.profile, signal, site: siteOf(skill), fresh: true });
-    const lesson = await lessonOf(await this.#seenBy(watch), { read, consult, signal });
+    const evaluatorOn = (site: string): Evaluate => {
+      const home = skillSchema.parse({ id: "home", api: { method: "GET", baseUrl: site, path: "/" } });
+      return sites.evaluator(home, { profile: watch.profile, signal, site });
+    };
+    const lesson = await lessonOf(await this.#seenBy(watch), { read, evaluatorOn, consult, signal });
     if (this.#watches.get(person) === watch) this.#lessons.set(person, lesson);
     await watch.end("finished");
     return lesson;

@@ -1,53 +1,121 @@
 import type { Exchange } from "../browser/traffic/index.ts";
 import { PincerError } from "../errors.ts";
+import { message } from "../messages/index.ts";
+import type { Evaluate } from "../skills/html/pages.ts";
 import { siteName } from "../skills/names.ts";
+import { isWrite } from "../skills/risk.ts";
 import { type Consult, mendFor, withBetterNames } from "./adviser.ts";
-import { type Drafts, draftsOf, survey } from "./draft.ts";
+import { noiseReason } from "./calls/noise.ts";
+import { type Drafts, draftsOf, type Survey, survey } from "./draft.ts";
 import type { Endpoint } from "./endpoints/endpoint.ts";
 import { draftSkill } from "./endpoints/skill.ts";
-import { type Read, type Trial, tryRead } from "./trial.ts";
+import { learnFromPages, postsOf, Site } from "./pages/index.ts";
+import type { Learned } from "./resource/listed.ts";
+import { type Count, countRows, type Read, type Trial, tryRead } from "./trial.ts";
 
-export { named } from "./renaming.ts";
+export { named, toolkitOf } from "./renaming.ts";
 
 /** Drafts whose reads were tried. */
 export interface Lesson extends Drafts {
   site: string;
-  /** Every id begins with it. */
+  /** Every skill's id begins with it. */
   name: string;
   /** For each read that was tried, by its id. */
   tried: Record<string, Tried>;
+  /** For each resource, in the same order. */
+  findings: Finding[];
+}
+
+export interface Finding {
+  /** Absent where the list cannot be read without a filter. */
+  count?: Count;
+  /** The titles of the list's filters. */
+  filters: string[];
+  shown: Learned["shown"];
 }
 
 export type Tried = { kind: "works" } | { kind: "mended"; change: string } | { kind: "fails"; reason: string };
 
 interface Means {
   read: Read;
+  /** Runs functions in a tab on that origin. */
+  evaluatorOn(origin: string): Evaluate;
   consult: Consult;
   signal: AbortSignal;
 }
 
 const MOST_MENDED = 3;
 
-export async function lessonOf(recording: Exchange[], { read, consult, signal }: Means): Promise<Lesson> {
+/** Throws PincerError with the step to show again, where the recording gives nothing to save. */
+export async function lessonOf(recording: Exchange[], means: Means): Promise<Lesson> {
+  const { read, evaluatorOn, signal } = means;
   const found = survey(recording);
-  const site = (found.edits[0]?.write.call ?? found.endpoints[0]?.sample)?.route.origin;
-  if (!site) {
-    throw new PincerError(
-      "The tab has made no call to a JSON API yet, and is still being watched. Load the list, edit one item, and " +
-        "finish again. A site that loads a whole page at each step cannot be learned.",
-    );
-  }
+  const saved = recording.findLast(
+    (exchange) => exchange.method !== "GET" && (exchange.isNavigation || !noiseReason(exchange)),
+  );
+  const site =
+    found.edits[0]?.write.call.route.origin ??
+    URL.parse(saved?.url ?? "")?.origin ??
+    found.endpoints[0]?.sample.route.origin;
+  if (!site) throw stillWatching(new PincerError(message("learn.noSave")));
   const name = siteName(new URL(site).hostname);
-  const seen = survey(recording, name);
+
+  const pages = new Site(site, recording, read, evaluatorOn(site));
+  const posts = await postsOf(pages);
+  const seen = survey(
+    recording.filter((exchange) => !posts.some((post) => post.exchange === exchange)),
+    name,
+  );
+  const tried = await tryReads(seen, means);
+  const fromPages = await learnFromPages(pages, posts, seen, name);
+  signal.throwIfAborted();
+  const skills = [...fromPages.forms.flatMap((form) => form.skills), ...fromPages.skills];
+  const { drafts, learned } = draftsOf(
+    { ...seen, edits: [...seen.edits, ...fromPages.edits] },
+    { learned: fromPages.forms, skills },
+  );
+  if (learned.length === 0 && fromPages.failure) {
+    // A script may have posted a form of the page to its API, and that call may still teach the edit.
+    const asCalls = survey(recording, name);
+    if (asCalls.edits.length === 0) throw stillWatching(fromPages.failure);
+    const triedCalls = await tryReads(asCalls, means);
+    return await finished({ site, name, tried: triedCalls }, draftsOf(asCalls), means);
+  }
+  if (drafts.skills.length === 0) throw stillWatching(new PincerError(message("learn.noSave")));
+  for (const skill of skills) if (!isWrite(skill)) tried[skill.id] = { kind: "works" };
+  return await finished({ site, name, tried }, { drafts, learned }, means);
+}
+
+function stillWatching({ text }: PincerError): PincerError {
+  return new PincerError(message("learn.stillWatching", { step: text }));
+}
+
+async function finished(
+  about: Pick<Lesson, "site" | "name" | "tried">,
+  { drafts, learned }: ReturnType<typeof draftsOf>,
+  { read, consult, signal }: Means,
+): Promise<Lesson> {
+  const findings: Finding[] = [];
+  for (const { listed, shown } of learned) {
+    const skill = drafts.skills.find(({ id }) => id === listed.call.skill);
+    const count = skill && (await countRows(skill, listed.call.args, read).catch(() => undefined));
+    findings.push({ count, shown, filters: [...new Set(listed.filters.map(({ title }) => title))] });
+  }
+  const lesson = await withBetterNames({ ...about, ...drafts, findings }, consult);
+  signal.throwIfAborted();
+  return lesson;
+}
+
+/** Makes each read of the API again, and notes in its endpoint what that shows. */
+async function tryReads({ endpoints, recording }: Survey, { read, consult, signal }: Means): Promise<Lesson["tried"]> {
   const attempt = async (endpoint: Endpoint): Promise<Trial> => {
     const trial = await tryRead(draftSkill(endpoint, recording).skill, endpoint, read);
     signal.throwIfAborted();
     return trial;
   };
-
   const tried: Lesson["tried"] = {};
   let mends = 0;
-  for (const endpoint of seen.endpoints.filter(({ sample }) => sample.effect === "read")) {
+  for (const endpoint of endpoints.filter(({ sample }) => sample.effect === "read")) {
     let trial = await attempt(endpoint);
     if (trial.kind === "fails" && mends++ < MOST_MENDED) {
       const mend = await mendFor(draftSkill(endpoint, recording).skill, endpoint.sample.reply, trial.reason, consult);
@@ -62,7 +130,5 @@ export async function lessonOf(recording: Exchange[], { read, consult, signal }:
     for (const slot of trial.needs) slot.required = true;
     endpoint.pageSize = trial.pageSize;
   }
-  const lesson = await withBetterNames({ site, name, tried, ...draftsOf(seen) }, consult);
-  signal.throwIfAborted();
-  return lesson;
+  return tried;
 }

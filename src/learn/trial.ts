@@ -1,7 +1,9 @@
 import { messageOf } from "../errors.ts";
+import { totalOf } from "../skills/extent.ts";
 import type { Skill } from "../skills/format/skill.ts";
-import { readPages } from "../skills/paging.ts";
+import { pagesOf, readPages } from "../skills/paging.ts";
 import type { Ok } from "../skills/sites.ts";
+import { argumentsIn } from "./endpoints/conditions.ts";
 import type { Endpoint } from "./endpoints/endpoint.ts";
 import { type Slot, sentIn } from "./endpoints/slots.ts";
 import type { Fields } from "./values.ts";
@@ -14,12 +16,13 @@ export type Trial = { kind: "works"; needs: Slot[]; pageSize?: number } | { kind
 
 /** Pages are sized for a screen; a job is quicker with large ones. */
 const LARGE_PAGE = 100;
+const MOST_PAGES_COUNTED = 12;
 const SHORTEST_PERSONAL = 4;
 
 export async function tryRead(skill: Skill, { slots, sample }: Endpoint, read: Read): Promise<Trial> {
   const sent = slots.filter((slot) => sentIn(slot, sample) !== undefined);
   const problemWith = async (given: Slot[], extra: Fields = {}): Promise<string | undefined> => {
-    const args = { ...Object.fromEntries(given.map((slot) => [slot.name, sentIn(slot, sample)])), ...extra };
+    const args = Object.assign({}, ...given.map((slot) => argumentsIn(slot, sample)), extra);
     try {
       const rows = await readPages(skill, args, read, { limit: 1 }).next();
       const lostRows = rows.done && sample.records?.rows.length;
@@ -45,6 +48,24 @@ export async function tryRead(skill: Skill, { slots, sample }: Endpoint, read: R
   if (!size || !skill.api.paging) return { kind: "works", needs };
   const isRefused = await problemWith([...required, ...needs], { [size.name]: LARGE_PAGE });
   return { kind: "works", needs, pageSize: isRefused ? undefined : LARGE_PAGE };
+}
+
+export interface Count {
+  rows: number;
+  /** The list goes on past the pages that were read. */
+  more: boolean;
+}
+
+/** By the site's total, or else by reading the list's first pages. */
+export async function countRows(skill: Skill, args: Fields, read: Read): Promise<Count> {
+  let [pages, rows] = [0, 0];
+  for await (const { reply, records, expected } of pagesOf(skill, args, read, {})) {
+    const total = expected ?? totalOf(skill, reply)?.count ?? 0;
+    rows += records.length;
+    if (total > rows) return { rows: total, more: false };
+    if (++pages === MOST_PAGES_COUNTED) return { rows, more: true };
+  }
+  return { rows, more: false };
 }
 
 /** A site's refusal may quote what was sent, and the reason is shown and stored. */

@@ -58,7 +58,7 @@ export function same(a: unknown, b: unknown): boolean {
     return a.length === b.length && a.every((item) => b.some((other) => same(item, other)));
   }
   if (!isScalar(a) || !isScalar(b)) return Bun.deepEquals(a, b);
-  const [left, right] = [String(a ?? ""), String(b ?? "")];
+  const [left, right] = [a, b].map((value) => String(value ?? "").replaceAll("\r\n", "\n")) as [string, string];
   if (left === right) return true;
   if ([left, right].every((text) => /^-?\d{1,15}(\.\d+)?$/.test(text))) return Number(left) === Number(right);
   return [left, right].every((text) => /^\d{4}-\d\d-\d\d/.test(text)) && Date.parse(left) === Date.parse(right);

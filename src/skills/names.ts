@@ -36,6 +36,11 @@ export function singular(word: string): string {
     .replace(/([^su])s$/, "$1");
 }
 
+export function plural(word: string): string {
+  if (!/[a-z]$/.test(word)) return word;
+  return /(s|x|ch|sh)$/.test(word) ? `${word}es` : `${word.replace(/(?<=[^aeiou])y$/, "ie")}s`;
+}
+
 /** Takes the first free candidate, or else numbers the last. */
 export function claim(taken: Set<string>, ...candidates: string[]): string {
   let name = candidates.find((candidate) => !taken.has(candidate));

@@ -72,12 +72,12 @@ test("a person signs in and edits through the live view, the model names the dra
   await editOneProduct(tab, { stock: "15" });
   await viewer.page.click("#done");
 
-  const card = await sees("Save 3 skills and 1 recipe", "Approve");
-  expect(card.text).toContain("local_restock: Adds to the stock of products. Inputs: tag (optional), amount");
+  const card = await sees("products: 140 found", "Approve");
+  expect(card.text).toContain("local_restock: Adds to the stock of products.");
   expect(library.skills.list()).toEqual([]);
   await owner.tap("Approve", card);
   await sees("/run local_restock [tag=…] amount=…");
-  expect(library.recipes.get("local_restock").action?.skill).toBe("local_save_product");
+  expect(library.resources.get("products").update?.[0]?.skill).toBe("local_save_product");
   expect(shop.writes).toHaveLength(1);
   const kept = [
     Buffer.from(desk.parts.db.$client.serialize()).toString("latin1"),
@@ -107,11 +107,10 @@ test("the agent makes the edit itself, and its drafts wait for approval too", as
   );
   await owner.say(`learn how to change a price on ${shop.url}`);
   await tap("Allow for this task");
-  const card = await sees("Save 3 skills and 1 recipe", "Approve");
+  const card = await sees("products: 140 found", "Approve");
   expect(library.skills.list()).toEqual([]);
   await owner.tap("Approve", card);
   await sees("Learned.");
-  expect(model.requests.at(-1)!.toolNames).toContain("local_list_products");
   expect(model.requests.at(-1)!.last).toContain("local_update_product_price");
   expect(shop.writes).toHaveLength(writes + 1);
 });
@@ -126,7 +125,7 @@ test("the model mends a read that fails, but cannot make another request of it",
     "{}",
   );
   await tap("Finish");
-  const { text } = await sees("Save 3 skills", "Approve");
+  const { text } = await sees("Save what was learned", "Approve");
   expect(text).toMatch(/local_list_products: .* works, mended by the model with .*X-Client/);
   expect(text).toMatch(/local_get_product: .* fails: .*Send X-Client/);
   expect(shop.requests.filter(({ headers }) => headers.has("x-http-method-override"))).toEqual([]);
@@ -135,7 +134,7 @@ test("the model mends a read that fails, but cannot make another request of it",
 
   await owner.edit({ name: "acme" });
   await tap("Approve", "acme_list_products");
-  await sees("Saved acme_list_products");
+  await sees("Saved products, acme_list_products");
   expect(await desk.ids("acme_list_products", { tag: "tent" })).toHaveLength(20);
 });
 
@@ -153,7 +152,7 @@ test("a call to an address that chat may not open becomes no skill", async () =>
     `${other.url.origin}/things`,
   );
   await owner.say("/learn done");
-  expect((await sees("Save 1 skill and", "Approve")).text).not.toContain("things");
+  expect((await sees("saw nothing being saved", "Approve")).text).not.toContain("things");
 
   await owner.say(`/learn ${other.url.origin}`);
   await sees("PINCER_ALLOW_HOSTS");

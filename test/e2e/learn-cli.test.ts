@@ -36,6 +36,9 @@ test("one edit made with the browser commands gives a recipe that changes every 
 
   const unapproved = await finish();
   expect(unapproved.code).toBe(1);
+  expect(unapproved.out).toContain(
+    "products: 140 found; can change Stock, Title, Price, Status, Sale starts; can filter by Tag",
+  );
   expect(unapproved.out).toContain("GET /admin/api/products · safe · works");
   expect(unapproved.out).toContain("PATCH /admin/api/products/{id} · moderate · not sent");
   expect(library.skills.list()).toEqual([]);
@@ -68,7 +71,8 @@ test("the plain command watches until Enter, and --name begins the ids", async (
   child.stdin.write("\n");
   expect(await child.stdout.json()).toMatchObject({
     toolkit: "acme_learned",
-    recipes: [{ id: "acme_update_product_starts_at", action: { skill: "acme_update_product" } }],
+    recipes: [{ id: "acme_update_product_starts_at", resource: "products" }],
+    resources: ["products"],
   });
   expect(await child.exited).toBe(0);
 });
@@ -113,9 +117,12 @@ test("learning again shares the skills that are the same, and replaces none that
   const own = { ...library.skills.get("local_update_product"), meta: { tags: ["mine"] } };
   library.skills.save([own], { source: "import" });
   await editOneProduct(await desk.watch(shop.loginUrl), { stock: "3" });
-  const { recipes } = await pincer.json("skills", "learn", "finish", "--yes");
-  expect(recipes).toMatchObject([
-    { source: { skill: "local_list_products" }, action: { skill: "local_update_product2" } },
+  expect((await finish("--yes")).out).toContain("replaces what was learned before");
+  expect(library.resources.list()).toMatchObject([
+    {
+      ref: "products",
+      resource: { list: { skill: "local_list_products" }, update: [{ skill: "local_update_product2" }] },
+    },
   ]);
   expect(library.skills.get("local_update_product")).toEqual(own);
 });
@@ -125,7 +132,7 @@ test("finishing too early says what to do and goes on watching, and cancelling k
   expect(await finish("--yes")).toMatchObject({ code: 1, err: expect.stringContaining("still being watched") });
   await tab.goto(shop.loginUrl);
   await tab.waitForSelector("tbody tr");
-  expect((await finish()).out).toContain("Save 1 skill and 0 recipes");
+  expect((await finish()).out).toContain("open one item from it, change it, and save");
   await pincer.json("skills", "learn", "cancel");
   expect(await finish("--yes")).toMatchObject({ code: 2, err: expect.stringContaining("No tab is being watched") });
 });

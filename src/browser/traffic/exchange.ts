@@ -1,4 +1,6 @@
-type Store = "localStorage" | "sessionStorage" | "cookie" | "meta" | "input" | "global" | "url";
+import type { Screen } from "./screen.ts";
+
+type Store = "localStorage" | "sessionStorage" | "cookie" | "meta" | "input" | "global" | "script" | "url";
 
 /** Where a page keeps a token, in the words of a skill's `api.auth`. */
 export type TokenSource = Partial<Record<Store, string>> & { path?: string; prefix?: string };
@@ -16,4 +18,12 @@ export interface Exchange {
   page?: string;
   /** For each request header whose value the page was seen to hold: where. */
   tokens?: Record<string, TokenSource>;
+  /** The same for the fields of its query and its body. */
+  fieldTokens?: Record<string, TokenSource>;
+  /** The browser made it to load a page, and no script. */
+  isNavigation?: boolean;
+  /** Where its redirects ended. */
+  landedAt?: string;
+  /** For any request but a GET: the form that the person had before them. */
+  screen?: Screen;
 }

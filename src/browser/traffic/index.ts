@@ -1,3 +1,4 @@
 export type { Exchange, TokenSource } from "./exchange.ts";
 export { recordTraffic, type TrafficRecording } from "./recorder.ts";
-export { findToken, isScriptHeader } from "./tokens.ts";
+export type { Screen, ShownControl } from "./screen.ts";
+export { findToken, isScriptHeader, looksLikeToken } from "./tokens.ts";

@@ -7,6 +7,7 @@ export function readPageValues(): PageValue[] {
   const LONGEST = 20_000;
   const MOST_GLOBALS = 20_000;
   const DEEPEST_GLOBAL = 4;
+  const MOST_IN_SCRIPTS = 200;
   const values: PageValue[] = [];
   const add = (source: TokenSource, value: string | null): void => {
     if (value && value.length <= LONGEST) values.push([source, value]);
@@ -27,13 +28,22 @@ export function readPageValues(): PageValue[] {
     add({ input: input.name }, input.value);
   }
 
+  // A token that a script hands straight to a function is known by the text before it, and which such text it is.
+  const inScripts: PageValue[] = [];
+  const source = [...document.querySelectorAll("script:not([src])")].map((script) => script.textContent).join("\n");
+  const QUOTED = /(?<![\w$.])([\w$.]{1,80}["']?\s{0,4}[:=(]\s{0,4})["']((?=[a-z_]*\d)[\w+/=.-]{8,400})["']/gi;
+  for (const { 1: before = "", 2: value = "", index } of [...source.matchAll(QUOTED)].slice(0, MOST_IN_SCRIPTS)) {
+    const earlier = source.slice(0, index).split(before).length - 1;
+    inScripts.push([{ script: before, ...(earlier > 0 && { path: `$[${earlier}]` }) }, value]);
+  }
+
   // Descriptors, so that none of the page's getters runs; breadth first, so that the shortest name wins.
   const queue: [holder: object, names: string[]][] = [[window, []]];
   let visited = 0;
   for (const [holder, names] of queue) {
     for (const [name, { value, enumerable }] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
       if (!enumerable || !/^[A-Za-z_$][\w$]*$/.test(name) || value === window) continue;
-      if (++visited > MOST_GLOBALS) return values;
+      if (++visited > MOST_GLOBALS) return [...values, ...inScripts];
       const path = [...names, name];
       if (typeof value === "string") add({ global: path.join(".") }, value);
       else if (value && typeof value === "object" && !Array.isArray(value) && path.length < DEEPEST_GLOBAL) {
@@ -41,5 +51,5 @@ export function readPageValues(): PageValue[] {
       }
     }
   }
-  return values;
+  return [...values, ...inScripts];
 }

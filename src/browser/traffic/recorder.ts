@@ -1,7 +1,8 @@
 import type { CDPSession, Page, Protocol } from "puppeteer-core";
 import type { Exchange, TokenSource } from "./exchange.ts";
-import { readPageValues } from "./page-values.ts";
-import { findToken, isScriptHeader } from "./tokens.ts";
+import { type PageValue, readPageValues } from "./page-values.ts";
+import { type Screen, watchScreen } from "./screen.ts";
+import { findToken, isScriptHeader, tokenFieldsOf } from "./tokens.ts";
 
 const MOST_EXCHANGES = 1000;
 const LARGEST_BODY = 4_000_000;
@@ -15,7 +16,7 @@ export interface TrafficRecording {
   stop(): Promise<void>;
 }
 
-/** Records the calls that a page's scripts make, and the forms that it posts. */
+/** Records the pages that a tab loads, the forms that it posts, and the calls that its scripts make. */
 export async function recordTraffic(page: Page): Promise<TrafficRecording> {
   const recorder = new Recorder(page, await page.createCDPSession());
   await recorder.start();
@@ -34,6 +35,7 @@ class Recorder implements TrafficRecording {
   readonly #work = new Set<Promise<unknown>>();
   readonly #open = new Map<string, () => void>();
   #characters = 0;
+  #screen?: Screen;
 
   constructor(page: Page, session: CDPSession) {
     this.#page = page;
@@ -53,6 +55,20 @@ class Recorder implements TrafficRecording {
       maxTotalBufferSize: MOST_CHARACTERS,
       enableDurableMessages: true,
     });
+    // A browser that allows no script gives fields without their labels.
+    await this.#watchScreen().catch(() => {});
+  }
+
+  async #watchScreen(): Promise<void> {
+    const name = `pincer${crypto.randomUUID().slice(0, 8)}`;
+    this.#session.on("Runtime.bindingCalled", (call) => {
+      if (call.name === name) this.#screen = JSON.parse(call.payload);
+    });
+    await this.#session.send("Page.enable");
+    await this.#session.send("Runtime.enable");
+    await this.#session.send("Runtime.addBinding", { name, executionContextName: name });
+    const script = { source: `(${watchScreen})("${name}")`, worldName: name, runImmediately: true };
+    await this.#session.send("Page.addScriptToEvaluateOnNewDocument", script);
   }
 
   async settled(): Promise<void> {
@@ -88,27 +104,59 @@ class Recorder implements TrafficRecording {
   }
 
   async #began({ requestId, request, type, redirectResponse }: Protocol.Network.RequestWillBeSentEvent): Promise<void> {
-    if (redirectResponse) return this.#answered(requestId, redirectResponse);
-    const isForm = type === "Document" && request.method === "POST";
-    if (type !== "XHR" && type !== "Fetch" && !isForm) return;
+    const isNavigation = type === "Document";
+    if (type !== "XHR" && type !== "Fetch" && !isNavigation) return;
+    if (redirectResponse) this.#redirected(requestId, redirectResponse, request.url);
+    else this.#track(new Promise((ended) => this.#open.set(requestId, ended)));
     const exchange: Exchange = {
       method: request.method,
       url: request.url,
       requestHeaders: lowerCased(request.headers),
-      requestBody: isForm ? undefined : request.postData,
+      requestBody: request.postData,
       status: 0,
       responseHeaders: {},
       page: this.#page.url(),
+      isNavigation,
+      screen: request.method === "GET" ? undefined : this.#screen,
     };
     this.#exchanges.set(requestId, exchange);
-    this.#makeRoom(exchange.requestBody);
-    if (isForm) return;
-    this.#track(new Promise((ended) => this.#open.set(requestId, ended)));
-    const headers = Object.entries(exchange.requestHeaders).filter(([name]) => isScriptHeader(name));
-    for (const [name, value] of headers) {
-      const source = await this.#sourceOf(value);
-      if (source) exchange.tokens = { ...exchange.tokens, [name]: source };
+    // Chrome leaves out the body of a form that has a file control.
+    if (request.hasPostData && request.postData === undefined) {
+      exchange.requestBody = (await this.#session.send("Network.getRequestPostData", { requestId })).postData;
     }
+    this.#makeRoom(exchange.requestBody);
+    if (!isNavigation) await this.#trace(exchange);
+  }
+
+  /** Each hop is an exchange of its own, and the earlier ones learn where it all ended. */
+  #redirected(requestId: string, response: Protocol.Network.Response, to: string): void {
+    this.#answered(requestId, response);
+    const hop = this.#exchanges.get(requestId);
+    this.#exchanges.delete(requestId);
+    if (hop) this.#exchanges.set(`${requestId} ${hop.url}`, hop);
+    for (const [id, exchange] of this.#exchanges) if (id.startsWith(`${requestId} `)) exchange.landedAt = to;
+  }
+
+  /** Asked as the request leaves, since tokens rotate. Values come out of the page; none is handed into it. */
+  async #trace(exchange: Exchange): Promise<void> {
+    let places: Promise<PageValue[]> | undefined;
+    const sourceOf = (value: string): Promise<TokenSource | undefined> => {
+      const known = this.#sources.get(value);
+      if (known) return known;
+      places ??= this.#page.evaluate(readPageValues);
+      const source = places.then(
+        (found) => findToken(value, found),
+        () => void this.#sources.delete(value),
+      );
+      this.#sources.set(value, source);
+      return source;
+    };
+    const traced = async (values: [string, string][]): Promise<Record<string, TokenSource>> => {
+      const sources = await Promise.all(values.map(([, value]) => sourceOf(value)));
+      return Object.fromEntries(sources.flatMap((source, at) => (source ? [[values[at]?.[0], source]] : [])));
+    };
+    const headers = Object.entries(exchange.requestHeaders).filter(([name]) => isScriptHeader(name));
+    [exchange.tokens, exchange.fieldTokens] = await Promise.all([traced(headers), traced(tokenFieldsOf(exchange))]);
   }
 
   #answered(requestId: string, { status, headers }: Protocol.Network.Response): void {
@@ -123,18 +171,6 @@ class Recorder implements TrafficRecording {
     const { body, base64Encoded } = await this.#session.send("Network.getResponseBody", { requestId });
     exchange.responseBody = base64Encoded ? Buffer.from(body, "base64").toString() : body;
     this.#makeRoom(exchange.responseBody);
-  }
-
-  /** Asked as the request leaves, since tokens rotate. Values come out of the page; none is handed into it. */
-  #sourceOf(header: string): Promise<TokenSource | undefined> {
-    const source =
-      this.#sources.get(header) ??
-      this.#page.evaluate(readPageValues).then(
-        (places) => findToken(header, places),
-        () => void this.#sources.delete(header),
-      );
-    this.#sources.set(header, source);
-    return source;
   }
 
   /** A long recording forgets its oldest exchanges. */

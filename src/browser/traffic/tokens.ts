@@ -1,8 +1,9 @@
-import type { TokenSource } from "./exchange.ts";
+import type { Exchange, TokenSource } from "./exchange.ts";
 import type { PageValue } from "./page-values.ts";
 
 /** Anything shorter would match by chance. */
 const SHORTEST_TOKEN = 8;
+const MOST_FIELDS_TRACED = 20;
 const SCHEME = /^[A-Za-z-]+ /;
 
 const BROWSER_HEADER =
@@ -11,6 +12,20 @@ const BROWSER_HEADER =
 /** Whether the page's own script chose this header, and not the browser. */
 export function isScriptHeader(name: string): boolean {
   return !BROWSER_HEADER.test(name);
+}
+
+/** Long, in one word, and with the digits that any random value has. A date is none. */
+export function looksLikeToken(value: string): boolean {
+  return /^(?!\d{4}-\d\d-)(?=\D*\d)[\w+/=:.-]{8,}$/.test(value);
+}
+
+/** The fields of a request's query and body that could be tokens, in whatever encoding. */
+export function tokenFieldsOf({ url, requestBody = "" }: Exchange): [name: string, value: string][] {
+  const named = [/name="([^"]+)"\r\n\r\n(.*)\r\n/g, /"([^"\\]+)":\s*"([^"\\]+)"/g].flatMap((pattern) =>
+    [...requestBody.matchAll(pattern)].map(([, name = "", value = ""]): [string, string] => [name, value]),
+  );
+  const fields = [...(URL.parse(url)?.searchParams ?? []), ...new URLSearchParams(requestBody), ...named];
+  return fields.filter(([, value]) => looksLikeToken(value)).slice(0, MOST_FIELDS_TRACED);
 }
 
 /** Finds the place that holds a header's value: whole, after a scheme such as `Bearer`, or inside JSON. */

@@ -21,10 +21,10 @@ export function bodyOf({ requestBody, requestHeaders }: Exchange): Body | undefi
 
 function multipartBody(text: string | undefined, type: string): Body | undefined {
   const boundary = type.match(/boundary="?([^";]+)/)?.[1];
-  if (!text || !boundary || text.includes('; filename="')) return undefined;
+  if (!text || !boundary || /; filename="[^"]/.test(text)) return undefined;
   const fields = text.split(`--${boundary}`).flatMap((part): [string, string][] => {
     const [, name, value = ""] = part.match(/name="([^"]*)".*?\r\n\r\n(.*)\r\n$/s) ?? [];
-    return name ? [[name, value]] : [];
+    return name && !part.includes('; filename=""') ? [[name, value]] : [];
   });
   return { encoding: "multipart", body: formFields(fields) };
 }

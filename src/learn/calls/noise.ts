@@ -1,7 +1,10 @@
 import type { Exchange } from "../../browser/traffic/index.ts";
 
 const HOUSEKEEPING =
-  /(^|[/_.-])(analytics|beacon|collect|telemetry|metrics|rum|sentry|track|ping|heartbeat|healthz?|i18n|locales?|manifest|sockjs|socket\.io)([/?.]|-messages|$)/i;
+  /(^|[/_.-])(analytics|beacon|collect|telemetry|metrics|rum|sentry|track|ping|heartbeat|keep-?alive|autosaves?|healthz?|i18n|locales?|manifest|sockjs|socket\.io)([/?.]|-messages|$)/i;
+/** The names of actions that a page takes by itself, on an address that serves many. */
+export const OWN_BUSINESS =
+  /heartbeat|keep.?alive|auto.?save|^ping$|(^|[_-])(un)?lock([_-]|$)|nonce|dismiss|compression/i;
 const STATIC_FILE = /(\.(m?js|css|map|html?|svg|png|jpe?g|gif|webp|ico|woff2?|wasm)|config\.json)$/i;
 const SIGNING_IN = /\/(log-?(in|out)|sign[-_]?(in|out)|oauth2?|token|refresh)(\/|\.\w+)?$/i;
 
@@ -20,10 +23,7 @@ export function noiseReason(exchange: Exchange): string | undefined {
   if (STATIC_FILE.test(url.pathname)) return "is a file of the page";
   if (HOUSEKEEPING.test(url.pathname)) return "is the page's own housekeeping";
   if (exchange.status >= 400) return `was refused (${exchange.status})`;
-  const isPage = exchange.status >= 300 || exchange.responseHeaders["content-type"]?.includes("html");
-  if (exchange.method === "POST" && exchange.requestBody === undefined && isPage) {
-    return "is a form that loads a whole page, and not a call to an API";
-  }
+  if (exchange.isNavigation) return "loads a whole page, and is no call to an API";
   return undefined;
 }
 

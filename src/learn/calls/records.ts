@@ -1,5 +1,5 @@
 import { isRecord, jsonPath } from "../../expressions/index.ts";
-import { type Fields, isRecordList, isScalar, placesIn } from "../values.ts";
+import { type Fields, isRecordList, isScalar, placesIn, same } from "../values.ts";
 
 /** Where a reply keeps its rows. */
 export interface Records {
@@ -35,11 +35,25 @@ export function findRecords(reply: unknown): Records | undefined {
 function recordsAt(at: string[], value: unknown): Records | undefined {
   const path = jsonPath(at);
   if (isRecord(value))
-    return keyNames(value, KEY_NAMES).length > 0 ? { path, at, rows: [value], many: false } : undefined;
+    return keyNames(value, KEY_NAMES).length > 0 ? unwrapped({ path, at, rows: [value], many: false }) : undefined;
   if (!isRecordList(value))
     return Array.isArray(value) && value.length === 0 ? { path, at, rows: [], many: true } : undefined;
   const nodes = value.map(({ node }) => node);
   return isRecordList(nodes)
     ? { path: `${path}[*].node`, at, rows: nodes, many: true }
-    : { path, at, rows: value, many: true };
+    : unwrapped({ path, at, rows: value, many: true });
+}
+
+/** In `{ id, params: { id, … }, actions: […] }`, the record is the inner object that has the same key. */
+function unwrapped(records: Records): Records {
+  const { path, rows, many } = records;
+  const [first = {}] = rows;
+  const [key = ""] = keyNames(first);
+  const size = (row: Fields): number => Object.values(row).filter(isScalar).length;
+  const name = Object.keys(first).find((one) =>
+    rows.every((row) => isRecord(row[one]) && same(row[one][key], row[key]) && size(row[one]) > size(row)),
+  );
+  const inner = name === undefined ? [] : rows.map((row) => row[name]);
+  if (name === undefined || !isRecordList(inner)) return records;
+  return { ...records, path: `${path}${many ? "[*]" : ""}${jsonPath([name]).slice(1)}`, rows: inner };
 }

@@ -1,3 +1,4 @@
+import { isPageParam } from "../../skills/html/pager.ts";
 import { claim, singular, variableName } from "../../skills/names.ts";
 import type { Fields } from "../values.ts";
 import { formFields } from "./body.ts";
@@ -17,7 +18,7 @@ const OWNERS =
   /^(accounts|customers|members|orgs|organi[sz]ations|people|shops|stores|teams|tenants|users|workspaces)$/;
 const NOT_AN_OWNER =
   /^(me|self|current|all|list|search|query|count|new|create|update|delete|batch|bulk|api|admin|v\d+)$/;
-const ROUTING_NAME = /^(rest_route|route|r|action|controller|module|op|cmd|method)$/;
+export const ROUTING_NAME = /^(rest_route|route|r|action|controller|module|op|cmd|method|task|do)$/;
 
 export function routeOf(url: URL, records?: Records): Route {
   const values: Record<string, string> = {};
@@ -40,6 +41,17 @@ export function routeOf(url: URL, records?: Records): Route {
 /** A page's path up to its first value, so that it names no record and nobody. */
 export function generalPath({ pathname }: URL): string {
   return templateOf(pathname, [], {}).replace(/\/\{.*/, "") || "/";
+}
+
+/** A page's general address. Where one script serves many pages, its query says which, and so which tokens it holds. */
+export function generalPage(url: URL): string {
+  const picks = ([name, value]: [string, string]): boolean =>
+    (ROUTING_NAME.test(name) || /^(page|view|option)$/.test(name)) && /^[a-z][a-z_/.-]*$/i.test(value);
+  const query = [...url.searchParams];
+  const isOfRecord =
+    generalPath(url) !== url.pathname || query.some(([name, value]) => /^\d+$/.test(value) && !isPageParam(name));
+  const kept = isOfRecord ? [] : query.filter(picks);
+  return generalPath(url) + (kept.length > 0 ? `?${new URLSearchParams(kept)}` : "");
 }
 
 function templateOf(path: string, keys: string[], values: Record<string, string>): string {

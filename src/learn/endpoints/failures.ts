@@ -1,5 +1,7 @@
-import { isRecord } from "../../expressions/index.ts";
+import { isRecord, jsonPath } from "../../expressions/index.ts";
 import type { Call } from "../calls/call.ts";
+
+import { valueAt } from "../values.ts";
 
 type Failures = Partial<Record<"error" | "loggedOut" | "throttled", string>>;
 
@@ -18,6 +20,17 @@ export function failuresOf({ operation, reply, records, effect }: Call): Failure
     return asksForErrors ? { ...GRAPHQL, error: ANY_GRAPHQL_ERROR } : GRAPHQL;
   }
   if (!isRecord(reply) || records?.at.length === 0) return {};
+  // A site may answer with the refused values, and put its complaints beside them.
+  const holder = records?.many === false ? valueAt(reply, records.at) : undefined;
+  const isNone = (value: unknown): boolean =>
+    value === null ||
+    (isRecord(value) && Object.keys(value).length === 0) ||
+    (Array.isArray(value) && value.length === 0);
+  const complaints = isRecord(holder)
+    ? Object.keys(holder).filter((name) => /^[a-z_]*errors?$/i.test(name) && isNone(holder[name]))
+    : [];
+  if (records && complaints.length > 0 && effect === "write")
+    return { error: `${jsonPath(records.at)}${JSON.stringify(complaints)}` };
   const flag = ["ok", "success", "code", "errcode", "status"].find((name) =>
     [true, 0, 200, "ok", "success"].some((good) => good === reply[name]),
   );

@@ -25,8 +25,7 @@ export function pagingOf(calls: Call[], slots: Slot[]): { paging?: Paging; probl
   if (nextAddress) return { paging: { type: "link", next: nextAddress, total } };
   if (cursor && next) return { paging: { type: "cursor", param: cursor.name, next, total } };
   if (offset) return { paging: { type: "offset", param: offset.name, total } };
-  if (page && !countsFromZero) return { paging: { type: "page", param: page.name, total } };
-  if (page) return { problem: "counts its pages from 0, which skills do not, so it reads one page only" };
+  if (page) return { paging: { type: "page", param: page.name, total, ...(countsFromZero && { first: 0 }) } };
   if (lists.some(hasMore) || cursor) {
     return { problem: "reads one page only: learn again, and open the list's second page too" };
   }

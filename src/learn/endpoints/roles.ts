@@ -1,7 +1,7 @@
 import { isSecretName, plain } from "../../skills/names.ts";
 
 /** What a request's value is for. Only a setting or a page size keeps what was recorded. */
-export type Role = "page" | "offset" | "cursor" | "size" | "order" | "setting" | "secret" | "value";
+export type Role = "page" | "offset" | "cursor" | "size" | "order" | "setting" | "action" | "secret" | "value";
 
 const READ_ROLES: [Role, RegExp][] = [
   ["page", /^(p|page|paged|page(no|num|number|index)|current(page)?)$/],

@@ -11,6 +11,8 @@ export interface Slot {
   at: Path;
   role: Role;
   required: boolean;
+  /** For a filter that the site takes as an object: a parameter for each condition that the page used. */
+  parts?: { at: string[]; name: string }[];
 }
 
 export function sentIn({ location, at }: Pick<Slot, "location" | "at">, call: Call): unknown {
@@ -28,18 +30,27 @@ export function slotsOf(calls: Call[], tokens: string[]): Slot[] {
       const value = sentIn({ location, at }, call);
       const names = namesIn(at);
       const kind = { isRead: call.effect !== "write", inQuery: location === "query" };
-      const role = location === "path" ? "value" : roleOf(lastName(at), value, kind);
+      const isAction = location === "body" && at.join() === call.action?.[0];
+      const role = location === "path" ? "value" : isAction ? "action" : roleOf(lastName(at), value, kind);
+      const isToken = tokens.includes(String(value)) || isPageToken(at, call, calls);
       const isDeclaredRequired = call.operation?.declared.some(({ name, required }) => required && name === at.join());
       slots.set(id, {
         name: claim(taken, variableName(lastName(at) || "items"), variableName(location, ...names)),
         location,
         at,
-        role: location !== "path" && tokens.includes(String(value)) ? "secret" : role,
+        role: location !== "path" && isToken ? "secret" : role,
         required: location === "path" || lastName(at) === "id" || Boolean(location === "body" && isDeclaredRequired),
       });
     }
   }
   return [...slots.values()];
+}
+
+/** A value of no telling name is a token if it is random, and a hidden field of the page holds it under that name. */
+function isPageToken(at: Path, { exchange }: Call, calls: Call[]): boolean {
+  const name = lastName(at);
+  const isOfRecord = calls.some(({ records }) => records?.rows.some((row) => Object.hasOwn(row, name)));
+  return at.length === 1 && exchange.fieldTokens?.[name]?.input === name && !isOfRecord && !/(id|key)$/i.test(name);
 }
 
 function placesOf(call: Call): [Slot["location"], Path][] {

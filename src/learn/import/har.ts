@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parseInput } from "../../errors.ts";
+import { worded } from "../../messages/index.ts";
 import { parseSkills } from "../../skills/format/parse.ts";
 import { type ImportedFile, rebased } from "../../skills/import/conversion.ts";
 import { draftFromTraffic, type Exchange } from "../index.ts";
@@ -25,7 +26,7 @@ const harSchema = z.object({ log: z.object({ entries: z.array(entrySchema) }) })
 /** A HAR file is a recording, so it is learned from like one. */
 export function readHar(value: unknown, where: string, baseUrl?: string): ImportedFile {
   const exchanges = parseInput(harSchema, value, where).log.entries.map(exchangeOf);
-  const { skills, recipes, notes, ignored } = draftFromTraffic(exchanges);
+  const { skills, resources, recipes, notes, ignored } = draftFromTraffic(exchanges);
   const bare = exchanges.some(({ status, responseBody, responseHeaders }) => {
     return status === 200 && responseBody === undefined && responseHeaders["content-type"]?.includes("json");
   });
@@ -35,8 +36,12 @@ export function readHar(value: unknown, where: string, baseUrl?: string): Import
       skills.map((skill) => rebased(skill, baseUrl)),
       where,
     ).skills,
+    resources,
     recipes,
-    warnings: ["Cookies, tokens and other secrets in the recording were dropped.", ...notes],
+    warnings: [
+      "Cookies, tokens and other secrets in the recording were dropped.",
+      ...notes.map((note) => worded(note)),
+    ],
     skipped: ignored.map(({ request, reason }) => ({ name: request, reason })),
   };
 }
@@ -48,6 +53,7 @@ function exchangeOf({ request, response }: z.output<typeof entrySchema>): Exchan
     method: request.method.toUpperCase(),
     url: request.url,
     page: request.headers.referer,
+    isNavigation: request.headers["sec-fetch-mode"] === "navigate",
     requestHeaders: { ...typeOf(request.postData), ...request.headers },
     requestBody: request.postData && textOf(request.postData),
     status: response.status,

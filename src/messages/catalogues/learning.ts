@@ -15,4 +15,46 @@ export const learning = {
     en: "the site does not use UTF-8, so saving would garble the text of {field}. Change this one on the site",
     zh: "该网站未使用 UTF-8 编码，保存会使“{field}”的文字变成乱码。请在网站上单独修改这一条",
   },
+  "learn.noSave": {
+    en: "Pincer saw nothing being saved. Load the list, open one item from it, change it, and save.",
+    zh: "Pincer 没有看到任何保存操作。请打开列表，从中打开一条记录，修改后保存。",
+  },
+  "learn.noList": {
+    en: "Pincer saw the save, but not the list that the item is in. Load the list, open an item by clicking it there, change it, and save.",
+    zh: "Pincer 看到了保存操作，但没有看到这条记录所在的列表。请打开列表，在列表中点开一条记录，修改后保存。",
+  },
+  "learn.noChange": {
+    en: "Pincer saw the save, but no field changed on the site. Open an item again, change a field, and check that the site accepts it.",
+    zh: "Pincer 看到了保存操作，但网站上没有任何字段发生变化。请再打开一条记录，修改一个字段，并确认网站保存成功。",
+  },
+  "learn.noForm": {
+    en: "Pincer could not open another item's form by its address. Open an item by its link in the list, change it, and save.",
+    zh: "Pincer 无法通过地址打开其他记录的表单。请通过列表中的链接打开一条记录，修改后保存。",
+  },
+  "learn.scripted": {
+    en: "The page's own script fills in {fields}, which saving without it could erase. If you typed that yourself, show the edit again and leave it empty.",
+    zh: "“{fields}”由页面脚本填写，不经脚本保存可能会将其清空。如果是您自己输入的，请留空后再演示一次。",
+  },
+  "learn.stillWatching": {
+    en: "{step} The tab is still being watched: finish again after that.",
+    zh: "{step}该标签页仍在记录中，完成后请再次结束演示。",
+  },
+  "learn.noDelete": {
+    en: "The delete was not learned. Show it again from the item's own page.",
+    zh: "未能学会删除操作。请在该记录自己的页面上再演示一次。",
+  },
+  "learn.leftOut": {
+    en: "The page also sent {fields}, which no record gives, so Pincer leaves that out. Try one row first, and see that the site keeps it.",
+    zh: "页面还发送了 {fields}，但记录中没有这些值，Pincer 不会发送。请先试一条，确认网站会保留它们。",
+  },
+  "learn.title": { en: "Save what was learned on {host}", zh: "保存在 {host} 上学到的内容" },
+  "learn.found": {
+    en: "{rows, plural, other {#}}{more, select, true { or more} other {}} found",
+    zh: "找到{more, select, true {至少} other {}} {rows, plural, other {#}} 条",
+  },
+  "learn.canChange": { en: "can change {fields}", zh: "可修改：{fields}" },
+  "learn.canFilter": { en: "can filter by {filters}", zh: "可筛选：{filters}" },
+  "learn.canCreate": { en: "can create", zh: "可新建" },
+  "learn.canDelete": { en: "can delete", zh: "可删除" },
+  "learn.replaces": { en: "replaces what was learned before", zh: "将替换之前学到的内容" },
 } satisfies Catalogue;

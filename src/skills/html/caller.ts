@@ -3,6 +3,7 @@ import { InputError } from "../../errors.ts";
 import type { FormFormat } from "../format/html.ts";
 import type { Skill } from "../format/skill.ts";
 import { textOf } from "../json.ts";
+import { loggedOut } from "../reply/outcome.ts";
 import { type Arguments, checkArguments } from "../request/arguments.ts";
 import type { SkillRequest } from "../request/build.ts";
 import { isWrite } from "../risk.ts";
@@ -91,6 +92,7 @@ function beforeAnyWrite(error: unknown): never {
 async function plainCall(pages: Pages, request: SkillRequest): Promise<Outcome> {
   const { page, ...outcome } = await pages.send(request);
   const after = pages.unstoppable();
+  if (outcome.kind === "refused" && (await after.isLoggedOut())) return loggedOut(pages.host);
   if (outcome.kind !== "ok") return after.worded(outcome, page).catch(() => outcome);
   if (!page || isWrite(pages.skill)) return { ...outcome, data: null };
   return { ...outcome, data: (await after.forms(page, undefined, true)).lines.join("\n") };

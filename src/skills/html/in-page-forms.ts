@@ -94,7 +94,9 @@ export function readForms({ html, url, selector = "form", withText }: FormQuery)
       if ([...block.querySelectorAll("input:not([type=hidden]), select, textarea")].some(isOther)) break;
       const captions = [...block.querySelectorAll("legend, label, th, td, h2, h3, h4")];
       const isOwn = (one: Element): boolean =>
-        !one.querySelector("input, select, textarea") && !page.getElementById(one.getAttribute("for") ?? "");
+        Boolean(one.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING) &&
+        !one.querySelector("input, select, textarea") &&
+        !page.getElementById(one.getAttribute("for") ?? "");
       const before = block.matches("dd") ? block.previousElementSibling : undefined;
       const caption = wordsIn(captions.find(isOwn) ?? before);
       if (caption) return caption;

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "../../errors.ts";
+import { pageUrlOf } from "../call/page.ts";
 import type { FormFormat, ListFormat } from "../format/html.ts";
 import type { Skill } from "../format/skill.ts";
 import { loggedOut } from "../reply/outcome.ts";
@@ -53,16 +54,7 @@ export class Pages {
 
   /** `keys` are the values that name the record in the request. */
   async openForm({ url, headers }: SkillRequest, format: FormFormat, keys: string[]): Promise<OpenForm> {
-    const { api, meta } = this.skill;
-    const inHeaders = Object.entries(api.auth).filter(([, auth]) => auth.in !== "body");
-    const reader: Skill = {
-      ...this.skill,
-      api: { ...api, method: "GET", auth: Object.fromEntries(inHeaders) },
-      meta: { ...meta, riskLevel: "safe" },
-    };
-    const { "content-type": _, ...rest } = headers;
-    const request: SkillRequest = { method: "GET", url, headers: rest };
-    const page = await this.#pageOf(await this.browser.send(reader, request, { ...this.options, once: false }));
+    const page = await this.#get(url, headers);
     const parsed = await this.forms(page, format.selector);
     const form = pickForm(parsed.forms, format, keys);
     // A site answers for a missing record with its list, its home page, or a form for a new one.
@@ -103,7 +95,7 @@ export class Pages {
   }
 
   changed(how: string): SiteError {
-    return new SiteError({ kind: "refused", status: 200, changed: true, message: `${this.host} has changed: ${how}.` });
+    return new SiteError({ kind: "refused", status: 200, changed: true, message: `${how.replace(/\.$/, "")}.` });
   }
 
   /** A failure in the words that its page shows. */
@@ -114,6 +106,26 @@ export class Pages {
     const words =
       wordsOf(notices.filter(({ tone }) => tone !== "success").map(({ text }) => text)) || wordsOf(lines.join(" "));
     return { ...failure, message: [`HTTP ${page.status}`, words].filter(Boolean).join(": ") };
+  }
+
+  /** A script's address may answer a browser that is logged out with a bare refusal. The skill's own page tells. */
+  async isLoggedOut(): Promise<boolean> {
+    const isLogin = (error: unknown): boolean => error instanceof SiteError && error.outcome.kind === "logged_out";
+    return this.#get(pageUrlOf(this.skill, this.options.site), {}).then(() => false, isLogin);
+  }
+
+  /** A page that a write needs is fetched as a read. */
+  async #get(url: string, headers: SkillRequest["headers"]): Promise<WebPage> {
+    const { api, meta } = this.skill;
+    const inHeaders = Object.entries(api.auth).filter(([, auth]) => auth.in !== "body");
+    const reader: Skill = {
+      ...this.skill,
+      api: { ...api, method: "GET", auth: Object.fromEntries(inHeaders) },
+      meta: { ...meta, riskLevel: "safe" },
+    };
+    const { "content-type": _, ...rest } = headers;
+    const request: SkillRequest = { method: "GET", url, headers: rest };
+    return await this.#pageOf(await this.browser.send(reader, request, { ...this.options, once: false }));
   }
 
   async #pageOf({ page, ...outcome }: Outcome): Promise<WebPage> {

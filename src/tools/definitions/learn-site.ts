@@ -1,18 +1,21 @@
 import { z } from "zod";
 import { PincerError } from "../../errors.ts";
 import { parseRecipe, type Recipe } from "../../jobs/index.ts";
-import type { Lesson, Tried } from "../../learn/lesson.ts";
+import type { Finding } from "../../learn/lesson.ts";
 import { message, worded } from "../../messages/index.ts";
-import { riskOf } from "../../skills/index.ts";
+import { parseResource } from "../../resources/index.ts";
 import { type Library, type Shelf, TOOL_NAMES } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question } from "../policy.ts";
 import { defineTool, parametersOf, type Tool, type ToolContext } from "../tool.ts";
-import { counted, hostOf, oneLine } from "../wording/index.ts";
+import { hostOf } from "../wording/index.ts";
+import { lessonCard } from "../wording/lesson.ts";
 
 const offered = z.object({ action: z.enum(["start", "finish"]) });
 
-type Call = { action: "start" } | { action: "finish"; shelf: Shelf; question: Question; site: string; free: string[] };
+type Call =
+  | { action: "start" }
+  | { action: "finish"; shelf: Shelf; question: Question; site: string; free: string[]; findings: Finding[] };
 
 export function learnSite(parts: ToolParts): Tool {
   const { learner, library, tabs } = parts;
@@ -34,11 +37,19 @@ export function learnSite(parts: ToolParts): Tool {
       const taken = call.free.find((id) => isTaken(library, id));
       if (taken) throw new PincerError(`${taken} was saved since these drafts were shown, so none was. Finish again.`);
       library.save(call.shelf);
+      const own = library.resources.list().filter((one) => one.toolkit === toolkit?.id);
+      const resources = (call.shelf.resources ?? []).map(
+        ({ id }) => own.find(({ resource }) => resource.id === id)?.ref ?? id,
+      );
       const saved = [
-        `Saved ${skills.map(({ id }) => id).join(", ")}.`,
+        `Saved ${[...resources, ...skills.map(({ id }) => id)].join(", ")}.`,
         ...recipes.map((recipe) => howToRun(recipe, conversation)),
       ];
-      return { text: saved.join("\n"), data: { toolkit: toolkit?.id, skills, recipes, warnings }, read: call.site };
+      return {
+        text: saved.join("\n"),
+        data: { toolkit: toolkit?.id, resources, skills, recipes, warnings },
+        read: call.site,
+      };
     },
   });
 }
@@ -61,7 +72,7 @@ function howToRun({ id, inputs }: Recipe, conversation: string): string {
 
 async function finish(parts: ToolParts, name: string, { caller, signal }: ToolContext): Promise<Call> {
   const { learner, library, consult } = parts;
-  const { named } = await import("../../learn/lesson.ts");
+  const { named, toolkitOf } = await import("../../learn/lesson.ts");
   const drafted = await learner.finish(caller.person, {
     signal,
     consult: (instructions, data) => consult(caller, instructions, data, signal),
@@ -71,49 +82,22 @@ async function finish(parts: ToolParts, name: string, { caller, signal }: ToolCo
   const lesson = named(drafted, name, {
     skills: library.skills.list(),
     recipes: library.recipes.list(),
+    resourcesIn: (toolkit) => library.resources.inToolkit(toolkit),
     reserved: [...TOOL_NAMES, ...disabled.map(({ id }) => id)],
   });
+  const toolkit = toolkitOf(lesson.name);
+  const { language } = parts.locales.of(caller.person);
   const shelf = library.check({
     source: "learned",
-    toolkit: { id: `${lesson.name}_learned`, description: `Learned by watching ${hostOf(lesson.site)}.` },
+    toolkit: { id: toolkit, description: `Learned by watching ${hostOf(lesson.site)}.` },
     skills: lesson.skills,
-    resources: [],
+    resources: lesson.resources.map((resource) => parseResource(resource, `The draft ${resource.id}`)),
     recipes: lesson.recipes.map((recipe) => parseRecipe(recipe, `The draft ${recipe.id}`)),
-    warnings: lesson.notes,
+    warnings: lesson.notes.map((note) => worded(note)),
     skipped: [],
   });
   const free = [...shelf.skills, ...shelf.recipes].map(({ id }) => id).filter((id) => !isTaken(library, id));
-  return { action: "finish", shelf, question: questionOf(lesson), site: lesson.site, free };
-}
-
-function questionOf({ site, skills, recipes, tried, notes }: Lesson): Question {
-  const recipeFields = recipes.map(({ id, description, inputs }) => {
-    const names = askedOf(inputs).map(({ name, required }) => (required ? name : `${name} (optional)`));
-    return { name: id, value: `${description.replace(/\.$/, "")}. Inputs: ${names.join(", ")}` };
-  });
-  const skillFields = skills.map((skill) => {
-    const { method, baseUrl, path } = skill.api;
-    const call = `${method} ${baseUrl === site ? "" : baseUrl}${path}`;
-    const about = skill.description.replace(/\.? Gives .*|\.$/, "");
-    return { name: skill.id, value: [about, call, riskOf(skill), trialWords(tried[skill.id])].join(" · ") };
-  });
-  return {
-    title: `Save ${counted(skills.length, "skill")} and ${counted(recipes.length, "recipe")} learned on ${hostOf(site)}`,
-    level: "moderate",
-    fields: [...recipeFields, ...skillFields],
-    footer: notes,
-  };
-}
-
-function trialWords(tried: Tried | undefined): string {
-  switch (tried?.kind) {
-    case undefined:
-      return "not sent";
-    case "works":
-      return "works";
-    case "mended":
-      return `works, mended by the model with ${tried.change}`;
-    case "fails":
-      return `fails: ${oneLine(tried.reason, 200)}`;
-  }
+  const known = library.resources.inToolkit(toolkit).map(({ id }) => id);
+  const question = lessonCard(lesson, known, language);
+  return { action: "finish", shelf, question, site: lesson.site, free, findings: lesson.findings };
 }

@@ -62,7 +62,7 @@ describe("a list", () => {
   test("is checked against the total that its page shows, and says when its rows have moved", async () => {
     using shop = startFormShop({ pager: false });
     await expect(skillsOf(shop).keys()).rejects.toThrow("counts 12 items, but its pages held 5");
-    await expect(skillsOf(shop).keys(undefined, {}, { rows: "tbody tr" })).rejects.toThrow("has changed");
+    await expect(skillsOf(shop).keys(undefined, {}, { rows: "tbody tr" })).rejects.toThrow("no longer where they were");
   });
 });
 

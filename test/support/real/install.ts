@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { $ } from "bun";
 
-/** Both back offices are GPL, so they live outside the project and its dependencies. */
+/** The back offices, most of them GPL, live outside the project and its dependencies. */
 const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "pincer-test");
 
 /** Runs `install` in a cache folder of that name, unless an earlier run finished there. */
@@ -29,7 +29,7 @@ export async function run(command: string[], cwd?: string): Promise<void> {
 }
 
 export async function aptGet(...args: string[]): Promise<void> {
-  if (!Bun.which("apt-get")) throw new Error("The real WordPress comes from Debian's packages, and needs apt-get.");
+  if (!Bun.which("apt-get")) throw new Error("The real back offices come from Debian packages, and need apt-get.");
   const sudo = process.getuid?.() === 0 ? [] : ["sudo"];
   await run([...sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-o", "DPkg::Lock::Timeout=300", ...args]);
 }

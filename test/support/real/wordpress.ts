@@ -3,6 +3,7 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { $ } from "bun";
 import type { Page } from "puppeteer-core";
+import { type BackOffice, byId } from "./back-office.ts";
 import { aptGet, cached, ensureDebianPackages, run } from "./install.ts";
 import { freePort, Servers } from "./servers.ts";
 
@@ -96,3 +97,34 @@ export async function startWordPress() {
 }
 
 export type WordPress = Awaited<ReturnType<typeof startWordPress>>;
+
+const POSTS = `
+  mkdir('wp-content/mu-plugins');
+  file_put_contents('wp-content/mu-plugins/classic.php', '<?php add_filter("use_block_editor_for_post", "__return_false");');
+  update_user_meta(1, 'edit_post_per_page', 8);
+  wp_delete_post(1, true);
+  $news = wp_create_category('News');
+  $gear = wp_create_category('Gear');
+  for ($n = 1; $n <= 24; $n++) {
+    $id = wp_insert_post([
+      'post_title' => "Note $n", 'post_status' => 'publish', 'post_date' => "2024-03-$n 09:15:20",
+      'post_content' => "<p>Café $n</p>\\n<p>More <b>here</b></p>", 'post_excerpt' => "Short $n",
+      'post_category' => [$n % 2 ? $news : $gear], 'tags_input' => ['tent', 'tag' . $n % 3],
+      'comment_status' => $n % 3 ? 'open' : 'closed', 'meta_input' => ['shelf' => "S$n"],
+    ]);
+    if ($n == 5) stick_post($id);
+  }`;
+
+const READ_POSTS = `
+  return array_map(fn($post) => [
+    'id' => $post->ID, 'shelf' => get_post_meta($post->ID, 'shelf'), 'sticky' => is_sticky($post->ID),
+    'terms' => wp_get_object_terms($post->ID, ['category', 'post_tag'], ['fields' => 'slugs']),
+  ] + array_diff_key((array) $post, ['post_modified' => 0, 'post_modified_gmt' => 0]), get_posts(['numberposts' => -1]));`;
+
+/** WordPress's own list and classic editor. Half of its posts are in the category "news". */
+export async function startWordPressPages(): Promise<BackOffice> {
+  const wordpress = await startWordPress();
+  await wordpress.php(`require 'wp-admin/includes/taxonomy.php'; ${POSTS}`);
+  const records = async () => byId(await wordpress.php(READ_POSTS));
+  return { ...wordpress, list: `${wordpress.url}/wp-admin/edit.php`, records };
+}

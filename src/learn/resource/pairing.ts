@@ -1,9 +1,10 @@
-import { plain } from "../../skills/names.ts";
+import { plain, singular } from "../../skills/names.ts";
 import type { Call } from "../calls/call.ts";
 import { keyNames } from "../calls/records.ts";
 import type { Endpoint } from "../endpoints/endpoint.ts";
 import { type Slot, sentIn } from "../endpoints/slots.ts";
 import { type Fields, isScalar, lastName, same } from "../values.ts";
+import type { Listed } from "./listed.ts";
 import { matchByName } from "./matching.ts";
 import { type Parent, parentOf } from "./parent.ts";
 
@@ -17,13 +18,23 @@ export interface Sighting {
 /** One edit: the list that the row is in, the read that shows it alone, and the write. */
 export interface Edit {
   write: Omit<Sighting, "row">;
-  list: Sighting;
+  /** A call of the API, or a page. */
+  list: Sighting | Listed;
   parent?: Parent;
   read?: Sighting;
   /** The row's key, and the slot of the write that carries it. */
   key: { field: string; slot: Slot };
   before: Fields;
   after?: Fields;
+  /** Arguments of the write that are known already. */
+  args?: Fields;
+}
+
+/** Every row that these endpoints gave. */
+export function sightingsOf(endpoints: Endpoint[]): Sighting[] {
+  return endpoints.flatMap((endpoint) =>
+    endpoint.calls.flatMap((call) => (call.records?.rows ?? []).map((row) => ({ endpoint, call, row }))),
+  );
 }
 
 /** Finds the row that a write changed among those that the page had been shown. `calls` are in order of time. */
@@ -60,12 +71,16 @@ export function editOf(write: Edit["write"], endpoints: Endpoint[], calls: Call[
 /** The slot of a request that names the row. A number that merely equals its id, such as a quantity, does not. */
 export function keyOf({ endpoint, call }: Edit["write"], row: Fields): Edit["key"] | undefined {
   const namesRow = (slot: Slot, field: string): boolean =>
-    same(sentIn(slot, call), row[field]) &&
-    (slot.location === "path" || plain(lastName(slot.at)).endsWith(plain(field)) || slot.name === "id");
+    same([sentIn(slot, call)].flat(), [row[field]]) &&
+    (slot.location === "path" || singular(plain(lastName(slot.at))).endsWith(plain(field)) || slot.name === "id");
   const { slots } = endpoint;
   const ownId = slots.find(({ name }) => name === "id");
   for (const field of keyNames(row)) {
-    const slot = (ownId ? [ownId] : slots).find((one) => namesRow(one, field));
+    // A page that sends the whole record back names it in the path too.
+    const inPath = slots.filter(({ location }) => location === "path").slice(-1);
+    const slot = (
+      ownId ? [...(ownId.location === "path" || !namesRow(ownId, field) ? [] : inPath), ownId] : slots
+    ).find((one) => namesRow(one, field));
     if (slot) return { field, slot };
   }
   return undefined;

@@ -1,10 +1,8 @@
-import { isRecord } from "../../expressions/index.ts";
-import { isFieldName, plain, variableName } from "../../skills/names.ts";
+import { isRecord, isReservedName } from "../../expressions/index.ts";
+import { claim, isFieldName, plain, variableName } from "../../skills/names.ts";
 import type { Call } from "../calls/call.ts";
-import type { Endpoint } from "../endpoints/endpoint.ts";
-import { type Slot, sentIn } from "../endpoints/slots.ts";
 import { type Fields, isScalar } from "../values.ts";
-import { expression, type Inputs } from "./inputs.ts";
+import { type Slot, sentIn } from "./slots.ts";
 
 /** One condition of a list: a plain filter, or a value inside one that the site takes as an object. */
 export interface Condition {
@@ -21,7 +19,7 @@ const EACH = "[]";
 const PLAIN_OPERATOR = /^(eq|equals?|is|in|contains|i?like)$/;
 const OTHER_OPERATOR = /^(n?eq?|noteq|notin|nin|[gl]te?|before|after|between|start|end|from|to|min|max|isnull)$/;
 
-export function conditionsOf({ slots }: Endpoint, call: Call): Condition[] {
+export function conditionsOf({ slots }: { slots: Slot[] }, call: Call): Condition[] {
   return slots
     .filter(({ role }) => role === "value")
     .flatMap((slot) => {
@@ -58,28 +56,35 @@ function nameOf(slot: Slot, at: string[]): string {
   return variableName(...names.slice(OTHER_OPERATOR.test(plain(names.at(-1) ?? "")) ? -2 : -1));
 }
 
-/** A list's arguments, with an input for each condition that the page used, so that nobody has to write a filter. */
-export function filterArguments(endpoint: Endpoint, first: Call, inputs: Inputs, except?: Condition): Fields {
-  const placeOf = ({ slot, at }: Condition): string => JSON.stringify([slot.name, at]);
-  const seen = [first, ...endpoint.calls].flatMap((call) => conditionsOf(endpoint, call));
-  const used = [...Map.groupBy(seen, placeOf).values()].flatMap((sightings) => sightings.slice(0, 1));
-  const args = endpoint.slots
-    .filter(({ role }) => role === "value")
-    .flatMap((slot) => {
-      const all = used.filter((condition) => condition.slot === slot);
-      const own = all.filter((condition) => !except || placeOf(condition) !== placeOf(except));
-      if (all.length > 0 && own.length === 0) return [];
-      if (own.length === 0 || own.some(({ at }) => at.length === 0)) {
-        const value = [first, ...endpoint.calls].map((call) => sentIn(slot, call)).find((one) => one !== undefined);
-        return [[slot.name, inputs.forSlot(slot, value, endpoint.id)]];
-      }
-      const parts = own.map(({ at, name, value }) => ({
-        at,
-        variable: inputs.variableFor({ name, required: slot.required }, value, endpoint.id),
-      }));
-      return [[slot.name, expression(objectOf(parts))]];
-    });
-  return Object.fromEntries(args);
+/** Gives each condition inside a list's filter a parameter of its own, so that nobody has to write the site's object. */
+export function splitFilters(slots: Slot[], calls: Call[]): void {
+  const taken = new Set(slots.map(({ name }) => name));
+  const seen = calls.flatMap((call) => (call.effect === "write" ? [] : conditionsOf({ slots }, call)));
+  for (const [slot, conditions] of Map.groupBy(seen, (condition) => condition.slot)) {
+    if (conditions.some(({ at }) => at.length === 0)) continue;
+    const distinct = new Map(conditions.map(({ at, name }) => [JSON.stringify(at), { at, name }]));
+    slot.parts = [...distinct.values()].map(({ at, name }) => ({
+      at,
+      name: claim(taken, isReservedName(name) ? `${name}By` : name),
+    }));
+  }
+}
+
+/** The arguments that would give a slot the value that it had in a call. */
+export function argumentsIn(slot: Slot, call: Call): Fields {
+  const sent = sentIn(slot, call);
+  if (!slot.parts) return sent === undefined ? {} : { [slot.name]: sent };
+  const conditions = conditionsOf({ slots: [slot] }, call);
+  return Object.fromEntries(
+    slot.parts.flatMap(({ at, name }) =>
+      conditions.filter((one) => Bun.deepEquals(one.at, at)).map(({ value }) => [name, value]),
+    ),
+  );
+}
+
+/** The expression that gives a slot's value in a skill's body. */
+export function templateOf({ name, parts }: Slot): string {
+  return `{% ${parts ? objectOf(parts.map(({ at, name: part }) => ({ at, variable: `$${part}` }))) : `$${name}`} %}`;
 }
 
 interface Part {
@@ -87,7 +92,7 @@ interface Part {
   variable: string;
 }
 
-/** Builds the object again, without the branches whose inputs were not given. */
+/** Builds the object again, without the branches whose parameters were not given. */
 function objectOf(parts: Part[]): string {
   const leaf = parts.find(({ at }) => at.length === 0);
   if (leaf) return leaf.variable;

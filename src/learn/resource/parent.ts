@@ -1,6 +1,6 @@
 import { plain, singular, wordsOf } from "../../skills/names.ts";
+import { type Condition, conditionsOf } from "../endpoints/conditions.ts";
 import { isScalar, same } from "../values.ts";
-import { type Condition, conditionsOf } from "./filters.ts";
 import { matchByName, matchedValue } from "./matching.ts";
 import type { Sighting } from "./pairing.ts";
 
