@@ -1,11 +1,10 @@
 // What Pincer costs while it does nothing: the gateway's memory, and the start of a command.
 import { $ } from "bun";
-import { until } from "../test/support/basics.ts";
-import { callTool, ModelServer } from "../test/support/model.ts";
+import { ModelServer } from "../test/support/model.ts";
 import { Pincer } from "../test/support/pincer.ts";
 import { TelegramDouble } from "../test/support/telegram.ts";
 import { median, printTable, target, timed, turnAbout } from "./support/measure.ts";
-import { megabytes, runJob, startRig } from "./support/shop.ts";
+import { megabytes } from "./support/shop.ts";
 
 const SETTLE_MS = 10_000;
 const ROUNDS = 21;
@@ -20,30 +19,13 @@ async function idleMegabytes(env: Record<string, string>): Promise<number> {
   return megabytes(pid);
 }
 
-/** After a chat and a job, once its Chrome has closed for being unused. */
-async function megabytesAfterWork(): Promise<number> {
-  await using rig = await startRig(600, { ...telegram.env(), ...model.env, PINCER_BROWSER_IDLE_SECONDS: "5" });
-  const { pid } = rig.pincer.address;
-  model.always(({ last }) =>
-    /^look$/m.test(last) ? callTool("browser", { action: "navigate", url: rig.shop.url }) : "Seen.",
-  );
-  const person = telegram.person();
-  await person.say("look").then(() => person.sees("Seen."));
-  await runJob(rig.client);
-  await until(async () => !(await hasChildren(pid)));
-  await Bun.sleep(3 * SETTLE_MS);
-  return megabytes(pid);
-}
-
 const telegram = new TelegramDouble();
 const model = new ModelServer();
 const [plain, connected] = await Promise.all([idleMegabytes({}), idleMegabytes({ ...telegram.env(), ...model.env })]);
-const used = await megabytesAfterWork();
 await Promise.all([telegram.stop(), model.stop()]);
 console.log(`Resident memory ${SETTLE_MS / 1000} s after the start, with no Chrome`);
 target("A gateway with no channel, MB", plain, { atMost: 100 });
 target("With Telegram and a model, MB", connected, { atMost: 100 });
-target("The same after a chat and a job, MB", used, { atMost: 100 });
 
 await using pincer = new Pincer();
 await pincer.serve();

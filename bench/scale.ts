@@ -1,9 +1,10 @@
-// Plan, run, report and undo from Telegram, at two sizes, while someone else keeps asking for /status.
+// Plan, run, report and undo from Telegram, in batches and at two sizes, while someone else keeps asking for /status.
 import { until } from "../test/support/basics.ts";
 import type { Person, Shown } from "../test/support/platform.ts";
 import { TelegramDouble } from "../test/support/telegram.ts";
+import { LATENCY_MS } from "./support/contest.ts";
 import { printTable, target, timed } from "./support/measure.ts";
-import { megabytes, RECIPE, startRig, totalStock } from "./support/shop.ts";
+import { BATCHED, megabytes, startRig, totalStock } from "./support/shop.ts";
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10_000, 100_000];
 const PATIENCE_MS = 3_600_000;
@@ -24,8 +25,10 @@ async function measure(rows: number) {
   await using rig = await startRig(rows, { ...telegram.env(), PINCER_TURNS_PER_MINUTE: "1000" });
   const { shop, pincer } = rig;
   // The shop's own record of requests would grow with the job.
-  shop.hook = (_, next) => {
+  shop.hook = async (_, next) => {
     shop.requests.length = 0;
+    shop.writes.length = 0;
+    await Bun.sleep(LATENCY_MS);
     return next();
   };
   const owner = telegram.person();
@@ -36,7 +39,7 @@ async function measure(rows: number) {
   const answering = slowestAnswer(telegram.person(telegram.users.colleague), done.signal);
 
   const before = totalStock(shop);
-  const plan = await step(() => owner.say(`/run ${RECIPE.id}`), hasButton("Approve"));
+  const plan = await step(() => owner.say(`/run ${BATCHED.id}`), hasButton("Approve"));
   const run = await step(() => owner.tap("Approve"), hasButton("Undo"));
   if (totalStock(shop) - before !== 10 * rows) throw new Error("The job did not change every row once.");
   const undo = await step(

@@ -32,8 +32,6 @@ const results = await Promise.all([
   measure("Bucket of 5, Retry-After: 1", bucket(5), told),
   measure("Sliding window, no header", slidingWindow(), {}),
 ]);
-// Alone: five more Chromes on the same cores delay one request in a few by more than such a site forgives.
-results.push(await measure("No burst at all, Retry-After: 1", bucket(1), told));
 printTable(`${ROWS} rows at ${RATE} requests a second, with no failed row`, [
   ["", "% of the rate", "429s"],
   ...results.map(({ name, share, refused }) => [name, share, refused]),

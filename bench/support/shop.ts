@@ -19,6 +19,15 @@ export const RECIPE = {
   concurrency: 5,
 };
 
+/** The same, with 100 rows in a request. */
+export const BATCHED = {
+  ...RECIPE,
+  id: "restock_batched",
+  read: { skill: "shop_get_products", batch: { param: "ids", size: 100, item: "{% id %}" } },
+  action: { skill: "shop_update_products", batch: { param: "products", size: 100, item: RECIPE.action.args } },
+  concurrency: 3,
+};
+
 export interface Rig extends AsyncDisposable {
   shop: TestShop;
   pincer: Pincer;
@@ -31,7 +40,7 @@ export async function startRig(products: number, env: Record<string, string> = {
   const pincer = new Pincer(env);
   await pincer.serve();
   await pincer.use(shop);
-  await pincer.json("recipes", "import", pincer.file("recipe.json", RECIPE));
+  for (const recipe of [RECIPE, BATCHED]) await pincer.json("recipes", "import", pincer.file("recipe.json", recipe));
   const stop = async (): Promise<void> => {
     await pincer[Symbol.asyncDispose]();
     await shop.stop();
@@ -39,9 +48,16 @@ export async function startRig(products: number, env: Record<string, string> = {
   return { shop, pincer, client: await pincer.client(), [Symbol.asyncDispose]: stop };
 }
 
+/** Makes the shop one whose replies cannot be trusted, so that each write is followed by a read. */
+export async function withoutStoredReplies({ shop, pincer }: Rig): Promise<void> {
+  const toolkit = await shop.toolkit();
+  for (const { response } of toolkit.skills) delete response.stored;
+  await pincer.json("skills", "import", pincer.file("toolkit.json", toolkit));
+}
+
 /** Plans, approves and waits for the report, with its screenshot. */
-export async function runJob(client: Client): Promise<void> {
-  const { id } = await client.call("jobs.plan", { recipe: RECIPE.id });
+export async function runJob(client: Client, recipe: { id: string } = RECIPE, concurrency?: number): Promise<void> {
+  const { id } = await client.call("jobs.plan", { recipe: recipe.id, concurrency });
   let job = await client.call("jobs.approve", { id });
   while (!job.settled) job = await client.call("jobs.watch", { id });
   if (!job.wentWell) throw new Error(job.text);

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { DAY, MINUTE, SECOND, systemClock } from "../clock.ts";
+import { DAY, MINUTE, SECOND } from "../clock.ts";
 import { removeFilesBefore } from "../config/files.ts";
 import type { Lifetime } from "./lifetime.ts";
 import type { Parts } from "./parts.ts";
@@ -7,7 +7,6 @@ import type { Parts } from "./parts.ts";
 const SWEEP_EVERY = 10 * MINUTE;
 const FILES_KEPT = 7 * DAY;
 const IDLE_WITHOUT_BROWSER = 30 * SECOND;
-const WORTH_RETURNING = 5 * 2 ** 20;
 
 /** Clears what has aged, until the gateway stops. Journals stay. */
 export async function keepHouse(parts: Parts, { signal }: Lifetime): Promise<void> {
@@ -36,21 +35,6 @@ export async function leaveWhenIdle(parts: Parts, lifetime: Lifetime): Promise<v
     const limit = inUse ? withBrowser : Math.min(withBrowser, IDLE_WITHOUT_BROWSER);
     if (lifetime.unusedMs >= limit || !existsSync(home.root)) lifetime.stop();
     await clock.sleep(SECOND, lifetime.signal).catch(() => {});
-  }
-}
-
-/** Once the work is over and the browser closed, gives back the memory that they took, compiled code included. */
-export async function returnMemoryAtRest(parts: Parts, { signal }: Lifetime): Promise<void> {
-  const pause = (): Promise<void> => systemClock.sleep(5 * SECOND, signal).catch(() => {});
-  for (let resting = process.memoryUsage.rss(), quietLooks = 0; !signal.aborted; await pause()) {
-    quietLooks = isBusy(parts) || hasBrowser(parts) ? 0 : quietLooks + 1;
-    if (quietLooks < 3 || process.memoryUsage.rss() < resting + WORTH_RETURNING) continue;
-    // Code is dropped once the engine is idle, and pages go back to the system a moment after a collection.
-    for (const step of [Bun.shrink, () => Bun.gc(true)]) {
-      step();
-      await pause();
-    }
-    resting = process.memoryUsage.rss();
   }
 }
 

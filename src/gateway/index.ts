@@ -11,7 +11,7 @@ import { messageOf, PincerError } from "../errors.ts";
 import { settingDigests, writeAddress } from "./address.ts";
 import { removeForeignLog, takeUpBackup } from "./backup.ts";
 import { resumeOnBrowserReturn } from "./browser-return.ts";
-import { keepHouse, leaveWhenIdle, returnMemoryAtRest } from "./housekeeping.ts";
+import { keepHouse, leaveWhenIdle } from "./housekeeping.ts";
 import { Lifetime } from "./lifetime.ts";
 import { Listener } from "./listener.ts";
 import { takeLock } from "./lock.ts";
@@ -108,7 +108,6 @@ function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStac
   chat.start();
   void keepHouse(parts, lifetime);
   if (lifetime.passive) return void leaveWhenIdle(parts, lifetime);
-  void returnMemoryAtRest(parts, lifetime);
   resumeOnBrowserReturn(parts, lifetime.signal);
   resumeAfterOutage(parts, lifetime.signal);
   jobs.start();
