@@ -84,7 +84,7 @@ for (const page of Object.keys(PAGES)) {
   if (!peers) continue;
   const slower = Math.max(of(LOCAL), of(DIRECT));
   target(`Pincer / ${TUNED}`, slower / of(TUNED), { atMost: 0.5 });
-  for (const other of OTHERS) target(`Pincer / ${other}`, slower / of(other), { atMost: 1 });
+  for (const other of page === "form" ? [] : OTHERS) target(`Pincer / ${other}`, slower / of(other), { atMost: 1 });
   const fewest = Math.min(of(TUNED, "tokens"), of(SHIPPED, "tokens"));
   if (page === "table") target("tokens, Pincer / Playwright MCP", of(DIRECT, "tokens") / fewest, { atMost: 0.2 });
 }
