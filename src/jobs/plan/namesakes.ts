@@ -54,7 +54,7 @@ export class Namesakes {
       return { name: first.name.split(".")[0] ?? "", path: [last], values: columns.flat(), columns };
     }
     const nested = this.#fields.filter(
-      (field) => !field.inList && (field.path.join("") === last || endsWith(field.path, path)),
+      (field) => !field.inList && (field.path.join("") === last || field.path.at(-1) === last),
     );
     return nested[0] && { ...nested[0], values: nested.flatMap(({ values }) => values) };
   }

@@ -48,6 +48,8 @@ interface Argument {
  */
 export class RequestCheck {
   readonly #tallies = new Map<string, Tally>();
+  /** The arguments that only name the field that they are named after. No later row can make them anything else. */
+  readonly #alwaysPlain = new Set<string>();
   readonly #also = new Map<string, { same: unknown }>();
 
   /** An undo `refuses` no recipe, but skips a row whose request would change another field again. */
@@ -60,6 +62,8 @@ export class RequestCheck {
   async inspect(row: PlannedRow, step: Step, request: Rendered, changed: string[]): Promise<Values | undefined> {
     const { change } = this;
     const leaves = leavesOf(request.args);
+    const isSettled = (name: string): boolean => !this.options.refuses || this.#tallies.get(name)?.followed === true;
+    if (leaves.keys().every((place) => this.#alwaysPlain.has(place)) && changed.every(isSettled)) return undefined;
     const without = new Map<string, Map<string, unknown>>();
     for (const name of changed) {
       const values = { ...row.after, [name]: row.before[name] };
@@ -73,6 +77,11 @@ export class RequestCheck {
       return { place, value, follows, template: source && `{%${source}%}`, namesake: namesakes.of(place) };
     });
     const extra = all.filter((argument) => !this.#isPlain(argument, row));
+    for (const argument of all) {
+      if (!extra.includes(argument) && request.sources.has(argument.place) && namesItsField(argument)) {
+        this.#alwaysPlain.add(argument.place);
+      }
+    }
     for (const argument of extra) this.#checkNamesake(argument, row, step, changed);
     for (const [name, others] of this.options.refuses ? without : []) {
       this.#tally(name, row, extra, others, !Bun.deepEquals(others, leaves));
@@ -173,6 +182,11 @@ export class RequestCheck {
     const also = Array.from(this.#also, ([name, { same }]) => ({ name, same }));
     return { unsent: unsent.map(([name]) => name), fixedDifference, also };
   }
+}
+
+function namesItsField({ template = "", namesake }: Argument): boolean {
+  const source = template.slice(2, -2).trim();
+  return /^[\w.]+$/.test(source) && pathOf(source).join() === namesake?.path.join();
 }
 
 /** Whether an argument is what the row holds: as it is, as one of its parts, or as a list of them. */

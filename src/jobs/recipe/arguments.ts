@@ -16,6 +16,7 @@ export interface Rendered {
 
 /** Stands for an argument that only sends fields that the job leaves alone. */
 const LEFT_ALONE = Symbol("left alone");
+const NEW_VALUE = /^\s*\$new\.(\w+)\s*$/;
 
 /** A call's arguments as one template, with the batch's item in its place. */
 export function templateOf({ args, batch }: Pick<RowCall, "args" | "batch">): Values {
@@ -35,6 +36,8 @@ export async function renderArguments(
   let evaluated = 0;
 
   const expression = async (source: string, shape: Shape | undefined, place: string): Promise<unknown> => {
+    const [, field] = (changed && NEW_VALUE.exec(source)) ?? [];
+    if (field !== undefined && !changed?.includes(field)) return LEFT_ALONE;
     const value = await evaluate(source, context, variables);
     sources.set(place, source);
     evaluated++;

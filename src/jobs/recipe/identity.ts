@@ -1,4 +1,4 @@
-import { mask } from "../../config/mask.ts";
+import { maskField } from "../../config/mask.ts";
 import { isRecord } from "../../expressions/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
@@ -13,20 +13,18 @@ const CHANGING = /etag|version|revision|updated|modified|url|link|href|status|st
 
 /** The texts that tell a record from another store's with the same id: its names, or else its first other texts. */
 export function marksOf({ recipe }: Change, record: unknown): Values {
-  const texts = Object.entries(isRecord(record) ? mask(record) : {}).filter(
+  const texts = Object.entries(isRecord(record) ? record : {}).filter(
     ([name, value]) =>
-      typeof value === "string" &&
-      value !== "" &&
-      value.length <= LONGEST_MARK &&
-      value === (record as Values)[name] &&
-      !CHANGING.test(name) &&
-      !/^\d{4}-\d\d-\d\d/.test(value),
+      typeof value === "string" && value !== "" && value.length <= LONGEST_MARK && !CHANGING.test(name),
   );
-  const names = texts.filter(([name]) => NAMING.test(name));
+  const isMark = ([name, value]: [string, unknown]): boolean =>
+    !/^\d{4}-\d\d-\d\d/.test(String(value)) && maskField(name, value) === value;
+  const names = texts.filter(([name]) => NAMING.test(name)).filter(isMark);
+  if (names.length > 0) return Object.fromEntries(names.slice(0, MOST_MARKS));
   // What the write carries over is expected to change meanwhile.
   const carried = JSON.stringify(recipe.action ? templateOf(recipe.action) : "");
   const others = texts.filter(([name, value]) => numberOf(value) === undefined && !carried.includes(name));
-  return Object.fromEntries((names.length > 0 ? names : others).slice(0, MOST_MARKS));
+  return Object.fromEntries(others.filter(isMark).slice(0, MOST_MARKS));
 }
 
 /**
@@ -36,6 +34,8 @@ export function marksOf({ recipe }: Change, record: unknown): Values {
 export async function otherName(change: Change, row: PlannedRow, fresh: unknown): Promise<string | undefined> {
   const { basis } = row;
   if (!isRecord(basis.record) || !isRecord(fresh)) return undefined;
+  const { record } = basis;
+  if (Object.keys(record).every((name) => name in row.after || record[name] === fresh[name])) return undefined;
   const own = row.op === "delete" ? {} : row.after;
   const then = change.withPossibleValues(basis.record, own);
   const now = change.withPossibleValues({ ...basis.record, ...fresh }, own);

@@ -13,9 +13,21 @@ export interface Step {
 
 type Stepped = Pick<Entry, "op" | "after" | "step">;
 
+/** A job's rows have few shapes, and each is asked about many times. */
+const stepsByShape = new WeakMap<Operation, Map<string, Step[]>>();
+
 /** A row's calls, in order. A new record is created, and then updated in the fields that no create writes. */
-export function stepsOf({ calls, resource }: Operation, { op, after }: Stepped): Step[] {
-  const left = new Set(Object.keys(after));
+export function stepsOf(operation: Operation, { op, after }: Stepped): Step[] {
+  const known = stepsByShape.get(operation) ?? new Map<string, Step[]>();
+  const names = Object.keys(after);
+  const shape = `${op}\n${names.join("\n")}`;
+  const steps = known.get(shape) ?? stepsToWrite(operation, op, names);
+  if (!known.has(shape)) stepsByShape.set(operation, known.set(shape, steps));
+  return steps;
+}
+
+function stepsToWrite({ calls, resource }: Operation, op: Stepped["op"], names: string[]): Step[] {
+  const left = new Set(names);
   const stepsFor = (effect: Effect): Step[] =>
     calls[effect].map((call, at) => {
       const fields = [...left].filter((name) => call.writes?.includes(name) ?? true);
