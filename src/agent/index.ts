@@ -5,12 +5,13 @@ import type { Settings } from "../config/settings.ts";
 import type { Db } from "../db/index.ts";
 import type { Browse, Caller, Toolbox } from "../tools/call.ts";
 import { Browsing } from "./browse.ts";
+import type { Preamble } from "./check.ts";
 import { History, type Usage } from "./history.ts";
 import { type Ask, type Message, Model } from "./model/index.ts";
 import { systemPrompt, today } from "./prompt.ts";
 import { Turn, type TurnEnd, type TurnInput, type TurnOptions } from "./turn.ts";
 
-export { checkModel, type Finding } from "./check.ts";
+export { checkModel, type Finding, type Preamble } from "./check.ts";
 export { recipeGuide, resourceLines } from "./prompt.ts";
 export type { AgentEvent } from "./turn.ts";
 
@@ -20,23 +21,27 @@ interface Parts {
   toolbox: Toolbox;
   clock: Clock;
   log: Log;
+  /** A person's own time zone. The gateway's by default. */
+  timezoneOf?: (person: string) => string;
 }
 
 /** The model loop. It emits events and knows no platform. A conversation's turns must not overlap. */
 export class Agent {
   /** Whether a model is configured. Without one, no request is ever made. */
   readonly available: boolean;
+  /** Whether a speech model is configured too. */
+  readonly listens: boolean;
   readonly #model: Model;
 
   constructor(private readonly parts: Parts) {
     this.#model = new Model(parts.settings.model, parts.clock, parts.log);
     this.available = this.#model.available;
+    this.listens = this.available && parts.settings.model.transcriptionModel !== undefined;
   }
 
   async turn(caller: Caller, input: TurnInput, options: TurnOptions): Promise<{ end: TurnEnd }> {
-    const { settings, toolbox, clock } = this.parts;
+    const { settings, toolbox } = this.parts;
     this.#model.require();
-    const { timezone } = settings;
     const { commandPrefix = "/" } = options;
     const spelling = commandPrefix === "/" ? "" : `\nWrite a chat command such as /stop as "${commandPrefix}stop".`;
     const turn = new Turn({
@@ -46,8 +51,7 @@ export class Agent {
       history: this.#history(caller.conversation),
       ask: this.#askFor(caller),
       model: this.#model.name,
-      prompt: () =>
-        systemPrompt({ ...toolbox.surroundings(caller), now: clock.now(), timezone, role: caller.role }) + spelling,
+      prompt: () => this.#prompt(caller) + spelling,
       maxSteps: settings.model.maxSteps,
     });
     return { end: await turn.run(input) };
@@ -68,6 +72,15 @@ export class Agent {
     return (await this.#askFor(caller)(messages, [], { signal })).text;
   }
 
+  transcribe(recording: File, signal: AbortSignal): Promise<string> {
+    return this.#model.transcribe(this.parts.settings.model.transcriptionModel ?? "", recording, signal);
+  }
+
+  /** The prompt and tools that this caller's next turn would send. */
+  preamble(caller: Caller): Preamble {
+    return { prompt: this.#prompt(caller), tools: this.parts.toolbox.specs(caller) };
+  }
+
   /** Tells the model something at its next request, also in the middle of a turn. */
   note(conversation: string, text: string): void {
     if (text.trim()) this.#history(conversation).append({ kind: "said", text: mask(text) });
@@ -80,6 +93,12 @@ export class Agent {
 
   usage(conversation: string): Usage {
     return this.#history(conversation).usage();
+  }
+
+  #prompt(caller: Caller): string {
+    const { toolbox, clock, settings, timezoneOf } = this.parts;
+    const timezone = timezoneOf?.(caller.person) ?? settings.timezone;
+    return systemPrompt({ ...toolbox.surroundings(caller), now: clock.now(), timezone, role: caller.role });
   }
 
   #history(conversation: string): History {

@@ -5,13 +5,15 @@ import type { Context } from "./parts.ts";
 import { readQuotes } from "./quotes.ts";
 import { describeFile, type ReceivedFile, receiveFiles } from "./received-files.ts";
 import { runTurn, showResult } from "./turn.ts";
+import { withVoiceAsText } from "./voice.ts";
 import type { Work } from "./work.ts";
 
 type MessageWork = Work & { kind: "message" };
 
 /** Answers a message that is no command: an API file is imported, and the rest goes to the model. */
-export async function answerMessage(context: Context, work: MessageWork): Promise<void> {
+export async function answerMessage(context: Context, said: MessageWork): Promise<void> {
   const { caller, agent, cards } = context;
+  const work = await withVoiceAsText(context, said);
   // Only the person's own words name a site for them.
   context.marks.beginTask(caller, work.text);
   // Quoted files come first, so that an attached one is the conversation's newest.

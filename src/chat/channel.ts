@@ -8,6 +8,8 @@ export interface IncomingFile {
   name: string;
   size?: number;
   image: boolean;
+  /** Recorded in the chat app, in place of typing. */
+  voice?: boolean;
 }
 
 export const isImageName = (name: string): boolean => /\.(png|jpe?g|webp)$/i.test(name);

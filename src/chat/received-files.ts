@@ -36,19 +36,22 @@ export async function receiveFiles(
   incoming: readonly IncomingFile[],
   { sent = true } = {},
 ): Promise<ReceivedFile[]> {
-  const { channels, caller, signal, home, files } = context;
-  const channel = channels.get(splitId(caller.conversation)[0]);
+  const { caller, home, files } = context;
   const received: ReceivedFile[] = [];
   for (const one of incoming) {
-    const bytes = (one.size ?? 0) > MAX_FILE_BYTES ? undefined : await channel?.download(one, signal);
-    if (!bytes || bytes.length > MAX_FILE_BYTES) {
-      throw new InputError(message("chat.fileTooLarge", { file: one.name }));
-    }
+    const bytes = await download(context, one);
     const file = saveFile(home, one.image ? "photo" : "document", one.name, bytes);
     files.add(caller.conversation, { ...file, sent });
     received.push(await classify(context, file, bytes));
   }
   return received;
+}
+
+export async function download({ channels, caller, signal }: Context, file: IncomingFile): Promise<Uint8Array> {
+  const channel = channels.get(splitId(caller.conversation)[0]);
+  const bytes = (file.size ?? 0) > MAX_FILE_BYTES ? undefined : await channel?.download(file, signal);
+  if (bytes && bytes.length <= MAX_FILE_BYTES) return bytes;
+  throw new InputError(message("chat.fileTooLarge", { file: file.name }));
 }
 
 async function classify(

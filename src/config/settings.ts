@@ -70,7 +70,22 @@ const schema = z.strictObject({
       apiKey: text.optional(),
       baseUrl: baseAddress.optional(),
       name: text.optional(),
-      provider: z.enum(["openai", "deepseek", "gemini", "openrouter", "ollama", "llamacpp", "other"]).optional(),
+      provider: z
+        .enum([
+          "openai",
+          "azure",
+          "anthropic",
+          "dashscope",
+          "deepseek",
+          "gemini",
+          "openrouter",
+          "ollama",
+          "llamacpp",
+          "other",
+        ])
+        .optional(),
+      api: z.enum(["chat", "responses"]).optional(),
+      transcriptionModel: text.optional(),
       vision: flag.optional(),
       maxSteps: whole(1, 200).default(25),
     })

@@ -21,6 +21,8 @@ export const VARIABLES = {
   OPENAI_BASE_URL: "model.baseUrl",
   OPENAI_MODEL: "model.name",
   PINCER_MODEL_PROVIDER: "model.provider",
+  PINCER_MODEL_API: "model.api",
+  PINCER_TRANSCRIPTION_MODEL: "model.transcriptionModel",
   PINCER_MODEL_VISION: "model.vision",
   PINCER_MAX_STEPS: "model.maxSteps",
   TELEGRAM_BOT_TOKEN: "telegram.botToken",

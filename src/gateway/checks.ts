@@ -1,9 +1,10 @@
-import { checkModel, type Finding as ModelFinding } from "../agent/index.ts";
+import { checkModel, type Finding as ModelFinding, type Preamble } from "../agent/index.ts";
 import { checkSlack } from "../channels/slack/check.ts";
 import { checkTelegram } from "../channels/telegram/check.ts";
 import type { ChannelStatus } from "../chat/channel.ts";
 import { MINUTE, SECOND } from "../clock.ts";
 import type { Settings } from "../config/settings.ts";
+import { scratchHome } from "./scratch.ts";
 
 export interface Finding {
   id: string;
@@ -13,7 +14,8 @@ export interface Finding {
   text: string;
 }
 
-type Check = (settings: Settings) => Promise<Finding[]>;
+/** `preamble` is what the running gateway sends to its model. */
+type Check = (settings: Settings, preamble?: Preamble) => Promise<Finding[]>;
 
 // A local server may first have to load its model.
 const MODEL_PATIENCE = 3 * MINUTE;
@@ -24,13 +26,25 @@ export function findingOf(id: string, status: ChannelStatus): Finding {
   return status.ok ? { id, state: "ok", text: status.detail } : { id, state: "failed", text: status.problem };
 }
 
+/** What a new installation sends to its model, for a check that has no gateway to ask. */
+async function newHomePreamble(): Promise<Preamble> {
+  const [{ startGateway }, { cliCaller }] = await Promise.all([import("./index.ts"), import("./api/shared.ts")]);
+  using home = scratchHome();
+  const { parts, stop } = await startGateway({ env: home.env, passive: true });
+  try {
+    return parts.agent.preamble(cliCaller(parts, "default"));
+  } finally {
+    await stop();
+  }
+}
+
 /** Checks of the services that the settings name. What is not set up is never called. */
 export const serviceChecks = {
-  async model({ model }) {
+  async model({ model }, preamble?: Preamble) {
     if (!model.apiKey && !model.baseUrl) {
       return unset("model", "Commands and recipes work without one. Run pincer init, or set OPENAI_API_KEY.");
     }
-    return checkModel(model, AbortSignal.timeout(MODEL_PATIENCE)).then(
+    return checkModel(model, preamble ?? (await newHomePreamble()), AbortSignal.timeout(MODEL_PATIENCE)).then(
       (findings) => findings.map(({ subject, ...found }) => ({ id: subject, ...found })),
       () => [{ id: "model", state: "failed", text: "The model took over 3 minutes to answer. Check OPENAI_BASE_URL." }],
     );
@@ -59,6 +73,6 @@ export const serviceChecks = {
   },
 } satisfies Record<string, Check>;
 
-export async function checkServices(settings: Settings): Promise<Finding[]> {
-  return (await Promise.all(Object.values<Check>(serviceChecks).map((check) => check(settings)))).flat();
+export async function checkServices(settings: Settings, preamble?: Preamble): Promise<Finding[]> {
+  return (await Promise.all(Object.values<Check>(serviceChecks).map((check) => check(settings, preamble)))).flat();
 }

@@ -109,7 +109,11 @@ export function buildParts(basics: Basics): Parts {
     consult: async (...question) => (agent.available ? agent.consult(...question) : undefined),
   };
   const dispatcher = new Dispatcher(tools);
-  const agent: Agent = new Agent({ ...basics, toolbox: dispatcher });
+  const agent: Agent = new Agent({
+    ...basics,
+    toolbox: dispatcher,
+    timezoneOf: (person) => locales.of(person).timezone,
+  });
 
   const all = [new LocalChannel("terminal", false), new LocalChannel("web", true), ...basics.platforms];
   const inputs = {

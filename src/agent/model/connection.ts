@@ -5,9 +5,11 @@ import { redact } from "../../config/log.ts";
 import { messageOf, PincerError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { message } from "../../messages/index.ts";
+import type { Api } from "./dialect.ts";
 import { Draft } from "./draft.ts";
 import { type Failure, retryAfterOf } from "./failure.ts";
 import type { JsonObject } from "./json.ts";
+import { chunkOfEvent } from "./responses.ts";
 
 export interface StreamOptions {
   signal: AbortSignal;
@@ -22,6 +24,9 @@ interface Server {
   patienceMs: number;
 }
 
+const PATHS: Record<Api, string> = { chat: "/chat/completions", responses: "/responses" };
+/** Error codes that say more than the message beside them. */
+const TELLING_CODE = /^(insufficient_quota|context_length_exceeded|Arrearage|AllocationQuota\.FreeTierOnly)$/;
 const BROKEN_FINISHES = ["error", "insufficient_system_resource"];
 const LONGEST_REPLY = 500_000;
 /** The client holds an event until it is whole. A reply of the greatest length fits, however JSON spells it. */
@@ -36,24 +41,15 @@ export class Connection {
     private readonly clock: Clock,
   ) {}
 
-  async send(body: JsonObject, { signal, onText }: StreamOptions): Promise<Draft | Failure> {
-    const { url, apiKey, patienceMs } = this.server;
-    const { OpenAI, APIError } = await import("openai");
-    this.#client ??= new OpenAI({
-      baseURL: url,
-      // The client insists on a key; a null header keeps this one from being sent.
-      apiKey: apiKey ?? "none",
-      defaultHeaders: apiKey ? undefined : { Authorization: null },
-      maxRetries: 0,
-      logLevel: "off",
-    });
+  async send(api: Api, body: JsonObject, { signal, onText }: StreamOptions): Promise<Draft | Failure> {
+    const { patienceMs } = this.server;
     const draft = new Draft();
     let failure: Failure = { words: "the reply was cut off" };
     let chunks = 0;
     let unparsedBytes = 0;
     const isEndless = (): boolean =>
       Math.max(draft.size, chunks) > LONGEST_REPLY || unparsedBytes > LARGEST_EVENT_BYTES;
-    const client = this.#client.withOptions({
+    const client = (await this.#open()).withOptions({
       fetch: meteredFetch((bytes) => {
         unparsedBytes += bytes;
         return unparsedBytes <= LARGEST_EVENT_BYTES;
@@ -62,32 +58,63 @@ export class Connection {
     using silence = watchSilence(this.clock, patienceMs);
     try {
       const options = { body, stream: true, signal: AbortSignal.any([signal, silence.signal]) };
-      for await (const chunk of await client.post<AsyncIterable<unknown>>("/chat/completions", options)) {
+      for await (const chunk of await client.post<AsyncIterable<unknown>>(PATHS[api], options)) {
         silence.break();
         const before = draft.text;
-        draft.add(chunk);
+        draft.add(api === "responses" ? chunkOfEvent(chunk) : chunk);
         chunks++;
         unparsedBytes = 0;
         if (isEndless()) break;
         if (draft.text !== before) onText?.(draft.text);
       }
     } catch (error) {
-      failure = { words: messageOf(error) };
-      if (error instanceof APIError) {
-        const words = [wordsOf(error.error) ?? error.message, error.code === "insufficient_quota" ? error.code : ""];
-        failure = {
-          status: error.status,
-          words: words.join(" "),
-          retryAfterMs: retryAfterOf(error.headers, this.clock.now()),
-        };
-      }
+      failure = await this.#failureOf(error);
     }
     signal.throwIfAborted();
     // Asking again would only pay for the same reply again.
     if (isEndless()) throw new PincerError(message("model.endless", { characters: LONGEST_REPLY }));
     if (draft.finish && !BROKEN_FINISHES.includes(draft.finish)) return draft;
     if (silence.signal.aborted) return { words: `silent for ${patienceMs / SECOND} s` };
-    return { ...failure, words: redact(failure.words, apiKey ? [apiKey] : []) };
+    return failure;
+  }
+
+  async transcribe(model: string, file: File, signal: AbortSignal): Promise<string | Failure> {
+    try {
+      const { audio } = await this.#open();
+      const options = { signal, timeout: this.server.patienceMs };
+      const { text } = await audio.transcriptions.create({ model, file }, options);
+      return typeof text === "string" ? text : { status: 200, words: "the answer holds no text" };
+    } catch (error) {
+      signal.throwIfAborted();
+      return this.#failureOf(error);
+    }
+  }
+
+  async #open(): Promise<OpenAI> {
+    const { url, apiKey } = this.server;
+    const { OpenAI } = await import("openai");
+    this.#client ??= new OpenAI({
+      baseURL: url,
+      // The client insists on a key; a null header keeps this one from being sent.
+      apiKey: apiKey ?? "none",
+      defaultHeaders: apiKey ? undefined : { Authorization: null },
+      maxRetries: 0,
+      logLevel: "off",
+    });
+    return this.#client;
+  }
+
+  async #failureOf(error: unknown): Promise<Failure> {
+    const { APIError } = await import("openai");
+    const secrets = this.server.apiKey ? [this.server.apiKey] : [];
+    if (!(error instanceof APIError)) return { words: redact(messageOf(error), secrets) };
+    const code = TELLING_CODE.test(String(error.code)) ? error.code : "";
+    const body = `${JSON.stringify(error.error)} ${error.message}`;
+    return {
+      status: error.status,
+      words: redact(`${wordsOf(error.error) ?? error.message} ${code}`, secrets),
+      retryAfterMs: retryAfterOf(error.headers, body, this.clock.now()),
+    };
   }
 }
 

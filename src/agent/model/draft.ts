@@ -17,6 +17,7 @@ const chunkSchema = z.object({
       }),
     )
     .nullish(),
+  system_fingerprint: z.unknown().optional(),
   usage: z.object({ prompt_tokens: z.number().catch(0), completion_tokens: z.number().catch(0) }).nullish(),
 });
 
@@ -40,6 +41,8 @@ export class Draft {
   /** Without it, the stream was cut. */
   finish: string | undefined;
   usage = { input: 0, output: 0 };
+  /** How the server names its own build. */
+  fingerprint: unknown;
 
   get text(): string {
     const text = this.fields.content || this.fields.refusal;
@@ -52,7 +55,8 @@ export class Draft {
   }
 
   add(chunk: unknown): void {
-    const { choices, usage } = chunkSchema.parse(chunk);
+    const { choices, usage, system_fingerprint } = chunkSchema.parse(chunk);
+    this.fingerprint ??= system_fingerprint;
     if (usage) this.usage = { input: usage.prompt_tokens, output: usage.completion_tokens };
     const { tool_calls: calls, ...fields } = choices?.[0]?.delta ?? {};
     this.fields = merge(this.fields, fields);

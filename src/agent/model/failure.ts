@@ -1,7 +1,7 @@
 import { SECOND } from "../../clock.ts";
 import { PincerError } from "../../errors.ts";
-import { message } from "../../messages/index.ts";
-import type { Provider } from "./providers.ts";
+import { message, type Text } from "../../messages/index.ts";
+import { PROVIDERS, type Provider } from "./providers.ts";
 
 /** What went wrong with one request. With no status, the network or the stream failed. */
 export interface Failure {
@@ -10,17 +10,22 @@ export interface Failure {
   retryAfterMs?: number;
 }
 
-type Kind = "key" | "credit" | "overflow" | "blind" | "tools" | "missing" | "busy" | "down" | "refused";
+type Kind = "key" | "credit" | "overflow" | "blind" | "api" | "tools" | "missing" | "busy" | "down" | "refused";
+export type Wording = [Kind, RegExp];
 
 /** The request does not fit the model's context. */
 export class OverflowError extends PincerError {}
 
+export const NEEDS_RESPONSES =
+  /(use|only supported in) \/?v1\/responses|reasoning_effort.*(not support|supported values)/i;
+
 // Servers disagree on statuses (a 500 for a picture, a 400 for a key), so their words come first.
-const WORDS: [Kind, RegExp][] = [
+const COMMON_WORDINGS: Wording[] = [
   ["key", /(incorrect|invalid|valid) api.?key|api.?key (not valid|expired)/i],
   ["credit", /insufficient.(quota|balance|credits)/i],
   ["overflow", /context.(length|size|window)|input token count.*exceeds|prompt (is )?too long/i],
   ["blind", /image.input|image_url.*(supported|expected)|support (image|vision|multimodal)|not a multimodal/i],
+  ["api", NEEDS_RESPONSES],
   ["tools", /not support tools|support tool use|--jinja|tool.call.parser/i],
 ];
 
@@ -33,53 +38,62 @@ const STATUSES: Record<number, Kind> = {
   429: "busy",
 };
 
-export function kindOf({ status, words }: Failure): Kind {
-  const named = WORDS.find(([, pattern]) => pattern.test(words))?.[0];
+/** The provider's own wordings decide first. The others' count too, as a proxy passes them on. */
+export function kindOf({ status, words }: Failure, provider: Provider): Kind {
+  const others = Object.values(PROVIDERS).flatMap(({ wordings = [] }) => wordings);
+  const named = [...(provider.wordings ?? []), ...COMMON_WORDINGS, ...others].find(([, one]) => one.test(words))?.[0];
   return named ?? (status === undefined || status >= 500 ? "down" : (STATUSES[status] ?? "refused"));
 }
 
-export function retryAfterOf(headers: Headers | undefined, now: number): number | undefined {
+/** How long the server asks to be left alone. Gemini says so only in the body. */
+export function retryAfterOf(headers: Headers | undefined, body: string, now: number): number | undefined {
+  // Gemini names a wait of seconds even where the quota is for the day.
+  if (/"quotaId":"\w*PerDay/.test(body)) return Infinity;
   const value = headers?.get("retry-after");
-  if (!value) return undefined;
-  const ms = Number.isNaN(Number(value)) ? Date.parse(value) - now : Number(value) * SECOND;
-  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+  const ms = value ? (Number.isNaN(Number(value)) ? Date.parse(value) - now : Number(value) * SECOND) : Number.NaN;
+  if (!Number.isNaN(ms)) return Math.max(0, ms);
+  const [, amount, unit] = /(?:(?:retry|try again) (?:in|after) |"retryDelay":")([\d.]+) ?(ms|s)/i.exec(body) ?? [];
+  return amount ? Math.ceil(Number(amount) * (unit === "ms" ? 1 : SECOND)) : undefined;
+}
+
+/** How many tokens of reply the balance still covers, where OpenRouter's refusal says so. */
+export function affordableTokens({ words }: Failure): number {
+  return Number(/can only afford (\d+)/.exec(words)?.[1] ?? 0);
 }
 
 const MOST_WORDS_SHOWN = 240;
 
+export function briefWords({ words }: Failure): string {
+  return words.replace(/\s+/g, " ").trim().slice(0, MOST_WORDS_SHOWN);
+}
+
 /** One line: what failed, the server's own words, and what to do. */
-export function errorOf(failure: Failure, server: { host: string; model: string; provider: Provider }): PincerError {
-  const { host, model, provider } = server;
-  const words = failure.words.replace(/\s+/g, " ").trim().slice(0, MOST_WORDS_SHOWN);
-  switch (kindOf(failure)) {
+export function errorOf(failure: Failure, server: { host: string; name: string; provider: Provider }): PincerError {
+  const { host, name: model, provider } = server;
+  const words = briefWords(failure);
+  switch (kindOf(failure, provider)) {
     case "key":
-      return new PincerError(`The model server at ${host} refused the key. Set OPENAI_API_KEY to a valid one.`);
+      return new PincerError(message("model.key", { host }));
     case "credit":
-      return new PincerError(
-        `The account at ${host} is out of credit (${words}). Top it up, or change OPENAI_API_KEY.`,
-      );
+      return new PincerError(message("model.credit", { host, words }));
     case "overflow":
-      return new OverflowError(
-        `The request is too long for ${model} (${words}). Ask for less, or give the model a larger context.`,
-      );
+      return new OverflowError(message("model.overflow", { model, words }));
+    case "api":
+      return new PincerError(message("model.needsResponses", { model, words }));
     case "tools":
-      return new PincerError(`${model} cannot call tools (${words}). ${toolsRemedy(provider)}`);
+      return new PincerError(message("model.noTools", { model, words, remedy: toolsRemedy(provider) }));
     case "missing":
-      return new PincerError(
-        `${host} does not serve ${model} at this address (${words}). Check OPENAI_MODEL and OPENAI_BASE_URL, which often ends in /v1.`,
-      );
+      return new PincerError(message("model.missing", { host, model, words }));
     case "busy":
-      return new PincerError(`The model server at ${host} is limiting requests (${words}). Try again later.`);
+      return new PincerError(message("model.busy", { host, words }));
     case "down":
-      return new PincerError(
-        `The model server at ${host} gave no whole answer (${words}). Try again, or check that it runs and that OPENAI_BASE_URL is right.`,
-      );
+      return new PincerError(message("model.down", { host, words }));
     case "blind":
     case "refused":
       return new PincerError(message("chat.modelRefused", { host, words }));
   }
 }
 
-export function toolsRemedy(provider: Provider): string {
-  return provider.toolsRemedy ?? "Set OPENAI_MODEL to a model that supports tools.";
+export function toolsRemedy(provider: Provider): Text {
+  return provider.toolsRemedy ?? message("model.toolsElsewhere");
 }

@@ -2,7 +2,7 @@ import { isRecord } from "../../expressions/index.ts";
 import type { ToolSpec } from "../../tools/call.ts";
 import type { Draft, DraftCall } from "./draft.ts";
 import { type JsonObject, parseJson } from "./json.ts";
-import { reviveArguments } from "./schemas.ts";
+import { reviveArguments, withOwnNames } from "./schemas.ts";
 
 export interface AssistantMessage extends JsonObject {
   role: "assistant";
@@ -39,10 +39,12 @@ export function replyOf(draft: Draft, tools: ToolSpec[]): Reply {
   }));
   const calls = drafts.map((call) => {
     const schema = tools.find(({ name }) => name === call.name)?.parameters;
-    const args = reviveArguments(parseJson(call.json), schema);
+    const args = reviveArguments(withOwnNames(parseJson(call.json), schema), schema);
     return { id: call.id, name: call.name, args, problem: problemOf(call, args, truncated) };
   });
-  const message: AssistantMessage = { ...draft.fields, role: "assistant", content: draft.text || null };
+  // Anthropic refuses a text that is only white space.
+  const content = draft.text.trim() ? draft.text : null;
+  const message: AssistantMessage = { ...draft.fields, role: "assistant", content };
   if (drafts.length > 0) message.tool_calls = drafts.map(wireCall);
   return { text: draft.text, calls, message, truncated, usage: draft.usage };
 }

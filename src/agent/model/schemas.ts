@@ -3,20 +3,44 @@ import type { ToolSpec } from "../../tools/call.ts";
 import { type JsonObject, mapValues, parseJson } from "./json.ts";
 import type { Provider } from "./providers.ts";
 
-const PLAIN_KEYWORDS = ["description", "required", "minimum", "maximum", "minLength", "maxLength", "pattern"];
+const PLAIN_KEYWORDS = ["type", "description", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
+const PLAIN_NAME = /^[\w.-]{1,64}$/;
+/** llama.cpp spells out each repetition in its grammar, and refuses more than this many. */
+const MOST_REPETITIONS = 1999;
 
-export function wireTool({ name, description, parameters }: ToolSpec, provider: Provider): JsonObject {
-  const { $schema: _, ...schema } = parameters;
-  if (!provider.plainSchemas) {
-    return {
-      type: "function",
-      function: { name, description, parameters: hasProperties(schema) ? portable(schema) : schema },
-    };
-  }
+export function wireTool(
+  { name, description, parameters }: ToolSpec,
+  { plainSchemas = false, plainNames, noEmptyParameters }: Provider,
+): { type: "function"; function: JsonObject } {
+  const { $schema: _, ...schema } = plainNames ? withPlainNames(parameters) : parameters;
+  const empty = noEmptyParameters ? undefined : { type: "object", properties: {} };
   return {
     type: "function",
-    function: { name, description, ...(hasProperties(schema) && { parameters: plain(schema) }) },
+    function: { name, description, parameters: hasProperties(schema) ? portable(schema, plainSchemas) : empty },
   };
+}
+
+/** A stand-in for a parameter's name such as `filter[status]`. The hash keeps two names apart. */
+function plainName(name: string): string {
+  if (PLAIN_NAME.test(name)) return name;
+  return `${name.replace(/[^\w.-]+/g, "_").slice(0, 56)}_${Bun.hash.crc32(name).toString(36)}`;
+}
+
+function withPlainNames(schema: JsonObject): JsonObject {
+  const { properties, required } = schema;
+  const renamed = Object.entries(isRecord(properties) ? properties : {}).map(([name, one]) => [plainName(name), one]);
+  return {
+    ...schema,
+    properties: Object.fromEntries(renamed),
+    ...(Array.isArray(required) && { required: required.map(plainName) }),
+  };
+}
+
+/** Gives a call's arguments the names that the tool knows them by. */
+export function withOwnNames(args: unknown, schema: JsonObject | undefined): unknown {
+  if (!isRecord(args) || !isRecord(schema?.properties)) return args;
+  const own = new Map(Object.keys(schema.properties).map((name) => [plainName(name), name]));
+  return Object.fromEntries(Object.entries(args).map(([name, value]) => [own.get(name) ?? name, value]));
 }
 
 /** Turns JSON text back into a value wherever the schema wants a structure. Small models send such text unasked. */
@@ -49,67 +73,60 @@ function optionsOf(schema: JsonObject): JsonObject[] {
 
 /**
  * A schema that every server takes as it is meant. Gemini fills a bare object with `{}`, Vertex refuses anything beside
- * `anyOf`, llama.cpp fails on a list of types, and OpenAI refuses an array that does not say what it holds.
+ * `anyOf`, llama.cpp fails on a list of types, and OpenAI refuses an array that does not say what it holds. What is left
+ * out here is still checked when the call arrives. With `plain`, the schema keeps to the OpenAPI subset.
  */
-function portable(schema: unknown): JsonObject {
+function portable(schema: unknown, plain: boolean): JsonObject {
   const source = isRecord(schema) ? schema : {};
-  const options = optionsOf(source).flatMap(portableOptions);
-  const [first, ...others] = options.filter(
-    (option, at) =>
-      option.type !== "string" ||
-      options.findIndex(({ type }) => type === "string") === at ||
-      option.enum ||
-      option.const,
-  );
-  const description = [...new Set([source.description, first?.description])].filter(Boolean).join(" ");
-  const described = { ...first, ...(description && { description }) };
+  const all = optionsOf(source).flatMap((option) => portableOptions(option, plain));
+  const firstText = all.find((option) => option.type === "string" && !option.enum);
+  const isSpare = (option: JsonObject): boolean =>
+    (plain && option.type === "null") || (option.type === "string" && !option.enum && option !== firstText);
+  const [first = { type: "string" }, ...others] = all.filter((option) => !isSpare(option));
+  const own = String(first.description ?? "");
+  const shared = String(source.description ?? "");
+  const description = own.startsWith(shared) ? own : `${shared} ${own}`.trim();
+  const nullable = plain && all.some(({ type }) => type === "null");
+  const described = { ...first, ...(description && { description }), ...(nullable && { nullable }) };
   return others.length > 0 ? { anyOf: [described, ...others] } : described;
 }
 
-function portableOptions(option: JsonObject): JsonObject[] {
-  const { type, items, properties } = option;
-  const values = "const" in option ? [option.const] : option.enum;
-  if (!type && Array.isArray(values)) return [{ ...option, type: typeof values[0] === "number" ? "number" : "string" }];
-  if (!type)
-    return [
-      { type: "string", description: "(an object or list as JSON text)" },
-      { type: "number" },
-      { type: "boolean" },
-    ];
-  if (type === "array") return [{ ...option, items: portable(items) }];
-  if (type !== "object") return [option];
-  if (!isRecord(properties) || !hasProperties(option)) return [{ type: "string", description: "(JSON)" }];
-  return [{ ...option, properties: mapValues(properties, portable) }];
-}
-
-function plain(schema: unknown): JsonObject {
-  const source = isRecord(schema) ? schema : {};
-  const all = optionsOf(source);
-  const options = all.filter(({ type }) => type !== "null");
-  const shared = {
-    ...(typeof source.description === "string" && { description: source.description }),
-    ...(options.length < all.length && { nullable: true }),
-  };
-  // The subset cannot say "any object", so such a value travels as JSON text.
-  if (options.some((option) => !option.type || (option.type === "object" && !hasProperties(option)))) {
-    return {
-      ...shared,
-      type: "string",
-      description: `${shared.description ?? ""} (an object or list as JSON text)`.trim(),
-    };
+function portableOptions(option: JsonObject, plain: boolean): JsonObject[] {
+  const { items, properties, required, pattern } = option;
+  const given = "const" in option ? [option.const] : option.enum;
+  const values = Array.isArray(given) ? given.filter((value) => value !== null) : [];
+  const type = option.type ?? (values.length > 0 ? typeof values[0] : undefined);
+  if (type === "null") return [{ type }];
+  if (!type) {
+    const text = { type: "string", description: "(an object or list as JSON text)" };
+    return [text, { type: "number" }, { type: "boolean" }];
   }
-  const [only, ...others] = options.map(plainOption);
-  return others.length > 0 ? { ...shared, anyOf: [only, ...others] } : { type: "string", ...shared, ...only };
+  if (type === "object" && !hasProperties(option)) return [{ type: "string", description: "(JSON)" }];
+  const isEnum = values.length > 0 && (!plain || (type === "string" && values.every((one) => typeof one === type)));
+  const description = [
+    option.description,
+    // llama.cpp fails the whole request on most patterns.
+    pattern && `(matches ${pattern})`,
+    values.length > 0 && !isEnum && `(one of ${values.join(", ")})`,
+  ].filter(Boolean);
+  const own = isRecord(properties) ? properties : {};
+  return [
+    {
+      ...Object.fromEntries(Object.entries(option).filter(([key, value]) => isSent(key, value, plain))),
+      type,
+      ...(description.length > 0 && { description: description.join(" ") }),
+      ...(isEnum && { enum: values }),
+      ...(type === "array" && { items: portable(items, plain) }),
+      ...(type === "object" && { properties: mapValues(own, (child) => portable(child, plain)) }),
+      ...(type === "object" && Array.isArray(required) && { required: required.filter((name) => name in own) }),
+    },
+  ];
 }
 
-function plainOption(option: JsonObject): JsonObject {
-  const { type, items, properties } = option;
-  const values = "const" in option ? [option.const] : option.enum;
-  return {
-    ...Object.fromEntries(Object.entries(option).filter(([key]) => PLAIN_KEYWORDS.includes(key))),
-    type,
-    ...(type === "string" && Array.isArray(values) && { enum: values.filter((value) => typeof value === "string") }),
-    ...(type === "array" && { items: plain(items) }),
-    ...(type === "object" && isRecord(properties) && { properties: mapValues(properties, plain) }),
-  };
+function isSent(keyword: string, value: unknown, plain: boolean): boolean {
+  if (/^(min|max)(Length|Items)$/.test(keyword)) return Number(value) <= MOST_REPETITIONS;
+  if (/^(min|max)imum$/.test(keyword)) return Math.abs(Number(value)) < Number.MAX_SAFE_INTEGER;
+  if (PLAIN_KEYWORDS.includes(keyword)) return true;
+  if (keyword === "additionalProperties") return !plain && typeof value === "boolean";
+  return !plain && ["default", "format", "exclusiveMinimum", "exclusiveMaximum"].includes(keyword);
 }

@@ -13,6 +13,7 @@ const file = z.object({
   size: z.number().optional(),
   mimetype: optional,
   mode: optional,
+  subtype: optional,
   url_private: optional,
   url_private_download: optional,
 });
@@ -187,7 +188,14 @@ export function slashEvent(slash: Slash, commands: Inbox["commands"]): { event: 
   };
 }
 
-function fileOf({ id, name, size, mimetype, url_private, url_private_download }: z.output<typeof file>): IncomingFile {
+function fileOf(sent: z.output<typeof file>): IncomingFile {
+  const { id, name, size, mimetype, subtype, url_private, url_private_download } = sent;
   const image = /^image\/(png|jpeg|webp|gif)$/.test(mimetype ?? "");
-  return { id: url_private_download ?? url_private ?? id, name: name ?? "file", size, image };
+  return {
+    id: url_private_download ?? url_private ?? id,
+    name: name ?? "file",
+    size,
+    image,
+    ...(subtype === "slack_audio" && { voice: true }),
+  };
 }

@@ -143,6 +143,7 @@ function filesOf({ photo, document, voice, audio, video }: z.output<typeof conte
       name: sent.file_name ?? (document ? "file" : video ? "recording.mp4" : "recording.ogg"),
       size: sent.file_size,
       image,
+      ...(sent === voice && { voice: true }),
     },
   ];
 }

@@ -40,7 +40,7 @@ export const STEPS: Step[] = [
         when: (answers) => answers.OPENAI_BASE_URL || answers.OPENAI_API_KEY,
       },
     ],
-    companions: ["PINCER_MODEL_PROVIDER"],
+    companions: ["PINCER_MODEL_PROVIDER", "PINCER_MODEL_API"],
     check: serviceChecks.model,
   },
   {

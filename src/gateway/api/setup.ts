@@ -6,7 +6,7 @@ import { procedure } from "../../http/procedures.ts";
 import { counted } from "../../tools/wording/index.ts";
 import { checkServices, type Finding, findingOf } from "../checks.ts";
 import type { Parts } from "../parts.ts";
-import { profile } from "./shared.ts";
+import { cliCaller, profile } from "./shared.ts";
 
 const MB = 2 ** 20;
 const LITTLE_ROOM = 200 * MB;
@@ -15,7 +15,8 @@ export function setupProcedures(parts: Parts) {
   return {
     "setup.check": procedure(z.object({ profile }), async (asked): Promise<Finding[]> => {
       const { id } = parts.browsers.profiles.get(asked.profile);
-      const [browser, services] = await Promise.all([checkBrowser(parts, id), checkServices(parts.settings)]);
+      const preamble = parts.agent.preamble(cliCaller(parts, id));
+      const [browser, services] = await Promise.all([checkBrowser(parts, id), checkServices(parts.settings, preamble)]);
       const live = services.map((finding) => withConnection(parts, finding));
       return [browser, ...live, ...checkChat(parts), checkDatabase(parts)];
     }),

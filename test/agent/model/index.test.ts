@@ -1,9 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { checkModel } from "../../../src/agent/index.ts";
-import { providerOf } from "../../../src/agent/model/providers.ts";
-import { agentRigs } from "../../support/agent.ts";
+import { providerOf, urlOf } from "../../../src/agent/model/providers.ts";
+import { agentRigs, caller } from "../../support/agent.ts";
 import { never, until } from "../../support/basics.ts";
 import { callTool } from "../../support/model.ts";
+import { PROVIDERS } from "../../support/model-rules.ts";
 
 const rig = agentRigs();
 
@@ -11,16 +12,20 @@ const AWKWARD = {
   $schema: "https://json-schema.org/draft/2020-12/schema",
   type: "object",
   additionalProperties: false,
+  required: ["recipe", "gone"],
   properties: {
     recipe: { anyOf: [{ type: "string" }, { type: "object", additionalProperties: {} }] },
     list: { type: "array" },
     size: { type: ["number", "null"], enum: [1, 2], exclusiveMinimum: 0 },
     const: { type: "string", const: "x" },
-    text: { type: "string" },
+    text: { type: "string", pattern: "\\S", maxLength: 65_536 },
+    either: { type: ["object", "string"] },
+    id: { description: "An id", anyOf: [{ type: "string" }, { type: "integer" }, { type: "null" }] },
+    "filter[status]": { type: "string" },
   },
 };
 
-describe.each(["openai", "deepseek", "gemini", "openrouter", "ollama", "llamacpp"] as const)("%s", (provider) => {
+describe.each([...PROVIDERS])("%s", (provider) => {
   test("two calls run, and their message goes back in a form that the server takes", async () => {
     const { model, tools, calls, say } = rig({ provider });
     tools.specs = [
@@ -28,7 +33,7 @@ describe.each(["openai", "deepseek", "gemini", "openrouter", "ollama", "llamacpp
       { name: "list", description: "", parameters: { type: "object", properties: {} } },
     ];
     const args = { recipe: '{"set":{"a":1}}', text: '{"stays":"text"}' };
-    model.script({ calls: [{ name: "plan", args }, { name: "plan" }] }, "ok");
+    model.script({ text: "\n\n", calls: [{ name: "plan", args }, { name: "plan" }] }, "ok");
     await say("go");
     expect(calls.map((call) => call.args)).toEqual([{ ...args, recipe: { set: { a: 1 } } }, {}]);
     expect(model.refusals).toEqual([]);
@@ -45,7 +50,9 @@ describe.each(["openai", "deepseek", "gemini", "openrouter", "ollama", "llamacpp
   });
 
   test("an overflow is known by its words", async () => {
-    await expect(rig({ provider, contextTokens: 10 }).say("go")).rejects.toThrow("too long");
+    const { model, say } = rig({ provider, contextTokens: 100 });
+    model.always("ok");
+    await expect(say("go")).rejects.toThrow("too long");
   });
 });
 
@@ -151,16 +158,32 @@ test("a provider is known by its address", () => {
   const at = (baseUrl: string) => providerOf({ baseUrl, maxSteps: 1 });
   expect(at("https://generativelanguage.googleapis.com/v1beta/openai").plainSchemas).toBe(true);
   expect(at("https://api.deepseek.com").defaultModel).toBe("deepseek-flash");
-  expect(at("http://localhost:11434/v1").toolsRemedy).toContain("OLLAMA");
+  expect(at("http://localhost:11434/v1").cutsPrompts).toBe(true);
+  expect(at("https://api.anthropic.com/v1/").plainNames).toBe(true);
+  expect(at("https://dashscope-intl.aliyuncs.com/compatible-mode/v1").defaultModel).toBe("qwen-plus");
+});
+
+test.each([
+  ["https://shop.openai.azure.com", "https://shop.openai.azure.com/openai/v1"],
+  ["https://dashscope.aliyuncs.com", "https://dashscope.aliyuncs.com/compatible-mode/v1"],
+  ["https://api.deepseek.com", "https://api.deepseek.com"],
+  ["https://shop.openai.azure.com/own/path", "https://shop.openai.azure.com/own/path"],
+])("the address %s means %s", (baseUrl, url) => {
+  expect(urlOf({ baseUrl, maxSteps: 1 })).toBe(url);
 });
 
 test("the check tells a capable model from one that cannot call tools or see", async () => {
-  const states = async ({ model }: ReturnType<typeof rig>, apiKey = model.env.OPENAI_API_KEY) =>
-    (await checkModel({ baseUrl: model.url, apiKey, maxSteps: 1 }, never)).map(({ state }) => state);
+  const states = async ({ model, agent }: ReturnType<typeof rig>, apiKey = model.env.OPENAI_API_KEY) =>
+    (await checkModel({ baseUrl: model.url, apiKey, maxSteps: 1 }, agent.preamble(caller), never)).map(
+      ({ state }) => state,
+    );
   const [able, unable] = [rig(), rig({ vision: false })];
   able.model.script(callTool("ping", { word: "hello" }), ({ images }) => (images.length ? "Green" : "?"));
   unable.model.always("Hello");
   expect(await states(able)).toEqual(["ok", "ok", "ok"]);
+  expect(able.model.requests[0]!.text).toContain("You are Pincer");
+  expect(able.model.requests[0]!.toolNames).toEqual(["ping", "list", "write", "browser"]);
+  expect(able.model.requests[1]!.messages.map(({ role }) => role)).toContain("tool");
   expect(await states(unable)).toEqual(["ok", "failed", "warning"]);
   expect(await states(able, "sk-wrong")).toEqual(["failed"]);
 });
