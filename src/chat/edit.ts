@@ -7,6 +7,7 @@ import { guardedReads } from "../tools/definitions/plan-batch.ts";
 import { proposalOf } from "../tools/index.ts";
 import { LONGEST_TOLD } from "./approved.ts";
 import type { StoredCard } from "./cards/index.ts";
+import { typedTimes } from "./commands/timed.ts";
 import type { Form } from "./message.ts";
 import type { ChatParts, Context } from "./parts.ts";
 import { showResult } from "./turn.ts";
@@ -47,7 +48,7 @@ function editableValues({ approvals, jobs }: ChatParts, { kind, subject }: Store
       isExpression(value) ? [] : [[`${change}.${field}`, value]],
     ),
   );
-  return Object.fromEntries([...inputs, ...literals]);
+  return { ...typedTimes(job), ...Object.fromEntries([...inputs, ...literals]) };
 }
 
 /** Text stays text where the value was text; otherwise it is read as JSON if it can be. */
@@ -132,16 +133,20 @@ function planAgain({ jobs, signal }: Context, job: Job, changes: Values): Promis
   }
   const recipe = structuredClone(bundle.recipe);
   const inputs = { ...job.inputs };
+  const times = typedTimes(job);
   for (const [name, value] of Object.entries(changes)) {
     const change = CHANGES.find((prefix) => name.startsWith(`${prefix}.`));
     const values: Values | undefined = change && recipe[change];
     const field = name.slice(`${change}.`.length);
     if (values && Object.hasOwn(values, field)) values[field] = value;
+    else if (Object.hasOwn(times, name) && !recipe.inputs.some((input) => input.name === name))
+      times[name] = `${value}`;
     else inputs[name] = value;
   }
   // A title such as "Add 10" would no longer be true.
   const edited = { ...bundle, title: undefined, recipe: parseRecipe(recipe, "The edited recipe") };
-  return jobs.plan({ ...by, bundle: edited, inputs, concurrency }, signal);
+  const asked = job.timing && { ...times, timezone: job.timing.timezone };
+  return jobs.plan({ ...by, bundle: edited, inputs, concurrency, times: asked }, signal);
 }
 
 /** Closes a card that the person had changed in words, now that the model has made the next one. */

@@ -3,6 +3,7 @@ import { goOnFrom, runApproved } from "./approved.ts";
 import { sendCsv } from "./cards/csv.ts";
 import { planAnswered } from "./cell-questions.ts";
 import { runCommand } from "./commands/index.ts";
+import { endNow } from "./commands/timed.ts";
 import { applyEdit } from "./edit.ts";
 import { sendLoginLink, signInPage } from "./login.ts";
 import type { Context } from "./parts.ts";
@@ -39,6 +40,8 @@ export async function perform(context: Context, work: Work): Promise<void> {
       if ("approval" in planned) return cards.showApproval(caller.conversation, planned.approval, false);
       return planned.job.state === "planned" ? cards.showJob(caller.conversation, planned.job) : undefined;
     }
+    case "end":
+      return endNow(context, work.job);
     case "edit": {
       const card = cards.get(work.card);
       return card && applyEdit(context, card, work.values);

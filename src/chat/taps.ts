@@ -5,6 +5,7 @@ import type { StoredCard } from "./cards/index.ts";
 import { VERBS, type Verb } from "./cards/views.ts";
 import { CELL_BUTTON, tapReading } from "./cell-questions.ts";
 import type { Receipt } from "./channel.ts";
+import { howToMove } from "./commands/timed.ts";
 import { splitId } from "./conversations.ts";
 import { editableFields, mayChange } from "./edit.ts";
 import { cardText } from "./message.ts";
@@ -84,11 +85,18 @@ function steerJob(parts: ChatParts, person: string, card: StoredCard, verb?: Ver
       jobs.cancel(subject, message("plan.cancelledBy", { name: people.nameOf(person) }));
       return message("tap.done", { verb: "cancel" });
     case "keep":
+      jobs.timed.keep(subject);
+      return message("timed.kept");
+    case "move":
+      parts.outbox.say(conversation, howToMove(jobs.require(subject, verb), locales.of(person).timezone));
+      return undefined;
+    case "goOn":
       cards.askToCancel(card, false);
       return undefined;
     case "details":
       cards.showDetails(card, locales.of(person).language);
       return undefined;
+    case "end":
     case "login":
     case "undo":
     case "retry":

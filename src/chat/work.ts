@@ -22,6 +22,8 @@ export type Work =
   | { kind: "answered"; question: string }
   | { kind: "approved"; approval: string }
   | { kind: "undo" | "retry"; job: string }
+  /** Ends a timed change now. */
+  | { kind: "end"; job: string }
   | { kind: "edit"; card: string; values: Record<string, string> }
   | { kind: "csv"; job: string; name: string }
   | { kind: "login"; job: string };

@@ -7,6 +7,11 @@ import { type Session, upload } from "./session.ts";
 
 const hint = (code: Code, { id, language }: JobView): string => worded(message(code, { id }), language);
 
+const timedHints = ({ id, offers, language }: JobView): string[] =>
+  (["move", "end", "keep"] as const)
+    .filter((offer) => offers.includes(offer))
+    .map((offer) => worded(message("timed.hint", { id, offer }), language));
+
 const whereToLook = (job: JobView): string => `${hint("cli.everyRow", job)}\n${hint("cli.details", job)}`;
 
 /** Shows a card, and gives the answer: nothing where nobody is there to give one. */
@@ -52,6 +57,7 @@ export async function printJob(session: Session, job: JobView, { hints = true } 
     hints && offers.includes("resume") && hint("cli.resume", job),
     hints && offers.includes("undo") && hint("cli.undo", job),
     hints && offers.includes("retry") && hint("cli.retry", job),
+    ...(hints ? timedHints(job) : []),
   ];
   const json = session.output.json ? await session.call("jobs.json", { id }) : undefined;
   if (json || text) session.output.result(json, lines.filter(Boolean).join("\n"));
@@ -72,6 +78,7 @@ export async function finish(session: Session, job: JobView): Promise<void> {
   using _ = pauseOnInterrupt(session, job.id);
   const ended = await seeThrough(session, job);
   await printJob(session, ended);
+  if (ended.isTimed && (await session.client()).address.passive) session.output.warn(hint("timed.needsServe", ended));
   if (!ended.wentWell) session.fail();
 }
 

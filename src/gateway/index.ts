@@ -110,6 +110,7 @@ function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStac
   if (lifetime.passive) return void leaveWhenIdle(parts, lifetime);
   resumeOnBrowserReturn(parts, lifetime.signal);
   resumeAfterOutage(parts, lifetime.signal);
+  jobs.timed.start((person) => parts.people.roleOf(person) === "operator");
   jobs.start();
   schedules.start();
 }

@@ -1,6 +1,6 @@
 import type { Parts } from "./parts.ts";
 
-const JOB_STATES = ["queued", "planned", "running", "paused", "done", "cancelled", "failed"] as const;
+const JOB_STATES = ["queued", "planned", "scheduled", "running", "paused", "done", "cancelled", "failed"] as const;
 const ROW_STATES = ["pending", "done", "failed", "skipped", "unknown"] as const;
 
 /** Prometheus text. Every figure is read at the scrape, so nothing is counted twice or lost at a restart. */

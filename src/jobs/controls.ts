@@ -3,14 +3,17 @@ import { atomically, durably } from "../db/index.ts";
 import { InputError, PincerError } from "../errors.ts";
 import { message, type Text, worded } from "../messages/index.ts";
 import type { Context } from "./context.ts";
-import type { Header, Job } from "./job.ts";
+import type { Header, Job, Trigger } from "./job.ts";
 import { numberOfJob } from "./journal/journal.ts";
 import type { Entry } from "./journal/rows.ts";
 import { type Offer, requireOffer } from "./offers.ts";
 import { waitsOutOutage } from "./outage.ts";
 import { summarise } from "./plan/summary.ts";
+import { addWarning } from "./plan/warnings.ts";
 import { showsRepeats } from "./restore.ts";
 import type { Runner } from "./run/runner.ts";
+import { skipHeld } from "./timed/holds.ts";
+import { endOf, tooLate } from "./timed/times.ts";
 
 export const PLAN_LIFETIME = DAY;
 export const LEFT_OUT = worded(message("row.leftOut"));
@@ -30,13 +33,23 @@ export class Controls {
       this.cancel(job, EXPIRED);
       throw new PincerError(message("plan.tooOld", { id: job.id }));
     }
+    if (this.#isPastItsEnd(job)) {
+      this.cancel(job, tooLate(job));
+      throw new PincerError(message("timed.over", { id: job.id }));
+    }
     if (job.restored && !showsRepeats(job)) {
       this.cancel(job, message("restore.planUnsafe"));
       throw new PincerError(message("restore.planUnsafe"));
     }
     const rows = job.counts.pending;
     if (rows !== shownRows) throw new PincerError(message("plan.changedSince", { id: job.id, rows }));
+    if (job.timing) this.#skipHeld(job);
     return this.#go(job, { approver, approvedAt: now, reason: undefined });
+  }
+
+  /** Starts a scheduled job, whose time has come. */
+  begin(job: Job, trigger: Trigger): Job {
+    return this.#go(job, { trigger });
   }
 
   pause(job: Job): Job {
@@ -49,6 +62,7 @@ export class Controls {
   /** Also takes up a job that a crash left `running` or `queued`. */
   resume(job: Job, triedAgain?: Header["triedAgain"]): Job {
     this.#require(job, "resume");
+    if (this.#isPastItsEnd(job)) return this.cancel(job, tooLate(job));
     const resumed = this.#go(job, { halting: undefined, pausedFor: undefined, reason: undefined, triedAgain });
     if (this.runner.unsavedPause(job.id)) this.runner.interrupt(job.id);
     return resumed;
@@ -80,7 +94,7 @@ export class Controls {
       for (const row of keys.map((key) => this.#row(job, key)).filter(({ state }) => state === "pending")) {
         journal.rows.save(number, { ...row, state: "skipped", reason: message("row.leftOut") });
       }
-      journal.setPart(job.id, "summary", summarise(job.bundle.recipe, journal.rows.entries(number)));
+      this.#summarise(job);
       events.append({ type: "progress", job: job.id });
     });
   }
@@ -96,6 +110,24 @@ export class Controls {
     });
   }
 
+  #isPastItsEnd(job: Job): boolean {
+    return (endOf(job) ?? Infinity) <= this.context.clock.now();
+  }
+
+  /** Another timed change may have been approved since this one was planned. */
+  #skipHeld(job: Job): void {
+    const { journal } = this.context;
+    atomically(journal.db, () => {
+      for (const warning of skipHeld(journal, job)) addWarning(journal, job, warning);
+      this.#summarise(job);
+    });
+  }
+
+  #summarise({ id, bundle }: Job): void {
+    const { journal } = this.context;
+    journal.setPart(id, "summary", summarise(bundle.recipe, journal.rows.entries(numberOfJob(id))));
+  }
+
   #require(job: Job, offer: Offer): void {
     requireOffer(this.context.journal, job, offer);
   }
@@ -107,8 +139,11 @@ export class Controls {
   }
 
   #go(job: Job, changes: Partial<Header>): Job {
+    const now = this.context.clock.now();
+    const { timing, startedAt } = job;
+    if (startedAt === undefined && (timing?.at ?? 0) > now) return this.#save(job, { ...changes, state: "scheduled" });
     const state = this.runner.wake(job) && job.plannedAt !== undefined ? "running" : "queued";
-    return this.#save(job, { ...changes, state });
+    return this.#save(job, { ...changes, state, startedAt: timing && (startedAt ?? now) });
   }
 
   #halt(job: Job, changes: Partial<Header>): Job {

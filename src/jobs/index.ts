@@ -16,3 +16,4 @@ export { checkInputs } from "./recipe/inputs.ts";
 export { type Effect, fieldNames, operationOf } from "./recipe/operation.ts";
 export { parseRecipe, type Recipe, recipeSchema } from "./recipe/schema.ts";
 export { RecipeStore } from "./recipe/store.ts";
+export { type AskedTimes, awaitsEnd, awaitsStart, timeText, typedTime } from "./timed/times.ts";

@@ -4,10 +4,11 @@ import type { SkillRequest } from "../skills/index.ts";
 import type { Facts } from "./plan/facts.ts";
 import type { Summary } from "./plan/summary.ts";
 import type { Bundle } from "./recipe/bundle.ts";
+import type { Timing } from "./timed/times.ts";
 
 export const MOST_ROWS = 100_000;
 
-export type JobState = "queued" | "planned" | "running" | "paused" | "done" | "cancelled" | "failed";
+export type JobState = "queued" | "planned" | "scheduled" | "running" | "paused" | "done" | "cancelled" | "failed";
 export type RowState = "pending" | "sending" | "done" | "failed" | "skipped" | "unknown";
 export type PauseCause =
   "person" | "login" | "browser" | "unknown" | "failures" | "disk" | "site" | "held" | "restored" | "emptied";
@@ -31,8 +32,9 @@ export interface Limits {
   maxChange?: number;
 }
 
+/** What started a job while nobody was there. `start` and `end` are those of a timed change, and have its job's id. */
 export interface Trigger {
-  kind: "schedule" | "hook";
+  kind: "schedule" | "hook" | "start" | "end";
   id: string;
   late?: boolean;
   quiet?: boolean;
@@ -58,6 +60,11 @@ export interface Header {
   plannedAt?: number;
   approvedAt?: number;
   endedAt?: number;
+  timing?: Timing;
+  /** When a timed job first took its turn. */
+  startedAt?: number;
+  /** The undo that ends this timed change. */
+  endJob?: string;
   /** The end of the site's latest `Retry-After`. */
   notBefore?: number;
   /** Why it is paused, cancelled or failed, or why an unattended job asks. */

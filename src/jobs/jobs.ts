@@ -29,6 +29,7 @@ import type { Bundle } from "./recipe/bundle.ts";
 import { operationOf } from "./recipe/operation.ts";
 import { afterRestore, guardFollowUp } from "./restore.ts";
 import { Runner } from "./run/runner.ts";
+import { TimedChanges } from "./timed/timed-changes.ts";
 
 interface Parts {
   db: Db;
@@ -41,6 +42,7 @@ interface Parts {
 
 /** The one way to write to a site: plan, approve, run, report, undo. */
 export class Jobs {
+  readonly timed: TimedChanges;
   readonly #context: Context;
   readonly #journal: Journal;
   readonly #clock: Clock;
@@ -64,6 +66,7 @@ export class Jobs {
     this.#planner = new Planner(context);
     this.#runner = new Runner(context);
     this.#controls = new Controls(context, this.#runner);
+    this.timed = new TimedChanges(context, { controls: this.#controls, planner: this.#planner, runner: this.#runner });
   }
 
   /** The job is `planned`, or `done` at once where there is nothing to write. */
@@ -251,6 +254,7 @@ export class Jobs {
 
   /** Finishes the rows in flight. A running job goes on at the next `start`. */
   async stop(): Promise<void> {
+    this.timed.stop();
     this.#stop.abort();
     await Promise.allSettled([this.#runner.stop(), ...this.#planning]);
   }

@@ -5,6 +5,7 @@ import { hasEnded, type Job, type PauseCause } from "./job.ts";
 import type { Journal } from "./journal/journal.ts";
 import { type FollowUp, freeKeys } from "./plan/from-journal.ts";
 import { isUndoable } from "./recipe/safety.ts";
+import { awaitsEnd, awaitsStart, endOf } from "./timed/times.ts";
 
 /** What a person can ask of a job, in the order in which doors draw it. */
 const OFFERS = [
@@ -18,6 +19,9 @@ const OFFERS = [
   "undo",
   "retry",
   "settle",
+  "move",
+  "end",
+  "keep",
 ] as const;
 
 export type Offer = (typeof OFFERS)[number];
@@ -39,7 +43,12 @@ export function requireOffer(journal: Journal, job: Job, offer: Offer): void {
 /** Leaves out what is allowed when asked for by name, but would mislead as a button, such as the undo of an undo. */
 function isNextStep(job: Job, offer: Offer): boolean {
   if (offer === "resume") return job.state === "paused";
+  if (offer === "pause") return job.state !== "scheduled" && !job.halting;
   if (offer === "retry") return hasEnded(job);
+  // A plan has Edit, and a job at work has buttons enough.
+  if (offer === "move" || offer === "end" || offer === "keep") {
+    return job.state === "scheduled" ? offer === "move" : awaitsEnd(job) && (hasEnded(job) || job.state === "paused");
+  }
   if (offer === "undo") return job.kind !== "undo" && (hasEnded(job) || !INTERRUPTIONS.includes(job.pausedFor));
   return !job.halting;
 }
@@ -63,7 +72,7 @@ function refusalOf(journal: Journal, job: Job, offer: Offer): Message | undefine
       if (job.halting === "cancelled") return message("offer.beingCancelled", { id });
       return state === "planned" ? message("offer.awaitsApproval", { id }) : unless(!hasEnded(job));
     case "pause":
-      return unless(state === "running" || state === "queued");
+      return unless(state === "running" || state === "queued" || state === "scheduled");
     case "cancel":
       return unless(!hasEnded(job));
     case "settle":
@@ -71,7 +80,24 @@ function refusalOf(journal: Journal, job: Job, offer: Offer): Message | undefine
     case "undo":
     case "retry":
       return followUpRefusal(journal, job, offer);
+    case "move":
+    case "end":
+    case "keep":
+      return timingRefusal(journal, job, offer);
   }
+}
+
+function timingRefusal(journal: Journal, job: Job, offer: "move" | "end" | "keep"): Message | undefined {
+  const { id, timing } = job;
+  if (timing?.outcome === "ended") return beingEnded(journal, job) ?? message("timed.over", { id });
+  if (!timing || (hasEnded(job) && job.approvedAt === undefined)) return message("timed.notTimed", { id });
+  if (offer === "move") return undefined;
+  if (offer === "end" && awaitsStart(job) && !job.restored) return message("timed.notStarted", { id });
+  return endOf(job) === undefined ? message("timed.noEnd", { id }) : undefined;
+}
+
+function beingEnded(journal: Journal, { id, endJob: end }: Job): Message | undefined {
+  return end && !hasEnded(journal.get(end)) ? message("timed.beingEnded", { id, end }) : undefined;
 }
 
 function followUpRefusal(journal: Journal, job: Job, kind: FollowUp): Message | undefined {
@@ -79,6 +105,10 @@ function followUpRefusal(journal: Journal, job: Job, kind: FollowUp): Message | 
   if (state === "running" || state === "queued" || job.halting) return message("offer.stillActive", { id, state });
   if (job.approvedAt === undefined && state !== "done" && state !== "failed") {
     return message("offer.neverApproved", { id, kind });
+  }
+  if (job.timing?.outcome === "ended") {
+    const refusal = kind === "retry" ? message("timed.over", { id }) : beingEnded(journal, job);
+    if (refusal) return refusal;
   }
   if (kind === "undo" && !isUndoable(job.bundle, findingsOf(journal, job))) {
     return message("offer.notUndoable", { id });

@@ -4,7 +4,7 @@ import { numberOfJob } from "./journal/journal.ts";
 
 const OUTAGES: readonly (PauseCause | undefined)[] = ["login", "site", "browser"];
 
-/** Whether this is a schedule's or a hook's run that waits for a login, the site or the browser. */
+/** Whether this is an unattended job that waits for a login, the site or the browser. */
 export function waitsOutOutage({ trigger, state, pausedFor }: Job): boolean {
   return trigger !== undefined && state === "paused" && OUTAGES.includes(pausedFor);
 }

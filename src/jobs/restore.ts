@@ -5,7 +5,7 @@ import { schedules } from "../db/schema/schedules.ts";
 import { message } from "../messages/index.ts";
 import { usesIdempotencyKey } from "../skills/index.ts";
 import type { Context } from "./context.ts";
-import type { Job } from "./job.ts";
+import { hasEnded, type Job } from "./job.ts";
 import { type Journal, numberOfJob } from "./journal/journal.ts";
 import { summarise } from "./plan/summary.ts";
 import { addWarning } from "./plan/warnings.ts";
@@ -15,6 +15,7 @@ import { canReadBack } from "./recipe/safety.ts";
 import { sameValue } from "./recipe/values.ts";
 import { unattendedIn } from "./schedules/firing.ts";
 import { timesAfter } from "./schedules/timing.ts";
+import { awaitsEnd, timeText } from "./timed/times.ts";
 
 /**
  * Makes a backup's jobs and schedules safe to go on from. The site is ahead of the journal: anything that was open
@@ -27,7 +28,15 @@ export function afterRestore({ journal, clock, events: news }: Context): void {
     .set({ header: sql`json_set(${jobs.header}, '$.restored', json('true'))` })
     .run();
   db.delete(events).where(sql`${events.event} ->> 'type' = 'prompt'`).run();
-  for (const job of journal.list({ states: ["queued", "running", "paused"] }).reverse()) {
+  for (const job of journal.list({ ending: true })) {
+    const { id, conversation, timing } = job;
+    if (!timing?.until) continue;
+    journal.update(id, { timing: { ...timing, restoredAt: now } });
+    if (timing.until <= now || !hasEnded(job) || !awaitsEnd(job)) continue;
+    const text = message("timed.stillEnds", { id, time: timeText(timing.until, timing.timezone) });
+    news.append({ type: "notice", conversation, text });
+  }
+  for (const job of journal.list({ states: ["scheduled", "queued", "running", "paused"] }).reverse()) {
     holdBack(journal, job);
     // One that was paused already has no change of state to redraw its card.
     if (job.state === "paused") news.append({ type: "job", job: job.id, state: "paused" });

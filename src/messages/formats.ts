@@ -15,3 +15,13 @@ export function moneyIn(language: Language, amount: number, currency?: string): 
   const style = currency ? ({ style: "currency", currency } as const) : { minimumFractionDigits: 2 };
   return amount.toLocaleString(language, { ...style, maximumFractionDigits: MOST_DIGITS });
 }
+
+export function timeIn(timeZone: string, time: number, language: Language = "en"): string {
+  const day = { weekday: "short", day: "numeric", month: "short", year: "numeric" } as const;
+  return new Date(time).toLocaleString(language === "en" ? "en-GB" : language, {
+    timeZone,
+    ...day,
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+}

@@ -8,7 +8,7 @@ import { messageOf } from "../../errors.ts";
 import { hasEnded, type Job } from "../../jobs/index.ts";
 import { type Language, message } from "../../messages/index.ts";
 import type { Question } from "../../tools/index.ts";
-import { describeDetails, sayIn, wentWell } from "../../tools/wording/index.ts";
+import { describeDetails, inZone, sayIn, wentWell } from "../../tools/wording/index.ts";
 import { splitId } from "../conversations.ts";
 import { type Card, cardText } from "../message.ts";
 import type { Outbox } from "../outbox.ts";
@@ -32,8 +32,8 @@ const KEPT = 90 * DAY;
 const MOST_ROWS_AT_ONCE = 1000;
 const GATEWAY = `cli:${OWNER}`;
 
-const drawnFor = ({ state, counts }: Job, language: Language): string =>
-  [language, state, state === "planned" && counts.skipped].join();
+const drawnFor = ({ state, counts, timing }: Job, language: Language): string =>
+  [language, state, state === "planned" && counts.skipped, JSON.stringify(timing)].join();
 
 const typed = (row: typeof cards.$inferSelect): StoredCard => ({ ...row, base: row.base as Base });
 
@@ -136,8 +136,8 @@ export class Cards {
     const { jobs, locales } = this.parts;
     const job = jobs.get(id);
     const askedHere = job.conversation === conversation && splitId(job.asker)[0] === splitId(conversation)[0];
-    const { language } = askedHere ? locales.of(job.asker) : locales.in(conversation);
-    return { job: language === "en" ? job : jobs.get(id, language), language };
+    const { language, timezone } = askedHere ? locales.of(job.asker) : locales.in(conversation);
+    return { job: inZone(language === "en" ? job : jobs.get(id, language), timezone), language };
   }
 
   #approvalView({ subject, conversation, base }: StoredCard): Card {

@@ -4,10 +4,11 @@ import { type Approval, offersOfCall, type Question } from "../../tools/index.ts
 import { oneLine, present, progressLine, type Say, sayIn } from "../../tools/wording/index.ts";
 import type { Button, Card } from "../message.ts";
 
-/** `stop` and `keep` answer the question that Cancel asks of a running job. */
+/** `stop` and `goOn` answer the question that Cancel asks of a running job. */
 export const VERBS = [
   ...(["approve", "always", "edit", "cancel", "pause", "resume", "login", "undo", "retry"] as const),
-  ...(["details", "stop", "keep"] as const),
+  ...(["details", "stop", "goOn"] as const),
+  ...(["move", "end", "keep"] as const),
 ];
 export type Verb = (typeof VERBS)[number];
 
@@ -81,8 +82,9 @@ export function jobView(base: Card, job: Job, { language, approver, live, offers
   if (job.halting) return withFooter(base, [approved, progress, say("card.halting")], buttons);
   if (asksToCancel) {
     const question = say("card.askToCancel", { done: counts.done });
-    return withFooter(base, [approved, progress, question], [button("stop", say), button("keep", say)]);
+    return withFooter(base, [approved, progress, question], [button("stop", say), button("goOn", say)]);
   }
+  if (state === "scheduled") return withFooter(base, [approved, say("timed.waits")], buttons);
   if (state === "queued") return withFooter(base, [approved, say("card.queued")], buttons);
   return withFooter(base, [approved, progress, state === "paused" && say("card.paused")], buttons);
 }

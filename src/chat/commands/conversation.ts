@@ -18,7 +18,7 @@ async function status({ agent, browsers, tabs, jobs, channels, outbox, caller }:
   const { conversation, profile, role } = caller;
   const { input, output, calls } = agent.usage(conversation);
   const browser = await browsers.status(profile);
-  const open = (["running", "paused", "planned", "queued"] as const).flatMap((state) => {
+  const open = (["running", "paused", "planned", "scheduled", "queued"] as const).flatMap((state) => {
     const count = jobs.list({ states: [state] }).length;
     return count > 0 ? [`${count} ${state}`] : [];
   });

@@ -11,6 +11,7 @@ import { learnCommand } from "./learn.ts";
 import { libraryCommands } from "./library.ts";
 import { localeCommands } from "./locale.ts";
 import { runRecipe } from "./run.ts";
+import { timedCommands } from "./timed.ts";
 
 const usageIn = (context: Context, { name, usage }: Command): string =>
   commandIn(context, usage ? `${name} ${usage}` : name);
@@ -26,6 +27,7 @@ const commands: Command[] = [
   { name: "help", description: "List the commands", run: help },
   runRecipe,
   ...jobCommands,
+  ...timedCommands,
   ...libraryCommands,
   learnCommand,
   ...browserCommands,

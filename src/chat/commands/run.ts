@@ -20,9 +20,13 @@ async function run(context: Context, args: string, words: Brought): Promise<unde
   const { library, dispatcher, caller, signal } = context;
   const [id = ""] = args.split(/\s/);
   const recipe = library.recipes.get(id);
-  const given = parseAssignments(args.slice(id.length));
+  const typed = Object.entries(parseAssignments(args.slice(id.length)));
+  const isTime = ([name]: [string, string]): boolean =>
+    (name === "at" || name === "until") && !recipe.inputs.some((input) => input.name === name);
+  const given = Object.fromEntries(typed.filter((one) => !isTime(one)));
   const inputs = { ...given, ...(await tablesFor(context, recipe, given, words)) };
-  showResult(context, await dispatcher.attempt(caller, "plan_batch", { recipe: id, inputs }, { signal }), false);
+  const call = { recipe: id, inputs, ...Object.fromEntries(typed.filter(isTime)) };
+  showResult(context, await dispatcher.attempt(caller, "plan_batch", call, { signal }), false);
 }
 
 /** A table input takes the file of that name, the one that comes with the command, or else the one that was sent last. */

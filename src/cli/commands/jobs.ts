@@ -4,15 +4,24 @@ import { collectPair, handler, numberFrom, type Session, YES } from "../session.
 
 export const INPUT = ["--input <name=value>", "an input of the recipe; for a table, a file", collectPair] as const;
 
-interface RunOptions {
+const AT = ["--at <time>", "start then, such as 2027-02-13T08:00; with no offset, in your time zone"] as const;
+const UNTIL = ["--until <time>", "put the old values back then"] as const;
+
+interface Times {
+  at?: string;
+  until?: string;
+}
+
+interface RunOptions extends Times {
   input?: Record<string, string>;
   dryRun?: boolean;
   concurrency?: number;
 }
 
-async function run(session: Session, recipe: string, { input, dryRun, concurrency }: RunOptions): Promise<void> {
+async function run(session: Session, recipe: string, options: RunOptions): Promise<void> {
+  const { input, dryRun, concurrency, at, until } = options;
   const request = await recipeRequest(session, recipe, input);
-  const asked = { ...request, profile: session.options.profile, dryRun, concurrency };
+  const asked = { ...request, profile: session.options.profile, dryRun, concurrency, at, until };
   const job = await planOf(session, await whilePlanning(session, session.call("jobs.plan", asked)));
   await (dryRun ? printJob(session, job) : finish(session, job));
 }
@@ -67,6 +76,8 @@ export function addJobCommands(program: Command): void {
     .addOption(new Option("--dry-run", "print the plan and stop").conflicts("yes"))
     .option(...YES)
     .option("--concurrency <n>", "rows at once", numberFrom(1))
+    .option(...AT)
+    .option(...UNTIL)
     .action(handler(run));
 
   const jobs = program.command("jobs").description("list, approve, pause, undo and retry jobs");
@@ -88,7 +99,7 @@ export function addJobCommands(program: Command): void {
   );
   for (const [name, description] of [
     ["resume", "go on with a paused or interrupted job"],
-    ["retry", "plan the skipped and failed rows afresh"],
+    ["retry", "plan the skipped and failed rows afresh, and those that a cancelled job did not reach"],
     ["undo", "plan the reverse of the rows that were done"],
   ] as const) {
     command(name, description)
@@ -99,6 +110,20 @@ export function addJobCommands(program: Command): void {
         ),
       );
   }
+  command("move", "give a timed change another start or end")
+    .option(...AT)
+    .option(...UNTIL)
+    .action(
+      handler(async (session, id: string, { at, until }: Times) =>
+        printJob(session, await session.call("jobs.move", { id, at, until })),
+      ),
+    );
+  command("end", "end a timed change now, and wait for its old values to be back")
+    .option(...YES)
+    .action(handler(async (session, id: string) => finish(session, await session.call("jobs.end", { id }))));
+  command("keep", "call off the end of a timed change").action(
+    handler(async (session, id: string) => printJob(session, await session.call("jobs.keep", { id }))),
+  );
   command("settle", "say what became of an unknown row, after looking at the site")
     .argument("<key>")
     .addArgument(new Argument("<state>").choices(["done", "failed"]))

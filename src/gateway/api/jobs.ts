@@ -2,13 +2,14 @@ import { z } from "zod";
 import { cardText } from "../../chat/message.ts";
 import { SECOND } from "../../clock.ts";
 import { procedure } from "../../http/procedures.ts";
-import { type Job, type Offer, planningText } from "../../jobs/index.ts";
+import { awaitsEnd, type Job, type Offer, planningText } from "../../jobs/index.ts";
 import { type Language, worded } from "../../messages/index.ts";
 import type { Planning } from "../../tools/index.ts";
 import {
   describeDetails,
   describeOutcome,
   describePlan,
+  inZone,
   jobLine,
   progressLine,
   reportText,
@@ -20,6 +21,7 @@ import { CLI, cliCaller, id, profile, recipeRequest, workOf } from "./shared.ts"
 
 const WATCH_STEP = SECOND / 4;
 const PLANNING_WAIT = 5 * SECOND;
+const times = { at: z.string().optional(), until: z.string().optional() };
 
 /** A job as a command shows it. */
 export interface JobView {
@@ -28,6 +30,8 @@ export interface JobView {
   /** It needs a person now, or has ended. */
   settled: boolean;
   wentWell: boolean;
+  /** It is yet to start or end by itself. */
+  isTimed: boolean;
   offers: Offer[];
   language: Language;
   dangerous: boolean;
@@ -41,9 +45,9 @@ export interface JobView {
 /** A plan, or the stored call that must be approved before it can be made. */
 export type Planned = JobView | { approval: string };
 
-export function jobView({ jobs }: Parts, { id }: Job, language: Language = "en"): JobView {
+export function jobView({ jobs, locales }: Parts, { id }: Job, language: Language = "en"): JobView {
   const say = sayIn(language);
-  const job = jobs.get(id, language);
+  const job = inZone(jobs.get(id, language), locales.of(CLI.person).timezone);
   const { state, counts } = job;
   const settled = state !== "running" && state !== "queued";
   const preview = settled && job.plannedAt ? jobs.preview(id, language) : undefined;
@@ -57,7 +61,8 @@ export function jobView({ jobs }: Parts, { id }: Job, language: Language = "en")
     dangerous,
     language,
     onlyReads: preview !== undefined && preview.endpoint === undefined,
-    wentWell: wentWell(job),
+    wentWell: wentWell(job) || state === "scheduled",
+    isTimed: job.approver !== undefined && (state === "scheduled" || awaitsEnd(job)),
     offers: settled ? jobs.offers(id) : [],
     text: plan ? cardText({ ...plan, danger: dangerous }) : reportText(describeOutcome(job, jobs, language)),
     progress: state === "queued" ? say("card.queued") : progressLine(counts, language) + halting,
@@ -68,6 +73,7 @@ export function jobView({ jobs }: Parts, { id }: Job, language: Language = "en")
 export function jobProcedures(parts: Parts) {
   const { jobs } = parts;
   const language = (): Language => parts.locales.of(CLI.person).language;
+  const timezone = (): string => parts.locales.of(CLI.person).timezone;
   const view = (job: Job): JobView => jobView(parts, job, language());
   const plan = async (planning: Planning, signal: AbortSignal, profile = "default"): Promise<Planned> => {
     const planned = await parts.dispatcher.plan(cliCaller(parts, profile), planning, signal);
@@ -75,12 +81,16 @@ export function jobProcedures(parts: Parts) {
   };
   return {
     "jobs.plan": procedure(
-      recipeRequest.extend({ profile, concurrency: z.number().optional(), dryRun: z.boolean().optional() }),
+      recipeRequest.extend({ ...times, profile, concurrency: z.number().optional(), dryRun: z.boolean().optional() }),
       async (request, signal) => {
-        const { concurrency, dryRun } = request;
+        const { concurrency, dryRun, at, until } = request;
         const caller = cliCaller(parts, request.profile);
         const work = await workOf(parts, request, caller);
-        return plan({ kind: "recipe", ...work, concurrency, dryRun }, signal, caller.profile);
+        return plan(
+          { kind: "recipe", ...work, concurrency, dryRun, times: { at, until, timezone: timezone() } },
+          signal,
+          caller.profile,
+        );
       },
     ),
     /** Answers with how far a long plan of the command line's has come, or after a moment with null. */
@@ -112,6 +122,11 @@ export function jobProcedures(parts: Parts) {
     "jobs.cancel": procedure(id, ({ id }) => view(jobs.cancel(id, "Cancelled from the command line"))),
     "jobs.undo": procedure(id, ({ id }, signal) => plan({ kind: "undo", job: id }, signal)),
     "jobs.retry": procedure(id, ({ id }, signal) => plan({ kind: "retry", job: id }, signal)),
+    "jobs.move": procedure(id.extend(times), ({ id, ...asked }) =>
+      view(jobs.timed.move(id, { ...asked, timezone: timezone() })),
+    ),
+    "jobs.end": procedure(id, async ({ id }, signal) => view(await jobs.timed.end(id, signal))),
+    "jobs.keep": procedure(id, ({ id }) => view(jobs.timed.keep(id))),
     "jobs.settle": procedure(
       id.extend({ key: z.string(), state: z.enum(["done", "failed"]) }),
       ({ id, key, state }) => {

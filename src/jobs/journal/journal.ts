@@ -1,4 +1,4 @@
-import { and, count, desc, eq, inArray, lt, sql, sum } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, lt, sql, sum } from "drizzle-orm";
 import { atomically, type Db } from "../../db/index.ts";
 import { jobCounts, jobParts, jobs } from "../../db/schema/jobs.ts";
 import { InputError } from "../../errors.ts";
@@ -8,6 +8,7 @@ import type { Events } from "../events.ts";
 import type { Counts, Header, Job, JobState, RowState, Trigger, Unmatched, Values } from "../job.ts";
 import type { Summary } from "../plan/summary.ts";
 import type { Bundle } from "../recipe/bundle.ts";
+import { endOf } from "../timed/times.ts";
 import { countsOf, RowTable } from "./rows.ts";
 
 /** What planning found out, beside the rows. */
@@ -62,6 +63,8 @@ export interface JobQuery {
   trigger?: string | Pick<Trigger, "id">;
   parent?: string;
   states?: readonly JobState[];
+  /** Only timed changes whose end is still to come. */
+  ending?: boolean;
   limit?: number;
 }
 
@@ -124,7 +127,12 @@ export class Journal {
       if (!stored) throw missing(id);
       const header = { ...(stored.header as Header), ...changes };
       const visible = stored.visible || (publish && !header.dryRun);
-      this.db.update(jobs).set({ header, state: header.state, visible }).where(eq(jobs.id, stored.id)).run();
+      const columns = { state: header.state, visible, trigger: header.trigger?.id, endsAt: endOf(header) ?? null };
+      this.db
+        .update(jobs)
+        .set({ ...columns, header })
+        .where(eq(jobs.id, stored.id))
+        .run();
       const job = this.#jobOf({ id: stored.id, header });
       const changed = !stored.visible || stored.state !== header.state;
       if (visible && changed) this.events.append({ type: "job", job: job.id, state: header.state });
@@ -145,7 +153,7 @@ export class Journal {
 
   /** Newest first. */
   list(
-    { conversation, trigger, parent, states, limit = Number.MAX_SAFE_INTEGER }: JobQuery = {},
+    { conversation, trigger, parent, states, ending, limit = Number.MAX_SAFE_INTEGER }: JobQuery = {},
     language?: Language,
   ): Job[] {
     const conditions = [
@@ -153,6 +161,8 @@ export class Journal {
       conversation === undefined ? undefined : eq(jobs.conversation, conversation),
       trigger === undefined ? undefined : eq(jobs.trigger, typeof trigger === "string" ? trigger : trigger.id),
       parent === undefined ? undefined : eq(jobs.parent, numberOfJob(parent)),
+      // As a subquery, this uses its index although the list is ordered by id.
+      ending ? inArray(jobs.id, this.db.select({ id: jobs.id }).from(jobs).where(isNotNull(jobs.endsAt))) : undefined,
       states && inArray(jobs.state, [...states]),
     ];
     const stored = this.db

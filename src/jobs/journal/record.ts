@@ -13,10 +13,16 @@ const isoTime = (time: number | undefined): string | undefined =>
 /** A job as `--json` prints it. */
 export function jobJson(journal: Journal, job: Job, withRows: boolean): Record<string, unknown> {
   const { id, state, counts, kind, title, site, profile, conversation, asker, approver, reason, pausedFor } = job;
-  const { parent, trigger, dryRun } = job;
+  const { parent, trigger, dryRun, timing, endJob } = job;
   const summary = {
     ...{ id, state, counts, kind, title, site, profile, conversation, asker, approver, reason, pausedFor },
     ...{ parent, trigger, dryRun, screenshot: job.screenshot?.path },
+    ...{
+      at: isoTime(timing?.at),
+      until: isoTime(timing?.until),
+      kept: timing?.outcome === "kept" || undefined,
+      endJob,
+    },
     ...{ createdAt: isoTime(job.createdAt), approvedAt: isoTime(job.approvedAt), endedAt: isoTime(job.endedAt) },
   };
   if (!withRows) return summary;

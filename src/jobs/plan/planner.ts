@@ -3,7 +3,7 @@ import { InputError, PincerError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
 import { checkArguments, type Skill } from "../../skills/index.ts";
 import { type Context, changeOf, findingsOf } from "../context.ts";
-import type { Header, Job, Values } from "../job.ts";
+import type { Header, Job, Trigger, Values } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import { type Bundle, boundTo, siteOfBundle } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
@@ -11,6 +11,9 @@ import { fieldNames, operationOf } from "../recipe/operation.ts";
 import { MOST_CONCURRENCY } from "../recipe/schema.ts";
 import { landedFields } from "../recipe/steps.ts";
 import { observedIn } from "../run/run.ts";
+import { requireEndable } from "../timed/end.ts";
+import { skipHeld } from "../timed/holds.ts";
+import { type AskedTimes, readTimes, timingOfRetry } from "../timed/times.ts";
 import { completePlan } from "./complete.ts";
 import { StepTally } from "./facts.ts";
 import { fillFromRecipe } from "./fill.ts";
@@ -26,6 +29,7 @@ export interface PlanRequest extends Asked {
   inputs: Values;
   concurrency?: number;
   dryRun?: boolean;
+  times?: AskedTimes;
 }
 
 export interface CallRequest extends Asked {
@@ -34,7 +38,7 @@ export interface CallRequest extends Asked {
   site: string;
 }
 
-export type QueueRequest = Omit<PlanRequest, "dryRun"> & Pick<Header, "trigger" | "auto">;
+export type QueueRequest = Omit<PlanRequest, "dryRun" | "times"> & Pick<Header, "trigger" | "auto">;
 
 export interface FollowUpRequest {
   asker: string;
@@ -46,13 +50,16 @@ export interface FollowUpRequest {
 
 /** Makes jobs. Planning writes nothing to any site, and a plan that fails leaves nothing behind. */
 export class Planner {
-  /** The undos and retries being planned, so that two cannot take the same rows. */
+  /** The jobs for which an undo or retry is being planned, so that two cannot take the same rows. */
   readonly #following = new Set<string>();
 
   constructor(private readonly context: Context) {}
 
   async plan(request: PlanRequest, signal: AbortSignal): Promise<Job> {
-    const job = this.#draft(request, checkInputs(request.bundle.recipe, request.inputs), { dryRun: request.dryRun });
+    const { bundle, inputs, dryRun, times } = request;
+    const timing = times && readTimes(times, this.context.clock.now());
+    if (timing && !operationOf(bundle).action) throw new InputError(message("timed.onlyReads"));
+    const job = this.#draft(request, checkInputs(bundle.recipe, inputs), { dryRun, timing });
     return await this.#fill(job, () => fillFromRecipe(this.context, job, signal));
   }
 
@@ -62,6 +69,20 @@ export class Planner {
     return atomically(journal.db, () =>
       journal.publish(this.#draft(request, checkInputs(bundle.recipe, inputs), { trigger, auto }).id),
     );
+  }
+
+  /** Queues the undo that ends a timed change, on its start's approval. It plans when its site's turn comes. */
+  enqueueEnd(start: Job, trigger: Trigger): Job {
+    const { journal, clock } = this.context;
+    const { bundle } = restoring(start.bundle, observedIn(journal, start).emptied);
+    const undo = { kind: "undo", origin: "journal", title: `Undo of ${start.title}`, parent: start.id } as const;
+    const approval = { approver: start.approver, approvedAt: clock.now() };
+    return journal.publish(this.#draft({ ...start, bundle }, {}, { ...undo, ...approval, trigger }).id);
+  }
+
+  /** Whether an undo or a retry is being planned that may take this job's rows. */
+  isFollowing(job: Job): boolean {
+    return this.#following.has(this.#firstOf(job));
   }
 
   async planCall({ skill, site, ...request }: CallRequest): Promise<Job> {
@@ -92,8 +113,8 @@ export class Planner {
   }
 
   async followUp(kind: FollowUp, parent: Job, by: FollowUpRequest, signal: AbortSignal): Promise<Job> {
-    const name = `${kind} of ${parent.id}`;
-    if (this.#following.has(name)) throw new PincerError(`The ${name} is already being planned.`);
+    if (this.isFollowing(parent)) throw new PincerError(`An undo or retry of ${parent.id} is already being planned.`);
+    const name = this.#firstOf(parent);
     this.#following.add(name);
     try {
       const { journal } = this.context;
@@ -116,6 +137,7 @@ export class Planner {
         title,
         parent: parent.id,
         fields: by.fields,
+        timing: kind === "retry" ? timingOfRetry(parent, this.context.clock.now()) : undefined,
       });
       return await this.#fill(job, () =>
         keys && origin !== "recipe"
@@ -125,6 +147,11 @@ export class Planner {
     } finally {
       this.#following.delete(name);
     }
+  }
+
+  /** The job that a chain of undos and retries began with. */
+  #firstOf({ id, parent }: Job): string {
+    return parent ? this.#firstOf(this.context.journal.get(parent)) : id;
   }
 
   /** Undefined stands for all rows, in the retry of a job that could not be planned. */
@@ -161,7 +188,10 @@ export class Planner {
 
   async #fill(draft: Job, fill: () => Promise<Findings>): Promise<Job> {
     try {
-      return completePlan(this.context, draft, await fill());
+      const findings = await fill();
+      if (draft.timing?.until !== undefined) requireEndable(draft, findings);
+      const warnings = draft.timing ? skipHeld(this.context.journal, draft) : [];
+      return completePlan(this.context, draft, { ...findings, warnings: [...warnings, ...findings.warnings] });
     } catch (error) {
       this.context.journal.removeDraft(draft.id);
       throw error;

@@ -6,6 +6,7 @@ import type { Header, Job } from "../job.ts";
 import { isDiskError } from "../journal/disk.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import { waitingBefore } from "../outage.ts";
+import { planEnd } from "../timed/end.ts";
 import { reasonToAsk } from "./asking.ts";
 import { completePlan } from "./complete.ts";
 import { fillFromRecipe } from "./fill.ts";
@@ -16,6 +17,7 @@ import { fillFromRecipe } from "./fill.ts";
  */
 export async function planUnattended(context: Context, job: Job, signal: AbortSignal): Promise<void> {
   const { journal, clock } = context;
+  if (job.trigger?.kind === "end") return await planEnd(context, job, journal.get(job.trigger.id), signal);
   const decide = (planned: Job): Partial<Header> => {
     const reason = reasonToAsk(journal, planned);
     if (reason || !job.auto) return { reason };

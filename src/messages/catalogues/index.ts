@@ -13,6 +13,7 @@ import { offers } from "./offers.ts";
 import { plans } from "./plans.ts";
 import { resources } from "./resources.ts";
 import { rows } from "./rows.ts";
+import { timed } from "./timed.ts";
 import { unattended } from "./unattended.ts";
 
 export const CATALOGUE = {
@@ -31,6 +32,7 @@ export const CATALOGUE = {
   ...plans,
   ...resources,
   ...rows,
+  ...timed,
   ...unattended,
 };
 

@@ -12,7 +12,7 @@ export const jobCards = {
   "button.retry": { en: "Retry", zh: "重试" },
   "button.details": { en: "Details", zh: "详情" },
   "button.stop": { en: "Cancel the rest", zh: "确认取消" },
-  "button.keep": { en: "Keep going", zh: "继续执行" },
+  "button.goOn": { en: "Keep going", zh: "继续执行" },
   "card.allow": { en: "Allow", zh: "批准" },
   "card.allowForTask": { en: "Allow for this task", zh: "仅本次任务批准" },
   "card.answered": {
@@ -53,8 +53,8 @@ export const jobCards = {
   "report.title": { en: "{name}: {outcome}", zh: "{name}：{outcome}" },
   "report.nothing": { en: "nothing to change", zh: "没有需要修改的内容" },
   "report.outcome": {
-    en: "{state, select, done {{counts}} failed {failed before any change} cancelled {cancelled with {counts}} paused {paused with {counts}} planned {waits for approval} running {running, {counts}} other {waits for its turn}}",
-    zh: "{state, select, done {{counts}} failed {失败，未做任何修改} cancelled {已取消，{counts}} paused {已暂停，{counts}} planned {等待批准} running {进行中，{counts}} other {排队中}}",
+    en: "{state, select, done {{counts}} failed {failed before any change} cancelled {cancelled with {counts}} paused {paused with {counts}} planned {waits for approval} scheduled {scheduled} running {running, {counts}} other {waits for its turn}}",
+    zh: "{state, select, done {{counts}} failed {失败，未做任何修改} cancelled {已取消，{counts}} paused {已暂停，{counts}} planned {等待批准} scheduled {已定时} running {进行中，{counts}} other {排队中}}",
   },
   "report.row": { en: "{name} {state}: {reason}", zh: "{name} {state}：{reason}" },
   "report.followUp": {

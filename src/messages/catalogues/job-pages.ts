@@ -15,8 +15,8 @@ export const jobPages = {
   "jobList.ask": { en: "Ask for a change in the chat", zh: "在聊天中提出修改" },
   "jobList.run": { en: "Run a recipe", zh: "运行配方" },
   "jobPage.badge": {
-    en: "{state, select, dryRun {Dry run} pausing {Pausing} cancelling {Cancelling} planned {Waits for approval} queued {Waits its turn} running {Running} paused {Paused} problems {Ended with problems} done {Done} cancelled {Cancelled} failed {Failed} other {{state}}}",
-    zh: "{state, select, dryRun {试运行} pausing {正在暂停} cancelling {正在取消} planned {等待批准} queued {排队中} running {进行中} paused {已暂停} problems {已结束，有问题} done {已完成} cancelled {已取消} failed {失败} other {{state}}}",
+    en: "{state, select, dryRun {Dry run} pausing {Pausing} cancelling {Cancelling} planned {Waits for approval} scheduled {Scheduled} queued {Waits its turn} running {Running} paused {Paused} problems {Ended with problems} done {Done} cancelled {Cancelled} failed {Failed} other {{state}}}",
+    zh: "{state, select, dryRun {试运行} pausing {正在暂停} cancelling {正在取消} planned {等待批准} scheduled {已定时} queued {排队中} running {进行中} paused {已暂停} problems {已结束，有问题} done {已完成} cancelled {已取消} failed {失败} other {{state}}}",
   },
   "jobPage.noRows": { en: "No rows", zh: "没有记录" },
   "jobPage.progress": { en: "Rows ended", zh: "进度" },

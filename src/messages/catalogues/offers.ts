@@ -1,7 +1,7 @@
 import type { Catalogue } from "../language.ts";
 
 const STATE_ZH =
-  "{state, select, queued {正在排队} planned {等待批准} running {正在运行} paused {已暂停} done {已完成} cancelled {已取消} other {已失败}}";
+  "{state, select, queued {正在排队} planned {等待批准} scheduled {已定时} running {正在运行} paused {已暂停} done {已完成} cancelled {已取消} other {已失败}}";
 const KIND_ZH = "{kind, select, undo {撤销} other {重试}}";
 
 /** Why a job does not allow what was asked of it. */

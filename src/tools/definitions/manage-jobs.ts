@@ -1,25 +1,66 @@
 import { z } from "zod";
+import { timeText } from "../../jobs/index.ts";
+import type { Caller } from "../call.ts";
 import type { ToolParts } from "../parts.ts";
 import { riskOfPlan } from "../planning.ts";
+import type { Question } from "../policy.ts";
 import { defineTool, type Tool } from "../tool.ts";
-import { describeOutcome, jobLine, latestJobs, reportText } from "../wording/index.ts";
+import { describeOutcome, jobLine, jobName, latestJobs, present, reportText, sayIn } from "../wording/index.ts";
+
+const text = z.string().optional();
 
 // Approving and resuming are a person's alone: a pause may be all that keeps a wrong recipe from the other rows.
 const input = z
-  .object({ action: z.enum(["list", "show", "rows", "pause", "cancel", "undo", "retry"]), job: z.string().optional() })
+  .object({
+    action: z.enum(["list", "show", "rows", "pause", "cancel", "undo", "retry", "move", "end", "keep"]),
+    job: text,
+    at: text,
+    until: text,
+  })
   .refine(({ action, job }) => action === "list" || job, { path: ["job"], message: "is required" });
 
-export function manageJobs({ jobs }: ToolParts): Tool {
+type Call = z.output<typeof input> & { timezone: string };
+
+/** A timed change was approved with its times, so only a person may give it others. */
+function timingQuestion(
+  { jobs, locales }: ToolParts,
+  call: Call,
+  action: "move" | "end" | "keep",
+  by: Caller,
+): Question {
+  const { language } = locales.of(by.person);
+  const say = sayIn(language);
+  const job = jobs.require(call.job ?? "", action);
+  const { at, until } = action === "move" ? jobs.timed.moved(job.id, call) : {};
+  return {
+    title: say("timed.ask", { action, name: `${jobName(job, language)} (${job.id})` }),
+    level: "moderate",
+    lines: present([
+      call.at && at !== undefined && say("timed.starts", { time: timeText(at, call.timezone) }),
+      call.until && until !== undefined && say("timed.ends", { time: timeText(until, call.timezone) }),
+    ]),
+  };
+}
+
+export function manageJobs(parts: ToolParts): Tool {
+  const { jobs, locales } = parts;
   return defineTool({
     name: "manage_jobs",
-    description: "Look at jobs, or halt one. undo and retry plan a new job, which asks for approval.",
+    description:
+      "Look at jobs, or halt one. undo and retry (which also finishes a cancelled job) plan a new job. " +
+      "A timed change can move (at, until), end now, or keep its values.",
     input,
-    prepare: (call) => call,
-    risk({ action, job = "" }) {
+    prepare: (call, { caller }): Call => ({ ...call, timezone: locales.of(caller.person).timezone }),
+    risk(call, { caller }) {
+      const { action, job = "" } = call;
       if (action === "undo" || action === "retry") return riskOfPlan(jobs, { kind: action, job });
+      if (action === "move" || action === "end" || action === "keep") {
+        return { kind: "ask", question: timingQuestion(parts, call, action, caller) };
+      }
       return { kind: action === "pause" || action === "cancel" ? "operator" : "none" };
     },
-    async run({ action, job: id = "" }, { caller: { conversation, person }, signal }) {
+    async run(call, { caller: { conversation, person }, signal }) {
+      const { action, job: id = "" } = call;
       const by = { asker: person, conversation };
       switch (action) {
         case "list":
@@ -36,6 +77,12 @@ export function manageJobs({ jobs }: ToolParts): Tool {
           return { job: await jobs.undo(id, by) };
         case "retry":
           return { job: await jobs.retry(id, by, signal) };
+        case "move":
+          return { text: jobLine(jobs.timed.move(id, call)) };
+        case "keep":
+          return { text: jobLine(jobs.timed.keep(id)) };
+        case "end":
+          return { text: jobLine(await jobs.settled((await jobs.timed.end(id, signal)).id, signal)) };
       }
     },
   });

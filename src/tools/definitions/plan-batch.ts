@@ -77,11 +77,22 @@ function parseJson(text: string): Record<string, unknown> {
 export function planBatch(parts: ToolParts): Tool {
   return defineTool({
     name: "plan_batch",
-    description: "Plan a bulk change from a recipe. The person sees every row and approves it; then code runs it.",
-    input: z.object({ recipe: recipeArgument, inputs: inputsArgument }),
-    prepare({ recipe, inputs = {} }, { caller, given }) {
+    description:
+      "Plan a bulk change from a recipe. The person sees every row and approves it; then code runs it. at and until (local ISO times) start it later, and undo it again.",
+    input: z.object({
+      recipe: recipeArgument,
+      inputs: inputsArgument,
+      at: z.string().optional(),
+      until: z.string().optional(),
+    }),
+    prepare({ recipe, inputs = {}, at, until }, { caller, given }) {
       checkWhole(parts, caller, given);
-      return { bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)), inputs };
+      const { timezone } = parts.locales.of(caller.person);
+      return {
+        bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)),
+        inputs,
+        times: { at, until, timezone },
+      };
     },
     risk: ({ bundle, inputs }) => riskOfPlanning(bundle, inputs),
     run: async (plan, { caller: { conversation, person, profile }, signal }) => ({

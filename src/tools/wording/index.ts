@@ -1,3 +1,4 @@
+export { timeIn } from "../../messages/formats.ts";
 export { describeDetails } from "./details.ts";
 export { evidenceLines, undoLine } from "./facts.ts";
 export { FieldWords } from "./fields.ts";
@@ -5,5 +6,6 @@ export { unmatchedLines } from "./left-out.ts";
 export { jobName, jobTitle } from "./names.ts";
 export { describePlan, headlines, planLines, ROWS_SHOWN } from "./plan.ts";
 export { describeOutcome, jobLine, latestJobs, progressLine, reportText, wentWell } from "./report.ts";
+export { inZone, timingLines } from "./timing.ts";
 export { limitsLine, stoppedLine, unattendedLine } from "./unattended.ts";
-export { briefly, counted, exactly, fieldsOf, hostOf, oneLine, present, type Say, sayIn, timeIn } from "./values.ts";
+export { briefly, counted, exactly, fieldsOf, hostOf, oneLine, present, type Say, sayIn } from "./values.ts";

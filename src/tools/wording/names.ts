@@ -23,5 +23,6 @@ export function rowName({ label, key, code }: Pick<Row, "label" | "key" | "code"
 }
 
 export function originLine({ trigger }: Job, language: Language): string | undefined {
-  return trigger && sayIn(language)("job.origin", { kind: trigger.kind, id: trigger.id, late: trigger.late === true });
+  const code = trigger?.kind === "start" || trigger?.kind === "end" ? "timed.origin" : "job.origin";
+  return trigger && sayIn(language)(code, { kind: trigger.kind, id: trigger.id, late: trigger.late === true });
 }

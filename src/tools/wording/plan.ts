@@ -6,6 +6,7 @@ import { FieldWords } from "./fields.ts";
 import { filesLine, skippedLines, unmatchedLines } from "./left-out.ts";
 import { jobName, jobTitle, originLine, rowName } from "./names.ts";
 import { selectionLines } from "./selection.ts";
+import { timingLines } from "./timing.ts";
 import { exactly, fieldsOf, hostOf, oneLine, present } from "./values.ts";
 
 export const ROWS_SHOWN = 5;
@@ -82,6 +83,7 @@ export function planLines(job: Job, preview: Preview, words: FieldWords): string
   const updated = effects?.update ?? job.counts.total - job.counts.skipped;
   const skill = !words.resource && fields.length === 0 && job.bundle.skills.find(({ id }) => id === endpoint?.skill);
   return present([
+    ...timingLines(job, words.language),
     originLine(job, words.language),
     filesLine(preview, words.say),
     skill && words.say("plan.action", { name: oneLine(skill.name, 100) }),

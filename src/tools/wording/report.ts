@@ -4,6 +4,7 @@ import { evidenceLines } from "./facts.ts";
 import { FieldWords } from "./fields.ts";
 import { filesLine, unmatchedLines } from "./left-out.ts";
 import { jobName, originLine, rowName } from "./names.ts";
+import { timingLines } from "./timing.ts";
 import { briefly, oneLine, present, type Say, sayIn } from "./values.ts";
 
 const BAR_WIDTH = 12;
@@ -36,7 +37,8 @@ export function wentWell({ state, counts }: Job): boolean {
 export function jobLine(job: Job, language: Language = "en"): string {
   const say = sayIn(language);
   const state = job.dryRun ? say("job.dryRun") : say("job.state", { state: job.state });
-  return [job.id, state, jobName(job, language), countsLine(job.counts, say, hasEnded(job))].join(" · ");
+  const counts = countsLine(job.counts, say, hasEnded(job));
+  return [job.id, state, jobName(job, language), counts, ...timingLines(job, language, { brief: true })].join(" · ");
 }
 
 export function latestJobs(jobs: Jobs, language: Language = "en"): string {
@@ -67,6 +69,7 @@ export function describeOutcome(job: Job, jobs: Jobs, language: Language = "en")
   const evidence = preview && evidenceLines(job, preview, new FieldWords(job, language));
   const lines = [
     job.reason && oneLine(job.reason, 600),
+    ...timingLines(job, language),
     originLine(job, language),
     preview && filesLine(preview, say),
     ...(evidence?.losses ?? []),

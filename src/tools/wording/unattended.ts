@@ -1,8 +1,9 @@
 import type { Hook } from "../../jobs/hooks/index.ts";
 import type { Limits } from "../../jobs/index.ts";
 import { type Schedule, timingIn } from "../../jobs/schedules/index.ts";
+import { timeIn } from "../../messages/formats.ts";
 import { type Language, message, worded } from "../../messages/index.ts";
-import { oneLine, timeIn } from "./values.ts";
+import { oneLine } from "./values.ts";
 
 export function limitsLine(limits: Limits | undefined, language?: Language): string {
   const change = `${limits?.maxChange ?? "any"}`;

@@ -42,13 +42,3 @@ export function fieldsOf(values: Record<string, unknown>): { name: string; value
 export function hostOf(site: string): string {
   return URL.parse(site)?.host ?? site;
 }
-
-export function timeIn(timeZone: string, time: number, language: Language = "en"): string {
-  const day = { weekday: "short", day: "numeric", month: "short", year: "numeric" } as const;
-  return new Date(time).toLocaleString(language === "en" ? "en-GB" : language, {
-    timeZone,
-    ...day,
-    hour: "2-digit",
-    minute: "2-digit",
-  });
-}

@@ -2,7 +2,8 @@
 
 import { existsSync } from "node:fs";
 import type { Job, Offer } from "../../../jobs/index.ts";
-import { FieldWords, jobName, type Say } from "../../../tools/wording/index.ts";
+import type { Code } from "../../../messages/index.ts";
+import { FieldWords, inZone, jobName, type Say } from "../../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
 import { Heading } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
@@ -11,9 +12,11 @@ import { Reply } from "../ui/reply.tsx";
 import { Rows } from "./rows.tsx";
 import { JobBadge } from "./state.tsx";
 import { Summary } from "./summary.tsx";
+import { MoveForm } from "./times.tsx";
 import { viewOf } from "./view.ts";
 
-const CONTROLS = ["login", "resume", "pause", "cancel", "undo", "retry"] as const;
+const CONTROLS = ["login", "resume", "pause", "cancel", "undo", "retry", "end", "keep"] as const;
+const QUESTIONS: Partial<Record<Offer, Code>> = { cancel: "jobPage.askToCancel", end: "timed.askToEnd" };
 
 function Controls({ offers, say }: { offers: Offer[]; say: Say }) {
   return (
@@ -22,7 +25,7 @@ function Controls({ offers, say }: { offers: Offer[]; say: Say }) {
         <Action
           verb={verb}
           look={verb === "resume" ? "primary" : undefined}
-          confirm={verb === "cancel" ? say("jobPage.askToCancel") : undefined}
+          confirm={QUESTIONS[verb] && say(QUESTIONS[verb])}
         >
           {say(`button.${verb}`)}
         </Action>
@@ -67,8 +70,8 @@ function Decision({ job, dangerous, say }: { job: Job; dangerous: boolean; say: 
 
 export function jobPage(c: Visit, id: string, problem?: string): Response {
   const { jobs } = c.var.parts;
-  const { language } = c.var.locale;
-  const job = jobs.get(id, language);
+  const { language, timezone } = c.var.locale;
+  const job = inZone(jobs.get(id, language), timezone);
   const words = new FieldWords(job, language);
   const { say } = words;
   const preview = job.plannedAt === undefined ? undefined : jobs.preview(job.id, language);
@@ -99,6 +102,7 @@ export function jobPage(c: Visit, id: string, problem?: string): Response {
         )}
       </Heading>
       <Summary c={c} job={job} preview={preview} words={words} />
+      {offers.includes("move") && <MoveForm job={job} timezone={timezone} say={say} />}
       {job.counts.total > 0 && !(isCall && job.state === "planned") && (
         <Rows
           {...{ job, jobs, words, path }}

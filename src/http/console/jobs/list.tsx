@@ -68,7 +68,8 @@ export function jobsPage(c: Visit, problem?: string): Response {
   const say = sayIn(c.var.locale.language);
   const view = viewOf(c);
   const end = view.page * JOBS_A_PAGE;
-  const open = view.page === 1 ? parts.jobs.list({ states: ["planned", "paused", "running", "queued"] }) : [];
+  const open =
+    view.page === 1 ? parts.jobs.list({ states: ["planned", "scheduled", "paused", "running", "queued"] }) : [];
   const requests = parts.approvals.waiting();
   const ended = parts.jobs.list({ states: ["done", "cancelled", "failed"], limit: end + 1 });
   return page(

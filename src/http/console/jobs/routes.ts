@@ -11,6 +11,7 @@ import { act, type Typed } from "../form.ts";
 import { callerOf, type Env, PERSON, type Visit } from "../parts.ts";
 import { jobPage } from "./job.tsx";
 import { jobsPage } from "./list.tsx";
+import { changedTimes } from "./times.tsx";
 import { keyFrom, viewOf } from "./view.ts";
 
 export function toJob(c: Visit, { id }: Pick<Job, "id">): Response {
@@ -49,6 +50,9 @@ function steer(c: Visit, id: string): Promise<Response> {
       cancel: () => jobs.cancel(id, message("plan.cancelledBy", { name: people.nameOf(PERSON) })),
       undo: () => toPlan(c, { kind: "undo", job: id }),
       retry: () => toPlan(c, { kind: "retry", job: id }),
+      move: (typed) => jobs.timed.move(id, changedTimes(jobs.get(id), typed, c.var.locale.timezone)),
+      end: async () => toJob(c, await jobs.timed.end(id, c.req.raw.signal)),
+      keep: () => jobs.timed.keep(id),
       settleDone: (typed) => settle(typed, "done"),
       settleFailed: (typed) => settle(typed, "failed"),
       login() {

@@ -16,6 +16,7 @@ function standing({ state, counts, halting, dryRun }: Job): [Tone, string] {
       return ["busy", state];
     case "done":
       return counts.failed + counts.unknown > 0 ? ["bad", "problems"] : ["good", state];
+    case "scheduled":
     case "cancelled":
       return ["plain", state];
     case "failed":
@@ -30,7 +31,8 @@ export function JobBadge({ job, say }: { job: Job; say: Say }) {
 
 /** What a row's state is called. That of a pending row depends on its job's. */
 export function stateWord(job: Job, state: string, say: Say): string {
-  const pending = job.state === "planned" ? "toChange" : job.state === "cancelled" ? "notDone" : "toGo";
+  const pending =
+    job.state === "planned" || job.state === "scheduled" ? "toChange" : job.state === "cancelled" ? "notDone" : "toGo";
   return say("row.state", { state: state === "pending" ? pending : state });
 }
 

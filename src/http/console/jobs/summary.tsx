@@ -100,7 +100,7 @@ export function Summary({ c, job, preview, words }: Omit<Shown, "preview"> & { c
   return (
     <section id="summary" class={state === "planned" && preview?.risk === "dangerous" ? "card danger" : "card"}>
       <h2>{job.origin === "call" && state === "planned" ? say("jobPage.oneRequest") : tally(job, say)}</h2>
-      {job.approver && !hasEnded(job) && <Progress job={job} say={say} />}
+      {job.approver && !hasEnded(job) && state !== "scheduled" && <Progress job={job} say={say} />}
       {reason && <p class={state === "failed" ? "note bad" : "note warn"}>{reason}</p>}
       {counts.unknown > 0 && (
         <p class="note warn">

@@ -1,0 +1,60 @@
+import { InputError } from "../../errors.ts";
+import { awaitsEnd, awaitsStart, type Job, typedTime } from "../../jobs/index.ts";
+import { message, type Text } from "../../messages/index.ts";
+import { inZone, jobLine } from "../../tools/wording/index.ts";
+import { parseAssignments } from "../assignments.ts";
+import type { Context } from "../parts.ts";
+import type { Command } from "./command.ts";
+
+/** The times that can still be moved, as a person types them. */
+export function typedTimes(job: Job): Record<string, string> {
+  const { at, until, timezone = "UTC" } = job.timing ?? {};
+  return {
+    ...(at !== undefined && awaitsStart(job) && { at: typedTime(at, timezone) }),
+    ...(until !== undefined && awaitsEnd(job) && { until: typedTime(until, timezone) }),
+  };
+}
+
+export function howToMove(job: Job, timezone: string): Text {
+  const times = Object.entries(typedTimes(inZone(job, timezone))).map(([name, time]) => `${name}=${time}`);
+  return message("timed.howToMove", { id: job.id, times: times.join(" ") });
+}
+
+function lineFor({ locales, caller }: Context, job: Job): string {
+  const { language, timezone } = locales.of(caller.person);
+  return jobLine(inZone(job, timezone), language);
+}
+
+/** The end's report goes to the chat that the change was asked for in. Any other chat gets its card. */
+export async function endNow(context: Context, id: string): Promise<undefined> {
+  const { jobs, cards, outbox, caller, signal } = context;
+  const end = await jobs.timed.end(id, signal);
+  if (end.kind !== "undo") outbox.say(caller.conversation, lineFor(context, end));
+  else if (end.conversation !== caller.conversation) cards.showJob(caller.conversation, end);
+}
+
+function move(context: Context, args: string): string {
+  const [id = ""] = args.split(/\s/);
+  const { at, until, ...others } = parseAssignments(args.slice(id.length));
+  if (Object.keys(others).length > 0) throw new InputError(message("timed.noTimeGiven"));
+  const { timezone } = context.locales.of(context.caller.person);
+  return lineFor(context, context.jobs.timed.move(id, { at, until, timezone }));
+}
+
+export const timedCommands: Command[] = [
+  {
+    name: "move",
+    usage: "JOB [at=TIME] [until=TIME]",
+    description: "Give a timed change another start or end",
+    operator: true,
+    run: move,
+  },
+  { name: "end", usage: "JOB", description: "End a timed change now", operator: true, run: endNow },
+  {
+    name: "keep",
+    usage: "JOB",
+    description: "Call off the end of a timed change",
+    operator: true,
+    run: (context, id) => lineFor(context, context.jobs.timed.keep(id)),
+  },
+];

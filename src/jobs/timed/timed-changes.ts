@@ -1,0 +1,187 @@
+import { MINUTE, SECOND } from "../../clock.ts";
+import { durably } from "../../db/index.ts";
+import { InputError, messageOf } from "../../errors.ts";
+import { message, type Text } from "../../messages/index.ts";
+import { type Context, findingsOf } from "../context.ts";
+import type { Controls } from "../controls.ts";
+import { hasEnded, type Job } from "../job.ts";
+import { requireOffer } from "../offers.ts";
+import { freeKeys } from "../plan/from-journal.ts";
+import type { Planner } from "../plan/planner.ts";
+import type { Runner } from "../run/runner.ts";
+import { doubtUnsentRows, requireEndable } from "./end.ts";
+import { type AskedTimes, awaitsStart, endOf, readTimes, type Timing, tooLate } from "./times.ts";
+
+const LATE_AFTER = MINUTE;
+/** A timer stands still while the machine sleeps, and does not notice a clock being set. */
+const LONGEST_WAIT = 30 * SECOND;
+/** How soon an end is tried again that waits for rows in flight, or for somebody's own undo. */
+const SHORT_WAIT = SECOND;
+
+/** Starts and ends jobs at their times. The journal holds those times, so no timer can outlive or miss one. */
+export class TimedChanges {
+  #isOperator: ((person: string) => boolean) | undefined;
+  #unwatch: (() => void) | undefined;
+  #wait = new AbortController();
+
+  constructor(
+    private readonly context: Context,
+    private readonly parts: { controls: Controls; planner: Planner; runner: Runner },
+  ) {}
+
+  /** Does what fell due meanwhile, and keeps time until `stop`. It must come before interrupted jobs go on. */
+  start(isOperator: (person: string) => boolean): void {
+    const { events, journal } = this.context;
+    this.#isOperator = isOperator;
+    this.#unwatch = events.watch((event) => {
+      if (event.type === "job" && journal.find(event.job)?.timing) this.#keepTime();
+    });
+    this.#keepTime();
+  }
+
+  stop(): void {
+    this.#isOperator = undefined;
+    this.#unwatch?.();
+    this.#wait.abort();
+  }
+
+  /** Checks all that `move` does, and saves nothing. */
+  moved(id: string, asked: AskedTimes): Timing {
+    const { journal, clock } = this.context;
+    const job = journal.get(id);
+    requireOffer(journal, job, "move");
+    if (asked.at && !awaitsStart(job)) throw new InputError(message("timed.alreadyStarted", { id: job.id }));
+    const timing = readTimes(asked, clock.now(), job.timing);
+    if (!timing) throw new InputError(message("timed.noTimeGiven"));
+    if (asked.until) requireEndable(job, findingsOf(journal, job));
+    return timing;
+  }
+
+  /** Gives a job another start or end. A change that was kept gets its end back. */
+  move(id: string, asked: AskedTimes): Job {
+    const { at, until, outcome, timezone } = this.moved(id, asked);
+    return this.#retime(id, (job) => ({ until, outcome, timezone, ...(awaitsStart(job) && { at }) }));
+  }
+
+  /** Calls the end off, so that the new values stay. */
+  keep(id: string): Job {
+    const { journal } = this.context;
+    requireOffer(journal, journal.get(id), "keep");
+    return this.#retime(id, () => ({ outcome: "kept" }));
+  }
+
+  /** Ends it now, also in a gateway that keeps no time. Gives the end's job, or the job itself if it needs none. */
+  async end(id: string, signal?: AbortSignal): Promise<Job> {
+    const { journal, clock } = this.context;
+    requireOffer(journal, journal.get(id), "end");
+    this.#retime(id, () => ({ until: clock.now(), outcome: undefined }));
+    const due = (): Job[] => this.#withRetries(id).filter((job) => (endOf(job) ?? Infinity) <= clock.now());
+    while (due().filter((job) => !this.#end(job)).length > 0) await clock.sleep(SHORT_WAIT / 4, signal);
+    const job = journal.get(id);
+    return job.endJob ? journal.get(job.endJob) : job;
+  }
+
+  /** A job and its retries are one timed change. Those that were already ended are left out. */
+  #withRetries(id: string): Job[] {
+    const { journal } = this.context;
+    const job = journal.get(id);
+    if (job.kind === "retry" && job.parent) return this.#withRetries(job.parent);
+    const from = (one: Job): Job[] => [
+      one,
+      ...journal.list({ parent: one.id }).flatMap((child) => (child.kind === "retry" ? from(child) : [])),
+    ];
+    return from(job).filter(({ timing }) => timing?.outcome !== "ended");
+  }
+
+  #retime(id: string, change: (job: Job) => Partial<Timing>): Job {
+    const { journal, events, timezone } = this.context;
+    durably(journal.db, () => {
+      for (const job of this.#withRetries(id)) {
+        journal.update(job.id, { timing: { timezone, ...job.timing, ...change(job) } });
+        events.append({ type: "progress", job: job.id });
+      }
+    });
+    // Not at once: the caller may be inside a transaction of its own.
+    queueMicrotask(() => this.#keepTime());
+    return journal.get(id);
+  }
+
+  #keepTime(): void {
+    this.#wait.abort();
+    if (!this.#isOperator) return;
+    const { journal, clock, log } = this.context;
+    const waits: number[] = [];
+    const when = (time: number | undefined, { id }: Job, act: (job: Job) => boolean): void => {
+      try {
+        const left = (time ?? Infinity) - clock.now();
+        if (left > 0 || !act(journal.get(id))) waits.push(left > 0 ? left : SHORT_WAIT);
+      } catch (error) {
+        log.error({ job: id, error: messageOf(error) }, "A timed change could not go on, and will be tried again");
+        waits.push(LONGEST_WAIT);
+      }
+    };
+    // Ends come first, so that nothing starts whose end has passed too.
+    for (const job of journal.list({ ending: true }).reverse()) when(endOf(job), job, (due) => this.#end(due));
+    for (const job of journal.list({ states: ["scheduled"] }).reverse()) {
+      when(job.timing?.at, job, (due) => this.#start(due));
+    }
+    if (waits.length === 0) return;
+    this.#wait = new AbortController();
+    clock.sleep(Math.min(LONGEST_WAIT, ...waits), this.#wait.signal).then(
+      () => this.#keepTime(),
+      () => {},
+    );
+  }
+
+  #isLate(time = 0): boolean {
+    return this.context.clock.now() - time > LATE_AFTER;
+  }
+
+  #start(job: Job): boolean {
+    const { journal, clock } = this.context;
+    const trigger = { kind: "start", id: job.id, late: this.#isLate(job.timing?.at) } as const;
+    if (this.#isOperator?.(job.approver ?? "")) this.parts.controls.begin(job, trigger);
+    else {
+      // An approval does not outlast its giver's access.
+      const asksAgain = { state: "planned", plannedAt: clock.now(), reason: message("timed.approverGone") } as const;
+      journal.update(job.id, { ...asksAgain, trigger, approver: undefined, approvedAt: undefined });
+    }
+    return true;
+  }
+
+  /** Stops the job, and queues the undo of what it wrote. False while that has to wait. */
+  #end(job: Job): boolean {
+    const { journal } = this.context;
+    const { controls, planner, runner } = this.parts;
+    const { id, timing } = job;
+    const stops = (open: Job, reason: Text): boolean =>
+      hasEnded(open) || (open.halting !== "cancelled" && hasEnded(controls.cancel(open, reason)));
+    if (!timing) return true;
+    if (job.halting) runner.wake(job);
+    return durably(journal.db, () => {
+      if (!stops(job, tooLate(job)) || planner.isFollowing(job)) return false;
+      // An undo that rests would keep its rows from the end. One that is at work may finish.
+      const rests = ({ state, halting }: Job): boolean => state !== "running" && state !== "queued" && !halting;
+      const open = this.#undosOf(job).filter((undo) => !rests(undo) || !stops(undo, message("timed.endTookOver")));
+      if (open.length > 0) return false;
+      doubtUnsentRows(journal, job);
+      const start = journal.get(id);
+      const hasRows = freeKeys(journal, start, "undo").size > 0;
+      const end = hasRows
+        ? planner.enqueueEnd(start, { kind: "end", id, late: this.#isLate(timing.until) })
+        : undefined;
+      journal.update(id, { endJob: end?.id, timing: { ...timing, outcome: "ended" } });
+      this.context.events.append({ type: "progress", job: id });
+      if (end && (timing.until ?? 0) <= (timing.restoredAt ?? -1)) {
+        journal.update(end.id, { state: "paused", pausedFor: "restored", reason: message("timed.endRestored") });
+      } else if (end) runner.wake(end);
+      return true;
+    });
+  }
+
+  /** A job's undos, and their retries. */
+  #undosOf({ id }: Job, kind: Job["kind"] = "undo"): Job[] {
+    const children = this.context.journal.list({ parent: id }).filter((child) => child.kind === kind);
+    return children.flatMap((child) => [child, ...this.#undosOf(child, "retry")]);
+  }
+}
