@@ -10,5 +10,6 @@ export function openLibrary() {
   const db = openDatabase(":memory:");
   return new Library(db, new SkillStore(db, systemClock), new ResourceStore(db), new RecipeStore(db), {
     running: () => [],
+    stopFor: () => [],
   } as any);
 }
