@@ -3,6 +3,7 @@ import { addMcpCommands } from "./cli/commands/mcp.ts";
 import { createProgram } from "./cli/index.ts";
 import type { Environment } from "./config/home.ts";
 import { addDemoCommand } from "./demo/command.ts";
+import { addEvalCommand } from "./eval/command.ts";
 
 /**
  * The whole command line: the CLI, and the parts that stand beside it. The browser's commands derive from its actions,
@@ -13,6 +14,7 @@ export async function programFor(args: string[], env: Environment): Promise<{ pr
   const browser = program.command("browser").description("drive the browser; nothing asks for approval");
   addMcpCommands(program, browser, async (...how) => (await import("./mcp/index.ts")).serveMcp(...how));
   addDemoCommand(program);
+  addEvalCommand(program);
   const command = args.find((word, index) => !/^(-|help$)/.test(word) && args[index - 1] !== "--profile");
   if (command !== "browser") return { program, args };
   const { addBrowserCommands, browserLine } = await import("./cli/commands/browser/index.ts");

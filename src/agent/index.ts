@@ -39,6 +39,10 @@ export class Agent {
     this.listens = this.available && parts.settings.model.transcriptionModel !== undefined;
   }
 
+  get modelName(): string {
+    return this.#model.name;
+  }
+
   async turn(caller: Caller, input: TurnInput, options: TurnOptions): Promise<{ end: TurnEnd }> {
     const { settings, toolbox } = this.parts;
     this.#model.require();

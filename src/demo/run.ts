@@ -1,27 +1,25 @@
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Browsers, DEFAULT_PROFILE, ensureChrome } from "../browser/connection/index.ts";
+import { ensureChrome } from "../browser/connection/index.ts";
 import { planOf, printJob, seeThrough } from "../cli/follow.ts";
-import { Session, upload } from "../cli/session.ts";
+import { Session } from "../cli/session.ts";
 import { TerminalChat } from "../cli/terminal-chat.ts";
 import { type Environment, homeOf } from "../config/home.ts";
 import { loadSettings } from "../config/settings.ts";
 import type { JobView } from "../gateway/api/jobs.ts";
 import { type Gateway, startGateway } from "../gateway/index.ts";
+import { scratchHome } from "../gateway/scratch.ts";
+import { connectShop } from "./connect.ts";
 import { allowedUsers } from "./operators.ts";
 import { SHOP_LOGIN, startShop } from "./shop/index.ts";
 
 const PRODUCTS = 200;
-const TOOLKIT = join(import.meta.dir, "../../skills/sample-shop.json");
 const EXAMPLE = "add 10 to the stock of every product tagged backpack and start their sale a week from today";
 
 export async function runDemo({ env, options }: Session): Promise<void> {
   await using cleanUp = new AsyncDisposableStack();
-  const home = cleanUp.adopt(mkdtempSync(join(tmpdir(), "pincer-demo-")), (folder) =>
-    rmSync(folder, { recursive: true, force: true }),
-  );
-  const session = new Session(options, demoEnvironment(env, home));
+  const session = new Session(options, demoEnvironment(env, cleanUp.use(scratchHome()).env));
   const { output } = session;
   await ensureChrome(loadSettings(session.env).browser, (text) => output.warn(text));
 
@@ -33,8 +31,7 @@ export async function runDemo({ env, options }: Session): Promise<void> {
   output.say(
     `A sample shop with ${PRODUCTS} products runs at ${shop.url} (${SHOP_LOGIN.email}, ${SHOP_LOGIN.password}).`,
   );
-  await logIn(gateway.parts.browsers, shop.url);
-  await session.call("library.import", { ...upload(TOOLKIT), baseUrl: shop.url });
+  await connectShop(session, gateway.parts.browsers, shop.url);
   output.say(`Chrome is logged in. The recipe "start_sale" says: ${EXAMPLE}.\n`);
 
   const job = await report(
@@ -47,28 +44,10 @@ export async function runDemo({ env, options }: Session): Promise<void> {
 }
 
 /** The user's model and bot, in a home, a browser and a port of the demo's own. */
-function demoEnvironment(env: Environment, home: string): Environment {
-  const own = { ...env, PINCER_HOME: home };
+function demoEnvironment(env: Environment, scratch: Environment): Environment {
   const { settings } = homeOf(env);
-  if (existsSync(settings)) copyFileSync(settings, homeOf(own).settings);
-  const ports = { PINCER_PORT: "0", PINCER_BROWSER_PORT: "0", PINCER_RELAY_PORT: "0" };
-  return {
-    ...own,
-    ...ports,
-    ...allowedUsers(env),
-    PINCER_HOST: "127.0.0.1",
-    PINCER_BROWSER_MODE: "lazy_local",
-    PINCER_LOG_LEVEL: "warn",
-  };
-}
-
-async function logIn(browsers: Browsers, shop: string): Promise<void> {
-  const { path, selectors, email, password } = SHOP_LOGIN;
-  await using page = await browsers.newPage(DEFAULT_PROFILE);
-  await page.goto(shop + path);
-  await page.locator(selectors.email).fill(email);
-  await page.locator(selectors.password).fill(password);
-  await Promise.all([page.waitForNavigation(), page.click(selectors.submit)]);
+  if (existsSync(settings)) copyFileSync(settings, homeOf(scratch).settings);
+  return { ...env, ...allowedUsers(env), ...scratch };
 }
 
 async function report(session: Session, planned: JobView): Promise<JobView> {

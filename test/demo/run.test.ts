@@ -18,7 +18,7 @@ test("the demo needs no key, shows a plan, a report and a screenshot, and leaves
   expect(out).toMatch(/28 products on .* will change.*5 → 15.*28 done, 0 failed.*undone/s);
   expect((await sharp(/Screenshot: (.*)/.exec(out)![1]).metadata()).width).toBe(1280);
   expect(existsSync(pincer.home.database)).toBe(false);
-  expect(readdirSync(pincer.home.files).filter((name) => name.startsWith("pincer-demo"))).toEqual([]);
+  expect(readdirSync(pincer.home.files).filter((name) => name.startsWith("pincer-scratch"))).toEqual([]);
 });
 
 test("with no terminal and no --yes, the demo changes nothing", async () => {
@@ -57,5 +57,5 @@ test("with a bot token, the demo answers whoever is paired in the user's own hom
     child.kill("SIGINT");
     await Promise.all([child.exited, telegram.stop()]);
   }
-  expect(readdirSync(pincer.home.files).filter((name) => name.startsWith("pincer-demo"))).toEqual([]);
+  expect(readdirSync(pincer.home.files).filter((name) => name.startsWith("pincer-scratch"))).toEqual([]);
 });
