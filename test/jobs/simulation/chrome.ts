@@ -3,11 +3,13 @@ import type { Faults } from "./faults.ts";
 import type { Oracle } from "./oracle.ts";
 import type { Answer, Site } from "./site.ts";
 import type { Dice, Time } from "./time.ts";
+import type { Shape } from "./toolkit.ts";
 
 interface World {
   time: Time;
   dice: Dice;
   faults: Faults;
+  shape: Shape;
   site: Site;
   oracle: Oracle;
   /** Called as a request leaves, and as its answer comes. */
@@ -28,7 +30,7 @@ export class Chrome {
       this.#token = undefined;
     };
     return {
-      sendsOnce: () => false,
+      sendsOnce: () => this.world.shape.sendsOnce,
       screenshot: () => Promise.reject(new Error("This site has no pages")),
       fetch: (_page: unknown, request: PageRequest, signal: AbortSignal) =>
         new Promise((resolve) => {
@@ -41,26 +43,28 @@ export class Chrome {
   }
 
   #fetch(request: PageRequest, isHeard: () => boolean, resolve: (result: PageResult) => void) {
-    const { time, dice, faults, site, oracle } = this.world;
+    const { time, dice, faults, shape, site, oracle } = this.world;
     if (!this.connected) return resolve({ kind: "unsent", reason: "There is no browser.", browser: true });
     this.#token ??= site.token;
     const token = this.#token;
     if (request.unlessTokenMark === String(token)) return resolve({ kind: "same_tokens" });
     if (request.onlyTokens) return resolve({ kind: "new_tokens" });
     oracle.leaves(request);
+    const session = { token, store: site.current };
+    const mayRepeat = request.method !== "GET" && !(shape.sendsOnce && request.once);
 
     const end = (ms: number, result: PageResult, answer?: Answer) =>
       time.after(ms, () => {
         this.world.onTraffic(request);
         if (!isHeard()) return;
         if (!this.connected) return resolve({ kind: "lost" });
-        if (answer) oracle.hears(answer);
+        if (answer) oracle.hears(request, answer);
         resolve(result);
       });
     const arrive = () => {
-      let answer = site.answer(request, token);
+      let answer = site.answer(request, session);
       // The connection closed before the answer. The script sees only the answer to the last repeat.
-      while (request.method !== "GET" && faults.strike("repeat by Chrome")) answer = site.answer(request, token);
+      while (mayRepeat && faults.strike("repeat by Chrome")) answer = site.answer(request, session);
       return answer;
     };
     if (faults.strike("time-out")) {

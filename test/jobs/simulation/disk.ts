@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { drizzle } from "drizzle-orm/bun-sqlite";
 import { type Db, openDatabase } from "../../../src/db/index.ts";
 
-const JOB_TABLES = ["jobs", "job_parts", "job_counts", "job_rows", "events", "readings"];
+const JOB_TABLES = ["jobs", "job_parts", "job_counts", "job_rows", "events", "readings", "schedules"];
 
 /** The real tables of jobs. While the disk is full, each change needs a page that SQLite cannot get. */
 const EMPTY = (() => {

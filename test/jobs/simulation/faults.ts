@@ -7,6 +7,7 @@ const RATES = {
   "5xx before the commit": 0.3,
   "5xx after the commit": 0.4,
   refusal: 0.4,
+  "bad row": 0.3,
   "time-out": 0.2,
   "write that lands after its time-out": 0.8,
   "dropped connection": 0.2,
@@ -15,6 +16,10 @@ const RATES = {
   "stale read": 0.9,
   rounding: 0.3,
   "change by someone else": 0.3,
+  "shifting list": 0.6,
+  "rival with the same SKU": 0.2,
+  "switched store": 0.6,
+  "restored backup": 0.15,
   "rotated CSRF token": 0.5,
   "expired login": 0.08,
   "lost browser": 0.08,
@@ -35,9 +40,13 @@ export class Faults {
   budget = 0;
   readonly #rates: Map<Fault, number>;
 
-  constructor(private readonly dice: Dice) {
-    const share = dice.pick([0.15, 0.3, 0.3, 0.6]);
-    const chosen = FAULTS.filter((fault) => dice.chance(/stale|Chrome|lands/.test(fault) ? 0.6 : share));
+  /** `only` chooses the kinds, in place of the dice. */
+  constructor(
+    private readonly dice: Dice,
+    only?: Fault[],
+  ) {
+    const share = dice.pick([0.1, 0.25, 0.25, 0.5]);
+    const chosen = only ?? FAULTS.filter((fault) => dice.chance(/stale|Chrome|lands/.test(fault) ? 0.6 : share));
     this.#rates = new Map(chosen.map((fault) => [fault, RATES[fault] * dice.pick([0.3, 1])]));
   }
 

@@ -1,32 +1,59 @@
 import type { PageRequest } from "../../../src/browser/fetch/index.ts";
-import type { Job, Row } from "../../../src/jobs/index.ts";
+import type { Job, Preview, Row } from "../../../src/jobs/index.ts";
+import { faultsOfCard } from "./card.ts";
 import type { Fault, Faults } from "./faults.ts";
-import { type Answer, type Item, idOf, type Site } from "./site.ts";
+import { faultsOfReport } from "./report.ts";
+import { type Answer, partsOf, type Site, verbOf } from "./site.ts";
+import type { Item, Ledger } from "./store.ts";
 import type { Time } from "./time.ts";
-import { type Shape, STEP } from "./toolkit.ts";
+import type { Shape } from "./toolkit.ts";
 
 /** Faults that may only delay a job. Without this, calling every row unknown would pass. */
 const DELAYS: Fault[] = ["429", "throttling in a 200", "stale read", "expired login", "pause", "stopped gateway"];
+/** No write may rest on a read that was heard longer ago. */
+const OLDEST_READ = 10_000;
+
+/** One job: what its card showed, what really happened, and what it says. */
+export interface Case {
+  job: Job;
+  card: Row[];
+  warnings: string[];
+  ledger: Ledger;
+  /** The ids that writes named, and the titles and SKUs of new items. */
+  sent: Set<unknown>;
+  rows: Row[];
+  parent?: Case;
+}
 
 /** Holds what Pincer did, and what it says, against what really happened on the site. */
 export class Oracle {
   readonly violations: string[] = [];
   /** How often each noteworthy ending was seen, to show that the schedules reach it. */
   readonly seen: string[] = [];
-  /** 1 in a job that adds, -1 in an undo. */
-  direction = 1;
+  readonly cases: Case[] = [];
   #retryAt = 0;
-  readonly #lastRead = new Map<number, { at: number; item: Item }>();
+  #acceptsEmptying = false;
+  readonly #reads: { at: number; item: Item }[] = [];
 
-  constructor(
-    private readonly shape: Shape,
-    private readonly world: { time: Time; site: Site; faults: Faults },
-  ) {}
+  constructor(readonly world: { shape: Shape; time: Time; site: Site; faults: Faults }) {}
 
-  hears({ retryAfter, body }: Answer) {
-    const { time } = this.world;
+  get #case() {
+    return this.cases.at(-1)!;
+  }
+
+  /** Before the approval. */
+  seesCard(job: Job, card: Row[], { warnings }: Preview) {
+    const parent = this.cases.find((one) => one.job.id === job.parent);
+    this.cases.push({ job, card, warnings, ledger: this.world.site.own.ledger, sent: new Set(), rows: [], parent });
+    this.#acceptsEmptying = false;
+    for (const fault of faultsOfCard(this.#case, this.world)) this.violations.push(`the card of ${job.id} ${fault}`);
+  }
+
+  hears({ method }: PageRequest, { retryAfter, body }: Answer) {
+    const { time, shape } = this.world;
     if (retryAfter) this.#retryAt = Math.max(this.#retryAt, time.now + retryAfter * 1000);
-    if (body.item) this.#lastRead.set(body.item.id, { at: time.now, item: body.item });
+    if (method !== "GET" && shape.reply !== "stored") return;
+    for (const item of body.items ?? []) this.#reads.push({ at: time.now, item });
   }
 
   /** A gateway cannot hand on what it could not write down. */
@@ -34,78 +61,63 @@ export class Oracle {
     if (this.world.faults.struck.has("full disk")) this.#retryAt = 0;
   }
 
-  leaves({ method, url, body }: PageRequest) {
+  leaves(request: PageRequest) {
     const { time, site } = this.world;
+    const { method, url } = request;
     if (time.now < this.#retryAt) this.violations.push(`a request left during Retry-After: ${method} ${url}`);
     if (method === "GET") return;
-    const id = idOf(url);
-    site.ledgers[id]!.sent++;
-    if (!this.shape.read) return;
-    const read = this.#lastRead.get(id);
-    const { stock } = JSON.parse(body!);
-    if (!read || read.at < this.#retryAt) return void this.violations.push(`row ${id} was written on an old read`);
-    if (this.direction === 1 && !read.item.active) this.violations.push(`row ${id} was written against the where`);
-    if (stock !== undefined && stock !== read.item.stock + this.direction * STEP) {
-      this.violations.push(`row ${id} was written on an old read: ${stock} on ${read.item.stock}`);
+    if (site.current !== site.own) return void this.violations.push(`a write went to another store: ${request.body}`);
+    for (const values of partsOf(request)) {
+      for (const name of [values.id, values.title, values.sku]) this.#case.sent.add(name);
+      const fault = values.id === undefined ? undefined : this.#faultOfWrite(verbOf(request), values);
+      if (fault) this.violations.push(`row ${values.id} of ${this.#case.job.id} was written ${fault}: ${request.body}`);
     }
+  }
+
+  #faultOfWrite(verb: string, { id, stock, difference, price }: any) {
+    const { job, card, ledger } = this.#case;
+    const { now } = this.world.time;
+    if (id >= ledger.start.length && card.some(({ op }) => op === "create")) return undefined;
+    const row = card.find(({ key, state }) => key === String(id) && state === "pending");
+    if (!row || (verb === "remove") !== (row.op === "delete")) return "though it is not on the card";
+    const step = Number(row.after.stock) - Number(row.before.stock);
+    if (price !== undefined && price !== row.after.price) return "with a price that is not on the card";
+    if (difference !== undefined && difference !== (step || 0)) return "with a difference that is not on the card";
+    const reads = this.#reads
+      .filter(({ at, item }) => item.id === id && at >= this.#retryAt && at >= now - OLDEST_READ)
+      .map(({ item }) => item)
+      .filter((item) => stock === undefined || stock === item.stock + (step || 0))
+      .filter((item) => price === undefined || item.price === row.before.price);
+    if (reads.length === 0) return "on an old read";
+    const isBegun = ledger.effects.some((effect) => effect.id === id);
+    if (job.origin === "recipe" && !isBegun && !reads.some(({ active }) => active)) return "against the where";
+    const isAsShown = (item: any) => ["price", "stock", "active"].every((name) => item[name] === row.before[name]);
+    if (verb === "remove" && job.origin === "journal" && !reads.some(isAsShown)) return "though someone changed it";
+  }
+
+  /** Whenever the job has paused or ended. */
+  seesRest({ pausedFor }: Job, rows: Row[]) {
+    const emptied = rows.filter(({ state, lost }) => state === "done" && lost);
+    if (!this.#acceptsEmptying && emptied.length > 1) this.violations.push("it went on after a field was emptied");
+    if (pausedFor !== "emptied") return;
+    this.#acceptsEmptying = true;
+    this.seen.push("paused for an emptied field");
   }
 
   /** Once the job has ended, and every request has landed. */
   judge(job: Job, rows: Row[]) {
-    const { site, faults } = this.world;
+    const { shape, faults } = this.world;
+    Object.assign(this.#case, { job, rows });
     const counts = { total: rows.length, pending: 0, done: 0, failed: 0, skipped: 0, unknown: 0 };
     for (const { state } of rows) counts[state === "sending" ? "pending" : state]++;
     if (!Bun.deepEquals(counts, job.counts)) this.violations.push("the counts are not those of the rows");
-    const harmless = this.shape.takes === "absolute" ? [...DELAYS, "repeat by Chrome"] : DELAYS;
+    const isRepeatHarmless = shape.takes === "absolute" && shape.batch === 1 && /action|update/.test(shape.job);
+    const harmless = isRepeatHarmless ? [...DELAYS, "repeat by Chrome"] : DELAYS;
     if (faults.struck.isSubsetOf(new Set(harmless)) && counts.done < counts.total) {
-      this.violations.push("rows are not done, with nothing but delays");
+      const row = rows.find(({ state }) => state !== "done");
+      this.violations.push(`rows are not done, with nothing but delays: ${JSON.stringify(row)}`);
     }
-    for (const { id } of site.items) {
-      const row = rows.find(({ key }) => key === String(id));
-      for (const fault of this.#faultsOf(id, row, job)) {
-        this.violations.push(`row ${id} of ${job.id} (${job.kind}) ${fault}: ${JSON.stringify(row)}`);
-      }
-      if (row) this.seen.push(`${job.kind} ${row.state}`);
-    }
-  }
-
-  *#faultsOf(id: number, row: Row | undefined, job: Job) {
-    const { takes, changes, conditional } = this.shape;
-    const { site, faults } = this.world;
-    const item = site.items[id]!;
-    const { start, applied, sold, repriced, sent } = site.ledgers[id]!;
-    const times = Math.round(((item.stock - start.stock) / STEP) * this.direction);
-    const byChromeAlone = takes === "difference" && new Set(applied).size === 1;
-    if (times > 1 && !byChromeAlone) yield "had its difference applied twice";
-    if (times > 1 && byChromeAlone && row?.state !== "unknown") yield "hides a repeat by Chrome";
-    if (times > 1) this.seen.push("doubled by Chrome");
-    if ((takes === "difference" || conditional) && item.stock !== start.stock - sold + times * STEP * this.direction) {
-      yield "lost a sale";
-    }
-    // Where someone else has since replaced all that the write did, the site holds no trace of it.
-    const erased = item.deleted || (changes === "price" && repriced);
-    switch (row?.state) {
-      case "done":
-        if (applied.length === 0) yield "is done, but was never written";
-        if (changes !== "price" && times !== 1) yield "is done, with the wrong stock";
-        // A repeat that lands after the check may be rounded where the first was not.
-        if (changes !== "stock" && !repriced && applied.length === 1 && item.price !== row.after.price) {
-          yield "is done, with the wrong price";
-        }
-        return;
-      case "unknown":
-        if (!row.reason) yield "is unknown for no reason";
-        if (sent === 0 && !faults.struck.has("killed gateway") && !faults.struck.has("full disk")) {
-          yield "is unknown, but was never sent";
-        }
-        return;
-      case "sending":
-        return yield "was left open";
-      default:
-        if (applied.length > 0 && !erased) yield `was written, but is ${row?.state ?? "not in the job"}`;
-        if (row?.state === "pending" && job.state !== "cancelled") yield "was dropped";
-        if (row?.state === "failed" && /slow down|logged|browser/.test(row.reason!))
-          yield "failed for no fault of its own";
-    }
+    for (const fault of faultsOfReport(this.#case, this)) this.violations.push(`${job.id} (${job.kind}): ${fault}`);
+    for (const { op = "update", state } of rows) this.seen.push(`${job.kind} ${state}`, `${op} ${state}`);
   }
 }

@@ -1,20 +1,12 @@
 import type { PageRequest } from "../../../src/browser/fetch/index.ts";
 import type { Faults } from "./faults.ts";
+import { Store } from "./store.ts";
 import type { Dice, Time } from "./time.ts";
-import type { Shape } from "./toolkit.ts";
+import { RISE, type Shape } from "./toolkit.ts";
 
 const PAGE = 4;
 /** Pincer reads an unchanged row again for three seconds. A site that lags more is beyond it. */
 const LONGEST_LAG = 2800;
-
-export interface Item {
-  id: number;
-  stock: number;
-  price: number;
-  active: boolean;
-  version: number;
-  deleted?: boolean;
-}
 
 export interface Answer {
   status: number;
@@ -22,23 +14,22 @@ export interface Answer {
   retryAfter?: number;
 }
 
-/** What happened to an item during one job. */
-export interface Ledger {
-  start: Item;
-  sold: number;
-  repriced: boolean;
-  /** The request behind each write that took effect. Chrome's repeats share theirs. */
-  applied: PageRequest[];
-  sent: number;
+/** What a request carries from the browser's login. */
+export interface Session {
+  token: number;
+  store: Store;
 }
 
-/** A shop that knows the truth about each of its items. */
+/** A site with two stores, whose items have the same ids. Jobs are meant for `own`. */
 export class Site {
-  readonly items: Item[];
-  ledgers: Ledger[] = [];
+  readonly own: Store;
+  readonly other: Store;
+  /** The store that the browser is signed in to. */
+  current: Store;
   token = 1;
   loggedIn = true;
-  readonly #history: { at: number; item: Item }[][];
+  /** The ids and SKUs whose writes are refused for the rest of a job. */
+  readonly locked = new Set<unknown>();
   readonly #keys = new Map<string, { body?: string; answer: Answer }>();
 
   constructor(
@@ -46,84 +37,118 @@ export class Site {
     private readonly shape: Shape,
     private readonly world: { time: Time; dice: Dice; faults: Faults },
   ) {
-    this.items = Array.from({ length: size }, (_, id) => ({ id, stock: 500, price: 40, active: true, version: 0 }));
-    this.#history = this.items.map((item) => [{ at: 0, item }]);
+    this.own = new Store(world.time, size, "Item");
+    // Its items look unwritten or written, by their values.
+    this.other = new Store(world.time, 2 * size, "Other", (id) => 40 + (id % 2) * RISE);
+    this.current = this.own;
   }
 
-  openLedgers() {
-    this.ledgers = this.items.map((start) => ({ start, sold: 0, repriced: false, applied: [], sent: 0 }));
-  }
-
-  /** Someone else changes an item. */
-  meddle(id: number, how: "sale" | "price" | "withdrawal" | "deletion") {
-    const { stock, price } = this.items[id]!;
-    const ledger = this.ledgers[id]!;
-    if (how === "sale") ledger.sold++;
-    if (how === "price") ledger.repriced = true;
-    const changes = {
-      sale: { stock: stock - 1 },
-      price: { price: price + 500 },
-      withdrawal: { active: false },
-      deletion: { deleted: true },
-    };
-    this.#change(id, changes[how]);
-  }
-
-  answer(request: PageRequest, token: number): Answer {
+  answer(request: PageRequest, { token, store }: Session): Answer {
     const { faults, dice } = this.world;
     if (faults.strike("expired login")) this.loggedIn = false;
     if (!this.loggedIn) return { status: 401, body: {} };
     if (faults.strike("429")) return { status: 429, body: {}, retryAfter: dice.pick([1, 2, 30, undefined]) };
     if (faults.strike("throttling in a 200")) return { status: 200, body: { slowDown: true } };
     if (faults.strike("5xx before the commit")) return { status: 503, body: {} };
-    if (request.method === "GET") return this.#read(new URL(request.url));
+    if (request.method === "GET") return this.#read(request, store);
     if (faults.strike("rotated CSRF token")) this.token++;
     if (token !== this.token) return { status: 403, body: { error: "Wrong CSRF token" } };
+    if (this.shape.singleUseTokens) this.token++;
     if (faults.strike("refusal")) return { status: dice.pick([400, 200]), body: { error: "Not now" } };
-    const answer = this.#writeOnce(request);
+    const answer = this.#writeOnce(request, store);
     return faults.strike("5xx after the commit") ? { status: 500, body: {} } : answer;
   }
 
-  #read(url: URL): Answer {
+  #read(request: PageRequest, store: Store): Answer {
     const { faults, dice, time } = this.world;
-    const asOf = time.now - (faults.strike("stale read") ? dice.between(1, LONGEST_LAG) : 0);
-    const seen = this.#history.map((versions) => versions.findLast(({ at }) => at <= asOf)!.item);
-    const item = seen[idOf(url.href)];
-    if (item) return item.deleted ? { status: 404, body: {} } : { status: 200, body: { item } };
-    const from = Number(url.searchParams.get("from"));
-    const rest = seen.filter(({ id, deleted }) => id >= from && !deleted);
-    return { status: 200, body: { items: rest.slice(0, PAGE), next: rest[PAGE]?.id } };
+    const seen = store.asOf(time.now - (faults.strike("stale read") ? dice.between(1, LONGEST_LAG) : 0));
+    const query = new URL(request.url).searchParams;
+    if (verbOf(request) !== "list") {
+      const items = seen.filter(({ id }) => idsIn(request).includes(id));
+      return query.has("id") && items.length === 0 ? { status: 404, body: {} } : { status: 200, body: { items } };
+    }
+    const all = seen.filter(({ sku }) => sku === (query.get("sku") ?? sku));
+    if (this.shape.paging !== "last change") all.sort((one, other) => one.id - other.id);
+    if (this.shape.paging === "cursor") {
+      const rest = all.filter(({ id }) => id >= Number(query.get("from")));
+      return { status: 200, body: { items: rest.slice(0, PAGE), next: rest[PAGE]?.id } };
+    }
+    const page = Number(query.get("page") ?? 1);
+    return { status: 200, body: { items: all.slice((page - 1) * PAGE, page * PAGE), total: all.length } };
   }
 
-  #writeOnce(request: PageRequest): Answer {
+  #writeOnce(request: PageRequest, store: Store): Answer {
     const key = new Headers(request.headers).get("idempotency-key");
     const known = key ? this.#keys.get(key) : undefined;
     if (known) return known.body === request.body ? known.answer : { status: 400, body: { error: "Key reused" } };
-    const answer = this.#write(request);
-    if (key && answer.status === 200) this.#keys.set(key, { body: request.body, answer });
+    const answer = this.#write(request, store);
+    // A request that is refused part of the way has used its key too.
+    const hadEffect = store.ledger.effects.at(-1)?.request === request;
+    if (key && (answer.status === 200 || hadEffect)) this.#keys.set(key, { body: request.body, answer });
     return answer;
   }
 
-  #write(request: PageRequest): Answer {
-    const { faults } = this.world;
-    const id = idOf(request.url);
-    const item = this.items[id]!;
-    const { stock = item.stock, difference = 0, price, version = item.version } = JSON.parse(request.body!);
-    if (item.deleted) return { status: 404, body: {} };
-    if (version !== item.version) return { status: 412, body: {} };
-    if (!faults.strike("200 that changed nothing")) {
-      const stored = price !== undefined && faults.strike("rounding") ? Math.round(price) : (price ?? item.price);
-      this.#change(id, { stock: stock + difference, price: stored });
-      this.ledgers[id]!.applied.push(request);
+  #write(request: PageRequest, store: Store): Answer {
+    const { applies, reply } = this.shape;
+    const verb = verbOf(request);
+    const parts = partsOf(request);
+    const refusals = parts.map((values) => this.#refusal(verb, values, store));
+    const refusal = refusals.find(Boolean);
+    if (refusal && (applies === "nothing" || parts.length === 1)) return refusal;
+    const items: object[] = [];
+    for (const [at, values] of parts.entries()) {
+      if (refusals[at] && applies === "up to it") return refusals[at];
+      const isIgnored = refusals[at] || (verb !== "parent" && this.world.faults.strike("200 that changed nothing"));
+      const record = isIgnored ? store.items[values.id] : this.#apply(request, values, store);
+      const stock = values.stock ?? (record?.stock ?? 0) + (isIgnored ? (values.difference ?? 0) : 0);
+      if (reply === "echo" && verb !== "parent") items.push({ ...record, ...values, stock });
+      else if (record && !refusals[at]) items.push(record);
     }
-    return { status: 200, body: this.shape.replyHasRecord ? { item: this.items[id] } : {} };
+    return { status: 200, body: reply === "empty" && verb !== "parent" ? {} : { items } };
   }
 
-  #change(id: number, changes: Partial<Item>) {
-    const item = { ...this.items[id]!, ...changes, version: this.items[id]!.version + 1 };
-    this.items[id] = item;
-    this.#history[id]!.push({ at: this.world.time.now, item });
+  #refusal(verb: string, { id, sku, version }: any, store: Store): Answer | undefined {
+    if (verb === "parent") return undefined;
+    if (this.world.faults.strike("bad row")) this.locked.add(verb + (id ?? sku));
+    if (this.locked.has(verb + (id ?? sku))) return { status: 400, body: { error: "It is locked" } };
+    if (verb === "create") {
+      const isTaken = this.shape.unique && store.live.some((item) => item.sku === sku);
+      return isTaken ? { status: 400, body: { error: "The SKU is taken" } } : undefined;
+    }
+    const item = store.items[id];
+    if (!item || item.deleted) return { status: 404, body: {} };
+    return version !== undefined && version !== item.version ? { status: 412, body: {} } : undefined;
+  }
+
+  #apply(request: PageRequest, values: any, store: Store) {
+    const verb = verbOf(request);
+    const { id, parent, version: _, difference = 0, ...fields } = values;
+    if ("price" in fields && this.world.faults.strike("rounding")) fields.price = Math.round(fields.price);
+    const update = (emptied: object) =>
+      store.change(id, { ...emptied, ...fields, stock: (fields.stock ?? store.items[id]!.stock) + difference });
+    const record: any = {
+      parent: () => ({ id: store.parents.push(values.title) - 1, title: values.title }),
+      create: () => store.add({ title: store.parents[parent], ...fields }),
+      remove: () => store.change(id, { deleted: true }),
+      restock: () => update({}),
+      update: () => update(this.shape.replaces ? { note: "" } : {}),
+    }[verb]!();
+    store.ledger.effects.push({ request, verb, values, id: record.id, title: record.title });
+    return record;
   }
 }
 
-export const idOf = (url: string) => Number(/\/items\/(\d+)/.exec(url)?.[1]);
+export const verbOf = ({ url }: PageRequest) => new URL(url).pathname.slice(1);
+
+/** A write's values for each of its rows. */
+export function partsOf({ body = "{}" }: PageRequest): any[] {
+  const values = JSON.parse(body);
+  return values.items ?? [values];
+}
+
+/** The items that a request names. */
+export function idsIn(request: PageRequest): number[] {
+  if (request.method !== "GET") return partsOf(request).flatMap(({ id }) => id ?? []);
+  const query = new URL(request.url).searchParams;
+  return [...query.getAll("id"), ...query.getAll("ids")].flatMap((ids) => ids.split(",")).map(Number);
+}
