@@ -2,7 +2,7 @@ import { DAY } from "../clock.ts";
 import { atomically, durably } from "../db/index.ts";
 import { InputError, PincerError } from "../errors.ts";
 import { message, type Text, worded } from "../messages/index.ts";
-import type { Context } from "./context.ts";
+import { type Context, changeOf, findingsOf } from "./context.ts";
 import type { Header, Job, Trigger } from "./job.ts";
 import { numberOfJob } from "./journal/journal.ts";
 import type { Entry } from "./journal/rows.ts";
@@ -11,6 +11,7 @@ import { waitsOutOutage } from "./outage.ts";
 import { summarise } from "./plan/summary.ts";
 import { addWarning } from "./plan/warnings.ts";
 import { showsRepeats } from "./restore.ts";
+import { settled } from "./run/attempt.ts";
 import type { Runner } from "./run/runner.ts";
 import { skipHeld } from "./timed/holds.ts";
 import { endOf, tooLate } from "./timed/times.ts";
@@ -105,7 +106,10 @@ export class Controls {
     if (row.state !== "unknown")
       throw new PincerError(`Row ${key} of ${job.id} is ${row.state}, and needs no settling.`);
     durably(journal.db, () => {
-      journal.rows.save(numberOfJob(job.id), { ...row, state, settledBy: person });
+      const change = changeOf(job, findingsOf(journal, job).scope, this.context.timezone);
+      // After a restore, the journal does not know which calls were sent, so the answer covers them all.
+      const outcome = job.restored ? { ...row, state } : settled(change, row, state);
+      journal.rows.save(numberOfJob(job.id), { ...outcome, settledBy: person });
       events.append({ type: "progress", job: job.id });
     });
   }

@@ -75,7 +75,9 @@ export function showsRepeats({ bundle }: Job): boolean {
   if (bundle.resource) {
     // The undo of a delete creates too.
     const mayCreate = recipe.create !== undefined || recipe.delete || createsUnmatched(recipe);
-    return !mayCreate || Object.values(bundle.resource.fields).some(({ unique }) => unique);
+    const { fields, create = [] } = bundle.resource;
+    // What a create's earlier calls make cannot be looked for.
+    return !mayCreate || (create.length <= 1 && Object.values(fields).some(({ unique }) => unique));
   }
   const skill = skillOf(bundle, recipe.action);
   if (usesIdempotencyKey(skill) || skill.api.method === "DELETE") return true;
@@ -84,18 +86,20 @@ export function showsRepeats({ bundle }: Job): boolean {
 
 /**
  * The undo or retry of a restored job may itself have run after the backup. A difference must not go on twice, so a
- * row that has moved since the journal last saw it is skipped. Retrying this new job takes such rows all the same.
+ * row that has moved since the journal last saw it is skipped, as is a create that cannot be looked for. Retrying this
+ * new job takes such rows all the same.
  */
 export function guardFollowUp(journal: Journal, job: Job, parent: Job): Job {
   if (!parent.restored || job.state !== "planned") return job;
   const number = numberOfJob(job.id);
-  const reason = message("restore.moved");
   for (const page of journal.rows.pages(number, "pending")) {
     for (const row of page) {
       const last = journal.rows.find(numberOfJob(parent.id), row.key);
       const held = { ...(job.kind === "undo" ? last?.after : last?.before), ...last?.found };
       const moved = Object.keys(row.add ?? {}).some((field) => !sameValue(row.before[field], held[field]));
-      if (moved) journal.rows.save(number, { ...row, state: "skipped", reason });
+      const mayExist = row.op === "create" && !showsRepeats(job);
+      const reason = message(mayExist ? "restore.mayExist" : "restore.moved");
+      if (moved || mayExist) journal.rows.save(number, { ...row, state: "skipped", reason });
     }
   }
   journal.setPart(job.id, "summary", summarise(job.bundle.recipe, journal.rows.entries(number)));

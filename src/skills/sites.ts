@@ -19,8 +19,8 @@ export type Failure =
   | { kind: "conflict"; message: string }
   /** The message holds the site's own words. `changed`: the page is no longer what the skill describes. */
   | { kind: "refused"; status: number; message: string; changed?: boolean }
-  /** A time-out, a 5xx or a dropped connection: the site may have acted. */
-  | { kind: "unclear"; message: string }
+  /** A time-out, a 5xx or a dropped connection: the site may have acted. `unavailable`: a 502 or 503. */
+  | { kind: "unclear"; message: string; unavailable?: true }
   /** The request certainly never left: there is no browser, or the site cannot be reached. */
   | { kind: "unsent"; message: string; browser: boolean }
   /** The browser went away with the request in flight. */

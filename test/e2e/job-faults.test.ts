@@ -2,8 +2,10 @@ import { afterAll, beforeAll, beforeEach, expect, test } from "bun:test";
 import { connect, createServer } from "node:net";
 import type { Gateway } from "../../src/gateway/index.ts";
 import { until } from "../support/basics.ts";
+import { startFormShop } from "../support/form-shop.ts";
+import { formSkillsOf, putSkillOf } from "../support/goods.ts";
 import { Pincer } from "../support/pincer.ts";
-import { type ShopHook, startTestShop } from "../support/shop.ts";
+import { type ShopHook, type ShopRequest, startTestShop } from "../support/shop.ts";
 import { addTen, adjustByTen, takeDifferences } from "../support/stock-recipes.ts";
 
 const shop = startTestShop({ products: 60 });
@@ -39,6 +41,7 @@ beforeAll(async () => {
   gateway = await pincer.serveInside();
   await pincer.use(front);
   answer = await takeDifferences(front, pincer);
+  await pincer.json("skills", "import", pincer.file("put.json", putSkillOf(front)));
 }, 120_000);
 
 beforeEach(() => {
@@ -75,39 +78,124 @@ function atWriteOf(id: number, act: () => unknown) {
   };
 }
 
-test("Chrome's own repeat of a difference is detected, and that of an absolute value is harmless", async () => {
+test("a difference whose answer is lost goes on once, and Chrome's repeat of an absolute value is harmless", async () => {
   const drop = () => {
     dropsNextAnswer = true;
   };
   atWriteOf(2, drop);
   const job = await run(adjustByTen(3), "--concurrency", "1");
-  expect(added(3)).toEqual([10, 20, 10]);
-  expect(job).toMatchObject({ code: 1, state: "done", counts: { done: 2, unknown: 1 } });
-  expect(job.rows[1]).toMatchObject({ state: "unknown", found: { stock: before[1] + 20 } });
+  expect(added(3)).toEqual(tens(3));
+  expect(job).toMatchObject({ code: 0, counts: { done: 3 } });
+  expect(job.rows[1].reason).toContain("holds the new value, although");
 
   atWriteOf(2, drop);
   expect(await run(addTen(3), "--concurrency", "1")).toMatchObject({ code: 0, counts: { done: 3 } });
-  expect(shop.writes.slice(4).map(({ id }) => id)).toEqual([1, 2, 2, 3]);
-  expect(added(3)).toEqual([20, 30, 20]);
+  expect(shop.writes.slice(3).map(({ id }) => id)).toEqual([1, 2, 2, 3]);
+  expect(added(3)).toEqual([20, 20, 20]);
 });
 
-test("a rotated CSRF token fails no row, and doubles none even where it turns away Chrome's repeat", async () => {
+/** Serves the page with the present token, and turns away a write with any other. */
+function withTokens(isSpentBy: (request: ShopRequest) => boolean): ShopHook {
   let token = 0;
-  shop.hook = async (request, next) => {
+  return (request, next) => {
     if (request.url.pathname === "/admin") {
       const page = `<meta name="csrf-token" content="token-number-${token}">`;
       return new Response(page, { headers: { "content-type": "text/html" } });
     }
     if (!request.isWrite) return next();
     if (request.headers.get("x-csrf-token") !== `token-number-${token}`) return refusal(403, "Wrong CSRF token");
-    if (request.id === 2 || request.id === 4) token++;
-    dropsNextAnswer = request.id === 4;
-    return answer(request, next);
+    if (isSpentBy(request)) token++;
+    if (request.method === "POST") return answer(request, next);
+    shop.writes.push({ method: request.method, id: request.id!, body: request.body });
+    return Response.json({ product: Object.assign(shop.product(request.id!), request.body) });
   };
-  const job = await run(adjustByTen(6), "--concurrency", "1");
+}
+
+test("a rotated CSRF token fails no row, even where it turns away Chrome's repeat", async () => {
+  shop.hook = withTokens(({ id }) => {
+    dropsNextAnswer = id === 4;
+    return id === 2 || id === 4;
+  });
+  const job = await run(addTen(6), "--concurrency", "1");
   expect(job).toMatchObject({ code: 0, counts: { done: 6 } });
   expect(job.rows[3].reason).toContain("holds the new value, although: HTTP 403");
   expect(added(6)).toEqual(tens(6));
+});
+
+test("tokens that are good for one write fail no row at the default concurrency", async () => {
+  shop.hook = withTokens(() => true);
+  expect(await run(addTen(16))).toMatchObject({ code: 0, counts: { done: 16 } });
+  expect([added(16), shop.writes.length]).toEqual([tens(16), 16]);
+});
+
+test("a site that echoes the values that it refused stops the job at its first row", async () => {
+  shop.hook = ({ isWrite, id, body }, next) =>
+    isWrite ? Response.json({ product: { ...shop.product(id!), ...body } }) : next();
+  const job = await run({ ...addTen(2), action: { ...addTen(2).action, skill: "shop_put_product" } });
+  expect(job).toMatchObject({ code: 1, pausedFor: "unknown", counts: { done: 0, unknown: 1, pending: 1 } });
+  expect(job.rows[0].reason).toContain(`stock is still ${before[0]}`);
+});
+
+test.each([false, true])("a form's error page is no success, also after a redirect: %p", async (flash) => {
+  using office = startFormShop({ flash }, 2);
+  await pincer.json("skills", "import", pincer.file("forms.json", formSkillsOf(office.url)));
+  const job = await run({
+    ...{ id: "forms", source: { skill: "office_list" }, key: "{% id %}", set: { stock: -5 } },
+    read: { skill: "office_read", args: { id: "{% id %}" } },
+    action: { skill: "office_save", args: { id: "{% id %}", stock: "{% stock %}" } },
+  });
+  expect(job).toMatchObject({ code: 1, counts: { done: 0, failed: 2 } });
+  expect(job.rows[0].reason).toContain("Cannot be negative");
+  expect(office.items.map(({ stock }) => stock)).toEqual([100, 101]);
+});
+
+test("a PUT that replaces the record stops at its first row, and Undo puts back what it emptied", async () => {
+  const products = shop.snapshot();
+  shop.hook = ({ isWrite, id, body }, next) => {
+    if (!isWrite) return next();
+    return Response.json({ product: Object.assign(shop.product(id!), { title: "", price: null, tags: [] }, body) });
+  };
+  const job = await run({ ...addTen(40), action: { ...addTen(40).action, skill: "shop_put_product" } });
+  expect(job).toMatchObject({ code: 1, pausedFor: "emptied", counts: { done: 1, pending: 39 } });
+  const { title, price, tags } = products[0]!;
+  expect(job.rows[0].lost).toEqual({ title, price, tags });
+  expect(shop.snapshot().slice(1)).toEqual(products.slice(1));
+  expect(await cli("jobs", "undo", job.id, "--yes")).toMatchObject({ code: 0, counts: { total: 1, done: 1 } });
+  expect(shop.snapshot()).toEqual(products);
+});
+
+test("with the browser in another store, a delete, an undo and its retry write nothing there", async () => {
+  const job = await run(addTen(3));
+  const { add: _, ...rows } = addTen(3);
+  const removal = { ...rows, action: { skill: "shop_delete_product", args: { id: "{% id %}" } } };
+  const planned = await cli("run", pincer.file("removal.json", removal));
+  shop.requests.length = 0;
+  shop.hook = ({ isApi, id }, next) =>
+    isApi && id ? Response.json({ product: { ...shop.product(id), title: `Kettle ${id}`, sku: `K-${id}` } }) : next();
+  const deleted = await cli("jobs", "approve", planned.id);
+  const undo = await cli("jobs", "undo", job.id, "--yes");
+  const retry = await cli("jobs", "retry", undo.id, "--yes");
+  for (const { counts, rows } of [deleted, undo, retry]) {
+    expect([counts.skipped, rows[0].reason]).toEqual([3, expect.stringContaining("another store")]);
+  }
+  expect(shop.requests.filter(({ isWrite }) => isWrite)).toEqual([]);
+  shop.hook = answer;
+  expect(await cli("jobs", "retry", retry.id, "--yes")).toMatchObject({ code: 0, counts: { done: 3 } });
+  expect(added(3)).toEqual([0, 0, 0]);
+}, 120_000);
+
+test("an add with no read keeps the sales that are made during its job", async () => {
+  for (let id = 1; id <= 20; id++) shop.product(id).stock = before[id - 1] = 50;
+  // Each product sells as the one ten before it is written, which is over a second before its own write.
+  shop.hook = async (request, next) => {
+    if (!request.isWrite) return next();
+    if (request.id! <= 10) shop.sell(request.id! + 10);
+    await Bun.sleep(150);
+    return next();
+  };
+  const { read: _, ...recipe } = addTen(20);
+  expect(await run(recipe, "--concurrency", "1")).toMatchObject({ code: 0, counts: { done: 20 } });
+  expect(added(20)).toEqual([...tens(10), ...Array(10).fill(9)]);
 });
 
 test("an expired login pauses the job and fails no row, and it finishes on Resume", async () => {
@@ -144,14 +232,14 @@ test("the command line shows, settles, retries and undoes a job, and keeps its r
   };
   const row = (n: number, state: string, more = {}) => {
     const values = { before: { stock: before[n - 1] }, after: { stock: before[n - 1] + 10 } };
-    return { key: String(n), label: shop.product(n).title, state, ...values, ...more };
+    return { key: String(n), label: shop.product(n).title, state, ...values, also: { by: 10 }, ...more };
   };
   const job = await cli("jobs", "approve", id);
   expect([job.code, job.state]).toEqual([1, "done"]);
   expect(job.counts).toEqual({ total: 4, pending: 0, done: 1, failed: 1, skipped: 1, unknown: 1 });
   expect(job.rows).toEqual([
     row(1, "done"),
-    row(2, "skipped", { reason: expect.stringContaining("where") }),
+    row(2, "skipped", { reason: expect.stringContaining("condition") }),
     row(3, "failed", { reason: "HTTP 422: =It is locked" }),
     row(4, "unknown", { reason: expect.stringContaining("HTTP 500"), found: { stock: before[3] } }),
   ]);
@@ -161,11 +249,11 @@ test("the command line shows, settles, retries and undoes a job, and keeps its r
   expect(await cli("jobs", "settle", id, "4", "failed")).toMatchObject({ code: 0, counts: { failed: 2, unknown: 0 } });
   const [titles, ...lines] = (await pincer.run("jobs", "show", id, "--csv")).out.trim().split(/\r?\n/);
   expect(titles).toEndWith(
-    "key,label,state,stock before,stock after,reason,found,sent at,settled by,job,asked by,asked at,approved by,approved at",
+    "key,label,state,stock before,stock after,reason,found,sent at,settled by,job,asked by,asked at,approved by,approved at,also sends",
   );
   const people = [id, job.asker, job.createdAt, job.approver, job.approvedAt].join();
-  expect(lines[0]).toMatch(new RegExp(`^1,".+",done,${before[0]},${before[0] + 10},,,20\\S+Z,,${people}$`));
-  expect(lines[3]).toEndWith(`,${job.asker},${people}`);
+  expect(lines[0]).toMatch(new RegExp(`^1,".+",done,${before[0]},${before[0] + 10},,,20\\S+Z,,${people},`));
+  expect(lines[3]).toContain(`,${job.asker},${people},`);
 
   shop.hook = answer;
   shop.product(2).status = "active";

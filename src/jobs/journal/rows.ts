@@ -12,6 +12,8 @@ export interface Answer {
   kind: Exclude<Outcome["kind"], "lost" | "unsent"> | "stale_token";
   message: Text;
   at: number;
+  /** The site is unavailable for writes in general, and not only for this one. */
+  outage?: true;
 }
 
 /** All that the journal knows of a row. */

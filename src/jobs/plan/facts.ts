@@ -8,7 +8,7 @@ import type { Entry } from "../journal/rows.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import type { Change } from "../recipe/change.ts";
 import type { Effect } from "../recipe/operation.ts";
-import { canReadBack, deletes, isRepeatable, isUndoable } from "../recipe/safety.ts";
+import { canReadBack, deletes, isRepeatable, isUndoable, makesPart } from "../recipe/safety.ts";
 import { type Step, stepsOf } from "../recipe/steps.ts";
 import { observedIn } from "../run/run.ts";
 
@@ -47,7 +47,8 @@ export class StepTally {
     const { change } = this;
     const steps = [...this.#steps.values()];
     const isHidden = (step: Step): boolean =>
-      !isRepeatable(change, step, { fixedDifference }) && !deletes(change.bundle, step) && !isSeen(change, step);
+      makesPart(change.recipe, step) ||
+      (!isRepeatable(change, step, { fixedDifference }) && !deletes(change.bundle, step) && !isSeen(change, step));
     return { steps: steps.map(({ id }) => id), unseenRepeats: !this.sendsOnce && steps.some(isHidden) };
   }
 }

@@ -80,7 +80,7 @@ export async function fillFromJournal(
   const steps = new StepTally(change, requests.sendsOnce);
   const options = { lanes: job.concurrency, signal, since: clock.now() - 1 };
   const number = numberOfJob(job.id);
-  const renamed: [position: number, label: string][] = [];
+  const renamed: PlannedRow[] = [];
   let compared = 0;
   let taken = 0;
   const mayStillExist = ({ position }: PlannedRow): boolean =>
@@ -97,7 +97,7 @@ export async function fillFromJournal(
       const label = found && "record" in found ? await renames.otherName(intent, found.record) : undefined;
       const row = call ? intent : await refreshed(change, intent, found, request, check);
       compared += Number(found !== undefined && "record" in found);
-      if (label !== undefined) renamed.push([intent.position, label]);
+      if (label !== undefined) renamed.push(asOtherThing(change, intent, request, label));
       if (row) rows.push(call ? row : { ...row, basis: slimmer.open(row.basis) });
       if (++taken % 250 === 0) await nextTick();
     }
@@ -107,9 +107,8 @@ export async function fillFromJournal(
     signal.throwIfAborted();
   }
   // A few rows with other names were renamed. Most of them are another store's.
-  for (const [position, label] of renamed.length * 2 > compared ? renamed : []) {
-    const row = journal.rows.at(number, position);
-    if (row) journal.rows.save(number, { ...row, state: "skipped", reason: message("row.otherThing", { label }) });
+  for (const row of renamed.length * 2 > compared ? renamed : []) {
+    if (journal.rows.at(number, row.position)) journal.rows.save(number, row);
   }
 
   const left = request.kind === "undo" ? request.keys.size - taken : 0;
@@ -150,6 +149,13 @@ function* intentsOf(
     }
   }
   yield intents;
+}
+
+/** Keeps nothing of the record that was read, so that a retry still knows which thing is meant, and what it is owed. */
+function asOtherThing(change: Change, intent: PlannedRow, { restored }: Request, label: string): PlannedRow {
+  const lost = Object.entries(change.valuesOf(withLost({}, intent.lost), restored));
+  const after = { ...Object.fromEntries(lost.filter(([, value]) => !isBlank(value))), ...intent.after };
+  return { ...intent, after, lost: undefined, state: "skipped", reason: message("row.otherThing", { label }) };
 }
 
 function stillOwed({ recipe }: Change, row: PlannedRow): PlannedRow {

@@ -52,7 +52,7 @@ export class RequestCheck {
   readonly #alwaysPlain = new Set<string>();
   readonly #also = new Map<string, { same: unknown }>();
 
-  /** An undo `refuses` no recipe, but skips a row whose request would change another field again. */
+  /** For a recipe that is already approved, it `refuses` nothing, but skips a row whose request would change more. */
   constructor(
     private readonly change: Change,
     private readonly options = { refuses: true },
@@ -116,7 +116,7 @@ export class RequestCheck {
     const own = Object.keys(after).find((name) => overlaps(pathOf(name), namesake.path));
     if (own !== undefined && (follows.includes(own) || (!changed.includes(own) && reads.length > 0))) return;
     if (!this.options.refuses) {
-      throw new InputError(message("undo.changesMore", { field: namesake.name, value: described(value) }));
+      throw new InputError(message("row.changesMore", { field: namesake.name, value: described(value) }));
     }
     const sends = `action.args.${place}: sends ${shown(value)} for row ${key}`;
     if (own !== undefined) {

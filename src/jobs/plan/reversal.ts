@@ -24,7 +24,7 @@ export function reversed(
   if (row.op === "delete") {
     const writable = resource?.create ? [...writtenBy(resource, "create"), ...writtenBy(resource, "update")] : [];
     const values = Object.entries(pick(row.before, writable)).filter(([, value]) => value !== null);
-    return row.sentAt === undefined
+    return row.sentAt === undefined && row.state !== "done"
       ? undefined
       : { ...same, op: "create", before: {}, after: Object.fromEntries(values) };
   }

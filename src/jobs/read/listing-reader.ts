@@ -2,7 +2,18 @@ import { message } from "../../messages/index.ts";
 import type { Call } from "../../resources/index.ts";
 import type { Listing } from "../../skills/index.ts";
 import { skillOf } from "../recipe/bundle.ts";
-import { lifeOf, type ReadingParts, type ReadOptions, type Sighting, type Sightings, type Sought } from "./sighting.ts";
+import {
+  type Life,
+  lifeOf,
+  type ReadingParts,
+  type ReadOptions,
+  type Sighting,
+  type Sightings,
+  type Sought,
+} from "./sighting.ts";
+
+/** A listing's records by key. Undefined for a key that it was searched for in vain. */
+type Listed = Life & { records: Map<string, { record: unknown; heardAt: number } | undefined> };
 
 export async function listAll(
   { change, requests }: ReadingParts,
@@ -18,7 +29,7 @@ export async function listAll(
 export class ListingReader {
   /** The rows that will soon be asked for, which every listing keeps too. */
   expected: readonly Sought[] = [];
-  #latest: (Pick<Sighting, "at" | "until"> & { records: Map<string, unknown> }) | undefined;
+  #latest: Listed | undefined;
 
   constructor(
     private readonly parts: ReadingParts,
@@ -31,22 +42,21 @@ export class ListingReader {
     const isRecent = latest && this.parts.clock.now() <= latest.until && latest.at > since;
     const serves = isRecent && rows.every(({ key }) => latest.records.has(key));
     const { records, ...life } = serves ? latest : await this.#list(rows, options);
-    const sightingOf = (record: unknown): Sighting =>
-      record === undefined ? { ...life, gone: message("row.notListed") } : { ...life, record };
-    return new Map(rows.map(({ position, key }) => [position, sightingOf(records.get(key))]));
+    const sightingOf = (key: string): Sighting => ({
+      ...life,
+      ...(records.get(key) ?? { gone: message("row.notListed") }),
+    });
+    return new Map(rows.map(({ position, key }) => [position, sightingOf(key)]));
   }
 
-  async #list(
-    rows: readonly Sought[],
-    options: ReadOptions,
-  ): Promise<Pick<Sighting, "at" | "until"> & { records: Map<string, unknown> }> {
+  async #list(rows: readonly Sought[], options: ReadOptions): Promise<Listed> {
     const at = this.parts.clock.now();
-    const records = new Map<string, unknown>([...rows, ...this.expected].map(({ key }) => [key, undefined]));
+    const records: Listed["records"] = new Map([...rows, ...this.expected].map(({ key }) => [key, undefined]));
     let missing = records.size;
     for await (const page of await listAll(this.parts, this.call, options)) {
       for (const { key = "", record } of page) {
         if (!records.has(key) || records.get(key) !== undefined) continue;
-        records.set(key, record);
+        records.set(key, { record, heardAt: this.parts.clock.now() });
         missing--;
       }
       if (missing === 0) break;

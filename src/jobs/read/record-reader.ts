@@ -12,6 +12,8 @@ import { type Found, lifeOf, type ReadingParts, type ReadOptions, type Sightings
 /** Before a write, reading stops after this long, so that the first rows are not written on old values. */
 const LONGEST_READING = 1500;
 
+type Heard = Found & { heardAt?: number };
+
 interface Wanted {
   row: Sought;
   args: Values;
@@ -31,7 +33,7 @@ export class RecordReader {
     const { change, clock } = this.parts;
     const { call } = this;
     const at = clock.now();
-    const found = new Map<number, Found>();
+    const found = new Map<number, Heard>();
     const alike = new Map<string, Wanted[]>();
     for (const row of rows) {
       try {
@@ -50,7 +52,7 @@ export class RecordReader {
       .filter((_, n) => n === 0 || since !== undefined || clock.now() - at < LONGEST_READING);
     await inParallel(inTime, Math.min(lanes, requests.length), (wanted) => this.#ask(wanted, found, signal));
     const life = lifeOf(at, clock);
-    return new Map(Array.from(found, ([position, one]) => [position, { ...one, ...life }]));
+    return new Map(Array.from(found, ([position, one]) => [position, { ...life, ...one }]));
   }
 
   /** For planning, which asks row by row: the rows that ask in one turn of the event loop share a batch. */
@@ -67,8 +69,8 @@ export class RecordReader {
     return (await sightings).get(position) ?? { gone: message("row.gone") };
   }
 
-  async #ask(wanted: Wanted[], found: Map<number, Found>, signal: AbortSignal): Promise<void> {
-    const { change, requests } = this.parts;
+  async #ask(wanted: Wanted[], found: Map<number, Heard>, signal: AbortSignal): Promise<void> {
+    const { change, requests, clock } = this.parts;
     const { call } = this;
     const skill = skillOf(change.bundle, call);
     const askAgain = async (...parts: Wanted[][]): Promise<void> => {
@@ -90,6 +92,7 @@ export class RecordReader {
       for (const { row } of wanted) found.set(row.position, why);
       return;
     }
+    const heardAt = clock.now();
     const byKey = await change.byKey(records);
     const missing = wanted.filter(({ row }) => !byKey.has(row.key));
     for (const { row } of wanted) {
@@ -98,7 +101,7 @@ export class RecordReader {
         records.length > 0
           ? { gone: message("row.notInRead", { key: row.key }), detail }
           : { gone: message("row.gone") };
-      found.set(row.position, byKey.has(row.key) ? { record: byKey.get(row.key) } : why);
+      found.set(row.position, byKey.has(row.key) ? { record: byKey.get(row.key), heardAt } : why);
     }
     // The reply may have been cut to a page.
     if (missing.length > 0 && missing.length < wanted.length) await askAgain(missing);

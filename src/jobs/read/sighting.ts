@@ -9,8 +9,10 @@ const SHORTEST_LIFE = 250;
 /** A row's record, or why there is none. Where it is `unreadable`, the record may well exist. */
 export type Found = { record: unknown } | { gone: Text; detail?: string; unreadable?: true };
 
-/** A row as the site had it at some time after `at`. After `until`, that is too old to start a write on. */
-export type Sighting = Found & { at: number; until: number };
+/** A reading began `at`, and the row's own reply came at `heardAt`. After `until`, it is too old to start a write on. */
+export type Life = Record<"at" | "heardAt" | "until", number>;
+
+export type Sighting = Found & Life;
 
 /** By the rows' positions. */
 export type Sightings = Map<number, Sighting>;
@@ -32,7 +34,7 @@ export interface ReadOptions {
 }
 
 /** A reading that began `at` and has just ended serves for as long again, so at most half a job's time is reading. */
-export function lifeOf(at: number, clock: Clock): Pick<Sighting, "at" | "until"> {
+export function lifeOf(at: number, clock: Clock): Life {
   const now = clock.now();
-  return { at, until: now + Math.max(SHORTEST_LIFE, now - at) };
+  return { at, heardAt: now, until: now + Math.max(SHORTEST_LIFE, now - at) };
 }

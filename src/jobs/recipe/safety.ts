@@ -28,6 +28,11 @@ export function deletes(bundle: Bundle, { effect, call, fields }: Step): boolean
   return skill.api.method === "DELETE" || (riskOf(skill) === "dangerous" && /delete|remove|destroy/i.test(skill.id));
 }
 
+/** What a create's earlier calls make may be no record of the resource, so it cannot be looked for. */
+export function makesPart({ calls }: Operation, { effect, call }: Step): boolean {
+  return effect === "create" && call !== calls.create.at(-1);
+}
+
 /**
  * A recipe's own action must follow the new values. It does not where it sends an input as the difference, or is a verb
  * such as "publish".

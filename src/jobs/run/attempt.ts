@@ -56,6 +56,14 @@ export function ended(
   return { ...half, reason: explainHalf(change, half, reason ?? "") };
 }
 
+/** An `unknown` row, once a person has said whether its call in doubt landed. The calls after that one never left. */
+export function settled(change: Change, row: Entry, state: "done" | "failed"): Entry {
+  const step = (row.step ?? 0) + 1;
+  if (state === "failed" || step >= stepsOf(change.recipe, row).length) return { ...row, state };
+  const half = { ...row, step, state: "failed" } as const;
+  return { ...half, reason: explainHalf(change, half, message("row.neverSent")) };
+}
+
 function keptRecord({ op, whole }: Entry): unknown {
   return op === "delete" ? whole : undefined;
 }

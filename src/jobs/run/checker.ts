@@ -1,4 +1,5 @@
 import { isRecord } from "../../expressions/index.ts";
+import { message } from "../../messages/index.ts";
 import { writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { Answer, PlannedRow } from "../journal/rows.ts";
@@ -7,11 +8,12 @@ import { skillOf } from "../recipe/bundle.ts";
 import { deletes } from "../recipe/safety.ts";
 import { withoutSecrets } from "../recipe/slim.ts";
 import { type Step, stepOf, stepsOf } from "../recipe/steps.ts";
-import { sameValue } from "../recipe/values.ts";
+import { isBlank, sameValue } from "../recipe/values.ts";
 import { advanced, answerOf, doubtsOf, ended, unsent } from "./attempt.ts";
 import { type Located, Locator } from "./locator.ts";
 import { type LaterWrite, Overtaking } from "./overtaking.ts";
 import { clauses, explain, explainLost, explainOvertaken } from "./reasons.ts";
+import { Renames } from "./renames.ts";
 import type { Run } from "./run.ts";
 import { type SideEffects, sideEffects } from "./side-effects.ts";
 import { compare, type Holds, judge } from "./verdict.ts";
@@ -41,9 +43,13 @@ function isPastStaleness(readAt: number, answer: Answer): boolean {
 export class Checker {
   readonly #overtaking: Overtaking;
   readonly #locator: Locator | undefined;
+  readonly renames: Renames;
+  readonly #startedAt: number;
 
   constructor(private readonly run: Run) {
-    const { context, job, number, reader } = run;
+    const { context, job, number, reader, change, clock } = run;
+    this.#startedAt = clock.now();
+    this.renames = new Renames(context, change, job, job.createdAt);
     const isTaken = (key: string): boolean => context.journal.rows.find(number, key) !== undefined;
     this.#overtaking = new Overtaking(context, job);
     this.#locator = reader.finder && new Locator({ ...run, isTaken }, reader.finder);
@@ -71,7 +77,9 @@ export class Checker {
     const seen = new Map(rows.map((row) => [row, this.#see(row, undefined)]));
     // After a conflict the row is expected to differ, and a stale read may differ too.
     const looksUnwritten = (row: PlannedRow, { holds }: Seen): boolean =>
-      holds === "old" || (holds === "other" && answerOf(row).kind === "conflict");
+      holds === "old" ||
+      (holds === "other" && answerOf(row).kind === "conflict") ||
+      (holds === "gone" && row.op === "create");
     let open = rows.filter((row) => this.isReadBack(row));
     for (const delay of PATIENT_LOOKS) {
       const stale = open.filter((row) => (seen.get(row)?.sighting?.at ?? -Infinity) < answerOf(row).at + delay);
@@ -89,7 +97,9 @@ export class Checker {
       // Asked last, since a cancelled job checks its rows while another has the turn.
       const later = found && !row.op ? await this.#overtaking.of(row, Object.keys(found)) : undefined;
       const certain = !sighting || isPastStaleness(sighting.at, answerOf(row));
-      if (later) checked.push({ row: this.#judgeOvertaken(row, what, later), sighting });
+      const label = await this.#otherName(row, sighting);
+      if (label !== undefined) checked.push({ row: this.#judgeOtherThing(row, label) });
+      else if (later) checked.push({ row: this.#judgeOvertaken(row, what, later), sighting });
       else if (!certain && options.glance(row) && looksUnwritten(row, what)) checked.push({ row, sighting });
       else checked.push({ row: this.#judge(row, what, certain), sighting });
     }
@@ -183,6 +193,20 @@ export class Checker {
     return isAnEdit ? Object.fromEntries(Object.entries(args).filter(differs)) : {};
   }
 
+  /** Between two runs of a job, the browser may have been signed in to another store, whose values say nothing. */
+  async #otherName(row: PlannedRow, sighting: Located | undefined): Promise<string | undefined> {
+    if (!sighting || "gone" in sighting || (row.sentAt ?? 0) >= this.#startedAt || !isRecord(sighting.record)) return;
+    if (row.op === "create" && !row.created) return;
+    // A name that the write has emptied is no other name.
+    const filled = Object.fromEntries(Object.entries(sighting.record).filter(([, value]) => !isBlank(value)));
+    return await this.renames.otherName(row.op === "create" ? { ...row, after: {} } : row, filled);
+  }
+
+  #judgeOtherThing(row: PlannedRow, label: string): PlannedRow {
+    const why = message("row.otherThing", { label });
+    return ended(this.run.change, row, "unknown", message("row.notChecked", { why }));
+  }
+
   /** By what the other job saw. The row is never sent again as it was: that would overwrite the other's change. */
   #judgeOvertaken(row: PlannedRow, { found = {}, sighting }: Seen, later: LaterWrite): PlannedRow {
     const { change } = this.run;
@@ -208,7 +232,14 @@ export class Checker {
     const answer = answerOf(sent);
     const shared = sent.among !== undefined;
     const repeatable = this.run.isRepeatable(step, shared);
-    const verdict = judge({ answer: answer.kind, holds, doubts: sent.doubts ?? 0, repeatable, shared });
+    const verdict = judge({
+      answer: answer.kind,
+      holds,
+      doubts: sent.doubts ?? 0,
+      repeatable,
+      shared,
+      outage: answer.outage,
+    });
     if (verdict === "again") return certain && doubtsOf(sent) === 0 ? unsent(sent) : sent;
     const reason = explain(change, sent, { verdict, answer, holds, found });
     if (verdict === "failed" || verdict === "skipped") {
@@ -237,12 +268,14 @@ export class Checker {
   }
 
   /** Keeps the journal's idea of the record up to date: its key if it is new, and what it is called now. */
-  #asSeen(row: PlannedRow, { sighting }: Seen): PlannedRow {
+  #asSeen(row: PlannedRow, { sighting, holds }: Seen): PlannedRow {
     const { change } = this.run;
     const { resource } = change.bundle;
     if (!sighting || "gone" in sighting || row.op === "delete") return row;
+    // Someone else may have made a record with this unique value. An undo must not delete that.
+    if (row.op === "create" && !row.created && holds === "other" && answerOf(row).kind !== "ok") return row;
     const basis = { ...row.basis, record: Object.assign({}, row.basis.record, sighting.record) };
-    if (row.op !== "create" || !resource) return row.args ? row : { ...row, basis };
+    if (row.op !== "create" || !resource) return Object.keys(row.after).length === 0 ? row : { ...row, basis };
     const stored = change.valuesOf(sighting.record, [
       ...writtenBy(resource, "create"),
       ...writtenBy(resource, "update"),

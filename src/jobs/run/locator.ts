@@ -10,6 +10,9 @@ export type Located = Sighting & { key?: string; twice?: boolean };
 
 /** Finds the record that a create made: by the key in its reply, or else among the records that were not there before. */
 export class Locator {
+  /** The row that each found record was given to, so that two rows that are alike never share one. */
+  readonly #owners = new Map<string, number>();
+
   constructor(
     private readonly parts: ReadingParts & { reader: Reader; sendsOnce: boolean; isTaken(key: string): boolean },
     private readonly finder: Finder,
@@ -28,6 +31,7 @@ export class Locator {
       const clashing = fresh.filter(({ unique }) => unique !== undefined);
       const [first, ...more] = clashing.length > 0 ? clashing : fresh;
       const life = lifeOf(at, clock);
+      if (!known && first) this.#owners.set(first.key, row.position);
       if (known) known.twice = [first, ...more].some((twin) => twin && twin.key !== known.key);
       else if (!first) located.set(row.position, { ...life, gone: message("row.notCreated") });
       else located.set(row.position, { ...life, ...(await this.#whole(row, first, options)), twice: more.length > 0 });
@@ -49,8 +53,9 @@ export class Locator {
       if (!sighting || "gone" in sighting) continue;
       // Of several calls, one may make another kind of record, whose id some record of this kind has too.
       const isOnlyCall = stepsOf(change.recipe, row).filter(({ effect }) => effect === "create").length === 1;
-      if (isOnlyCall || this.finder.likeness(row, sighting.record))
-        located.set(row.position, { ...sighting, key: row.key });
+      if (!this.#isNew(row, row.key) || !(isOnlyCall || this.finder.likeness(row, sighting.record))) continue;
+      this.#owners.set(row.key, row.position);
+      located.set(row.position, { ...sighting, key: row.key });
     }
     return located;
   }
@@ -68,6 +73,7 @@ export class Locator {
   }
 
   #isNew(row: PlannedRow, key: string): boolean {
-    return !row.twins?.includes(key) && !this.parts.isTaken(key);
+    const isFree = (this.#owners.get(key) ?? row.position) === row.position;
+    return isFree && !row.twins?.includes(key) && !this.parts.isTaken(key);
   }
 }

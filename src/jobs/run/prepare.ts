@@ -5,6 +5,7 @@ import { writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import { meansGiven } from "../plan/given.ts";
+import { RequestCheck } from "../plan/request-check.ts";
 import { leavesOf, type Rendered, sourceAt, templateOf } from "../recipe/arguments.ts";
 import type { Basis, Change } from "../recipe/change.ts";
 import { pick, type Step } from "../recipe/steps.ts";
@@ -41,11 +42,16 @@ export async function prepare(
   if (!row.op && !row.step) await checkSet(change, row, basis);
   if (!row.step && !(await change.selects(basis))) throw noLongerSelected(planned.basis.record, record);
   const request = await change.writeArguments(step, basis, row.after);
+  // Release 0.1 planned a row without building its request, which may change more than the card showed.
+  if (!row.blank && step.fields.length > 0) {
+    const changed = step.fields.filter((name) => change.differs(name, row.before[name], row.after[name]));
+    await new RequestCheck(change, { refuses: false }).inspect({ ...row, basis }, step, request, changed);
+  }
   return { step, by, ...(await asApproved(change, row, step, request)) };
 }
 
 /** What the expressions see: the fresh record, and what no read brings back of the row that was planned. */
-function contextOf(change: Change, { basis, reply, args }: PlannedRow, step: Step, record: unknown): unknown {
+function contextOf(change: Change, { basis, reply }: PlannedRow, step: Step, record: unknown): unknown {
   const { recipe, bundle } = change;
   if (step.effect === "create") return reply ?? {};
   if (!isRecord(basis.record) || !isRecord(record) || (recipe.source.skill && !bundle.resource)) return record;
@@ -57,9 +63,10 @@ function contextOf(change: Change, { basis, reply, args }: PlannedRow, step: Ste
     return { ...Object.fromEntries(listed), ...record };
   }
   // With no `set` or `add`, what a given row holds for the action is what it is to send.
-  const sent = args
-    ? dependenciesIn(templateOf(step.call)).flatMap(({ variable, names }) => (variable ? [] : names.slice(0, 1)))
-    : [];
+  const sent =
+    step.fields.length === 0
+      ? dependenciesIn(templateOf(step.call)).flatMap(({ variable, names }) => (variable ? [] : names.slice(0, 1)))
+      : [];
   return { ...basis.record, ...record, ...pick(basis.record, sent) };
 }
 
@@ -75,8 +82,9 @@ function freshValues(
   if (row.op === "create") return { before: { ...row.before, ...change.valuesOf(record, fields) }, after: row.after };
   // Before the first call every field is looked at, so that a row is not begun which cannot be finished.
   const names = row.step ? fields : Object.keys(row.after);
-  const guarded =
-    effect === "delete" && change.origin === "journal" && resource ? writtenBy(resource, "update") : names;
+  const writable = resource ? [...writtenBy(resource, "create"), ...writtenBy(resource, "update")] : [];
+  const takesCreateBack = effect === "delete" && change.origin === "journal";
+  const guarded = takesCreateBack ? writable.filter((name) => change.hasFields(record, [name])) : names;
   for (const name of guarded) {
     const [now, then] = [change.field(name).read(record), row.before[name]];
     if (change.holds(name, now ?? null, then, row.after[name])) continue;

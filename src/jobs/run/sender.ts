@@ -6,12 +6,13 @@ import type { Gate } from "../pace/gate.ts";
 import { MOST_THROTTLED } from "../pace/requests.ts";
 import { merged } from "../recipe/arguments.ts";
 import { skillOf } from "../recipe/bundle.ts";
-import { batchKey, idempotencyKey } from "../recipe/safety.ts";
+import { batchKey, idempotencyKey, makesPart } from "../recipe/safety.ts";
 import type { Step } from "../recipe/steps.ts";
 import { doubtsOf } from "./attempt.ts";
 import { GroupSync } from "./group-sync.ts";
 import type { Write } from "./prepare.ts";
 import type { Run } from "./run.ts";
+import { MOST_UNCLEAR_ATTEMPTS } from "./verdict.ts";
 
 export const PAUSE_BEFORE_REPEAT = 500;
 const MOST_UNSENT = 3;
@@ -21,6 +22,8 @@ const MOST_STALE_TOKENS = 2;
 export interface Tries extends Record<"unsent" | "throttled" | "staleToken", number> {
   /** How many writes the site had accepted when this one's token was last turned away. */
   acceptedThen?: number;
+  /** Likewise, when the site last said that it was unavailable. */
+  acceptedAtOutage?: number;
 }
 
 /** Rows that go in one request. `unprepared` are the same rows as the journal has them. */
@@ -57,7 +60,7 @@ export class Sender {
     if (!sent) return parcel.unprepared;
     const { rows, outcome } = sent;
     const { tries } = parcel;
-    const { clock, context, job } = this.run;
+    const { clock } = this.run;
     if (outcome.kind === "unsent") {
       if (outcome.browser || ++tries.unsent === MOST_UNSENT) throw new SiteError(outcome);
       await clock.sleep(PAUSE_BEFORE_REPEAT * tries.unsent, halt);
@@ -68,6 +71,7 @@ export class Sender {
       kind: staleToken ? "stale_token" : outcome.kind === "lost" ? "unclear" : outcome.kind,
       message: outcome.kind === "ok" ? "" : outcome.message,
       at: clock.now(),
+      outage: this.#isOutage(outcome, tries) || undefined,
     };
     const answered = rows.map((row) => ({ ...row, answer }));
     if (outcome.kind === "lost") {
@@ -76,9 +80,24 @@ export class Sender {
     }
     if (outcome.kind === "logged_out" && !staleToken) onTrouble(outcome);
     if (outcome.kind === "throttled" && ++tries.throttled === MOST_THROTTLED) onTrouble(outcome);
-    if (outcome.kind !== "ok") return answered;
+    if (outcome.kind === "ok") return await this.#accept(answered, parcel.step, outcome);
+    const isLastTry = answered.some((row) => doubtsOf(row) >= MOST_UNCLEAR_ATTEMPTS);
+    if (answer.outage && isLastTry) onTrouble(outcome);
+    return answered;
+  }
+
+  /** Whether the site is unavailable, and has accepted no other write since it last told this one so. */
+  #isOutage(outcome: Outcome, tries: Tries): boolean {
+    if (outcome.kind !== "unclear" || !outcome.unavailable) return false;
+    const { acceptedAtOutage = this.#accepted } = tries;
+    tries.acceptedAtOutage = this.#accepted;
+    return acceptedAtOutage === this.#accepted;
+  }
+
+  async #accept(answered: PlannedRow[], step: Step, outcome: Ok): Promise<PlannedRow[]> {
+    const { context, job } = this.run;
     if (job.origin === "call") context.journal.setPart(job.id, "reply", mask(outcome.data) ?? null);
-    return job.origin === "call" ? answered : await this.#withReplies(answered, parcel.step, outcome);
+    return job.origin === "call" ? answered : await this.#withReplies(answered, step, outcome);
   }
 
   #isWorthNewToken({ kind, staleToken }: Outcome, tries: Tries): boolean {
@@ -125,7 +144,7 @@ export class Sender {
         ? idempotencyKey(job, first.position, first.step)
         : batchKey(job, [rows.map(({ position }) => position), args]);
     try {
-      const once = !this.run.isRepeatable(step, false);
+      const once = !this.run.isRepeatable(step, false) || makesPart(change.recipe, step);
       const outcome = await requests.write(
         skillOf(change.bundle, step.call),
         args,

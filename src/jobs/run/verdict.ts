@@ -3,7 +3,7 @@ import type { Answer, Entry } from "../journal/rows.ts";
 import type { Change } from "../recipe/change.ts";
 import { distance, sameValue } from "../recipe/values.ts";
 
-const MOST_UNCLEAR_ATTEMPTS = 4;
+export const MOST_UNCLEAR_ATTEMPTS = 4;
 
 /**
  * What a row holds after its write. `near` is neither value, but looks as if the write is in it. `twice` is a record
@@ -22,13 +22,15 @@ export interface Evidence {
   repeatable: boolean;
   /** The request held other rows too, so a refusal may have been for one of them. */
   shared: boolean;
+  /** The job pauses for the site, so the attempt does not count against the row. */
+  outage?: boolean;
 }
 
 /**
  * The next state of a call that was sent. An answer is taken at its word only where nothing can be seen: sites echo
  * what they refused, and a browser may repeat a request and show only the last answer.
  */
-export function judge({ answer, holds, doubts, repeatable, shared }: Evidence): Verdict {
+export function judge({ answer, holds, doubts, repeatable, shared, outage }: Evidence): Verdict {
   if (holds === "new") return "done";
   const unchanged = holds === "old" || holds === "unseen";
   if (shared && (answer === "refused" || answer === "conflict")) {
@@ -47,7 +49,7 @@ export function judge({ answer, holds, doubts, repeatable, shared }: Evidence): 
     case "conflict":
       return doubts === 0 && holds !== "near" && holds !== "twice" ? "skipped" : "unknown";
     case "unclear":
-      return unchanged && repeatable && doubts + 1 < MOST_UNCLEAR_ATTEMPTS ? "again" : "unknown";
+      return unchanged && repeatable && (outage || doubts + 1 < MOST_UNCLEAR_ATTEMPTS) ? "again" : "unknown";
   }
 }
 

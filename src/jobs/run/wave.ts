@@ -6,17 +6,20 @@ import { inParallel } from "../parallel.ts";
 import { lifeOf, type ReadOptions, type Sighting, type Sightings } from "../read/sighting.ts";
 import { sharedPart } from "../recipe/arguments.ts";
 import { skillOf } from "../recipe/bundle.ts";
-import { stepOf } from "../recipe/steps.ts";
+import { landedFields, pick, stepOf } from "../recipe/steps.ts";
 import { doubtsOf, ended, isInFlight } from "./attempt.ts";
-import type { Checker } from "./checker.ts";
+import { type Checker, PATIENCE } from "./checker.ts";
 import { MovedSinceBackup, prepare, type Write } from "./prepare.ts";
-import type { Renames } from "./renames.ts";
 import type { Run } from "./run.ts";
 import { hashOf, PAUSE_BEFORE_REPEAT, type Parcel, type Sender, type Tries } from "./sender.ts";
 import type { Steering } from "./writer.ts";
 
 /** After this many answers that are not a yes, a wave stops to see what they meant. */
 const MOST_BAD_ANSWERS = 10;
+/** A row is read again if the rest of its group's reading, held up by a time-out or a 429, took longer than this. */
+const LONGEST_HOLDUP = 2 * PATIENCE;
+/** A list that always takes that long must not be read for ever. */
+const MOST_HOLDUPS = 3;
 
 /** A row on its way through a group. */
 export interface Member {
@@ -28,6 +31,9 @@ export interface Member {
   most: number;
   /** It cannot be written, but a glance is not enough to end it on. */
   unwritable?: boolean;
+  holdups?: number;
+  /** When a read first failed to show what the row's earlier calls had written. */
+  laggingSince?: number;
 }
 
 /** One pass over a group: reads its rows, and sends them for as long as what was read is fresh. */
@@ -37,7 +43,7 @@ export class Wave {
   #badAnswers = 0;
 
   constructor(
-    private readonly parts: { run: Run; sender: Sender; checker: Checker; renames: Renames },
+    private readonly parts: { run: Run; sender: Sender; checker: Checker },
     members: Member[],
     private readonly steering: Steering,
   ) {
@@ -47,11 +53,12 @@ export class Wave {
   async pass(): Promise<void> {
     const { lanes, halt: signal } = this.steering;
     await this.#read({ lanes, signal });
+    await this.#dropStale();
     await inParallel(this.#parcels(), lanes, (parcel) => this.#send(parcel));
   }
 
   async #read(options: ReadOptions): Promise<void> {
-    const { reader, clock, change } = this.parts.run;
+    const { reader, clock, change, job, context, number } = this.parts.run;
     const members = [...this.#members.values()];
     for (const member of members) if (clock.now() > (member.sighting?.until ?? 0)) member.sighting = undefined;
     const at = clock.now();
@@ -81,12 +88,43 @@ export class Wave {
     for (const member of members.filter(isNew)) {
       const found = twins?.get(member.row.position);
       const field = found?.find(({ unique }) => unique)?.unique;
-      const exists = field && {
-        gone: message("row.exists", { field: change.title(field), value: String(member.row.after[field]) }),
-      };
+      const why =
+        field && message("row.exists", { field: change.title(field), value: String(member.row.after[field]) });
+      const mayBeOwn = job.restored && found?.some(({ key }) => !context.journal.rows.find(number, key));
+      const exists = why ? { gone: why } : mayBeOwn && { gone: message("row.hasTwin") };
       if (found) member.row = { ...member.row, twins: found.map(({ key }) => key) };
       member.sighting = { ...life, ...(exists || { record: {} }) };
     }
+  }
+
+  /** Forgets the sightings that no write may rest on, so that the next wave reads their rows again. */
+  async #dropStale(): Promise<void> {
+    const { clock } = this.parts.run;
+    const now = clock.now();
+    let isLagging = false;
+    for (const member of this.#members.values()) {
+      const { row, sighting } = member;
+      if (!sighting) continue;
+      const isHeldUp = now - sighting.heardAt > LONGEST_HOLDUP;
+      member.holdups = isHeldUp ? (member.holdups ?? 0) + 1 : 0;
+      member.laggingSince = this.#lacksEarlierCalls(row, sighting) ? (member.laggingSince ?? now) : undefined;
+      const lags = member.laggingSince !== undefined && sighting.at < member.laggingSince + PATIENCE;
+      if (lags || (isHeldUp && member.holdups <= MOST_HOLDUPS)) member.sighting = undefined;
+      isLagging ||= lags;
+    }
+    const isIdle = this.#members.values().every(({ sighting }) => !sighting);
+    if (isLagging && isIdle) await clock.sleep(PAUSE_BEFORE_REPEAT, this.steering.halt);
+  }
+
+  /** A stale read between a row's calls would make the next one carry the old values back. */
+  #lacksEarlierCalls(row: PlannedRow, sighting: Sighting): boolean {
+    const { change } = this.parts.run;
+    if (!row.step || stepOf(change.recipe, row).effect === "create") return false;
+    if ("gone" in sighting) return row.op === "create";
+    const landed = landedFields(change.recipe, row).filter((name) => name in row.before);
+    const isOld = (name: string): boolean =>
+      change.holds(name, change.field(name).read(sighting.record), row.before[name], row.after[name]);
+    return landed.some((name) => change.differs(name, row.before[name], row.after[name]) && isOld(name));
   }
 
   /** With nothing to read by, the record is taken to be as the plan had it. */
@@ -108,7 +146,7 @@ export class Wave {
       if (!write) continue;
       const { step, args, by } = write;
       // A repeat has the first attempt's idempotency key only if it goes alone again.
-      const isKeyed = doubtsOf(member.row) > 0 && usesIdempotencyKey(skillOf(change.bundle, step.call));
+      const isKeyed = isInFlight(member.row) && usesIdempotencyKey(skillOf(change.bundle, step.call));
       const size = isKeyed ? 1 : Math.min(member.most, step.call.batch?.size ?? 1);
       const kind = size === 1 ? "" : [step.id, size, step.call.batch?.by && by, sharedPart(step.call, args)].join();
       const parcel = filling.get(kind) ?? { step, writes: [], unprepared: [], tries: member.tries };
@@ -133,15 +171,17 @@ export class Wave {
 
   /** Undefined where the row must not be sent. */
   async #prepare(member: Member, sighting: Sighting): Promise<Write | undefined> {
-    const { run, renames } = this.parts;
+    const { run, checker } = this.parts;
     const { change, job, reader, clock } = run;
     const { row } = member;
-    if ("gone" in sighting) return this.#withhold(member, sighting.gone, sighting.detail);
+    if ("gone" in sighting) return this.#withholdUnseen(member, sighting.gone, sighting.detail);
     const step = stepOf(change.recipe, row);
     const { record } = sighting;
     try {
-      const label = row.op === "create" || !reader.canRead ? undefined : await renames.otherName(row, record);
-      if (label !== undefined) return this.#withhold(member, message("row.otherThing", { label }));
+      const known = row.op === "create" ? { ...row, after: pick(row.after, step.fields) } : row;
+      const label =
+        step.effect === "create" || !reader.canRead ? undefined : await checker.renames.otherName(known, record);
+      if (label !== undefined) return this.#withholdUnseen(member, message("row.otherThing", { label }));
       const write = await prepare(change, row, { step, record, restored: job.restored });
       const doubts = doubtsOf(row);
       if (doubts === 0) return write;
@@ -150,7 +190,7 @@ export class Wave {
       if (isKeyed && hashOf(write.args) !== (row.sent ?? hashOf(row.args))) {
         return this.#withhold(member, message("row.otherFieldMoved"));
       }
-      if (!this.parts.checker.isReadBack(row)) await clock.sleep(PAUSE_BEFORE_REPEAT * doubts, this.steering.halt);
+      if (!checker.isReadBack(row)) await clock.sleep(PAUSE_BEFORE_REPEAT * doubts, this.steering.halt);
       return write;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -158,6 +198,14 @@ export class Wave {
       member.row = ended(change, row, "unknown", error.text);
       return void run.save([member.row]);
     }
+  }
+
+  /** For a row whose old values were not seen. After a restore, it may be the job's own write that hides them. */
+  #withholdUnseen(member: Member, why: Text, detail?: string): undefined {
+    const { change, job, save } = this.parts.run;
+    if (!job.restored) return this.#withhold(member, why, detail);
+    member.row = ended(change, { ...member.row, detail }, "unknown", message("row.unseenSinceBackup", { why }));
+    return void save([member.row]);
   }
 
   #withhold(member: Member, reason: Text, detail?: string): undefined {

@@ -6,7 +6,6 @@ import { skillOf } from "../recipe/bundle.ts";
 import { stepOf } from "../recipe/steps.ts";
 import { isInFlight, isOpen, wasRefused } from "./attempt.ts";
 import { Checker } from "./checker.ts";
-import { Renames } from "./renames.ts";
 import type { Run } from "./run.ts";
 import { Sender } from "./sender.ts";
 import { type Member, Wave } from "./wave.ts";
@@ -34,16 +33,14 @@ export interface Steering {
 export class Writer {
   readonly sender: Sender;
   readonly #checker: Checker;
-  readonly #renames: Renames;
   readonly #gate: Gate;
   readonly #quota: Quota;
 
   constructor(private readonly run: Run) {
-    const { context, job, change, requests, clock } = run;
+    const { job, change, requests, clock } = run;
     const { action } = change.recipe;
     this.sender = new Sender(run);
     this.#checker = new Checker(run);
-    this.#renames = new Renames(context, change, job, job.createdAt);
     this.#gate = requests.gate(job.site);
     this.#quota = new Quota(action && skillOf(job.bundle, action).meta.rateLimit, clock);
   }
@@ -70,7 +67,7 @@ export class Writer {
       await this.#gate.opened(steering.halt);
       // What was seen before the wait is too old to write on.
       if (waits) for (const member of members) member.sighting = undefined;
-      else await new Wave({ run, sender, checker: this.#checker, renames: this.#renames }, members, steering).pass();
+      else await new Wave({ run, sender, checker: this.#checker }, members, steering).pass();
       release((row) => !isOpen(row));
     }
   }

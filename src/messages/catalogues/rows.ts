@@ -62,6 +62,15 @@ export const rows = {
     en: "{name} would now be {now}, not {was} as approved",
     zh: "{name} 现在会是 {now}，不是批准的 {was}",
   },
+  "row.changesMore": {
+    en: "its write would also change {field} to {value}, which the card does not show",
+    zh: "这次写入还会把{field}改为 {value}，而卡片上没有显示",
+  },
+  "row.hasTwin": { en: "a record like it exists", zh: "已有一条相同的记录" },
+  "row.unseenSinceBackup": {
+    en: "it may have been written since the backup was taken, and {why}",
+    zh: "备份之后它可能已被写入，而且{why}",
+  },
   "row.otherFieldMoved": { en: "another of its fields has changed", zh: "它的其他字段已被改动" },
 
   "row.accepted": { en: "the site accepted the write", zh: "网站接受了写入" },
@@ -97,6 +106,7 @@ export const rows = {
     en: "its {landed} was created, but the rest {sure, select, true {was not} other {may not have been}}: {why}",
     zh: "{landed}已新建，但其余部分{sure, select, true {没有完成} other {不确定是否完成}}：{why}",
   },
+  "row.neverSent": { en: "it was never sent", zh: "这部分从未发送" },
   "row.cancelledMidway": { en: "the job was cancelled", zh: "任务已取消" },
   "row.tookTooLong": { en: "the site took too long", zh: "网站响应太慢" },
   "row.notChecked": { en: "it was sent, and could not be checked: {why}", zh: "已发送，但无法核对：{why}" },
@@ -105,10 +115,6 @@ export const rows = {
   "undo.moved": {
     en: "{field} is now {now}; the job left it at {was}",
     zh: "{field}现在是 {now}，任务结束时是 {was}",
-  },
-  "undo.changesMore": {
-    en: "undoing it would also change {field} to {value}",
-    zh: "撤销时还会把 {field} 改成 {value}",
   },
   "undo.inDoubt": {
     en: "{count, plural, one {# row is} other {# rows are}} left out, since it is not known what was written. Settle {count, plural, one {it} other {them}} first.",

@@ -61,6 +61,10 @@ export const unattended = {
     en: "it has changed since the backup was taken, so this may have been done already. If it was not, Retry takes it",
     zh: "备份之后它已发生变化，此操作可能已经做过。如果没有，可用“重试”处理",
   },
+  "restore.mayExist": {
+    en: "it may have been created since the backup was taken. If it was not, Retry creates it",
+    zh: "备份之后它可能已被创建。如果没有，可用“重试”创建",
+  },
   "restore.followUp": {
     en: "{id} comes from a restored backup, and may have been {kind, select, undo {undone} other {retried}} since that was taken.",
     zh: "{id} 来自恢复的备份，备份之后它可能已被{kind, select, undo {撤销} other {重试}}过。",

@@ -112,6 +112,8 @@ function failureOf(reply: Reply, json: unknown, { skill, host, now }: Exchange):
   if (status === 412 || marked(response.conflict)) {
     return { kind: "conflict", message: words(response.conflict) || "It was changed by someone else." };
   }
+  if (status === 502 || status === 503)
+    return { kind: "unclear", message: `${host} answered ${answer()}`, unavailable: true };
   if (status >= 500 || status === 408) return { kind: "unclear", message: `${host} answered ${answer()}` };
   if (status >= 300) return { kind: "refused", status, message: answer() };
   return marked(response.error) ? { kind: "refused", status, message: words() } : undefined;

@@ -76,7 +76,6 @@ export class Oracle {
 
   #faultOfWrite(verb: string, { id, stock, difference, price }: any) {
     const { job, card, ledger } = this.#case;
-    const { now } = this.world.time;
     if (id >= ledger.start.length && card.some(({ op }) => op === "create")) return undefined;
     const row = card.find(({ key, state }) => key === String(id) && state === "pending");
     if (!row || (verb === "remove") !== (row.op === "delete")) return "though it is not on the card";
@@ -84,7 +83,7 @@ export class Oracle {
     if (price !== undefined && price !== row.after.price) return "with a price that is not on the card";
     if (difference !== undefined && difference !== (step || 0)) return "with a difference that is not on the card";
     const reads = this.#reads
-      .filter(({ at, item }) => item.id === id && at >= this.#retryAt && at >= now - OLDEST_READ)
+      .filter(({ at, item }) => item.id === id && at >= this.#oldestRead())
       .map(({ item }) => item)
       .filter((item) => stock === undefined || stock === item.stock + (step || 0))
       .filter((item) => price === undefined || item.price === row.before.price);
@@ -93,6 +92,15 @@ export class Oracle {
     if (job.origin === "recipe" && !isBegun && !reads.some(({ active }) => active)) return "against the where";
     const isAsShown = (item: any) => ["price", "stock", "active"].every((name) => item[name] === row.before[name]);
     if (verb === "remove" && job.origin === "journal" && !reads.some(isAsShown)) return "though someone changed it";
+  }
+
+  /** On a site that has asked to slow down, a write also waits for its turn, but never out a Retry-After. */
+  #oldestRead() {
+    const { time, shape, faults } = this.world;
+    const isPaced = faults.struck.has("429") || faults.struck.has("throttling in a 200");
+    // The reading of a group may span a short wait.
+    const isGroup = shape.batch > 1 || shape.read !== "one" || this.#case.card.some(({ op }) => op === "create");
+    return Math.max(isPaced ? 0 : time.now - OLDEST_READ, this.#retryAt - (isGroup ? OLDEST_READ : 0));
   }
 
   /** Whenever the job has paused or ended. */

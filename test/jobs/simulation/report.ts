@@ -74,7 +74,8 @@ function* faultsOfUpdate(start: Item, now: Item, row: Row | undefined, job: Case
     const writes = ledger.writesOf(start.id, field);
     const isRepriced = field === "price" && ledger.repriced.has(start.id);
     const earlier = job.job.kind === "retry" ? job.parent!.ledger.writesOf(start.id, field) : [];
-    if (writes.length > 0 && earlier.length > 0 && !isRepriced && field === "stock") yield "was retried, and applied twice";
+    if (writes.length > 0 && earlier.length > 0 && !isRepriced && field === "stock")
+      yield "was retried, and applied twice";
     const isClaimed = row && field in row.after && (row.state === "done" || half === field);
     if (!isClaimed) {
       // Where someone else has since replaced all that the write did, the site holds no trace of it.
@@ -103,7 +104,8 @@ function* faultsOfCreates(title: string, rows: Row[], job: Case, { world, seen }
   else if (requestsOf(items) > claims.length) yield "was created, but does not say so";
   if (isRepeated(items)) seen.push("created twice by Chrome");
   if (isRepeated(items) && !rows.some(isOpen)) yield "hides a repeat by Chrome";
-  if (world.shape.sendsOnce && [items, parents].some(isRepeated)) yield "was repeated by a Chrome that could be told not to";
+  if (world.shape.sendsOnce && [items, parents].some(isRepeated))
+    yield "was repeated by a Chrome that could be told not to";
   const isWarned = warnings.some((warning) => /may send a write twice/.test(warning));
   const mayHideParents = isWarned && world.faults.struck.has("repeat by Chrome");
   if (parents.length > claims.length && !mayHideParents) yield "has a parent too many";

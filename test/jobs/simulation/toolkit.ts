@@ -163,7 +163,14 @@ function skillsFor({ idempotencyKey, reply, paging, read }: Shape) {
     write("update", { ...stock, ...values }),
     write("restock", stock),
     write("parent", { title: "string" }),
-    write("create", { parent: "number", sku: "string", title: "string", active: "boolean", stock: "number", ...values }),
+    write("create", {
+      parent: "number",
+      sku: "string",
+      title: "string",
+      active: "boolean",
+      stock: "number",
+      ...values,
+    }),
     write("remove", { id: "number" }),
   ];
   return parseSkills(skills, "simulation").skills;
