@@ -147,7 +147,7 @@ export const BUGS: Bug[] = [
   {
     name: "a create is sent again after an unclear answer",
     symptom: /created twice/,
-    edit: ["recipe/safety.ts", 'return effect === "delete";', "return true;"],
+    edit: ["recipe/safety.ts", '"update") return effect === "delete";', '"update") return true;'],
     focus: { ...CREATE, faults: [...LATE] },
   },
   {

@@ -1,6 +1,9 @@
 import type { PageRequest } from "../../../src/browser/fetch/index.ts";
 import type { Time } from "./time.ts";
 
+/** So high that no guard against a count below zero hides a difference that is wrongly taken off. */
+const STOCK = 100_500;
+
 export interface Item {
   id: number;
   sku: string;
@@ -58,7 +61,10 @@ export class Store {
     priceOf = (_id: number) => 40,
   ) {
     for (let id = 0; id < size; id++) {
-      this.add({ sku: `${name}-${id}`, title: `${name} ${id}`, note: `Note ${id}`, stock: 500, price: priceOf(id) }, 0);
+      this.add(
+        { sku: `${name}-${id}`, title: `${name} ${id}`, note: `Note ${id}`, stock: STOCK, price: priceOf(id) },
+        0,
+      );
     }
   }
 
