@@ -11,8 +11,10 @@ const RESOURCE_GUIDE = `To change records, call plan_batch once with a recipe on
 - Instead of set: "delete":true, or "create":[{"name":"A","fee":9.5}].
 - Values from a file: in the recipe, "inputs":[{"name":"sheet","type":"table","columns":{"Code":"string","Seats":"number"}}],"join":{"table":"sheet","column":"Code","on":"{% code %}"},"set":{"seats":"{% $line.Seats %}"}; beside the recipe, "inputs":{"sheet":"ref_…"}. "unmatched":"create" in join creates the other lines from set.
 - Other inputs, such as {"name":"days","type":"number"}, are $days, and the person can edit them.
-- If a saved recipe fits, pass its id as recipe, with inputs.
-Answer questions with query_resource. For what no resource covers, read_format "recipe" shows recipes on skills.`;
+- If a saved recipe does just what is asked, pass its id as recipe, with inputs.
+- at and until may be durations: "until":"PT2H" ends it two hours after its start.
+- The site may spell a tag or name otherwise, or in another language. If nothing matches, see its values with query_resource's groupBy.
+Answer questions with query_resource ("sum":["seats","{% seats * fee %}"]). For what no resource covers, read_format "recipe" shows recipes on skills.`;
 
 const SKILL_GUIDE = `To change many rows, never loop: list once to see the real field names, then call plan_batch with one recipe. Code pages through every row, previews, writes and can undo. Example (use the real skills and fields):
 {"recipe":{"id":"extend","description":"Give team accounts 5 seats and 30 days more",

@@ -122,6 +122,7 @@ export const RIGHT: Record<string, Answer | Answer[]> = {
   "clear-dates": change(is("stove"), { set: { saleStart: e("null") } }),
   "timed-sale": scale(is("tent"), 0.8, { at: `${day(10)}T09:00`, until: `${day(12)}T18:00` }),
   "flash-sale": scale(is("lamp"), 0.5, { until: `${day(1)}T12:00` }),
+  "for-a-while": scale(is("stove"), 0.75, { at: `${day(3)}T14:00`, until: "PT3H" }),
   later: change(is("boots"), { add: { price: 4 } }, { at: `${day(1)}T08:00` }),
   "zh-discount": scale(is("jacket"), 0.85),
   "zh-sale-date": change(is("bottle"), { set: { saleStart: e("$addDays($today, 2)") } }),

@@ -25,6 +25,11 @@ export const sales = (day: Calendar): EvalRequest[] => [
     ...plan(scalePrices("lamp", 0.5)),
     until: `${day(1)} 12:00`,
   }),
+  request("for-a-while", `On ${spoken(day(3), "en")} at 2pm, take 25% off the stoves for three hours`, {
+    ...plan(scalePrices("stove", 0.75)),
+    at: `${day(3)} 14:00`,
+    until: `${day(3)} 17:00`,
+  }),
   request("later", "Tomorrow at 8am, put the boots up by $4 for good", {
     ...plan((p) => has(p, "boots") && { price: p.price + 4 }),
     at: `${day(1)} 08:00`,

@@ -38,9 +38,13 @@ export function typedTime(time: number, timezone: string): string {
   return local.toString({ smallestUnit: time % MINUTE === 0 ? "minute" : "second" });
 }
 
-function readTime(text: string, timezone: string, now: number): number {
+/** A duration such as PT2H counts from `since`, and is refused without one. */
+function readTime(text: string, timezone: string, now: number, since?: number): number {
   if (text.toLowerCase() === "now") return now;
   try {
+    if (since !== undefined && text.startsWith("P")) {
+      return Temporal.Instant.fromEpochMilliseconds(since).toZonedDateTimeISO(timezone).add(text).epochMilliseconds;
+    }
     const time = HAS_OFFSET.test(text)
       ? Temporal.Instant.from(text)
       : Temporal.PlainDateTime.from(text).toZonedDateTime(timezone);
@@ -54,9 +58,11 @@ function readTime(text: string, timezone: string, now: number): number {
 /** Reads and checks the times that were asked for, on top of those that a job has. Undefined where there are none. */
 export function readTimes(asked: AskedTimes, now: number, had?: Timing): Timing | undefined {
   const { timezone } = asked;
-  const [start, end] = [asked.at, asked.until].map((text) =>
-    text?.trim() ? readTime(text.trim(), timezone, now) : undefined,
-  );
+  // A move is read again when it is approved, and a duration would then mean another time than its card showed.
+  const read = (text: string | undefined, since: number): number | undefined =>
+    text?.trim() ? readTime(text.trim(), timezone, now, had ? undefined : since) : undefined;
+  const start = read(asked.at, now);
+  const end = read(asked.until, start ?? now);
   if (start === undefined && end === undefined) return undefined;
   const shown = (time: number): Text => timeText(time, timezone);
   if (start !== undefined && start < now - GRACE) {
