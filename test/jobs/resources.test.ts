@@ -190,6 +190,9 @@ describe("a create", () => {
     expect(await failureOf(shop.follow("retry", job))).toContain("nothing to retry");
     await shop.undo(job);
     expect(shop.items).toEqual([]);
+    const sent = shop.writes().length;
+    await shop.run({ on: { ...on, create }, create: [{ sku: "N-3", title: "No price" }] });
+    expect(shop.writes().slice(sent)).toEqual([{ sku: "N-3", title: "No price", stock: 0 }]);
   });
 });
 

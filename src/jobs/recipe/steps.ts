@@ -35,7 +35,9 @@ function stepsToWrite({ calls, resource }: Operation, op: Stepped["op"], names: 
       return { id: `${effect} ${at}`, effect, call, fields };
     });
   if (op === "delete") return stepsFor("delete");
-  const creates = op === "create" ? stepsFor("create") : [];
+  const isNeeded = ({ call, fields }: Step, at: number): boolean =>
+    at === 0 || !call.writes?.length || fields.length > 0;
+  const creates = op === "create" ? stepsFor("create").filter(isNeeded) : [];
   return [...creates, ...stepsFor("update").filter(({ fields }) => fields.length > 0 || resource === undefined)];
 }
 
