@@ -1,6 +1,7 @@
 import { PincerError } from "../errors.ts";
 import { message } from "../messages/index.ts";
 import { isOpen, withdraw } from "./edit.ts";
+import { importExports } from "./imports.ts";
 import type { Context } from "./parts.ts";
 import { readQuotes } from "./quotes.ts";
 import { describeFile, type ReceivedFile, receiveFiles } from "./received-files.ts";
@@ -19,6 +20,7 @@ export async function answerMessage(context: Context, said: MessageWork): Promis
   // Quoted files come first, so that an attached one is the conversation's newest.
   const quoted = await readQuotes(context, work);
   const attached = await receiveFiles(context, work.files);
+  if (await importExports(context, work.text, attached)) return;
   if (!agent.available) return answerWithoutModel(context, work, attached.length > 0 ? attached : quoted.files);
   if (await importApis(context, work.text, attached)) return;
 

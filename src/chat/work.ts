@@ -21,7 +21,7 @@ export type Work =
   /** A question about an ambiguous cell was answered, so its plan can be made. */
   | { kind: "answered"; question: string }
   | { kind: "approved"; approval: string }
-  | { kind: "undo" | "retry"; job: string }
+  | { kind: "undo" | "retry"; job: string; keys?: string[]; fields?: string[] }
   /** Ends a timed change now. */
   | { kind: "end"; job: string }
   | { kind: "edit"; card: string; values: Record<string, string> }

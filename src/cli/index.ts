@@ -5,9 +5,11 @@ import { addAccessCommands } from "./commands/access.ts";
 import { addChatCommand } from "./commands/chat.ts";
 import { addExtensionCommand } from "./commands/extension.ts";
 import { addGatewayCommands } from "./commands/gateway.ts";
+import { addHistoryCommand } from "./commands/history.ts";
 import { addJobCommands } from "./commands/jobs.ts";
 import { addLibraryCommands } from "./commands/library.ts";
 import { addSetupCommands } from "./commands/setup.ts";
+import { addSpreadsheetCommands } from "./commands/spreadsheets.ts";
 import { addUnattendedCommands } from "./commands/unattended.ts";
 import { Output } from "./output.ts";
 
@@ -23,6 +25,8 @@ export function createProgram(): Command {
   addGatewayCommands(program);
   addChatCommand(program);
   addJobCommands(program);
+  addSpreadsheetCommands(program);
+  addHistoryCommand(program);
   addLibraryCommands(program);
   addUnattendedCommands(program);
   addAccessCommands(program);

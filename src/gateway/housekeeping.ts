@@ -13,7 +13,15 @@ export async function keepHouse(parts: Parts, { signal }: Lifetime): Promise<voi
   const { clock, home, files, log } = parts;
   while (!signal.aborted) {
     try {
-      for (const part of [parts.datastore, parts.questions, parts.jobs, parts.events, parts.chat, parts.tabs])
+      for (const part of [
+        parts.datastore,
+        parts.exports,
+        parts.questions,
+        parts.jobs,
+        parts.events,
+        parts.chat,
+        parts.tabs,
+      ])
         await part.sweep();
       files.removeBefore(clock.now() - FILES_KEPT);
       // Files carry the system's time, whatever the clock says.

@@ -12,9 +12,11 @@ import type { Log } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
 import { DataStore } from "../datastore/index.ts";
 import type { Db } from "../db/index.ts";
+import { History } from "../jobs/history/index.ts";
 import { Hooks } from "../jobs/hooks/index.ts";
 import { Automations, Events, Jobs, RecipeStore } from "../jobs/index.ts";
 import { Schedules } from "../jobs/schedules/index.ts";
+import { Exports } from "../jobs/sheets/index.ts";
 import { Learner } from "../learn/learner.ts";
 import { ResourceStore } from "../resources/index.ts";
 import { SkillCaller, SkillStore } from "../skills/index.ts";
@@ -96,14 +98,17 @@ export function buildParts(basics: Basics): Parts {
     library,
     jobs,
     tabs: new Tabs({ ...basics, browsers, guard }),
+    exports: new Exports(db, clock),
     datastore: new DataStore(db, clock),
     schedules,
     hooks,
+    history: new History({ db, events }, () => library.resources.list().map(({ resource }) => resource)),
     approvals: new Approvals(db, clock),
     questions: new CellQuestions(db, clock),
     marks: new SiteMarks(db),
     files: new ConversationFiles(db, clock),
     publicUrl: () => server.publicUrl ?? listener.servingUrl,
+    nameOf: (person) => people.nameOf(person),
     browse: (...task) => agent.browse(...task),
     learner: new Learner({ sites, browsers, guard, clock }),
     consult: async (...question) => (agent.available ? agent.consult(...question) : undefined),

@@ -151,6 +151,9 @@ export interface Preview extends Summary, Facts {
   warnings: string[];
   /** The names of the tables that it was planned from. */
   files: string[];
+  /** Of an import: how its lines and columns were matched, and how many lines are new but not to be created. */
+  matching: string[];
+  newLines: number;
   unmatched: { count: number; first: Unmatched[] };
   /** For a single call. */
   call?: { args: Values; request: SkillRequest };

@@ -21,28 +21,46 @@ export type ReadAll = (call: Call, args: Row) => Promise<unknown[]>;
 /** Enough for any money, and few enough to hide the error of binary fractions. */
 const SUM_DIGITS = 6;
 
-/** The rows that a query selects, in a person's units; or, where it groups or sums, a line for each group. */
-export async function answerQuery(
+/** A record as the site holds it, and as a `row` of fields in a person's units. */
+export interface Selected {
+  key: string;
+  record: unknown;
+  row: Row;
+}
+
+/** The listed records for which `where` holds. They are read one by one if the list lacks a field that is `used`. */
+export async function selectRecords(
   resource: Resource,
   listed: unknown[],
-  query: Query,
+  { where, used }: Pick<Query, "where" | "used">,
   readAll: ReadAll,
+  variables: Row,
+): Promise<Selected[]> {
+  const fields = fieldsOf(resource);
+  const unlisted = fields.some((one) => used.includes(one.name) && listed.every((r) => one.held(r) === undefined));
+  const selected: Selected[] = [];
+  for (const record of unlisted ? await readInFull(resource, listed, readAll) : listed) {
+    const key = String(await render(resource.key, record, {}));
+    const row = rowOf(fields, record);
+    if (!where || (await holds(await render(where, row, { ...variables, key })))) selected.push({ key, record, row });
+  }
+  return selected;
+}
+
+/** The selected rows; or, where the query groups or sums, a line for each group. */
+export async function answerQuery(
+  resource: Resource,
+  selected: Selected[],
+  query: Query,
   variables: Row,
 ): Promise<Row[]> {
   const fields = fieldsOf(resource);
-  const unlisted = fields.some(
-    (one) => query.used.includes(one.name) && listed.every((r) => one.held(r) === undefined),
-  );
-  const records = unlisted ? await readInFull(resource, listed, readAll) : listed;
   const groups = new Map<string, Row>();
   const rows: Row[] = [];
   const currencies = new Set<string | undefined>();
   const summed = fields.filter(({ name, definition }) => definition.type === "money" && query.used.includes(name));
-  for (const record of records) {
-    const key = String(await render(resource.key, record, {}));
-    const row = rowOf(fields, record);
+  for (const { key, record, row } of selected) {
     const valueFor = (expression: unknown): Promise<unknown> => render(expression, row, { ...variables, key });
-    if (query.where && !(await holds(await valueFor(query.where)))) continue;
     rows.push({ key, ...row });
     if (!query.groupBy && Object.keys(query.sums).length === 0) continue;
     for (const field of summed) currencies.add(await field.currency(record));

@@ -54,6 +54,7 @@ export class Catalogue {
     });
     const builtIn = this.#builtIn.flatMap((tool) => {
       if (tool.name === "plan_batch") return declaring(tool, { recipe: recipeSchemaFor(shown) });
+      if (tool.name === "export_or_import" && shown.length === 0) return [];
       if (tool.name !== "query_resource") return tool;
       return shown.length > 0 ? declaring(tool, { filter: filterSchema(shown) }) : [];
     });

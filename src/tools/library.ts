@@ -31,6 +31,7 @@ export const TOOL_NAMES = [
   "plan_batch",
   "query_resource",
   "query_stored_data",
+  "export_or_import",
   "read_format",
   "read_page_content",
   "browser",

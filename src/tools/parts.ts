@@ -5,9 +5,11 @@ import type { Clock } from "../clock.ts";
 import type { Home } from "../config/home.ts";
 import type { Log } from "../config/log.ts";
 import type { DataStore } from "../datastore/index.ts";
+import type { History } from "../jobs/history/index.ts";
 import type { Hooks } from "../jobs/hooks/index.ts";
 import type { Jobs } from "../jobs/index.ts";
 import type { Schedules } from "../jobs/schedules/index.ts";
+import type { Exports } from "../jobs/sheets/index.ts";
 import type { Learner } from "../learn/learner.ts";
 import type { Sites } from "../skills/index.ts";
 import type { Approvals } from "./approvals.ts";
@@ -32,10 +34,14 @@ export interface ToolParts {
   datastore: DataStore;
   library: Library;
   jobs: Jobs;
+  exports: Exports;
+  history: History;
   schedules: Schedules;
   hooks: Hooks;
   /** The address that links and webhooks use. */
   publicUrl(): string;
+  /** What a person is called, by their id. */
+  nameOf(person: string): string;
   approvals: Approvals;
   questions: CellQuestions;
   marks: SiteMarks;

@@ -16,6 +16,6 @@ test.each(["en", "zh"] as const)("in %s, Pincer's commands are respelled, and a 
   const { card }: any = respellMessage({ kind: "card", card: { title: "/undo", footer: [text] } }, slack, "D1");
   expect(card.title).toBe("/undo");
   expect(card.footer[0]).toContain(files);
-  expect(card.footer[0].match(/\/pincer \w+/g)).toEqual(["/pincer run", "/pincer recipes"]);
+  expect(card.footer[0].match(/\/pincer \w+/g)).toEqual(["/pincer run", "/pincer recipes", "/pincer import"]);
   expect(respell(text, {} as any, "1")).toBe(text);
 });

@@ -6,11 +6,13 @@ import type { Work } from "../work.ts";
 import { browserCommands } from "./browser.ts";
 import { type Command, commandIn } from "./command.ts";
 import { conversationCommands } from "./conversation.ts";
+import { historyCommand } from "./history.ts";
 import { jobCommands } from "./jobs.ts";
 import { learnCommand } from "./learn.ts";
 import { libraryCommands } from "./library.ts";
 import { localeCommands } from "./locale.ts";
 import { runRecipe } from "./run.ts";
+import { spreadsheetCommands } from "./spreadsheets.ts";
 import { timedCommands } from "./timed.ts";
 
 const usageIn = (context: Context, { name, usage }: Command): string =>
@@ -26,8 +28,10 @@ const commands: Command[] = [
   { name: "start", description: "What this bot does", run: help },
   { name: "help", description: "List the commands", run: help },
   runRecipe,
+  ...spreadsheetCommands,
   ...jobCommands,
   ...timedCommands,
+  historyCommand,
   ...libraryCommands,
   learnCommand,
   ...browserCommands,

@@ -5,12 +5,32 @@ import { isApprovalId } from "../../tools/index.ts";
 import { jobLine, latestJobs } from "../../tools/wording/index.ts";
 import type { Context } from "../parts.ts";
 import type { Command } from "./command.ts";
+import { historyWords, partToUndo } from "./history.ts";
 
-function undo({ jobs, queue, caller: { conversation, person } }: Context, id: string): undefined {
+const JOBS_SEARCHED = 50;
+
+function undo(context: Context, args: string): undefined {
+  const { jobs, queue } = context;
+  const { conversation, person } = context.caller;
+  const [id = ""] = args.split(/\s/);
   const wrote = ({ kind, counts, dryRun }: Job): boolean => kind !== "undo" && counts.done > 0 && !dryRun;
-  const job = id || jobs.list({ conversation, limit: 50 }).find(wrote)?.id;
+  const job = id || jobs.list({ conversation, limit: JOBS_SEARCHED }).find(wrote)?.id;
   if (!job) throw new InputError(message("chat.nothingToUndo"));
-  queue.add(conversation, person, { kind: "undo", job });
+  queue.add(conversation, person, { kind: "undo", job, ...partToUndo(context, job, args.slice(id.length).trim()) });
+}
+
+function retry({ jobs, queue, caller: { conversation, person } }: Context, id: string): undefined {
+  const ran = ({ approver, state }: Job): boolean => approver !== undefined || state !== "cancelled";
+  const latest = jobs.list({ conversation, limit: JOBS_SEARCHED }).filter(ran);
+  const job = id || latest.find((one) => jobs.offers(one.id).includes("retry"))?.id;
+  if (!job) throw new InputError(message("history.nothingToRetry"));
+  queue.add(conversation, person, { kind: "retry", job });
+}
+
+function list(context: Context, text: string): string {
+  const { jobs, locales, caller } = context;
+  if (!text) return latestJobs(jobs, locales.of(caller.person).language);
+  return historyWords(context).jobsFound(context, text);
 }
 
 function settle({ jobs, locales, caller }: Context, args: string): string {
@@ -23,8 +43,9 @@ function settle({ jobs, locales, caller }: Context, args: string): string {
 export const jobCommands: Command[] = [
   {
     name: "jobs",
-    description: "List the latest jobs",
-    run: ({ jobs, locales, caller }) => latestJobs(jobs, locales.of(caller.person).language),
+    usage: "[TEXT]",
+    description: "List the latest jobs, or search them",
+    run: list,
   },
   {
     name: "job",
@@ -37,7 +58,8 @@ export const jobCommands: Command[] = [
       return undefined;
     },
   },
-  { name: "undo", usage: "[JOB]", description: "Plan the undo of a job", run: undo },
+  { name: "undo", usage: "[JOB] [key=KEY] [field=FIELD]", description: "Plan the undo of a job", run: undo },
+  { name: "retry", usage: "[JOB]", description: "Plan a job's skipped and failed rows again", run: retry },
   {
     name: "settle",
     usage: "JOB KEY done|failed",

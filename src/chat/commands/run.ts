@@ -58,7 +58,7 @@ async function tablesFor(
 }
 
 /** The files that are attached to a command, or else those of the latest message that it refers to. */
-async function filesWith(context: Context, words: Brought): Promise<NamedFile[]> {
+export async function filesWith(context: Context, words: Brought): Promise<NamedFile[]> {
   const withoutThread = (error: unknown): Quote[] => {
     if (!(error instanceof DeliveryError)) throw error;
     context.outbox.say(context.caller.conversation, message("chat.threadUnread", { why: error.text }));
@@ -75,7 +75,7 @@ async function filesWith(context: Context, words: Brought): Promise<NamedFile[]>
 }
 
 /** A newer file that is no table is refused when it is read, rather than passed over for an older one. */
-async function newestTable(context: Context): Promise<NamedFile | undefined> {
+export async function newestTable(context: Context): Promise<NamedFile | undefined> {
   for (const file of context.files.list(context.caller.conversation)) {
     if (file.sent && (await mayBeTable(context, file))) return file;
   }

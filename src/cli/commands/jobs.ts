@@ -28,7 +28,9 @@ async function run(session: Session, recipe: string, options: RunOptions): Promi
 
 const isStoredCall = (id: string): boolean => id.startsWith("a");
 
-async function list(session: Session): Promise<void> {
+async function list(session: Session, words: string[]): Promise<void> {
+  const text = words.join(" ");
+  if (text) return session.output.lines(await session.call("jobs.search", { text }), "No job matches.");
   for (const { id, title } of await session.call("approvals.list", {})) {
     session.output.say(`${id} · waits for approval · ${title}`);
   }
@@ -55,9 +57,19 @@ async function show(
     const table = await session.call("jobs.csv", { id });
     return session.output.json ? session.output.result(table) : void process.stdout.write(table);
   }
-  if (!isStoredCall(id)) return printJob(session, await session.call("jobs.get", { id }));
+  if (!isStoredCall(id)) {
+    const job = await session.call("jobs.get", { id });
+    return printJob(session, { ...job, text: `${job.text}\n${await session.call("jobs.facts", { id })}` });
+  }
   const approval = await session.call("approvals.get", { id });
   session.output.result(approval, `${approval.text}\n${approval.state}`);
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+async function undo(session: Session, id: string, { key, field }: { key?: string[]; field?: string[] }): Promise<void> {
+  const planning = session.call("jobs.undo", { id, keys: key, fields: field });
+  await finish(session, await planOf(session, await whilePlanning(session, planning)));
 }
 
 async function halt(session: Session, how: "pause" | "cancel", id: string): Promise<void> {
@@ -83,7 +95,11 @@ export function addJobCommands(program: Command): void {
   const jobs = program.command("jobs").description("list, approve, pause, undo and retry jobs");
   const command = (name: string, description: string): Command =>
     jobs.command(name).description(description).argument("<id>");
-  jobs.command("list").description("list the jobs, newest first").action(handler(list));
+  jobs
+    .command("list")
+    .description("list the jobs, newest first")
+    .argument("[text...]", "only those with these words in their title, site, people, inputs or files")
+    .action(handler(list));
   command("show", "print a job, or the card of a stored call")
     .option("--csv", "every row, as CSV")
     .option("--details", "its endpoints and its recipe")
@@ -100,7 +116,6 @@ export function addJobCommands(program: Command): void {
   for (const [name, description] of [
     ["resume", "go on with a paused or interrupted job"],
     ["retry", "plan the skipped and failed rows afresh, and those that a cancelled job did not reach"],
-    ["undo", "plan the reverse of the rows that were done"],
   ] as const) {
     command(name, description)
       .option(...YES)
@@ -110,6 +125,11 @@ export function addJobCommands(program: Command): void {
         ),
       );
   }
+  command("undo", "plan the reverse of the rows that were done")
+    .option("--key <key>", "only this row; may be repeated", collect)
+    .option("--field <field>", "only this field; may be repeated", collect)
+    .option(...YES)
+    .action(handler(undo));
   command("move", "give a timed change another start or end")
     .option(...AT)
     .option(...UNTIL)

@@ -76,7 +76,8 @@ interface Header {
   last: number;
 }
 
-const titlesOf = (line: GridLine | undefined): string[] => (line?.cells ?? []).map((cell) => String(cell ?? "").trim());
+const titlesOf = (line: GridLine | undefined): string[] =>
+  (line?.cells ?? []).map((cell) => (isBlank(cell) ? "" : String(cell).trim()));
 
 /** The first row that has the wanted columns, or else the first two rows that have them between them. */
 function namedHeader(top: GridLine[], wanted: string[]): Header | undefined {

@@ -54,7 +54,15 @@ export function isUncalculated(cell: unknown): cell is Uncalculated {
   return typeof cell === "object" && cell !== null && "uncalculated" in cell;
 }
 
+/** Stands in a workbook's cell for a result such as #N/A. It reads as blank, but nobody emptied it. */
+export const FORMULA_ERROR = { formulaError: true };
+
+export function isFormulaError(cell: unknown): boolean {
+  return typeof cell === "object" && cell !== null && "formulaError" in cell;
+}
+
 export function isBlank(cell: unknown): boolean {
+  if (isFormulaError(cell)) return true;
   return cell === undefined || cell === null || (typeof cell === "string" && cell.trim() === "");
 }
 

@@ -6,7 +6,16 @@ import { type Doubtful, encodingProblem, isDoubtful, unmarkedProblem } from "./g
 import { checkWidths, columnIndex, gridOfJson, gridOfTabs, missingFrom, normal, noSuchColumn } from "./header.ts";
 import type { TableOptions } from "./options.ts";
 import { type PassedLine, sortLines, type UsedColumn } from "./passed.ts";
-import { checkRows, type Grid, type GridLine, isBlank, isSheet, isUncalculated, type Sheet } from "./sheet.ts";
+import {
+  checkRows,
+  type Grid,
+  type GridLine,
+  isBlank,
+  isFormulaError,
+  isSheet,
+  isUncalculated,
+  type Sheet,
+} from "./sheet.ts";
 import { sheetOfText } from "./text.ts";
 
 export type { ColumnType };
@@ -34,6 +43,25 @@ export function typeTable(
   columns: Record<string, ColumnType> | undefined,
   options: TableOptions = {},
 ): TypedTable {
+  const { file, lines, passed, columns: read } = readColumns(source, columns, options);
+  const isTyped = Object.keys(columns ?? {}).length > 0;
+  const values = read.map((column) =>
+    isTyped ? typeColumn(column, column.type) : column.cells.map(({ value }) => value),
+  );
+  const lineAt = ({ row }: GridLine, at: number): Line =>
+    lineOf(
+      row,
+      read.map(({ title }, column) => [title, values[column]?.[at]]),
+    );
+  return { file, lines: lines.map(lineAt), passed };
+}
+
+/** The first half of `typeTable`: finds the columns and the lines of data, and leaves the cells as they were written. */
+export function readColumns(
+  source: unknown,
+  columns: Record<string, ColumnType> | undefined,
+  options: TableOptions,
+): Omit<TypedTable, "lines"> & { lines: GridLine[]; columns: (Column & UsedColumn)[] } {
   const { name = "The table" } = options;
   const given = typeof source === "string" ? sheetOfText(source, name) : source;
   const sheet = isSheet(given) ? redecoded(given, options) : undefined;
@@ -55,15 +83,16 @@ export function typeTable(
 
   const read = used.map((column) => ({ ...options, ...column, file, cells: cellsOf(lines, column) }));
   checkReadable(read, sheet, options);
-  const values = read.map((column) =>
-    isTyped ? typeColumn(column, column.type) : column.cells.map(({ value }) => value),
-  );
-  const lineAt = ({ row }: GridLine, at: number): Line =>
-    lineOf(
-      row,
-      used.map(({ title }, column) => [title, values[column]?.[at]]),
-    );
-  return { file, lines: lines.map(lineAt), passed };
+  return { file, lines, passed, columns: read };
+}
+
+/** A sheet's header: the row that has the first of the `sought` titles that any has, or else the likeliest. */
+export function headerOf(given: Sheet, sought: string[], options: TableOptions): string[] {
+  const sheet = redecoded(given, options);
+  const grids = "tabs" in sheet ? sought.values().map((title) => ({ title, ...gridOf(sheet, [title]) })) : undefined;
+  const grid = grids?.find(({ header, title }) => missingFrom(header, [title]).length === 0) ?? gridOf(sheet, []);
+  checkHeader(grid, [], sheet, sheet.name, options);
+  return grid.header;
 }
 
 /** A sheet as a list of objects, to look at before any recipe says what its columns are. Nothing in it is refused. */
@@ -136,7 +165,8 @@ function lineOf(row: number, cells: [string, unknown][]): Line {
 }
 
 /** Takes off what keeps a cell text in a spreadsheet: `'00123` and `="00123"`. The title `'90s jacket` stays whole. */
-function tidy(cell: unknown): unknown {
+export function tidy(cell: unknown): unknown {
+  if (isFormulaError(cell)) return undefined;
   if (typeof cell !== "string") return cell ?? undefined;
   const text = cell
     .replace(/^\p{Cf}+/u, "")

@@ -2,7 +2,7 @@ import { unzipSync } from "fflate";
 import { type Cell, colToLetter, readXlsx, readXml, streamXlsxRows, type Sheet as Worksheet } from "hucre";
 import { InputError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
-import { checkCells, isBlank, type Tab, type Uncalculated } from "./sheet.ts";
+import { checkCells, FORMULA_ERROR, isBlank, type Tab, type Uncalculated } from "./sheet.ts";
 
 const MAX_UNPACKED_BYTES = 100 * 1024 * 1024;
 /** Excel keeps 15 digits of a number, and makes zeros of the rest. */
@@ -113,7 +113,7 @@ function spread(
 }
 
 function cellOf(value: unknown, details: Cell | undefined, recalculates: boolean): unknown {
-  if (details?.type === "error") return null;
+  if (details?.type === "error") return FORMULA_ERROR;
   // Programs that cannot calculate save nothing for a formula, or 0.
   if (details?.formula !== undefined && (value === null || (recalculates && isPlaceholder(value)))) {
     return { uncalculated: `=${details.formula || "…"}` } satisfies Uncalculated;

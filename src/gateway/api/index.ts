@@ -8,12 +8,14 @@ import type { Parts } from "../parts.ts";
 import { accessProcedures } from "./access.ts";
 import { browserProcedures } from "./browser.ts";
 import { callProcedures } from "./calls.ts";
+import { historyProcedures } from "./history.ts";
 import { jobProcedures } from "./jobs.ts";
 import { learnProcedures } from "./learn.ts";
 import { libraryProcedures } from "./library.ts";
 import { mcpProcedures } from "./mcp.ts";
 import { setupProcedures } from "./setup.ts";
 import { nothing } from "./shared.ts";
+import { spreadsheetProcedures } from "./spreadsheets.ts";
 import { terminalProcedures } from "./terminal.ts";
 import { unattendedProcedures } from "./unattended.ts";
 
@@ -27,6 +29,8 @@ export function createApi(parts: Parts, lifetime: Lifetime, web: WebConsole) {
     ...libraryProcedures(parts),
     ...callProcedures(parts),
     ...jobProcedures(parts),
+    ...spreadsheetProcedures(parts),
+    ...historyProcedures(parts),
     ...unattendedProcedures(parts),
     ...accessProcedures(parts),
     ...terminalProcedures(parts),

@@ -21,6 +21,7 @@ import { CLI, cliCaller, id, profile, recipeRequest, workOf } from "./shared.ts"
 
 const WATCH_STEP = SECOND / 4;
 const PLANNING_WAIT = 5 * SECOND;
+const names = z.array(z.string()).optional();
 const times = { at: z.string().optional(), until: z.string().optional() };
 
 /** A job as a command shows it. */
@@ -120,7 +121,9 @@ export function jobProcedures(parts: Parts) {
     "jobs.pause": procedure(id, ({ id }) => view(jobs.pause(id))),
     "jobs.resume": procedure(id, ({ id }) => view(jobs.resume(id))),
     "jobs.cancel": procedure(id, ({ id }) => view(jobs.cancel(id, "Cancelled from the command line"))),
-    "jobs.undo": procedure(id, ({ id }, signal) => plan({ kind: "undo", job: id }, signal)),
+    "jobs.undo": procedure(id.extend({ keys: names, fields: names }), ({ id, ...part }, signal) =>
+      plan({ kind: "undo", job: id, ...part }, signal),
+    ),
     "jobs.retry": procedure(id, ({ id }, signal) => plan({ kind: "retry", job: id }, signal)),
     "jobs.move": procedure(id.extend(times), ({ id, ...asked }) =>
       view(jobs.timed.move(id, { ...asked, timezone: timezone() })),

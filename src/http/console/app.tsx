@@ -13,6 +13,7 @@ import { chatRoutes } from "./chat/routes.tsx";
 import { jobRoutes } from "./jobs/routes.ts";
 import { libraryRoutes } from "./library/routes.ts";
 import { type ConsoleParts, type Env, PERSON, type Visit } from "./parts.ts";
+import { recordRoutes } from "./records/routes.ts";
 import { Empty } from "./ui/blocks.tsx";
 import { page } from "./ui/page.tsx";
 import { unattendedRoutes } from "./unattended.tsx";
@@ -34,7 +35,7 @@ function deadEnd(c: Visit, status: 404 | 409 | 413 | 500, title: string, text: s
 export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
   const assets = [
     ["main.js", "text/javascript", await script("main")],
-    ["main.css", "text/css", styles("base", "layout", "controls", "tables", "chat")],
+    ["main.css", "text/css", styles("base", "layout", "controls", "tables", "records", "chat")],
     ["logo.svg", "image/svg+xml", logo()],
   ] as const;
   const app = new Hono<Env>().basePath("/console");
@@ -62,6 +63,7 @@ export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
     .route("/", chatRoutes())
     .route("/", jobRoutes())
     .route("/", unattendedRoutes())
+    .route("/", recordRoutes())
     .route("/", libraryRoutes())
     .route("/", browserRoutes())
     .notFound((c) => {

@@ -30,6 +30,9 @@ export interface Findings {
   feeds: Record<string, number>;
   /** The names of its tables. */
   files?: string[];
+  /** Of an import: how its lines and columns were matched, and how many lines are new but not to be created. */
+  matching?: Text[];
+  newLines?: number;
   /** The list changed during every reading, so rows may be missing. */
   shifting?: boolean;
   whyEmpty?: Text;

@@ -1,7 +1,7 @@
 import { csvHeader, csvLine } from "../../datastore/index.ts";
 import { findingsOf } from "../context.ts";
 import type { Job, Row, Unmatched } from "../job.ts";
-import { previewOf } from "../plan/preview.ts";
+import { plainInputs, previewOf } from "../plan/preview.ts";
 import { fieldNames } from "../recipe/operation.ts";
 import { observedIn } from "../run/run.ts";
 import { type Journal, numberOfJob } from "./journal.ts";
@@ -16,6 +16,7 @@ export function jobJson(journal: Journal, job: Job, withRows: boolean): Record<s
   const { parent, trigger, dryRun, timing, endJob } = job;
   const summary = {
     ...{ id, state, counts, kind, title, site, profile, conversation, asker, approver, reason, pausedFor },
+    inputs: plainInputs(job, findingsOf(journal, job)),
     ...{ parent, trigger, dryRun, screenshot: job.screenshot?.path },
     ...{
       at: isoTime(timing?.at),
@@ -30,7 +31,7 @@ export function jobJson(journal: Journal, job: Job, withRows: boolean): Record<s
     const { sentAt: _, op, ...row } = publicRow(entry);
     return { ...row, before: op === "create" ? null : row.before, after: op === "delete" ? null : row.after };
   });
-  const { warnings, files, checked, undoable, changedBySite, emptied } = previewOf(journal, job);
+  const { warnings, files, matching, checked, undoable, changedBySite, emptied } = previewOf(journal, job);
   return {
     ...summary,
     rows,
@@ -40,6 +41,7 @@ export function jobJson(journal: Journal, job: Job, withRows: boolean): Record<s
     changedBySite,
     emptied,
     files,
+    matching,
     unmatched: journal.part(id, "unmatched") ?? [],
   };
 }

@@ -11,6 +11,7 @@ import { withComputedDefaults } from "../recipe/inputs.ts";
 import { createsUnmatched } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { Slimmer } from "../recipe/slim.ts";
+import { fillFromSheet } from "../sheets/fill.ts";
 import { withNamedChoices } from "./choices.ts";
 import { StepTally } from "./facts.ts";
 import { checkFilters } from "./filters.ts";
@@ -39,6 +40,7 @@ export async function fillFromRecipe(
   signal: AbortSignal,
   only?: ReadonlyMap<string, string[] | undefined>,
 ): Promise<Findings> {
+  if (draft.bundle.imports) return await fillFromSheet({ journal, clock, timezone, ...context }, draft, signal, only);
   const requests = context.requests(draft.profile);
   const job = await withNamedChoices(journal, requests, draft, signal);
   const { recipe, resource } = job.bundle;

@@ -166,7 +166,7 @@ function textOf(value: unknown): string {
 }
 
 /** A key without what retyping and spreadsheets change: case, width, dashes, spaces, leading zeros, and O for 0. */
-function folded(key: string): string {
+export function folded(key: string): string {
   const parts = key
     .normalize("NFKC")
     .toLowerCase()

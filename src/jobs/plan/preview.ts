@@ -27,10 +27,12 @@ export function previewOf(journal: Journal, job: Job, language?: Language): Prev
     skipped: job.counts.skipped > 0 ? first("skipped") : [],
     ...summary,
     fields: summary.fields.map(maskedField),
-    inputs: mask(plainInputs(job, findings)),
+    inputs: plainInputs(job, findings),
     ...mask(facts),
     warnings: [...money, ...warnings, ...cautions].map((text) => mask(worded(text, language))),
     files: findings.files ?? [],
+    matching: (findings.matching ?? []).map((text) => worded(text, language)),
+    newLines: findings.newLines ?? 0,
     unmatched: { count: unmatched.length, first: unmatched.slice(0, SHOWN) },
     // The arguments are the asker's own, and Edit plans from them again.
     call: call && { ...mask(call), args: call.args },
@@ -50,8 +52,8 @@ function maskedField(field: FieldSummary): FieldSummary {
   return mask(addition ? { ...field, addition: { ...addition, text: maskField(name, addition.text) } } : field);
 }
 
-function plainInputs({ origin, bundle }: Job, { scope }: Findings): Values {
+export function plainInputs({ origin, bundle }: Job, { scope }: Findings): Values {
   const plain = origin === "recipe" ? bundle.recipe.inputs.filter(({ type }) => type !== "table") : [];
   const values = plain.map(({ name }) => [name, scope.variables[name]]);
-  return Object.fromEntries(values.filter(([, value]) => value !== undefined));
+  return mask(Object.fromEntries(values.filter(([, value]) => value !== undefined)));
 }

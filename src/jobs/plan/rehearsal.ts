@@ -57,11 +57,18 @@ export function skipped(row: PlannedRow, error: InputError): PlannedRow {
 /** Gives a row what a person knows it by: its label, and on a resource its code and currency. */
 export async function named(change: Change, row: PlannedRow, record = row.basis.record): Promise<PlannedRow> {
   const label = await change.labelOf({ ...row.basis, record });
-  if (!change.bundle.resource) return { ...row, label: label ?? row.label };
+  const written = row.op ? record : change.withPossibleValues(record, row.after);
+  const relabelled = row.op ? label : await change.labelOf({ ...row.basis, record: written });
+  const newLabel = relabelled === label ? undefined : relabelled;
+  if (!change.bundle.resource) return { ...row, label: label ?? row.label, ...{ newLabel } };
   const unique = change.allFields.find(({ definition }) => definition.unique)?.read(record);
   const code = typeof unique === "string" || typeof unique === "number" ? String(unique) || undefined : undefined;
+  const uniques = change.allFields.filter(({ definition }) => definition.unique);
+  const codes = uniques.flatMap((field) => [record, written].map((one) => String(field.read(one) ?? "")));
+  const others = [...new Set(codes)].filter((one) => one !== "" && one !== code);
+  const otherCodes = others.length > 0 ? others : undefined;
   const money = change.allFields.filter(({ definition }) => definition.type === "money");
   const shown = money.find(({ name }) => name in row.after) ?? money[0];
   const currency = await shown?.currency(record).catch(() => undefined);
-  return { ...row, label: label ?? code ?? row.label, code, currency };
+  return { ...row, label: label ?? code ?? row.label, code, currency, ...{ newLabel, otherCodes } };
 }

@@ -11,6 +11,8 @@ export interface Bundle {
   /** What its jobs are called, in place of the recipe's id. */
   title?: string;
   resource?: Resource;
+  /** Its rows come from the edits in a spreadsheet, and not from evaluating the recipe. */
+  imports?: { create: boolean };
   skills: Skill[];
 }
 

@@ -45,8 +45,8 @@ export const chat = {
     zh: "已达到单轮的步数上限，先停在这里。回复“请继续”可以接着做。",
   },
   "chat.gotTable": {
-    en: "Got {files}. Send /run RECIPE to use it; /recipes lists them.",
-    zh: "已收到 {files}。发送 /run 配方名 即可使用；/recipes 可列出所有配方。",
+    en: "Got {files}. Send /run RECIPE to use it; /recipes lists them. If its columns are named as a resource's fields are, send /import instead.",
+    zh: "已收到 {files}。发送 /run 配方名 即可使用；/recipes 可列出所有配方。如果各列与资源的字段同名，也可以发送 /import 直接导入。",
   },
   "chat.whichFile": {
     en: "That is several tables: {files}. Say which one is {input}, as in /run {example}",

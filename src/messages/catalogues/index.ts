@@ -3,6 +3,7 @@ import { cards } from "./cards.ts";
 import { chat } from "./chat.ts";
 import { consolePages } from "./console.ts";
 import { files } from "./files.ts";
+import { history } from "./history.ts";
 import { jobCards } from "./job-cards.ts";
 import { jobPages } from "./job-pages.ts";
 import { learning } from "./learning.ts";
@@ -11,8 +12,10 @@ import { locale } from "./locale.ts";
 import { model } from "./model.ts";
 import { offers } from "./offers.ts";
 import { plans } from "./plans.ts";
+import { records } from "./records.ts";
 import { resources } from "./resources.ts";
 import { rows } from "./rows.ts";
+import { spreadsheets } from "./spreadsheets.ts";
 import { timed } from "./timed.ts";
 import { unattended } from "./unattended.ts";
 
@@ -30,8 +33,11 @@ export const CATALOGUE = {
   ...offers,
   ...locale,
   ...plans,
+  ...history,
+  ...records,
   ...resources,
   ...rows,
+  ...spreadsheets,
   ...timed,
   ...unattended,
 };

@@ -2,6 +2,7 @@ import type { ToolParts } from "../parts.ts";
 import type { Tool } from "../tool.ts";
 import { automate } from "./automate.ts";
 import { browserTools } from "./browser.ts";
+import { exportOrImport } from "./export-or-import.ts";
 import { learnSite } from "./learn-site.ts";
 import { manageJobs } from "./manage-jobs.ts";
 import { planBatch } from "./plan-batch.ts";
@@ -15,6 +16,7 @@ export function builtInTools(parts: ToolParts): Tool[] {
     planBatch(parts),
     queryResource(parts),
     queryStoredData(parts),
+    exportOrImport(parts),
     ...browserTools(parts),
     manageJobs(parts),
     automate(parts),

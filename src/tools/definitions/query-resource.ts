@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { runQuery } from "../../datastore/query.ts";
-import { InputError } from "../../errors.ts";
-import { dateVariables, isExpression, render, sourceOf } from "../../expressions/index.ts";
-import { skillOf } from "../../jobs/recipe/bundle.ts";
-import { checkChange, expressionSchema, fieldsUsedBy, withChoices } from "../../resources/index.ts";
-import { answerQuery, asExpression, type Query, type ReadAll } from "../../resources/query.ts";
-import { Listing, type Ok, readOk, recordsOf, type Skill, siteOf } from "../../skills/index.ts";
+import { isExpression, sourceOf } from "../../expressions/index.ts";
+import { expressionSchema, fieldsUsedBy } from "../../resources/index.ts";
+import { answerQuery, asExpression, type Query } from "../../resources/query.ts";
 import type { ToolParts } from "../parts.ts";
+import { readResource } from "../read-resource.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import { bundleFor, recipeOf, riskOfPlanning } from "./plan-batch.ts";
 
@@ -33,7 +31,6 @@ function queryOf({ where, fields = [], groupBy, sum = [], sort }: z.output<typeo
 }
 
 export function queryResource(parts: ToolParts): Tool {
-  const { sites, clock, timezone } = parts;
   return defineTool({
     name: "query_resource",
     description:
@@ -48,33 +45,9 @@ export function queryResource(parts: ToolParts): Tool {
     },
     risk: ({ bundle }) => riskOfPlanning(bundle, {}),
     async run({ asked, bundle }, { caller: { profile }, signal }) {
-      if (!bundle.resource) throw new InputError(`There is no resource "${asked.resource}".`);
-      const { list, key } = bundle.resource;
       const { read: reads, ...query } = queryOf(asked);
-      const check = (resource = bundle.resource): void =>
-        resource && checkChange({ ...bundle.recipe, reads }, resource, skillOf(bundle, list));
-      check();
-      const read = (skill: Skill, args: Record<string, unknown>): Promise<Ok> =>
-        readOk(sites, clock, skill, args, { profile, site: siteOf(skill), signal, fresh: true });
-      const readAll: ReadAll = async (call, args) => {
-        const skill = skillOf(bundle, call);
-        if (!skill.api.paging) return recordsOf(skill, (await read(skill, args)).data, call.path);
-        return await recordsIn(new Listing(skill, args, read, { path: call.path }));
-      };
-      const variables = dateVariables(clock.now(), timezone);
-      const argsOf = async (args: object): Promise<Record<string, unknown>> =>
-        Object(await render(args, {}, variables));
-      const resource = await withChoices(bundle.resource, Object.keys(bundle.resource.fields), async (call) =>
-        readAll(call, await argsOf(call.args)),
-      );
-      check(resource);
-
-      const args = await argsOf({ ...list.args, ...asked.filter });
-      const lost = Object.keys(asked.filter ?? {}).find((name) => args[name] === undefined);
-      if (lost) throw new InputError(`filter.${lost}: yields nothing, which would choose every record.`);
-      const keyOf = async (record: unknown): Promise<string | undefined> => (await render(key, record, {}))?.toString();
-      const listing = new Listing(skillOf(bundle, list), args, read, { path: list.path, keyOf });
-      const rows = await answerQuery(resource, await recordsIn(listing), query, readAll, variables);
+      const listing = await readResource(parts, bundle, { reads, used: query.used, profile, signal });
+      const rows = await answerQuery(listing.resource, listing.selected, query, listing.variables);
 
       const isSummary = Boolean(query.groupBy) || Object.keys(query.sums).length > 0;
       const fields = isSummary || !asked.fields?.length ? undefined : ["key", ...asked.fields];
@@ -91,12 +64,8 @@ export function queryResource(parts: ToolParts): Tool {
         text: isSummary && !cut ? undefined : `${isSummary ? "Groups" : "Records"} that match: ${rows.length}${cut}.`,
         value: items,
         extent: { whole, says },
-        read: siteOf(skillOf(bundle, list)),
+        read: listing.site,
       };
     },
   });
-}
-
-async function recordsIn(listing: Listing): Promise<unknown[]> {
-  return (await Array.fromAsync(listing)).flat().map(({ record }) => record);
 }

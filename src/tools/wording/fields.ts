@@ -32,7 +32,7 @@ export class FieldWords {
   readonly resource: Resource | undefined;
 
   constructor(
-    job: Pick<Job, "bundle">,
+    job: { bundle: Pick<Job["bundle"], "resource"> },
     readonly language: Language,
   ) {
     this.say = sayIn(language);

@@ -85,7 +85,8 @@ export function planLines(job: Job, preview: Preview, words: FieldWords): string
   return present([
     ...timingLines(job, words.language),
     originLine(job, words.language),
-    filesLine(preview, words.say),
+    !job.bundle.imports && filesLine(preview, words.say),
+    ...preview.matching.map((line) => oneLine(line, 600)),
     skill && words.say("plan.action", { name: oneLine(skill.name, 100) }),
     ...fields.filter(({ rows }) => rows > 0).map((field) => words.summary(field, updated)),
     largestLine(preview, words),

@@ -71,7 +71,11 @@ export function describeOutcome(job: Job, jobs: Jobs, language: Language = "en")
     job.reason && oneLine(job.reason, 600),
     ...timingLines(job, language),
     originLine(job, language),
-    preview && filesLine(preview, say),
+    preview && !job.bundle.imports && filesLine(preview, say),
+    // An import that changes nothing has had no card to say how its file was read.
+    ...(job.bundle.imports && preview && !job.approver && job.state === "done"
+      ? [...preview.matching, ...preview.warnings].map((line) => oneLine(line, 600))
+      : []),
     ...(evidence?.losses ?? []),
     ...troubles,
     count > 0 && say("list.andMore", { count }),

@@ -14,6 +14,8 @@ export function guardForms(): void {
   window.addEventListener("submit", (event) => {
     const form = event.target;
     if (!(form instanceof HTMLFormElement) || form.method !== "post" || event.defaultPrevented) return;
+    // A download leaves the page as it is.
+    if (event.submitter?.hasAttribute("data-downloads")) return;
     const question = form.dataset.confirm;
     if (form.ariaBusy || (question && !confirm(question))) return event.preventDefault();
     form.ariaBusy = "true";

@@ -2,17 +2,20 @@ import { startChat } from "./chat.ts";
 import { guardForms } from "./forms.ts";
 import { follow, keepAlive } from "./live.ts";
 import { keepPlace } from "./place.ts";
+import { followChosenField } from "./records.ts";
 import { keepTicks } from "./ticks.ts";
 
 const { live } = document.body.dataset;
 const composer = document.querySelector<HTMLFormElement>("#composer");
 const leaveOut = document.querySelector<HTMLFormElement>("#leave-out");
+const selection = document.querySelector<HTMLFormElement>("#selection");
 
 guardForms();
 keepAlive();
 if (composer) startChat(composer);
 else keepPlace();
 if (leaveOut) keepTicks(leaveOut);
+if (selection) for (const start of [keepTicks, followChosenField]) start(selection);
 if (live) void follow(live);
 // A reload must not send a form again, and a refusal must not be scrolled out of sight by a fragment.
 window.addEventListener("load", () => history.replaceState(null, "", location.pathname + location.search));

@@ -1,6 +1,6 @@
 const TICKS = '#rows input[name="key"]';
 
-/** Keeps a plan's ticked rows through paging, searching and reloading, until they are left out or unticked. */
+/** Keeps ticked rows through paging, searching and reloading, until they are left out or unticked. */
 export function keepTicks(form: HTMLFormElement): void {
   const name = `ticks ${form.dataset.plan}`;
   const ticked = new Set<string>(JSON.parse(sessionStorage.getItem(name) ?? "[]"));
@@ -33,6 +33,6 @@ export function keepTicks(form: HTMLFormElement): void {
     ticked.clear();
     show();
   });
-  form.addEventListener("submit", () => sessionStorage.removeItem(name));
+  if (!("keepsTicks" in form.dataset)) form.addEventListener("submit", () => sessionStorage.removeItem(name));
   show();
 }

@@ -4,6 +4,7 @@ import { hasEnded, type Job } from "../../../jobs/index.ts";
 import type { Approval } from "../../../tools/index.ts";
 import { jobName, type Say, sayIn, timeIn } from "../../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
+import { historyWords } from "../records/history.tsx";
 import { Empty, Heading, Item, Pager } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
@@ -29,6 +30,7 @@ function JobList({ id, jobs, c }: { id: "open" | "history"; jobs: Job[]; c: Visi
             href={`/console/jobs/${job.id}`}
             lines={[
               [job.id, tally(job, say), timeIn(timezone, job.createdAt, language), source(job)].join(" · "),
+              historyWords(c).inputsAndApprover(c.var.parts.history, job),
               job.approver && !hasEnded(job) && <Progress job={job} say={say} />,
             ]}
           >
@@ -68,24 +70,51 @@ export function jobsPage(c: Visit, problem?: string): Response {
   const say = sayIn(c.var.locale.language);
   const view = viewOf(c);
   const end = view.page * JOBS_A_PAGE;
+  const { search } = view;
   const open =
-    view.page === 1 ? parts.jobs.list({ states: ["planned", "scheduled", "paused", "running", "queued"] }) : [];
+    view.page === 1 && !search
+      ? parts.jobs.list({ states: ["planned", "scheduled", "paused", "running", "queued"] })
+      : [];
   const requests = parts.approvals.waiting();
-  const ended = parts.jobs.list({ states: ["done", "cancelled", "failed"], limit: end + 1 });
+  const found = search ? parts.history.jobsWith(search).slice(0, end + 1) : undefined;
+  const ended =
+    found?.map((id) => parts.jobs.get(id)) ??
+    parts.jobs.list({ states: ["done", "cancelled", "failed"], limit: end + 1 });
   return page(
     c,
     { title: say("jobList.title"), section: "jobs", live: true, problem },
     <>
       <Heading title={say("jobList.title")} about={say("jobList.about")} />
+      {(search || ended.length > 0) && (
+        <search id="job-search">
+          <form class="actions">
+            <input
+              type="search"
+              name="search"
+              value={search}
+              aria-label={say("jobPage.search")}
+              placeholder={say("history.searchJobs")}
+            />
+            <button type="submit">{say("jobPage.search")}</button>
+            <a href="/console/history">{say("history.title")}</a>
+          </form>
+        </search>
+      )}
+      {found?.length === 0 && <Empty title={say("history.noJobs", { text: search })} />}
       <Requests requests={requests} say={say} />
-      {requests.length + open.length + ended.length === 0 && (
+      {!search && requests.length + open.length + ended.length === 0 && (
         <Empty title={say("jobList.none")}>
           <a href="/console/chat">{say("jobList.ask")}</a> · <a href="/console/skills">{say("jobList.run")}</a>
         </Empty>
       )}
       <JobList id="open" jobs={open} c={c} />
       <JobList id="history" jobs={ended.slice(end - JOBS_A_PAGE, end)} c={c} />
-      <Pager page={view.page} more={ended.length > end} to={(page) => linkTo("/console/jobs", { page })} say={say} />
+      <Pager
+        page={view.page}
+        more={ended.length > end}
+        to={(page) => linkTo("/console/jobs", { search, page })}
+        say={say}
+      />
     </>,
   );
 }

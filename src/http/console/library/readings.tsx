@@ -24,7 +24,11 @@ export function Readings({ asked, language }: { asked: StoredQuestion; language:
 }
 
 /** Takes a form's answer, and gives the files that were asked about, since a page cannot fill a file field in again. */
-export function answeredInputs({ questions }: ConsoleParts, recipe: Recipe, typed: Typed): Record<string, unknown> {
+export function answeredInputs(
+  { questions }: ConsoleParts,
+  recipe: Pick<Recipe, "inputs">,
+  typed: Typed,
+): Record<string, unknown> {
   if (!typed.has("question")) return {};
   const open = questions.get(typed.text("question"));
   const { again, input, option, answer } = typed.has("reading")

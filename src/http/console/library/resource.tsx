@@ -29,8 +29,8 @@ function resourcePage(c: Visit, ref: string, problem?: string): Response {
 
 export function resourceRoutes(): Hono<Env> {
   return new Hono<Env>()
-    .get("/resources/:id", (c) => resourcePage(c, c.req.param("id")))
-    .post("/resources/:id", (c) => {
+    .get("/resources/:id/definition", (c) => resourcePage(c, c.req.param("id")))
+    .post("/resources/:id/definition", (c) => {
       const ref = c.req.param("id");
       const remove = (): Response => {
         c.var.parts.library.resources.remove(ref);

@@ -5,7 +5,14 @@ import { addressOf } from "../form.ts";
 import type { Visit } from "../parts.ts";
 import { Icon } from "./icon.tsx";
 
-const SECTIONS = { chat: "Chat", jobs: "Jobs", schedules: "Schedules", skills: "Skills", browser: "Browser" } as const;
+const SECTIONS = {
+  chat: "Chat",
+  jobs: "Jobs",
+  resources: "Records",
+  schedules: "Schedules",
+  skills: "Skills",
+  browser: "Browser",
+} as const;
 
 export type Section = keyof typeof SECTIONS;
 
