@@ -1,4 +1,4 @@
-import { IntlMessageFormat } from "intl-messageformat";
+import type { IntlMessageFormat } from "intl-messageformat";
 import { CATALOGUE, type Code } from "./catalogues/index.ts";
 import type { Language } from "./language.ts";
 
@@ -23,14 +23,19 @@ export function message(code: Code, params?: Message["params"]): Message {
 
 const formats = new Map<string, IntlMessageFormat>();
 
+/** The library loads at first use, since most commands word nothing themselves. */
+function formatOf(code: Code, language: Language): IntlMessageFormat {
+  const library: typeof import("intl-messageformat") = require("intl-messageformat");
+  return new library.IntlMessageFormat(CATALOGUE[code][language], language, {}, { ignoreTag: true });
+}
+
 export function worded(text: Text, language?: Language): string;
 export function worded(text: Text | undefined, language?: Language): string | undefined;
 export function worded(text: Text | undefined, language: Language = "en"): string | undefined {
   if (typeof text !== "object") return text;
   if (!("code" in text)) return text[language];
   const name = `${language} ${text.code}`;
-  const format =
-    formats.get(name) ?? new IntlMessageFormat(CATALOGUE[text.code][language], language, {}, { ignoreTag: true });
+  const format = formats.get(name) ?? formatOf(text.code, language);
   formats.set(name, format);
   const params = Object.entries(text.params ?? {}).map(([key, value]) => [
     key,

@@ -41,10 +41,14 @@ export function previewOf(journal: Journal, job: Job, language?: Language): Prev
 
 /** Whether the card has a warning that another recipe might do away with. */
 export function hasMendableWarning(journal: Journal, job: Job): boolean {
+  const { warnings, fields } = previewOf(journal, job);
+  const { cautions } = factsOf(journal, job);
+  // An action with no values, such as a create, is unsafe to repeat however the recipe is written.
+  const unavoidable = fields.length === 0 ? cautions : [];
   const settled = findingsOf(journal, job).warnings.filter(
     (text) => typeof text === "object" && "code" in text && SETTLED.has(text.code),
   );
-  return previewOf(journal, job).warnings.length > settled.length;
+  return warnings.length > settled.length + unavoidable.length;
 }
 
 function maskedField(field: FieldSummary): FieldSummary {
