@@ -26,7 +26,7 @@ export async function answerMessage(context: Context, said: MessageWork): Promis
 
   const edited = work.afterEdit ? cards.get(work.afterEdit) : undefined;
   const editing = edited
-    ? [`[The person tapped Edit on ${edited.subject}. If this changes it, make the call anew.]`]
+    ? [`[The person tapped Edit on ${edited.subject}. If this changes it, make the call anew, or leave rows out.]`]
     : [];
   const lines = [work.text, ...editing, ...quoted.lines, ...attached.map((file) => describeFile(context, file))];
   const images = [...quoted.files, ...attached].filter(({ kind }) => kind === "image").map(({ file }) => file);

@@ -104,9 +104,10 @@ function isWorthAReport({ jobs, questions }: ChatParts, job: Job): boolean {
 
 function tellTheModel(parts: ChatParts, job: Job): void {
   const own = parts.cards.about(job.id).filter(({ conversation }) => conversation === job.conversation);
-  if (own.length === 0 || job.trigger) return;
+  if (own.length === 0 || (job.trigger && job.trigger.kind !== "start")) return;
   const { text } = jobResult(parts, job.conversation, job);
-  if (job.state === "done" && own.some(({ continues }) => continues)) {
+  // Days may lie between a timed change and the request for it, so the model does not go on from there.
+  if (job.state === "done" && !job.trigger && own.some(({ continues }) => continues)) {
     parts.queue.add(job.conversation, job.asker, { kind: "outcome", text, profile: job.profile });
   } else parts.agent.note(job.conversation, text);
 }

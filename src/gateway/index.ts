@@ -58,6 +58,7 @@ export async function startGateway({ env, passive = false, clock = systemClock }
   const listener = steps.adopt(new Listener(settings, passive), (ports) => ports.close());
   const parts = buildParts({ env, home, settings, clock, log, db, token, listener, platforms });
   takeUpBackup(parts);
+  pauseForDisabledToolkits(parts);
   const lifetime = new Lifetime(passive, clock);
   listener.listen(
     createRoutes(
@@ -86,6 +87,11 @@ export async function startGateway({ env, passive = false, clock = systemClock }
     return stopped;
   };
   return { url, parts, stopped, stop };
+}
+
+/** Release 0.1 let the hooks and schedules of a disabled toolkit go on writing. */
+function pauseForDisabledToolkits({ library }: Parts): void {
+  for (const { id, enabled } of library.skills.toolkits()) if (!enabled) library.enableToolkit(id, false);
 }
 
 function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStack): void {

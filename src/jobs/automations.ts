@@ -22,19 +22,32 @@ export class Automations {
   stopFor(toolkit: string, how: StoppedBy[string], uses: (bundle: Bundle) => boolean): string[] {
     const { db, jobs, events } = this.parts;
     const asks = message("asks.heldByToolkit", { toolkit });
-    return atomically(db, () =>
-      this.#copies()
+    return atomically(db, () => [
+      ...this.#copies()
         .filter(({ bundle }) => uses(bundle))
         .flatMap(({ id, stoppedBy, conversation, ended }) => {
+          if (stoppedBy[toolkit] === how) return id;
           const runs = jobs.list({ trigger: id, states: ["queued", "running", "paused"] });
           for (const run of runs) jobs.hold(run.id, asks);
           if (ended && runs.length === 0) return [];
           this.#set(id, { ...stoppedBy, [toolkit]: how });
           const text = message("toolkit.paused", { id, toolkit, how });
-          if (stoppedBy[toolkit] !== how) events.append({ type: "notice", conversation, text });
+          events.append({ type: "notice", conversation, text });
           return id;
         }),
-    );
+      ...this.#pauseScheduledJobs(toolkit, how, uses),
+    ]);
+  }
+
+  /** A person resumes such a job. The end of one that has started is an undo, and so goes ahead. */
+  #pauseScheduledJobs(toolkit: string, how: StoppedBy[string], uses: (bundle: Bundle) => boolean): string[] {
+    const { jobs, events } = this.parts;
+    const waiting = jobs.list({ states: ["scheduled"] }).filter(({ bundle }) => uses(bundle));
+    for (const { id, conversation } of waiting) {
+      jobs.pause(id);
+      events.append({ type: "notice", conversation, text: message("timed.toolkitPaused", { id, toolkit, how }) });
+    }
+    return waiting.map(({ id }) => id);
   }
 
   /** Undoes `stopFor`. Gives the ids of those that go on: one that a person paused stays paused. */

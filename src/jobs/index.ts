@@ -6,6 +6,7 @@ export { hasEnded } from "./job.ts";
 export { Jobs } from "./jobs.ts";
 export type { Offer } from "./offers.ts";
 export { waitsOutOutage } from "./outage.ts";
+export type { Choice } from "./plan/choosing.ts";
 export { differs, type FieldSummary, itemChanges } from "./plan/field-tally.ts";
 export { currencyOf, fieldTitle, isMoney } from "./plan/money.ts";
 export type { FollowUpRequest, PlanRequest } from "./plan/planner.ts";

@@ -14,6 +14,7 @@ import { publicRow, type RowQuery } from "./journal/rows.ts";
 import { type Offer, offersOf, requireOffer } from "./offers.ts";
 import { waitingBefore } from "./outage.ts";
 import { Requests } from "./pace/requests.ts";
+import { type Choice, chooseRows } from "./plan/choosing.ts";
 import { recentLabels } from "./plan/known-rows.ts";
 import { overlap, repeatWarning } from "./plan/overlap.ts";
 import {
@@ -137,6 +138,11 @@ export class Jobs {
 
   cancel(id: string, reason?: Text): Job {
     return this.#controls.cancel(this.get(id), reason);
+  }
+
+  /** The keys of some rows of an open plan, for `leaveOut`. */
+  choose(id: string, choice: Choice, signal: AbortSignal): Promise<string[]> {
+    return chooseRows(this.#context, this.require(id, "leaveOut"), choice, signal);
   }
 
   leaveOut(id: string, keys: readonly string[]): Job {

@@ -69,3 +69,20 @@ test.each(versions)(
     await shop.stop();
   },
 );
+
+test("a toolkit that was disabled under release 0.1 has its hooks and schedules paused, and says so once", async () => {
+  const { at } = await Bun.file(join(FOLDER, "0.1.0.json")).json();
+  await using pincer = new Pincer();
+  copyFileSync(join(FOLDER, "0.1.0.db"), pincer.home.database);
+  using db = new Database(pincer.home.database);
+  db.run("UPDATE toolkits SET enabled = 0");
+  const start = () => pincer.serveInside({ ...systemClock, now: () => at });
+  const notices = () => db.query("SELECT 1 FROM events WHERE event ->> '$.text.code' = 'toolkit.paused'").all().length;
+  await (await start()).stop();
+  const { parts } = await start();
+  const states = () =>
+    [...parts.hooks.list(), ...parts.schedules.list()].flatMap((one) => (one.recipe ? one.state : []));
+  expect([new Set(states()), notices()]).toEqual([new Set(["paused"]), states().length]);
+  parts.library.enableToolkit(parts.library.skills.toolkits()[0].id, true);
+  expect(states()).toContain("active");
+});

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { HOUR, MINUTE } from "../../src/clock.ts";
 import { AUTO, OWNER, restock, startUnattended } from "../support/unattended.ts";
+import { PRODUCTS, productDesk } from "./products.ts";
 
 let world: ReturnType<typeof startUnattended>;
 beforeEach(() => {
@@ -146,4 +147,19 @@ describe("a run asks when its rows have other labels", () => {
     await deliver(hook, { amount: 1 });
     expect([await statesAfter(MINUTE), world.site.stock]).toEqual([["planned"], 0]);
   });
+});
+
+test("a restored job on a resource neither adds nor creates twice", async () => {
+  const shop = productDesk();
+  const adding = await shop.plan({ on: PRODUCTS, add: { stock: 10 } });
+  const creating = await shop.plan({ on: PRODUCTS, create: ["A", "B"].map((sku) => ({ sku, title: sku, price: 1 })) });
+  // What the gateway did after the backup was taken.
+  shop.items[0].stock = 15;
+  shop.items.push({ id: 9, sku: "A", title: "A", cents: 100, stock: 0 });
+  shop.jobs.afterRestore();
+  for (const plan of [adding, creating]) {
+    const { state } = await shop.approve(plan);
+    if (state === "paused") await shop.settled(shop.jobs.resume(plan.id));
+  }
+  expect(shop.items.map(({ sku, stock }) => `${sku} ${stock}`)).toEqual(["T-1 15", "T-2 15", "T-3 15", "A 0", "B 0"]);
 });

@@ -114,6 +114,10 @@ export const timed = {
     en: "Its time has come, but whoever approved it is no longer an operator.",
     zh: "已到开始时间，但当初的批准人已不再是操作员。",
   },
+  "timed.toolkitPaused": {
+    en: "The timed change {id} is paused, because the toolkit {toolkit} was {how, select, removed {removed} other {disabled}}. It will not start until you resume it: send /job {id}.",
+    zh: "工具包 {toolkit} 已{how, select, removed {移除} other {停用}}，因此定时修改 {id} 已暂停。点“继续”之前它不会开始：请发送 /job {id}。",
+  },
   "timed.endRestored": {
     en: "This end was due before a backup was restored, and may have run. Resume puts back only what still holds the new values.",
     zh: "此结束任务在恢复备份之前已到期，可能已经执行过。点“继续”后，只恢复仍是新值的部分。",

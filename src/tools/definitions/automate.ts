@@ -8,7 +8,7 @@ import type { ToolParts } from "../parts.ts";
 import type { Question, Risk } from "../policy.ts";
 import { defineTool, type Output, type Tool, type ToolContext } from "../tool.ts";
 import { describePlan, exactly, fieldsOf, limitsLine, unattendedLine } from "../wording/index.ts";
-import { bundleFor, guardedReads, inputsArgument, recipeArgument, recipeOf } from "./plan-batch.ts";
+import { bundleFor, checkWhole, guardedReads, inputsArgument, recipeArgument, recipeOf } from "./plan-batch.ts";
 
 const input = z.object({
   action: z.enum(["schedule", "hook", "list", "pause", "resume", "remove"]),
@@ -51,6 +51,7 @@ function prepare(
     return { action, id };
   }
   if ((recipe === undefined) === (prompt === undefined)) throw new InputError("automate: give either recipe or prompt");
+  checkWhole(parts, caller, given);
   const work = recipe
     ? { bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)), inputs }
     : { prompt: prompt ?? "" };

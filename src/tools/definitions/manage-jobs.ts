@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { timeText } from "../../jobs/index.ts";
 import type { Caller } from "../call.ts";
+import { leaveOut, openPlanOf, riskOfLeavingOut } from "../leave-out.ts";
 import type { ToolParts } from "../parts.ts";
 import { riskOfPlan } from "../planning.ts";
 import type { Question } from "../policy.ts";
@@ -12,12 +13,17 @@ const text = z.string().optional();
 // Approving and resuming are a person's alone: a pause may be all that keeps a wrong recipe from the other rows.
 const input = z
   .object({
-    action: z.enum(["list", "show", "rows", "pause", "cancel", "undo", "retry", "move", "end", "keep"]),
+    action: z.enum(["list", "show", "rows", "pause", "cancel", "undo", "retry", "leave_out", "move", "end", "keep"]),
     job: text,
+    where: text,
+    keys: z.array(z.coerce.string()).optional(),
     at: text,
     until: text,
   })
-  .refine(({ action, job }) => action === "list" || job, { path: ["job"], message: "is required" });
+  .refine(({ action, job }) => action === "list" || action === "leave_out" || job, {
+    path: ["job"],
+    message: "is required",
+  });
 
 type Call = z.output<typeof input> & { timezone: string };
 
@@ -48,12 +54,18 @@ export function manageJobs(parts: ToolParts): Tool {
     name: "manage_jobs",
     description:
       "Look at jobs, or halt one. undo and retry (which also finishes a cancelled job) plan a new job. " +
+      "leave_out takes rows out of the open plan, by where or by keys or names. " +
       "A timed change can move (at, until), end now, or keep its values.",
     input,
-    prepare: (call, { caller }): Call => ({ ...call, timezone: locales.of(caller.person).timezone }),
+    prepare: (call, { caller }): Call => ({
+      ...call,
+      job: call.job ?? (call.action === "leave_out" ? openPlanOf(parts, caller) : undefined),
+      timezone: locales.of(caller.person).timezone,
+    }),
     risk(call, { caller }) {
       const { action, job = "" } = call;
       if (action === "undo" || action === "retry") return riskOfPlan(jobs, { kind: action, job });
+      if (action === "leave_out") return riskOfLeavingOut(jobs.require(job, "leaveOut"), call, caller);
       if (action === "move" || action === "end" || action === "keep") {
         return { kind: "ask", question: timingQuestion(parts, call, action, caller) };
       }
@@ -77,6 +89,8 @@ export function manageJobs(parts: ToolParts): Tool {
           return { job: await jobs.undo(id, by) };
         case "retry":
           return { job: await jobs.retry(id, by, signal) };
+        case "leave_out":
+          return leaveOut(parts, id, call, signal);
         case "move":
           return { text: jobLine(jobs.timed.move(id, call)) };
         case "keep":

@@ -50,7 +50,7 @@ export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>):
 }
 
 /** A page of a list must not pass for the list, unless the recipe's `limit` says how many rows are meant. */
-function checkWhole({ datastore }: ToolParts, { conversation }: Caller, given: unknown): void {
+export function checkWhole({ datastore }: ToolParts, { conversation }: Caller, given: unknown): void {
   const { recipe, inputs } = isRecord(given) ? given : {};
   const { rows, limit } = isRecord(recipe) && isRecord(recipe.source) ? recipe.source : {};
   const partial = datastore.partialIn(conversation, [
