@@ -61,8 +61,6 @@ export const jobRows = sqliteTable(
     entry: text().notNull(),
     /** JSON: the record and variables that the row was planned from. */
     basis: text().notNull(),
-    /** JSON: the record in the latest listing, for a recipe without `read`. */
-    listed: text(),
   },
   (table) => [
     primaryKey({ columns: [table.job, table.position] }),
