@@ -1,3 +1,4 @@
+import { parse as parseDisposition } from "content-disposition";
 import type { Page } from "puppeteer-core";
 import { type Clock, MINUTE, untilAborted } from "../../clock.ts";
 import { type Attachment, saveFile } from "../../config/files.ts";
@@ -171,8 +172,8 @@ export class SiteTabs {
 
   #save({ body, binary, headers, url, status }: Reply): Attachment | undefined {
     if (body === undefined || status >= 300) return undefined;
-    const offered = /filename="?([^";]+)/.exec(headers["content-disposition"] ?? "")?.[1];
-    const name = offered ?? (URL.parse(url)?.pathname.split("/").at(-1) || "download");
+    const offered = parseDisposition(headers["content-disposition"] ?? "").parameters.filename;
+    const name = offered || URL.parse(url)?.pathname.split("/").at(-1) || "download";
     // The file goes to a person. Latin-1 keeps every other byte as it is.
     const bytes = Buffer.from(body, binary ? "base64" : "utf8").toString("latin1");
     const shown = knownSecrets().reduce((rest, secret) => rest.replaceAll(secret, MASK), bytes);

@@ -1,3 +1,4 @@
+import { create as disposition } from "content-disposition";
 import type { Attachment } from "../../config/files.ts";
 
 /** Only kinds that can hold no script. Any other file is saved, never shown. */
@@ -11,12 +12,7 @@ export function picture({ path }: Attachment): Response {
 }
 
 export function download(name: string, content: BodyInit): Response {
-  const encoded = encodeURIComponent(name.toWellFormed()).replace(
-    /['()*]/g,
-    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
-  );
-  const disposition = `attachment; filename*=UTF-8''${encoded}`;
   return new Response(content, {
-    headers: { "content-type": "application/octet-stream", "content-disposition": disposition },
+    headers: { "content-type": "application/octet-stream", "content-disposition": disposition(name.toWellFormed()) },
   });
 }

@@ -88,7 +88,11 @@ test("a picture shows, a file reaches the model, and a page that is sent in only
     response.headers.get("content-type"),
     response.headers.get("content-disposition"),
     await response.text(),
-  ]).toEqual(["application/octet-stream", "attachment; filename*=UTF-8''zo%C3%AB%27s%20page.html", MARKUP]);
+  ]).toEqual([
+    "application/octet-stream",
+    expect.stringMatching(/^attachment; .*filename\*=UTF-8''zo%C3%AB%27s%20page\.html$/),
+    MARKUP,
+  ]);
 });
 
 test("a file over the limit is refused, and the message stays in the box", async () => {
