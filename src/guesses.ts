@@ -1,30 +1,29 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { type Clock, MINUTE } from "./clock.ts";
+import { SlidingWindow } from "./sliding-window.ts";
 
-const MOST_A_MINUTE = 10;
+const WRONG_GUESSES = { maxCalls: 10, windowMs: MINUTE };
 
 export type Refusal = "wrong" | "throttled";
 
-/** The wrong guesses at one secret in the last minute. */
+/** Limits the wrong guesses at one secret, such as a sign-in link or a pairing code. */
 export class Guesses {
-  #times: number[] = [];
+  readonly #wrong = new SlidingWindow();
 
   constructor(private readonly clock: Clock) {}
 
-  /** While this holds, no guess may be looked at, not even a right one. */
+  /** True after too many wrong guesses. Callers then refuse every guess unseen, even a right one. */
   get throttled(): boolean {
-    this.#times = this.#times.filter((at) => at > this.clock.now() - MINUTE);
-    return this.#times.length >= MOST_A_MINUTE;
+    return this.#wrong.wait(WRONG_GUESSES, this.clock.now()) > 0;
   }
 
+  /** Counts a wrong guess, and says how to refuse it. */
   refuse(): Refusal {
-    if (this.throttled) return "throttled";
-    this.#times.push(this.clock.now());
-    return "wrong";
+    return this.#wrong.take(WRONG_GUESSES, this.clock.now()) > 0 ? "throttled" : "wrong";
   }
 }
 
-/** In constant time. Digests have one length, so the secret's own is not given away either. */
+/** Compares two secrets in constant time. Comparing their digests hides the secret's length too. */
 export function sameSecret(given: string | null | undefined, expected: string): boolean {
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   return timingSafeEqual(digest(given ?? ""), digest(expected));

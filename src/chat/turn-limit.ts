@@ -1,8 +1,9 @@
 import { type Clock, MINUTE } from "../clock.ts";
+import { SlidingWindow } from "../sliding-window.ts";
 
 /** How many turns each person may start in a minute. */
 export class TurnLimit {
-  readonly #recent = new Map<string, { times: number[]; told: boolean }>();
+  readonly #recent = new Map<string, { turns: SlidingWindow; told: boolean }>();
 
   constructor(
     private readonly perMinute: number,
@@ -11,12 +12,10 @@ export class TurnLimit {
 
   /** Someone past the limit is told once, so that a flood in is not a flood out. */
   take(person: string): "allowed" | "tell" | "ignore" {
-    const now = this.clock.now();
-    const earlier = this.#recent.get(person);
-    const times = earlier?.times.filter((time) => now - time < MINUTE) ?? [];
-    const allowed = times.length < this.perMinute;
-    this.#recent.set(person, { times: allowed ? [...times, now] : times, told: !allowed });
+    const { turns, told } = this.#recent.get(person) ?? { turns: new SlidingWindow(), told: false };
+    const allowed = turns.take({ maxCalls: this.perMinute, windowMs: MINUTE }, this.clock.now()) === 0;
+    this.#recent.set(person, { turns, told: !allowed });
     if (allowed) return "allowed";
-    return earlier?.told ? "ignore" : "tell";
+    return told ? "ignore" : "tell";
   }
 }

@@ -1,10 +1,11 @@
 import { and, eq, inArray, lt } from "drizzle-orm";
-import { DAY } from "../../clock.ts";
+import { DAY, MINUTE } from "../../clock.ts";
 import { durably } from "../../db/index.ts";
 import { heldPrompts, hookDeliveries, hooks } from "../../db/schema/hooks.ts";
 import { InputError } from "../../errors.ts";
 import { checkTemplate, dateVariables, isExpression } from "../../expressions/index.ts";
 import { message } from "../../messages/index.ts";
+import { SlidingWindow } from "../../sliding-window.ts";
 import {
   type Copy,
   checkInputsAndTables,
@@ -21,9 +22,9 @@ import {
   unattendedOf,
 } from "../schedules/unattended.ts";
 import { isPing, workFor } from "./payload.ts";
-import { MOST_A_MINUTE, Rates } from "./rate.ts";
 import { type Delivery, deliveryKeys, isSigned, newSecret } from "./signatures.ts";
 
+const DELIVERIES = { maxCalls: 60, windowMs: MINUTE };
 /** The inputs in `work` are fixed: a delivery gives the others, and cannot change these. */
 export interface HookSpec extends Unattended {
   /** The sender's own secret, where it picks one. */
@@ -55,7 +56,8 @@ const REPEATS_KNOWN_FOR = 30 * DAY;
 
 export class Hooks {
   readonly #parts: Parts & { timezone: string };
-  readonly #rates = new Rates();
+  /** The deliveries that each hook has accepted. */
+  readonly #accepted = new Map<number, SlidingWindow>();
 
   constructor(parts: Parts & { timezone: string }) {
     this.#parts = parts;
@@ -152,9 +154,11 @@ export class Hooks {
   #accept(hook: Stored, keys: string[], unattended: Unattended): Receipt {
     const { db, clock } = this.#parts;
     const at = clock.now();
-    const retryAfterMs = this.#rates.take(hook.id, at);
+    const accepted = this.#accepted.get(hook.id) ?? new SlidingWindow();
+    this.#accepted.set(hook.id, accepted);
+    const retryAfterMs = accepted.take(DELIVERIES, at);
     if (retryAfterMs > 0) {
-      return { kind: "throttled", retryAfterMs, message: `A hook takes ${MOST_A_MINUTE} deliveries a minute.` };
+      return { kind: "throttled", retryAfterMs, message: `A hook takes ${DELIVERIES.maxCalls} deliveries a minute.` };
     }
     const job = isPaused(hook) ? this.#hold(hook, unattended) : this.#start(hook, unattended);
     db.delete(hookDeliveries)

@@ -1,32 +1,30 @@
 import type { Clock } from "../../clock.ts";
-import type { Skill } from "../format/skill.ts";
-
-type Limit = NonNullable<Skill["meta"]["rateLimit"]>;
+import { type RateLimit, SlidingWindow } from "../../sliding-window.ts";
 
 /**
+ * Keeps calls within their skill's `rateLimit`.
  * A call holds its place from its start until a window after its end. The site counts it somewhere in between, so
  * no window of the site's can see too many, however long a request was on its way.
  */
 export class RateLimits {
-  readonly #places = new Map<string, Set<{ endedAt?: number }>>();
+  readonly #calls = new Map<string, { inFlight: number; ended: SlidingWindow }>();
 
   constructor(private readonly clock: Clock) {}
 
-  async enter(key: string, { maxCalls, windowMs }: Limit, signal: AbortSignal): Promise<Disposable> {
-    const places = this.#places.get(key) ?? new Set();
-    this.#places.set(key, places);
+  /** Waits for a place. Dispose of the result when the call has ended. */
+  async enter(key: string, { maxCalls, windowMs }: RateLimit, signal: AbortSignal): Promise<Disposable> {
+    const calls = this.#calls.get(key) ?? { inFlight: 0, ended: new SlidingWindow() };
+    this.#calls.set(key, calls);
     for (;;) {
-      const now = this.clock.now();
-      for (const place of places) if ((place.endedAt ?? now) + windowMs <= now) places.delete(place);
-      if (places.size < maxCalls) break;
-      const firstEnd = [...places].reduce((first, { endedAt = now }) => Math.min(first, endedAt), now);
-      await this.clock.sleep(firstEnd + windowMs - now, signal);
+      const wait = calls.ended.wait({ maxCalls: maxCalls - calls.inFlight, windowMs }, this.clock.now());
+      if (wait === 0) break;
+      await this.clock.sleep(wait, signal);
     }
-    const place: { endedAt?: number } = {};
-    places.add(place);
+    calls.inFlight++;
     return {
       [Symbol.dispose]: () => {
-        place.endedAt = this.clock.now();
+        calls.inFlight--;
+        calls.ended.count(this.clock.now());
       },
     };
   }
