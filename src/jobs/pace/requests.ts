@@ -6,7 +6,6 @@ import {
   type ListOptions,
   type Ok,
   type Outcome,
-  readPages,
   SiteError,
   type Sites,
   type Skill,
@@ -81,15 +80,6 @@ export class Requests {
 
   list(skill: Skill, args: Values, options: ListOptions, signal: AbortSignal): Listing {
     return new Listing(skill, args, (page, pageArgs) => this.read(page, pageArgs, signal), options);
-  }
-
-  pages(
-    skill: Skill,
-    args: Values,
-    options: { path?: string; limit?: number },
-    signal: AbortSignal,
-  ): AsyncGenerator<unknown[]> {
-    return readPages(skill, args, (page, pageArgs) => this.read(page, pageArgs, signal), options);
   }
 
   async screenshot(skill: Skill, signal: AbortSignal): Promise<Attachment> {
