@@ -8,15 +8,26 @@ export interface Dependency {
   names: string[];
   /** The expression asks `$exists` of it, or tests the variable itself, and so allows for its absence. */
   optional: boolean;
+  /** The constants that the expression compares the value with. */
+  comparisons: Comparison[];
+}
+
+/** One side of `status = 'draft'`. The operator `holds` stands for `'sale' in tags`. */
+export interface Comparison {
+  operator: string;
+  value: unknown;
 }
 
 /** Where a value comes from. Undefined where only running the expression would tell. */
-type Origin = Omit<Dependency, "optional"> | undefined;
+type Origin = Pick<Dependency, "variable" | "names"> | undefined;
+
+const COMPARING = ["=", "!=", "<", "<=", ">", ">=", "in"];
 
 /** Every value that an expression reads from its row, and from the variables that it does not bind itself. */
 export function dependenciesOf(tree: unknown, free: readonly string[]): Dependency[] {
   const found: NonNullable<Origin>[] = [];
   const guarded: NonNullable<Origin>[] = [];
+  const compared: { text: string; comparison: Comparison }[] = [];
 
   /** Gives the origin of the node's value. The caller notes it, unless it is only a step towards another. */
   const follow = (node: SyntaxNode, context: Origin): Origin => {
@@ -36,8 +47,16 @@ export function dependenciesOf(tree: unknown, free: readonly string[]): Dependen
     return origins;
   };
 
+  /** Reads a part that is used as a condition, which allows for a variable's absence. */
   const test = (part: unknown, context: Origin): void => {
     guarded.push(...read(part, context).filter(({ variable, names }) => variable && names.length === 0));
+  };
+
+  const compare = (operator: string, side: unknown, other: unknown, context: Origin): void => {
+    const origin = isRecord(side) && isPlainPath(side) && follow(side, context);
+    if (!origin || !isRecord(other)) return;
+    const constants = nodesIn(operator === "in" ? (other.expressions ?? other) : other).filter(isConstant);
+    for (const { value } of constants) compared.push({ text: dependencyText(origin), comparison: { operator, value } });
   };
 
   const originOf = (node: SyntaxNode, context: Origin): Origin => {
@@ -57,6 +76,10 @@ export function dependenciesOf(tree: unknown, free: readonly string[]): Dependen
     if (node.type === "sort") {
       for (const { expression } of nodesIn(node.terms)) read(expression, context);
       return context;
+    }
+    if (node.type === "binary" && COMPARING.includes(name)) {
+      compare(name, node.lhs, node.rhs, context);
+      compare(name === "in" ? "holds" : name, node.rhs, node.lhs, context);
     }
     if (calledBy(node) === "exists") guarded.push(...read(node.arguments, context));
     else if (node.type === "apply" && calledBy(node.rhs) === "exists") guarded.push(...read(node.lhs, context));
@@ -84,12 +107,26 @@ export function dependenciesOf(tree: unknown, free: readonly string[]): Dependen
     (outer.names.length > 0 || inner.names.length === 0) &&
     outer.names.every((name, at) => inner.names[at] === name);
   const distinct = new Map(found.map((origin) => [dependencyText(origin), origin]));
-  return [...distinct.values()]
-    .filter(({ variable, names }) => variable !== undefined || names.length > 0)
-    .map((origin) => ({ ...origin, optional: guarded.some((guard) => isUnder(origin, guard)) }));
+  return [...distinct]
+    .filter(([, { variable, names }]) => variable !== undefined || names.length > 0)
+    .map(([text, origin]) => ({
+      ...origin,
+      optional: guarded.some((guard) => isUnder(origin, guard)),
+      comparisons: compared.filter((one) => one.text === text).map(({ comparison }) => comparison),
+    }));
 }
 
-/** As an expression spells it. */
+/** Whether a node is a path that ends in a name and filters nothing, as `$old.price` does. */
+function isPlainPath(node: SyntaxNode): boolean {
+  const steps = node.type === "path" ? nodesIn(node.steps) : [];
+  return steps.at(-1)?.type === "name" && steps.every((step) => !step.stages);
+}
+
+function isConstant(node: SyntaxNode): boolean {
+  return ["string", "number", "value"].includes(String(node.type));
+}
+
+/** Spells a dependency as an expression would: `$line.Quantity`. */
 export function dependencyText({ variable, names }: Pick<Dependency, "variable" | "names">): string {
   const quoted = names.map((name) => (/^[\p{L}_][\p{L}\d_]*$/u.test(name) ? name : `\`${name}\``));
   return [...(variable === undefined ? [] : [`$${variable}`]), ...quoted].join(".");

@@ -1,6 +1,6 @@
 export type { Mismatch } from "./comparisons.ts";
 export { dateVariables, isoDate } from "./dates.ts";
-export { type Dependency, dependencyText } from "./dependencies.ts";
+export { type Comparison, type Dependency, dependencyText } from "./dependencies.ts";
 export { evaluate } from "./evaluate.ts";
 export { isReservedName } from "./functions.ts";
 export { keysBuiltBy } from "./keys.ts";

@@ -1,6 +1,12 @@
 import { InputError, messageOf } from "../errors.ts";
-import { excerpt, isExpression, isRecord } from "../expressions/index.ts";
-import { type Reference, referencesIn } from "../expressions/references.ts";
+import {
+  type Comparison,
+  type Dependency,
+  dependenciesIn,
+  excerpt,
+  isExpression,
+  isRecord,
+} from "../expressions/index.ts";
 import { nearest } from "../nearest.ts";
 import { checkArguments, type Skill } from "../skills/index.ts";
 import { Field, writtenBy } from "./fields.ts";
@@ -60,12 +66,14 @@ function rowTemplates({
 
 /** The fields that a recipe reads in its expressions, or changes. */
 export function fieldsUsedBy(change: Change): string[] {
-  const read = rowTemplates(change).flatMap(([, template]) => referencesIn(template).filter(isOnRow));
-  return [...new Set([...read.map(({ name }) => name), ...Object.keys({ ...change.set, ...change.add })])];
+  const read = rowTemplates(change).flatMap(([, template]) => fieldsReadBy(template));
+  return [
+    ...new Set([...read.flatMap(({ names }) => names.slice(0, 1)), ...Object.keys({ ...change.set, ...change.add })]),
+  ];
 }
 
-function isOnRow({ variable }: Reference): boolean {
-  return variable === undefined || variable === "old";
+function fieldsReadBy(template: unknown): Dependency[] {
+  return dependenciesIn(template).filter(({ variable = "old", names }) => variable === "old" && names.length > 0);
 }
 
 function* problemsOf(change: Change, resource: Resource, list: Skill): Problems {
@@ -85,8 +93,8 @@ function* problemsOf(change: Change, resource: Resource, list: Skill): Problems 
     }
   }
   for (const [place, template] of rowTemplates(change)) {
-    for (const reference of referencesIn(template).filter(isOnRow)) {
-      for (const problem of referenceProblems(reference, resource)) yield `${place}: ${problem}`;
+    for (const dependency of fieldsReadBy(template)) {
+      for (const problem of readProblems(dependency, resource)) yield `${place}: ${problem}`;
     }
   }
 }
@@ -101,7 +109,8 @@ function* filterProblems(filter: Record<string, unknown>, resource: Resource, li
       const other = field ? `To choose by the field ${field}, use where.` : "For other conditions, use where.";
       return yield `filter.${name}: ${resource.id} has no such filter. ${suggestion(name, names)} ${other}`;
     }
-    if (isBlank(value)) yield `filter.${name}: is empty, which would choose every record. Give a value, or omit it.`;
+    if (holdsNothing(value))
+      yield `filter.${name}: is empty, which would choose every record. Give a value, or omit it.`;
     yield* textProblems(`filter.${name}`, value);
     if (holdsExpression(value)) continue;
     const alone = { ...list, id: "filter", api: { ...list.api, path: "" }, parameters: [parameter] };
@@ -149,14 +158,19 @@ function* additionProblems(add: Record<string, unknown>, resource: Resource, wri
   }
 }
 
-function* referenceProblems({ name, part, comparison }: Reference, resource: Resource): Problems {
+function* readProblems({ names: [name = "", part], comparisons }: Dependency, resource: Resource): Problems {
   const field = fieldOf(resource, name);
   if (!field) return yield unknownField(part ? `${name}.${part}` : name, resource);
   const { type, item, enum: allowed, choices } = field.definition;
   const hasParts = type === "json" || (isList(type) && !item && !allowed && !choices && type !== "set");
   if (part && !hasParts) yield `${name} is a ${type}, and has no part "${part}". Write ${name} alone.`;
-  if (!comparison || comparison.value === null || type === "json") return;
-  const { operator, value } = comparison;
+  if (!part) for (const comparison of comparisons) yield* comparisonProblems(field, comparison);
+}
+
+function* comparisonProblems(field: Field, { operator, value }: Comparison): Problems {
+  const { name } = field;
+  const { type, enum: allowed } = field.definition;
+  if (value === null || type === "json") return;
   if (isList(type) && operator !== "holds") {
     yield `${name} is a ${type}. To ask whether it holds a value, write ${literal(value)} in ${name}.`;
   }
@@ -221,7 +235,7 @@ function holdsExpression(value: unknown): boolean {
   return leavesOf(value).some(isExpression);
 }
 
-function isBlank(value: unknown): boolean {
+function holdsNothing(value: unknown): boolean {
   return leavesOf(value).every((leaf) => String(leaf ?? "").trim() === "");
 }
 

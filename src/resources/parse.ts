@@ -1,7 +1,6 @@
 import { InputError, messageOf, parseInput } from "../errors.ts";
-import { checkPath, checkTemplate, checkVariables, isExpression } from "../expressions/index.ts";
+import { checkPath, checkTemplate, checkVariables, dependenciesIn, isExpression } from "../expressions/index.ts";
 import { parsePlace } from "../expressions/places.ts";
-import { referencesIn } from "../expressions/references.ts";
 import { pagingParameter } from "../skills/format/api.ts";
 import { isWrite, type Parameter, type Skill } from "../skills/index.ts";
 import { suggestion } from "./hints.ts";
@@ -61,8 +60,9 @@ function* problemsOf(resource: Resource): Generator<string> {
     for (const name of writes) {
       if (!names.includes(name)) yield `${place}.writes: there is no field "${name}". ${suggestion(name, names)}`;
     }
-    for (const { variable, name } of referencesIn([args, batch])) {
-      if (variable !== "new") continue;
+    for (const { variable, names: path } of dependenciesIn([args, batch])) {
+      const [name] = path;
+      if (variable !== "new" || name === undefined) continue;
       if (!/^(update|create)/.test(place)) yield `${place}: only update and create have $new`;
       if (!names.includes(name)) yield `${place}: $new.${name} is not a field. ${suggestion(name, names)}`;
     }
