@@ -1,10 +1,21 @@
 import { InputError } from "../errors.ts";
 import { cached } from "./cache.ts";
 
+/** `$addDays` answers in the spelling that it was given, so it takes only those that it can write and cannot misread. */
 const SPELLINGS = [
   /^(?<year>\d{4})(?<mark>[-/.]?)(?<month>\d\d)\k<mark>(?<day>\d\d)(?<time>[T ].*|Z|[+-]\d\d:\d\d)?$/,
   /^(?<day>\d\d)(?<mark>\.)(?<month>\d\d)\.(?<year>\d{4})(?<time>,? .*)?$/,
 ];
+
+const ISO_TIME =
+  /^(\d{4})-(\d\d)-(\d\d)(?:[T ]((?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
+
+/** The parts of an ISO 8601 date, with or without a time. Undefined for any other text, or a day that does not exist. */
+export function parseIsoTime(text: string): { date: string; time?: string; zone?: string } | undefined {
+  const [, year, month, day, time, zone] = ISO_TIME.exec(text) ?? [];
+  const date = isoDate(Number(year), Number(month), Number(day));
+  return date ? { date, time, zone } : undefined;
+}
 
 /** `2027-02-17`, or undefined where the calendar has no such day. */
 export function isoDate(year: number, month: number, day: number): string | undefined {

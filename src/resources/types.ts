@@ -1,4 +1,4 @@
-import { isoDate } from "../expressions/index.ts";
+import { parseIsoTime } from "../expressions/index.ts";
 import type { FieldDefinition, FieldType } from "./schema.ts";
 
 /** How the values of one type of field pass between a site and a person. None of the three is given a null. */
@@ -12,7 +12,6 @@ interface TypeRules {
 }
 
 const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)\s*$/;
-const DATE = /^(\d{4})-(\d\d)-(\d\d)([T ]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)? ?(Z|[+-]\d\d:?\d\d)?)?$/;
 /** The pairs in which sites spell no and yes. */
 const FLAGS: unknown[][] = [
   [false, true],
@@ -47,8 +46,9 @@ const number: TypeRules = {
 };
 
 function date(value: unknown, withTime: boolean): string | undefined {
-  const [text, year, month, day, time] = (typeof value === "string" && DATE.exec(value)) || [];
-  return (withTime || !time) && isoDate(Number(year), Number(month), Number(day)) ? text : undefined;
+  if (typeof value !== "string") return undefined;
+  const parts = parseIsoTime(value);
+  return parts && (withTime || !parts.time) ? value : undefined;
 }
 
 const list: TypeRules = { read: (held) => [held].flat(), accept: (value) => [value].flat(), write: same };

@@ -1,5 +1,5 @@
 import type { Entry } from "../journal/rows.ts";
-import { numberOf, plus } from "../recipe/values.ts";
+import { isBlank, numberOf, plus } from "../recipe/values.ts";
 
 const MOST_ITEMS = 50;
 const LONGEST_ADDITION = 2000;
@@ -41,9 +41,6 @@ export interface FieldSummary {
   /** Moves by more than half. */
   byHalf?: Swing;
 }
-
-const isBlank = (value: unknown): boolean =>
-  value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
 
 /** Whether a person would see a change: not in `"19.90"` becoming 19.9, or in one kind of blank becoming another. */
 export function differs(before: unknown, after: unknown): boolean {

@@ -1,10 +1,9 @@
 import { mask } from "../../config/mask.ts";
-import { isRecord } from "../../expressions/index.ts";
+import { isRecord, parseIsoTime } from "../../expressions/index.ts";
 import { message, type Text } from "../../messages/index.ts";
 
 // Text with leading zeros is a code, such as a SKU, and not a number.
 const DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?$/;
-const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 const LONGEST_SHOWN = 60;
 
 /** Equal as a site means it: `"19.90"` is 19.9, dates compare as times, lists in any order, and all blanks alike. */
@@ -60,7 +59,7 @@ function sameTime(a: string, b: string): boolean {
 }
 
 function timeOf(text: string): { wallClock: number; instant: number; zoned: boolean } | undefined {
-  const [, date, time = "00:00", zone] = DATE.exec(text) ?? [];
+  const { date, time = "00:00", zone } = parseIsoTime(text) ?? {};
   if (!date) return undefined;
   const parse = (offset = "Z"): number => Date.parse(`${date}T${time}${offset}`);
   return { wallClock: parse(), instant: parse(zone), zoned: zone !== undefined };
