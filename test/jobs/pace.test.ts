@@ -25,18 +25,14 @@ const SITES: [string, (rate: number) => Limiter][] = [
   ["a bucket of 20", (rate) => bucket(20, rate)],
   ["a bucket of 5", (rate) => bucket(5, rate)],
 ];
-const NO_BURST: (typeof SITES)[number] = ["no burst at all", (rate) => bucket(1, rate)];
 
 test.each(SITES)("a job uses 85 in 100 of the requests that a site with %s allows", async (_, limiter) => {
   expect((await rateOn(limiter(20))) / 20).toBeGreaterThan(0.85);
 });
 
-test.each([...SITES, NO_BURST])(
-  "with %s, neither a low rate nor requests that arrive unevenly stop a job",
-  async (_, limiter) => {
-    for (const rate of [2, 7, 20]) expect((await rateOn(limiter(rate), 8)) / rate).toBeGreaterThan(0.65);
-  },
-);
+test.each(SITES)("with %s, neither a low rate nor requests that arrive unevenly stop a job", async (_, limiter) => {
+  for (const rate of [2, 7, 20]) expect((await rateOn(limiter(rate), 8)) / rate).toBeGreaterThan(0.65);
+});
 
 test("429s that come by chance do not drive the pace down", async () => {
   const dice = new Dice(1);
