@@ -126,13 +126,17 @@ function* intentsOf(
   { parent, kind, keys }: Request,
   unsent: string[],
 ): Generator<PlannedRow[]> {
-  const partial = journal.list({ parent: parent.id }).filter(({ fields, approvedAt }) => fields && approvedAt);
+  const partial = journal
+    .list({ parent: parent.id })
+    .filter(({ fields, approvedAt, state }) => fields && (approvedAt || state === "done"));
   const isWanted = (key: string, name: string): boolean =>
     !unsent.includes(name) &&
     (job.fields?.includes(name) ?? true) &&
     !partial.some((undo) => {
       const row = journal.rows.find(numberOfJob(undo.id), key);
-      const isUntouched = row?.state === "skipped" || (row?.state === "pending" && undo.state === "cancelled");
+      // A skipped difference belongs to that undo's retry, or the two together would take it off twice.
+      const isGivenBack = row?.state === "skipped" && row.add?.[name] === undefined;
+      const isUntouched = isGivenBack || (row?.state === "pending" && undo.state === "cancelled");
       return row && name in row.after && !isUntouched;
     });
   let intents: PlannedRow[] = [];

@@ -16,6 +16,8 @@ import { MOST_UNCLEAR_ATTEMPTS } from "./verdict.ts";
 
 export const PAUSE_BEFORE_REPEAT = 500;
 const MOST_UNSENT = 3;
+/** Rows that have waited longer than this for other writes are read again. */
+const LONGEST_IN_LINE = 3000;
 /** Some sites issue a new token with every page, so a refusal that keeps coming is about something else. */
 const MOST_STALE_TOKENS = 2;
 
@@ -56,11 +58,12 @@ export class Sender {
    */
   async send(parcel: Parcel, halt: AbortSignal, onTrouble: (failure: Failure) => void): Promise<PlannedRow[]> {
     const line = this.oneAtATime ? "" : parcel.writes[0]?.by;
-    const sent = await this.#inLine(line, () => this.#request(parcel, halt));
+    const { clock } = this.run;
+    const until = clock.now() + LONGEST_IN_LINE;
+    const sent = await this.#inLine(line, async () => (clock.now() > until ? undefined : this.#request(parcel, halt)));
     if (!sent) return parcel.unprepared;
     const { rows, outcome } = sent;
     const { tries } = parcel;
-    const { clock } = this.run;
     if (outcome.kind === "unsent") {
       if (outcome.browser || ++tries.unsent === MOST_UNSENT) throw new SiteError(outcome);
       await clock.sleep(PAUSE_BEFORE_REPEAT * tries.unsent, halt);

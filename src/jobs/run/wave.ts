@@ -66,7 +66,7 @@ export class Wave {
     // A row in flight may be sent again only on what its check saw, where that could see anything.
     const unread = members.filter((member) => !member.sighting && !isNew(member));
     const readable = unread.filter(({ row }) => !isInFlight(row) || !this.parts.checker.isReadBack(row));
-    const since = readable.some(({ row }) => row.waiting) ? at : undefined;
+    const since = readable.some(({ row, holdups }) => row.waiting || holdups) ? at : undefined;
     const sightings: Sightings = await reader.read(
       readable.map(({ row }) => row),
       { ...options, since },

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import type { Outcome } from "../../../src/skills/index.ts";
-import { desk, ok, put, refused, statesOf } from "../desk.ts";
+import { BY, desk, ok, put, refused, statesOf } from "../desk.ts";
 import { PRODUCTS, productDesk, products } from "../products.ts";
 
 const UNAVAILABLE: Outcome = { kind: "unclear", message: "HTTP 503", unavailable: true };
@@ -109,6 +109,18 @@ describe("a new record", () => {
     shop.items[0].sku = "N-2";
     expect([statesOf(await shop.approve(undo)), shop.items.length]).toEqual([["skipped"], 1]);
   });
+});
+
+test("a difference that an undo of one field skipped is not taken off by both its retry and a whole undo", async () => {
+  const shop = productDesk(1);
+  const job = await shop.run({ on: PRODUCTS, set: { price: 150 }, add: { stock: 10 } });
+  shop.items[0].stock = 2;
+  const partial = await shop.settled(await shop.time.wait(shop.jobs.undo(job.id, { ...BY, fields: ["stock"] })));
+  expect(statesOf(partial)).toEqual(["skipped"]);
+  shop.items[0].stock = 50;
+  await shop.approve(await shop.follow("retry", partial));
+  await shop.undo(job);
+  expect([shop.stocks(), shop.items[0].cents]).toEqual([[40], 13950]);
 });
 
 describe("after a restore", () => {

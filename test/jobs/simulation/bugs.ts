@@ -67,6 +67,12 @@ export const BUGS: Bug[] = [
     focus: { ...DIFFERENCE, batch: 4, faults: ["time-out"] },
   },
   {
+    name: "a row is written on a read that waited for another row's write",
+    symptom: /old read/,
+    edit: ["run/sender.ts", "LONGEST_IN_LINE = 3000", "LONGEST_IN_LINE = Infinity"],
+    focus: { ...DIFFERENCE, by: true, faults: ["time-out"] },
+  },
+  {
     name: "each attempt has an idempotency key of its own",
     symptom: /applied twice/,
     edit: ["recipe/safety.ts", "nonce.slice(0, -6)", "crypto.randomUUID().slice(0, -6)"],

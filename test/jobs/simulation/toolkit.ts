@@ -22,6 +22,8 @@ export interface Shape {
   read: "none" | "one" | "many";
   /** Rows in one write. */
   batch: number;
+  /** Updates of odd items never overlap, nor do those of even ones. */
+  by: boolean;
   /** What a batch with a bad row does: nothing, the rows before that one, or all others, with no error. */
   applies: "nothing" | "up to it" | "the others";
   /** `echo` is what was sent, whatever became of it. `stored` is `record`, and the skill says so. */
@@ -54,6 +56,7 @@ export function shapeFrom(dice: Dice): Shape {
     conditional: dice.chance(0.25),
     singleUseTokens: dice.chance(0.1),
     sendsOnce: dice.chance(0.4),
+    by: dice.chance(0.2),
   };
 }
 
@@ -93,8 +96,11 @@ function readOf({ read }: Shape) {
   return { read: read === "one" ? { skill: "get", args: { id } } : many };
 }
 
-function call({ batch }: Shape, skill: string, args: object) {
-  return batch > 1 ? { skill, batch: { param: "items", size: batch, item: args } } : { skill, args };
+function call(shape: Shape, skill: string, args: object) {
+  const by = shape.by && skill === "update" ? "{% id % 2 %}" : undefined;
+  return shape.batch > 1
+    ? { skill, batch: { param: "items", size: shape.batch, item: args, by } }
+    : { skill, args, by };
 }
 
 function stockOf({ takes }: Shape, stock: string) {
