@@ -34,6 +34,17 @@ async function plan(recipe: object) {
   return JSON.parse((await pincer.run("run", pincer.file("recipe.json", recipe), "--json")).out).id;
 }
 
+/** A kill may leave whole batches unknown, and ten such rows in a row pause the job. Rejects at the next kill. */
+async function untilDone(id: string) {
+  const client = await pincer.client();
+  for (;;) {
+    const { job, settled } = await client.call("jobs.watch", { id });
+    if (settled && job.pausedFor !== "failures") return;
+    if (settled) await client.call("jobs.resume", { id });
+    await Bun.sleep(50);
+  }
+}
+
 /** Kills the gateway with a write in flight, which the shop has carried out, will carry out late, or never will. */
 async function runWithKills(recipe: object, { times = KILLS, every = 50, site = answer } = {}) {
   const id = await plan(recipe);
@@ -51,14 +62,16 @@ async function runWithKills(recipe: object, { times = KILLS, every = 50, site = 
     return kills % 3 === 1 ? site(request, next) : new Response(null, { status: 502 });
   };
   const approving = pincer.run("jobs", "approve", id);
+  let watching: Promise<unknown> | undefined;
   for (let kill = 0; kill < times; kill++) {
     await until(() => killing, `kill ${kill + 1}`, 90_000);
     if (kill === 0) expect((await approving).code).toBe(1);
+    await watching;
     killing = undefined;
     await pincer.serve();
+    watching = untilDone(id).catch(() => {});
   }
-  const client = await pincer.client();
-  await until(async () => (await client.call("jobs.watch", { id })).settled, "the job's end", 90_000);
+  await watching;
   return { job: await show(id), lastWritten };
 }
 

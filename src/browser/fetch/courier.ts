@@ -87,11 +87,14 @@ export class Courier {
     void Promise.allSettled([this.#ready]).then(() => this.page.close().catch(() => {}));
   }
 
-  /** Starts the request. `#forward` adds its body, and the headers that a script may not set. */
-  #start({ url, method, headers }: Protocol.Network.Request): Promise<unknown> {
+  /**
+   * Starts the request as a HEAD, which does no harm if Pincer is killed just then. `#forward` gives it its method, its
+   * body, and the headers that a script may not set.
+   */
+  #start({ url, headers }: Protocol.Network.Request): Promise<unknown> {
     const hasCookies = Object.keys(headers).some((name) => /^cookie$/i.test(name));
     const init: RequestInit = {
-      method,
+      method: "HEAD",
       headers,
       cache: "no-store",
       credentials: hasCookies ? "include" : "same-origin",
@@ -102,7 +105,7 @@ export class Courier {
   }
 
   #forward({ requestId, request: seen }: Paused, request: Protocol.Network.Request): Promise<unknown> {
-    if (seen.method !== request.method) {
+    if (seen.method === "OPTIONS") {
       // A preflight that really left would use the connection first. The answer is still checked against CORS.
       const responseHeaders = headerList({
         "access-control-allow-origin": new URL(this.page.url()).origin,
@@ -115,6 +118,7 @@ export class Courier {
     const parts = request.postDataEntries?.map(({ bytes = "" }) => Buffer.from(bytes, "base64"));
     return this.session.send("Fetch.continueRequest", {
       requestId,
+      method: request.method,
       headers: headerList(request.headers),
       postData: parts && Buffer.concat(parts).toString("base64"),
       interceptResponse: true,

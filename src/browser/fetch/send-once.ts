@@ -1,5 +1,5 @@
 import type { CDPSession, Page, Protocol } from "puppeteer-core";
-import { bypassServiceWorker, Courier } from "./courier.ts";
+import { type Answer, bypassServiceWorker, Courier } from "./courier.ts";
 import type { SitePage } from "./request.ts";
 
 /** A courier that is set aside for one request. */
@@ -12,6 +12,8 @@ export interface Booking extends Disposable {
 export class SendOnce {
   readonly #idle: Courier[] = [];
   readonly #booked = new Map<string, { courier: Courier; method: string; networkId?: string }>();
+  /** Called when a disarmed request has failed, and is held again. By its id. */
+  readonly #disarming = new Map<string, () => void>();
   #holding: Promise<void> | undefined;
 
   constructor(
@@ -70,12 +72,45 @@ export class SendOnce {
 
   async #answer(session: CDPSession, event: Protocol.Fetch.RequestPausedEvent): Promise<void> {
     const { requestId, request, networkId } = event;
+    const onDisarmed = this.#disarming.get(requestId);
+    if (onDisarmed) return onDisarmed();
+    // The request that follows a redirect may be held at its answer too.
+    if (event.responseErrorReason || event.responseStatusCode) {
+      return void (await session.send("Fetch.continueRequest", { requestId }));
+    }
     const booked =
       this.#booked.get(request.urlFragment ?? "") ??
       [...this.#booked.values()].find((one) => networkId && one.networkId === networkId);
     // A redirect that has turned the write into a GET is an ordinary request.
     if (booked?.method !== request.method) return void (await session.send("Fetch.continueRequest", { requestId }));
     booked.networkId = networkId;
-    await session.send("Fetch.fulfillRequest", { requestId, ...(await booked.courier.deliver(request)) });
+    await this.#disarm(session, event);
+    const answer = await booked.courier.deliver(request);
+    await session.send("Fetch.fulfillRequest", { requestId, ...withAbsoluteLocation(answer, request.url) });
   }
+
+  /**
+   * If Pincer is killed, Chrome lets every held request go, and the site would get this one after the courier's. So it
+   * is first made to fail, by a scheme that no fetch can use, and is then held at its error. Cookies ignore the change.
+   */
+  async #disarm(session: CDPSession, { requestId, request }: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+    const { promise: failed, resolve } = Promise.withResolvers<void>();
+    this.#disarming.set(requestId, resolve);
+    try {
+      const url = request.url.replace(/^http/, "ws");
+      await session.send("Fetch.continueRequest", { requestId, url, interceptResponse: true });
+      await failed;
+    } finally {
+      this.#disarming.delete(requestId);
+    }
+  }
+}
+
+/** Chrome would resolve a redirect against the disarmed request's address. */
+function withAbsoluteLocation(answer: Answer, url: string): Answer {
+  const responseHeaders = answer.responseHeaders?.map(({ name, value }) => ({
+    name,
+    value: /^location$/i.test(name) ? (URL.parse(value, url)?.href ?? value) : value,
+  }));
+  return { ...answer, responseHeaders };
 }
