@@ -1,6 +1,6 @@
 // Bad input, just below and past each stated limit: how long its answer takes, and what it costs a fresh gateway.
 import { zipSync } from "fflate";
-import { MOST_SECONDS } from "../src/apart/index.ts";
+import { MOST_SECONDS } from "../src/subprocess/index.ts";
 import { Pincer } from "../test/support/pincer.ts";
 import { workbook } from "../test/support/xlsx.ts";
 import { printTable, target, timed } from "./support/measure.ts";

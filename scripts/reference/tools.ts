@@ -1,12 +1,12 @@
 import { parametersIn } from "../../src/gateway/browser/commands.ts";
 import { browserSpecs } from "../../src/gateway/browser/tools.ts";
 import { OUTCOME_TOOL, REPLACED } from "../../src/gateway/mcp-clients/tools.ts";
-import { actions, type Risk } from "../../src/tools/browser/index.ts";
+import { type ActionRisk, actions } from "../../src/tools/browser/index.ts";
 import type { ToolSpec } from "../../src/tools/call.ts";
 import { parametersOf } from "../../src/tools/tool.ts";
 import { cell, code, glossary, table } from "./markdown.ts";
 
-const ASKS: Record<Risk, string> = {
+const ASKS: Record<ActionRisk, string> = {
   read: "no",
   navigate: "for another site",
   interact: "once a site",

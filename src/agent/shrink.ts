@@ -1,12 +1,13 @@
 import { type Exchange, recent } from "./exchange.ts";
 
-export interface Context {
+/** What a request to the model holds: the exchanges of earlier turns, and those of this one. */
+export interface Transcript {
   earlier: Exchange[];
   current: Exchange[];
 }
 
 /** Ways to make a request smaller after an overflow, mildest first. Each adds to those before it. */
-export const SHRINKS: ((context: Context) => Context)[] = [
+export const SHRINKS: ((transcript: Transcript) => Transcript)[] = [
   ({ earlier, current }) => ({ earlier: recent(earlier, 6), current }),
   ({ earlier, current }) => ({
     earlier: earlier.map((exchange) => shorten(exchange, 300)),

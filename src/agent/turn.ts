@@ -6,7 +6,7 @@ import { type Answered, messagesOf } from "./exchange.ts";
 import type { History } from "./history.ts";
 import { type Ask, type Call, OverflowError, type Reply } from "./model/index.ts";
 import { PlanReview } from "./review.ts";
-import { type Context, SHRINKS } from "./shrink.ts";
+import { SHRINKS, type Transcript } from "./shrink.ts";
 
 export type AgentEvent =
   /** `text` is the whole of this step's so far, and starts over if its stream was cut. */
@@ -101,9 +101,9 @@ export class Turn {
   }
 
   /** Read afresh for each request, so that a note made meanwhile is in it. */
-  #context(): Context {
+  #context(): Transcript {
     const all = this.parts.history.read();
-    const whole: Context = {
+    const whole: Transcript = {
       earlier: all.filter(({ id }) => id <= this.#lastEarlier),
       current: all.filter(({ id }) => id > this.#lastEarlier),
     };

@@ -1,8 +1,8 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Environment } from "../config/home.ts";
+import { allToolsServer } from "./all-tools.ts";
 import { browserServer } from "./browser.ts";
 import { Link } from "./link.ts";
-import { wholeServer } from "./whole.ts";
 
 const GOODBYE_MS = 1500;
 
@@ -14,7 +14,7 @@ export async function serveMcp(scope: "browser" | "all", env: Environment, profi
     for (const event of ["end", "close"]) process.stdin.once(event, resolve);
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => resolve());
   });
-  const served = serveStdio(() => (scope === "all" ? wholeServer : browserServer)(link, identity));
+  const served = serveStdio(() => (scope === "all" ? allToolsServer : browserServer)(link, identity));
   await gone;
   await served.close();
   await (await link.running())?.call("mcp.leave", identity, AbortSignal.timeout(GOODBYE_MS)).catch(() => {});

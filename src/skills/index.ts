@@ -12,6 +12,6 @@ export { readOk } from "./read.ts";
 export { extract, recordsOf } from "./reply/records.ts";
 export { checkArguments } from "./request/arguments.ts";
 export { buildRequest, type SkillRequest } from "./request/build.ts";
-export { isWrite, needsApproval, type Risk, riskOf, usesIdempotencyKey, withoutWaivers } from "./risk.ts";
+export { isWrite, needsApproval, type RiskLevel, riskOf, usesIdempotencyKey, withoutWaivers } from "./risk.ts";
 export { type CallOptions, type Failure, type Ok, type Outcome, SiteError, type Sites } from "./sites.ts";
 export { SkillStore } from "./store/skill-store.ts";

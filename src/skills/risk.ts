@@ -1,7 +1,7 @@
 import { isExpression, isRecord, usesVariable } from "../expressions/index.ts";
 import type { Skill } from "./format/skill.ts";
 
-export type Risk = NonNullable<Skill["meta"]["riskLevel"]>;
+export type RiskLevel = NonNullable<Skill["meta"]["riskLevel"]>;
 
 const RISK_OF_METHOD = {
   GET: "safe",
@@ -14,7 +14,7 @@ const RISK_OF_METHOD = {
 const OVERRIDE = /^(_method|x-(http-)?method(-override)?)$/i;
 const GRAPHQL_ADDRESS = /^[^?#]*\/(graphql(\.json)?|gql|[a-z]+-api)\/?$/i;
 
-export function riskOf({ api, meta }: Skill): Risk {
+export function riskOf({ api, meta }: Skill): RiskLevel {
   return meta.riskLevel ?? RISK_OF_METHOD[api.method];
 }
 
@@ -40,7 +40,7 @@ export function withoutWaivers(skill: Skill): Skill {
   return riskLevel === "safe" ? skill : { ...skill, meta: { ...skill.meta, riskLevel, requireConfirm: true } };
 }
 
-function leastRiskOf(skill: Skill): Risk {
+function leastRiskOf(skill: Skill): RiskLevel {
   const { method, baseUrl = "", path, headers } = skill.api;
   const outside = skill.parameters.filter(({ location }) => location !== "body");
   const names = [...Object.keys(headers), ...skill.parameters.map(({ name, sentAs }) => sentAs ?? name)];

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { AttemptLimit, type Refusal, sameSecret } from "../../brute-force.ts";
 import { MINUTE } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf, PincerError } from "../../errors.ts";
-import { Guesses, type Refusal, sameSecret } from "../../guesses.ts";
 import { type Language, message } from "../../messages/index.ts";
 import { isTrustworthy } from "./origin.ts";
 import { type Listener, type LoginRequest, type Socket, Visit, type VisitParts } from "./visit.ts";
@@ -22,7 +22,7 @@ interface Link {
   expiresAt: number;
   /** The link's secret until it is opened; then the key of the one browser that opened it. */
   secret: string;
-  guesses: Guesses;
+  guesses: AttemptLimit;
   visit?: Visit;
 }
 
@@ -35,10 +35,10 @@ export class Logins {
   readonly #links = new Map<string, Link>();
   readonly #listeners = new Set<(request: LoginRequest) => unknown>();
   // Kept apart from each link's own count, so that a stranger's guesses lock nobody out.
-  readonly #strangers: Guesses;
+  readonly #strangers: AttemptLimit;
 
   constructor(private readonly parts: Parts) {
-    this.#strangers = new Guesses(parts.clock);
+    this.#strangers = new AttemptLimit(parts.clock);
   }
 
   /** The secret is in the fragment, which a link preview never sends. No browser starts until the link is opened. */
@@ -56,7 +56,7 @@ export class Logins {
       request,
       secret,
       expiresAt: clock.now() + LINK_MINUTES * MINUTE,
-      guesses: new Guesses(clock),
+      guesses: new AttemptLimit(clock),
     });
     return `${baseUrl()}/login/${id}#${secret}`;
   }

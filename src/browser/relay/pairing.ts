@@ -1,9 +1,9 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { eq, lte } from "drizzle-orm";
+import { AttemptLimit, type Refusal } from "../../brute-force.ts";
 import { type Clock, MINUTE } from "../../clock.ts";
 import { atomically, type Db } from "../../db/index.ts";
 import { relayCodes, relayPairings } from "../../db/schema/browser.ts";
-import { Guesses, type Refusal } from "../../guesses.ts";
 
 // No 0, 1, I or O, which are mistaken for each other.
 const ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
@@ -16,13 +16,13 @@ const hashOfCode = (code: string): string => hashOf(code.toUpperCase().replace(/
 
 /** One-time codes, and the token that one is traded for. Only their hashes are stored. */
 export class Pairing {
-  readonly #guesses: Guesses;
+  readonly #guesses: AttemptLimit;
 
   constructor(
     private readonly db: Db,
     private readonly clock: Clock,
   ) {
-    this.#guesses = new Guesses(clock);
+    this.#guesses = new AttemptLimit(clock);
   }
 
   newCode(): { code: string; expiresAt: number } {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { readApart } from "../../apart/index.ts";
 import { InputError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
-import type { parseSheet } from "./apart.script.ts";
+import { readInSubprocess } from "../../subprocess/index.ts";
 import { sheetOfBytes } from "./encoding.ts";
+import type { parseSheet } from "./read.script.ts";
 import type { Sheet } from "./sheet.ts";
 
 export const MAX_FILE_BYTES = 20 * 1024 * 1024;
@@ -20,6 +20,9 @@ export async function readSheet(bytes: Uint8Array, name: string, encoding?: stri
   const signature = Buffer.from(bytes.subarray(0, 4)).toString("hex");
   if (signature === OLD_OFFICE) throw new InputError(message("file.oldWorkbook", { file: name }));
   if (signature !== ZIP && bytes.length <= HARMLESS_BYTES) return sheetOfBytes(bytes, name, encoding);
-  const script = join(import.meta.dir, "apart.script.ts");
-  return await readApart<typeof parseSheet>(script, name, bytes, name, { isWorkbook: signature === ZIP, encoding });
+  const script = join(import.meta.dir, "read.script.ts");
+  return await readInSubprocess<typeof parseSheet>(script, name, bytes, name, {
+    isWorkbook: signature === ZIP,
+    encoding,
+  });
 }

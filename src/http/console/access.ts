@@ -1,9 +1,9 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { and, gt, inArray, lte, type SQL } from "drizzle-orm";
+import { AttemptLimit, type Refusal } from "../../brute-force.ts";
 import { type Clock, DAY, MINUTE } from "../../clock.ts";
 import { type Db, durably } from "../../db/index.ts";
 import { consoleSessions } from "../../db/schema/console.ts";
-import { Guesses, type Refusal } from "../../guesses.ts";
 
 export const LINK_LIFE = 5 * MINUTE;
 export const SESSION_LIFE = 7 * DAY;
@@ -11,7 +11,7 @@ export const SESSION_LIFE = 7 * DAY;
 interface Link {
   digest: string;
   expiresAt: number;
-  guesses: Guesses;
+  guesses: AttemptLimit;
 }
 
 /** What a request brings: its cookie, and the key that its browser keeps for this port alone. */
@@ -29,10 +29,10 @@ const random = (bytes: number): string => randomBytes(bytes).toString("base64url
 export class ConsoleAccess {
   readonly #links = new Map<string, Link>();
   // Kept apart from each link's own count, so that a stranger's guesses lock nobody out.
-  readonly #strangers: Guesses;
+  readonly #strangers: AttemptLimit;
 
   constructor(private readonly parts: { db: Db; clock: Clock; token: { readonly value: string } }) {
-    this.#strangers = new Guesses(parts.clock);
+    this.#strangers = new AttemptLimit(parts.clock);
   }
 
   newCode(): string {
@@ -42,7 +42,7 @@ export class ConsoleAccess {
     this.#links.set(id, {
       digest: this.#digest(code),
       expiresAt: clock.now() + LINK_LIFE,
-      guesses: new Guesses(clock),
+      guesses: new AttemptLimit(clock),
     });
     return code;
   }

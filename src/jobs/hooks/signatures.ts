@@ -1,6 +1,6 @@
 import { createHash, createHmac, randomBytes } from "node:crypto";
+import { sameSecret } from "../../brute-force.ts";
 import { SECOND } from "../../clock.ts";
-import { sameSecret } from "../../guesses.ts";
 
 export interface Delivery {
   headers: Headers;

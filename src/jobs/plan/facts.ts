@@ -1,6 +1,6 @@
 import { message, type Text } from "../../messages/index.ts";
 import { writtenBy } from "../../resources/index.ts";
-import { type Risk, riskOf } from "../../skills/index.ts";
+import { type RiskLevel, riskOf } from "../../skills/index.ts";
 import { changeOf, findingsOf } from "../context.ts";
 import type { Job } from "../job.ts";
 import type { Findings, Journal } from "../journal/journal.ts";
@@ -12,13 +12,13 @@ import { canReadBack, deletes, isRepeatable, isUndoable, makesPart } from "../re
 import { type Step, stepsOf } from "../recipe/steps.ts";
 import { observedIn } from "../run/run.ts";
 
-const RISKS: Risk[] = ["dangerous", "moderate", "safe"];
+const RISKS: RiskLevel[] = ["dangerous", "moderate", "safe"];
 
 /** What a person should know of how a job writes, before it runs and after. */
 export interface Facts {
   /** Its first call. Absent where the recipe only reads. */
   endpoint?: { skill: string; method: string; path: string };
-  risk: Risk;
+  risk: RiskLevel;
   undoable: boolean;
   /** The fields that an undo cannot bring back. That of a delete cannot bring back the key either. */
   notUndone: string[];

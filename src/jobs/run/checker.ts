@@ -68,10 +68,10 @@ export class Checker {
     return isDoubtful && reader.canRead ? undefined : { row: this.#judge(row, seen, true), sighting: seen.sighting };
   }
 
-  /** A `glance` is one read, which may be stale: a row that looks unchanged is then left open. */
+  /** Judges rows by reading them. One read may be stale, so a `readOnce` row that looks unchanged is left open. */
   async byReading(
     rows: readonly PlannedRow[],
-    options: Omit<ReadOptions, "since"> & { glance(row: PlannedRow): boolean },
+    options: Omit<ReadOptions, "since"> & { readOnce(row: PlannedRow): boolean },
   ): Promise<Checked[]> {
     const { clock } = this.run;
     const seen = new Map(rows.map((row) => [row, this.#see(row, undefined)]));
@@ -89,7 +89,7 @@ export class Checker {
       if (wait > 0) await clock.sleep(wait, options.signal);
       const sightings = await this.#look(stale, { ...options, since });
       for (const row of stale) seen.set(row, this.#see(row, sightings.get(row.position)));
-      open = open.filter((row) => !options.glance(row) && looksUnwritten(row, seen.get(row) ?? { holds: "unseen" }));
+      open = open.filter((row) => !options.readOnce(row) && looksUnwritten(row, seen.get(row) ?? { holds: "unseen" }));
     }
     const checked: Checked[] = [];
     for (const [row, what] of seen) {
@@ -100,7 +100,7 @@ export class Checker {
       const label = await this.#otherName(row, sighting);
       if (label !== undefined) checked.push({ row: this.#judgeOtherThing(row, label) });
       else if (later) checked.push({ row: this.#judgeOvertaken(row, what, later), sighting });
-      else if (!certain && options.glance(row) && looksUnwritten(row, what)) checked.push({ row, sighting });
+      else if (!certain && options.readOnce(row) && looksUnwritten(row, what)) checked.push({ row, sighting });
       else checked.push({ row: this.#judge(row, what, certain), sighting });
     }
     return checked;

@@ -25,7 +25,7 @@ export async function closeOpenRows(context: Context, job: Job, stop: AbortSigna
   const { change } = run;
   const checker = new Checker(run);
   using time = deadline(context.clock, TIME_TO_CHECK);
-  const options = { signal: AbortSignal.any([stop, time.signal]), lanes: job.concurrency, glance: () => false };
+  const options = { signal: AbortSignal.any([stop, time.signal]), lanes: job.concurrency, readOnce: () => false };
   let obstacle: Text | undefined;
   const check = async (rows: PlannedRow[]): Promise<PlannedRow[]> => {
     try {

@@ -77,7 +77,7 @@ export class Writer {
     const { change, isRepeatable, save } = this.run;
     const patient = new Set(members.flatMap(({ row, unwritable }) => (unwritable ? row : [])));
     // Where the same values will be sent again, a stale read does no harm, and each read costs scarce requests.
-    const glance = (row: PlannedRow): boolean => {
+    const readOnce = (row: PlannedRow): boolean => {
       if (patient.has(row) || row.answer === undefined || row.answer.kind === "ok") return false;
       if (wasRefused(row)) return lookAgain;
       const isTurnedAway = row.answer.kind !== "unclear" && row.answer.kind !== "logged_out";
@@ -85,7 +85,7 @@ export class Writer {
     };
     const checked = await this.#checker.byReading(
       members.map(({ row }) => row),
-      { signal, lanes, glance },
+      { signal, lanes, readOnce },
     );
     save(checked.flatMap(({ row }, at) => (row === members[at]?.row ? [] : row)));
     for (const [at, member] of members.entries()) {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { readApart } from "../../apart/index.ts";
+import { readInSubprocess } from "../../subprocess/index.ts";
 import type { readImport } from "./read.ts";
 
-/** `readImport`, at no risk to the gateway. */
+/** Runs `readImport` in a subprocess, so that a huge file cannot stall the gateway. */
 export const importFile: typeof readImport = (bytes, name, options) =>
-  readApart<typeof readImport>(join(import.meta.dir, "apart.script.ts"), name, bytes, name, options);
+  readInSubprocess<typeof readImport>(join(import.meta.dir, "read.script.ts"), name, bytes, name, options);

@@ -3,8 +3,8 @@ import type { Tab, TabSet } from "../../browser/tabs/index.ts";
 import type { Attachment } from "../../config/files.ts";
 import type { Home } from "../../config/home.ts";
 
-/** `interact` needs the site's grant; `always` asks every time. */
-export type Risk = "read" | "navigate" | "interact" | "always";
+/** When an action needs approval: `interact` once for each site, and `always` every time. */
+export type ActionRisk = "read" | "navigate" | "interact" | "always";
 
 export interface ActionResult {
   /** Complete by itself. */
@@ -61,7 +61,7 @@ interface Definition<Input extends z.ZodObject, Key = keyof z.output<Input>> {
   name: string;
   description: string;
   input: Input;
-  risk: Risk;
+  risk: ActionRisk;
   /** Whether the model's `browser` tool has it. */
   offered: boolean;
   /** It shows the page: its text keeps to a budget of its own, and is never made a pointer. */

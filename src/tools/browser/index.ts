@@ -1,4 +1,4 @@
-export type { Action, ActionCall, ActionContext, ActionResult, Risk } from "./action.ts";
+export type { Action, ActionCall, ActionContext, ActionResult, ActionRisk } from "./action.ts";
 export { readPageContent } from "./actions/reading.ts";
 export { actions } from "./catalogue.ts";
 export { type Description, describeAction } from "./describe.ts";

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { InputError } from "../../../errors.ts";
 import type { CommandSpec, Parameter } from "../../../gateway/browser/commands.ts";
 import { handler, type Session } from "../../session.ts";
-import { type Given, inOurShape, OPTION_SYNONYMS } from "./habits.ts";
+import { type Given, inOurShape, OPTION_SYNONYMS } from "./aliases.ts";
 
 /** As a last argument, these take all the words that are left, so that they need no quotes. */
 const SENTENCES = new Set(["text", "goal", "script", "device"]);

@@ -3,7 +3,7 @@ import { type Environment, homeOf } from "../../../config/home.ts";
 import type { CommandSpec } from "../../../gateway/browser/commands.ts";
 import { findGateway } from "../../../gateway/connect.ts";
 import { addActionCommands } from "./actions.ts";
-import { inOurWords } from "./habits.ts";
+import { inOurWords } from "./aliases.ts";
 import { addProfileCommands } from "./profiles.ts";
 
 /** A running gateway has the definitions loaded already, which takes longer than all the rest of a command. */

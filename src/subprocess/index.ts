@@ -10,10 +10,11 @@ export const MOST_MEGABYTES = 1000;
 type Answer<Result> = { result: Result } | { error: Text; ofInput: boolean };
 
 /**
- * Has a file read in a process of its own, which ends itself past the limits. A small file can describe a huge value,
+ * Runs a script that reads a file, in a subprocess that ends itself past the limits on time and memory.
+ * A small file can describe a huge value,
  * in more ways than its reader can count, and that must neither stall the gateway nor take its memory.
  */
-export async function readApart<Read extends (...args: never[]) => Promise<unknown>>(
+export async function readInSubprocess<Read extends (...args: never[]) => Promise<unknown>>(
   script: string,
   name: string,
   ...args: Parameters<Read>
@@ -41,7 +42,7 @@ export async function readApart<Read extends (...args: never[]) => Promise<unkno
   throw answer.ofInput ? new InputError(answer.error) : new Error(worded(answer.error));
 }
 
-/** All that a script of `readApart` does. */
+/** The body of a script for `readInSubprocess`: calls `read` with the parent's arguments, sends back the result, and exits. */
 export async function answerWith<Args extends unknown[]>(read: (...args: Args) => Promise<unknown>): Promise<never> {
   new Worker(new URL("./limits.worker.ts", import.meta.url));
   const answer: Answer<unknown> = await read(...(deserialize(await Bun.stdin.bytes()) as Args)).then(

@@ -1,4 +1,4 @@
-// On a thread of its own, since the reader never yields.
+// Kills the subprocess once it passes its limits. This runs on a thread of its own, since the reader never yields.
 import { MOST_MEGABYTES, MOST_SECONDS } from "./index.ts";
 
 setInterval(() => {

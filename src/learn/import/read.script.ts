@@ -1,6 +1,6 @@
-import { answerWith } from "../../apart/index.ts";
 import { InputError } from "../../errors.ts";
 import { checkSize } from "../../expressions/index.ts";
+import { answerWith } from "../../subprocess/index.ts";
 import { readImport } from "./read.ts";
 
 await answerWith(async (...args: Parameters<typeof readImport>) => {

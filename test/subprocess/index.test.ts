@@ -1,15 +1,15 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { readApart } from "../../src/apart/index.ts";
 import { InputError } from "../../src/errors.ts";
+import { readInSubprocess } from "../../src/subprocess/index.ts";
 
 const read = (what: string, text = "") =>
-  readApart<any>(join(import.meta.dir, "script.ts"), "stock.csv", what, new TextEncoder().encode(text));
+  readInSubprocess<any>(join(import.meta.dir, "script.ts"), "stock.csv", what, new TextEncoder().encode(text));
 
 test("a large file comes back whole, from a process that holds no secret", async () => {
-  process.env.PINCER_APART_SECRET = "secret";
+  process.env.PINCER_PARENT_SECRET = "secret";
   const text = "größe,数量\n".repeat(500_000);
-  const result = await read("echo", text).finally(() => delete process.env.PINCER_APART_SECRET);
+  const result = await read("echo", text).finally(() => delete process.env.PINCER_PARENT_SECRET);
   expect([result.text === text, result.token]).toEqual([true, undefined]);
 });
 

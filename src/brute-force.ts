@@ -7,7 +7,7 @@ const WRONG_GUESSES = { maxCalls: 10, windowMs: MINUTE };
 export type Refusal = "wrong" | "throttled";
 
 /** Limits the wrong guesses at one secret, such as a sign-in link or a pairing code. */
-export class Guesses {
+export class AttemptLimit {
   readonly #wrong = new SlidingWindow();
 
   constructor(private readonly clock: Clock) {}

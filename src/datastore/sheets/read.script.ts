@@ -1,4 +1,4 @@
-import { answerWith } from "../../apart/index.ts";
+import { answerWith } from "../../subprocess/index.ts";
 import { sheetOfBytes } from "./encoding.ts";
 import type { Sheet } from "./sheet.ts";
 

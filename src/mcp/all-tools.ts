@@ -10,8 +10,8 @@ import { ToolChanges } from "./tool-changes.ts";
 
 const INSTRUCTIONS = `Pincer works in a person's logged-in browser. Prefer a site's skills to the browser_ tools, and one plan_batch to a loop of writes. A call that needs approval is put to the person; you cannot approve it, and get_outcome says what became of it. Large results are pointers (ref_…): read one with query_stored_data, or pass it as any argument. ${PAGE_HINTS}`;
 
-/** `pincer mcp` */
-export function wholeServer(link: Link, identity: Identity): Server {
+/** The server of `pincer mcp`: every tool, where `browserServer` has only the browser's. */
+export function allToolsServer(link: Link, identity: Identity): Server {
   const capabilities = { tools: { listChanged: true } };
   const server = new Server({ name: "pincer", version }, { capabilities, instructions: INSTRUCTIONS });
   const questions = new Questions();
