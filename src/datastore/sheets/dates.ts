@@ -10,7 +10,10 @@ const YEAR_FIRST = /^(\d{4})(?:(\d\d)(\d\d)|[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[�
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const DAY_ZERO_OF_EXCEL = Date.UTC(1899, 11, 30);
 
-/** What a text means in each order, as ISO 8601. Only a date such as `03/04/2027` has two readings. */
+/**
+ * Reads a cell as an ISO 8601 date, both day first and month first. Only a date such as `03/04/2027` has two readings.
+ * `date-fns` is not used: it must be told each format and language, and drops the offset that a time was written with.
+ */
 export function readDate(text: string): Record<DateOrder, string | undefined> {
   const plain = text.normalize("NFKC");
   const clock = TIME.exec(plain);

@@ -7,7 +7,10 @@ function identity(node: Node): string {
   return JSON.stringify([node.nodeName, ...marks.map((name) => node.getAttribute(name))]);
 }
 
-/** Makes `shown` like `fresh` in place, which keeps the focus, what is typed or ticked, and what is unfolded. */
+/**
+ * Makes `shown` like `fresh` in place, which keeps the focus, what is typed or ticked, and what is unfolded.
+ * `idiomorph` is not used: it pairs elements without an id by their tag alone, so one button could turn into another.
+ */
 export function morph(shown: Node, fresh: Node): void {
   if (shown.isEqualNode(fresh)) return;
   if (!(shown instanceof Element && fresh instanceof Element)) {

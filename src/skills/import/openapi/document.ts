@@ -65,7 +65,10 @@ export function isOutsideRef(node: unknown): boolean {
 
 export const LONGEST_CHAIN = 20;
 
-/** Follows `$ref` inside the file, and never out of it. */
+/**
+ * Follows `$ref` inside the file, and never out of it. `@scalar/openapi-parser` is not used: its validation refuses
+ * files that bend the standard, and following `$ref` is all that would be left for its 8 MB to do.
+ */
 export function resolve(document: Document, node: unknown, steps = 0): Record<string, unknown> {
   if (!isRecord(node)) return {};
   const { $ref, ...rest } = node;
