@@ -70,7 +70,8 @@ export function systemPrompt(situation: Situation): string {
       return `Skills for ${hosts}: ${own.map(({ id, writes }) => (writes ? `${id} (writes)` : id)).join(", ")}`;
     }),
     otherSkills > 0 && `find_skills reaches ${otherSkills} more skills.`,
-    skills.length + otherSkills === 0 && "There are no skills yet: use the browser, or learn the site.",
+    skills.length + otherSkills === 0 &&
+      "There are no skills yet: use the browser. To change many rows, call learn_site before any edit.",
     ...recipes
       .slice(0, MOST_RECIPES)
       .map(({ id, inputs, description }) => `Saved recipe ${id}(${inputs.join(", ")}): ${quote(description)}`),

@@ -32,7 +32,11 @@ interface WatchedTab {
   profile: string;
   /** Whether its calls count only where chat may open their address. */
   guarded: boolean;
+  /** The agent makes the edit, as the first of those that it was asked for. */
+  byAgent?: boolean;
 }
+
+type Taught = Lesson & { byAgent: boolean };
 
 type Ending = "finished" | "cancelled" | "forgotten";
 
@@ -48,7 +52,7 @@ interface OpenWatch extends Watch {
 /** Watches one tab for each person, then drafts a resource and a recipe. It saves nothing, and loads its parts at first use. */
 export class Learner {
   readonly #watches = new Map<string, OpenWatch>();
-  readonly #lessons = new Map<string, Lesson>();
+  readonly #lessons = new Map<string, Taught>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -97,7 +101,7 @@ export class Learner {
    * Reads are tried at once; a write is never sent. After a failure the watch goes on. After a success only the drafts
    * are kept, and a second call gives them again.
    */
-  async finish(person: string, { signal, consult }: { signal: AbortSignal; consult: Consult }): Promise<Lesson> {
+  async finish(person: string, { signal, consult }: { signal: AbortSignal; consult: Consult }): Promise<Taught> {
     const { sites, clock } = this.parts;
     const watch = this.#watches.get(person);
     if (!watch) {
@@ -114,7 +118,8 @@ export class Learner {
       const home = skillSchema.parse({ id: "home", api: { method: "GET", baseUrl: site, path: "/" } });
       return sites.evaluator(home, { profile: watch.profile, signal, site });
     };
-    const lesson = await lessonOf(await this.#seenBy(watch), { read, evaluatorOn, consult, signal });
+    const drafts = await lessonOf(await this.#seenBy(watch), { read, evaluatorOn, consult, signal });
+    const lesson = { ...drafts, byAgent: watch.byAgent ?? false };
     if (this.#watches.get(person) === watch) this.#lessons.set(person, lesson);
     await watch.end("finished");
     return lesson;

@@ -88,7 +88,7 @@ test("a person signs in and edits through the live view, the model names the dra
 
   const before = shop.snapshot();
   await owner.say("/run local_restock tag=tent amount=10");
-  await tap("Approve", "20 rows");
+  await tap("Approve", "20 products");
   await sees("20 done, 0 failed");
   expect(unstamped(shop.snapshot())).toEqual(withMoreTents(before));
 });

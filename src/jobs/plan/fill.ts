@@ -6,6 +6,7 @@ import { type Findings, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import { inParallel } from "../parallel.ts";
 import { Reader } from "../read/reader.ts";
+import { SiteWatch } from "../read/site-change.ts";
 import type { Change } from "../recipe/change.ts";
 import { withComputedDefaults } from "../recipe/inputs.ts";
 import { createsUnmatched } from "../recipe/operation.ts";
@@ -63,7 +64,11 @@ export async function fillFromRecipe(
   const reader = new Reader(parts);
   const check = resource ? undefined : new RequestCheck(change);
   const reading = { lanes: job.concurrency, signal };
-  const planner = new RowPlanner({ ...parts, reader, names, check, join, isRetry, lanes: job.concurrency }, signal);
+  const site = new SiteWatch(change);
+  const planner = new RowPlanner(
+    { ...parts, reader, names, site, check, join, isRetry, lanes: job.concurrency },
+    signal,
+  );
   // Lookups take up the job's share of requests themselves.
   const concurrency = recipe.lookups ? 1 : job.concurrency;
   const source = new Source(change, requests, { unlimited: isRetry, concurrency }, signal);
@@ -117,6 +122,7 @@ export async function fillFromRecipe(
     lastKey = rows.findLast(({ state }) => state === "pending")?.key ?? lastKey;
     insert(rows);
   }
+  if (!isRetry) site.conclude();
   for (const row of join && createsUnmatched(recipe) ? await rowsForUnmatched(change, join, intake.listed) : []) {
     if (only && !only.has(row.key)) continue;
     intake.take(row);

@@ -5,6 +5,7 @@ import { checkArguments, type Skill } from "../../skills/index.ts";
 import { type Context, changeOf, findingsOf } from "../context.ts";
 import type { Header, Job, Trigger, Values } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
+import { withOfferToLearn } from "../read/site-change.ts";
 import { type Bundle, boundTo, siteOfBundle } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
 import { fieldNames, operationOf } from "../recipe/operation.ts";
@@ -60,7 +61,9 @@ export class Planner {
     const timing = times && readTimes(times, this.context.clock.now());
     if (timing && !operationOf(bundle).action) throw new InputError(message("timed.onlyReads"));
     const job = this.#draft(request, checkInputs(bundle.recipe, inputs), { dryRun, timing });
-    return await this.#fill(job, () => fillFromRecipe(this.context, job, signal));
+    const fill = (): Promise<Findings> =>
+      fillFromRecipe(this.context, job, signal).catch((error) => Promise.reject(withOfferToLearn(job.bundle, error)));
+    return await this.#fill(job, fill);
   }
 
   enqueue(request: QueueRequest): Job {

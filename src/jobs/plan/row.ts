@@ -6,6 +6,7 @@ import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Reader } from "../read/reader.ts";
 import type { ReadingParts } from "../read/sighting.ts";
+import type { SiteWatch } from "../read/site-change.ts";
 import type { Basis } from "../recipe/change.ts";
 import { pick } from "../recipe/steps.ts";
 import { needsReading } from "./given.ts";
@@ -37,6 +38,7 @@ export type LeftOut = "line" | "where" | "unchanged";
 interface Parts extends ReadingParts {
   reader: Reader;
   names: NameCheck;
+  site: SiteWatch;
   /** Absent on a resource. */
   check?: RequestCheck;
   join?: Join;
@@ -183,8 +185,10 @@ export class RowPlanner {
     const { change } = this.parts;
     const isWorthIt = (name: string): boolean => (this.#readsInVain.get(name) ?? 0) < MOST_READS_IN_VAIN;
     const lacking = names.filter((name) => !change.hasFields(basis.record, [name]) && isWorthIt(name));
-    if (lacking.length === 0 || !this.#canRead(basis.record)) return basis.record;
-    const record = await this.#withRead(key, basis);
+    const isWhole = lacking.length === 0 || !this.#canRead(basis.record);
+    const record = isWhole ? basis.record : await this.#withRead(key, basis);
+    this.parts.site.sawFields(record, names);
+    if (isWhole) return record;
     for (const name of change.bundle.resource ? [] : lacking) {
       this.#readsInVain.set(
         name,
@@ -197,6 +201,7 @@ export class RowPlanner {
   async #withRead(key: string, basis: Basis): Promise<unknown> {
     const { change, reader, names, lanes } = this.parts;
     const found = await reader.records?.one({ key, basis }, { lanes, signal: this.signal });
+    if (found) this.parts.site.sawRead(found);
     if (!found || "gone" in found) throw new InputError(found?.gone ?? message("row.gone"));
     names.see(found.record, "read");
     // With no `set` or `add`, what a given row holds is what it is to send.

@@ -87,6 +87,11 @@ export class RecordReader {
       const refusal = error instanceof SiteError && error.outcome.kind === "refused" ? error.outcome : undefined;
       // A site may refuse all for the one that it lacks.
       if (refusal && wanted.length > 1) return await askAgain(...chunksOf(wanted, Math.ceil(wanted.length / 2)));
+      if (refusal?.changed) {
+        const why = { ...unreadable(new InputError(refusal.message)), changed: refusal.message };
+        for (const { row } of wanted) found.set(row.position, why);
+        return;
+      }
       const isGone = refusal?.status === 404 || refusal?.status === 410;
       const why = isGone ? { gone: message("row.gone"), detail: refusal.message } : unreadable(error);
       for (const { row } of wanted) found.set(row.position, why);

@@ -6,8 +6,8 @@ import type { Change } from "../recipe/change.ts";
 
 const SHORTEST_LIFE = 250;
 
-/** A row's record, or why there is none. Where it is `unreadable`, the record may well exist. */
-export type Found = { record: unknown } | { gone: Text; detail?: string; unreadable?: true };
+/** A row's record, or why there is none. Where it is `unreadable`, the record may well exist. `changed` says how its page differs from the skill. */
+export type Found = { record: unknown } | { gone: Text; detail?: string; unreadable?: true; changed?: Text };
 
 /** A reading began `at`, and the row's own reply came at `heardAt`. After `until`, it is too old to start a write on. */
 export type Life = Record<"at" | "heardAt" | "until", number>;

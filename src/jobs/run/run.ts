@@ -71,6 +71,10 @@ export class Observations {
     return this.#observed.emptied;
   }
 
+  get hasLanded(): boolean {
+    return this.#observed.proven.length > 0;
+  }
+
   isProven({ id }: Step): boolean {
     return this.#observed.proven.includes(id);
   }

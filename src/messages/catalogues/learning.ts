@@ -47,6 +47,12 @@ export const learning = {
     en: "The page also sent {fields}, which no record gives, so Pincer leaves that out. Try one row first, and see that the site keeps it.",
     zh: "页面还发送了 {fields}，但记录中没有这些值，Pincer 不会发送。请先试一条，确认网站会保留它们。",
   },
+  "learn.again": {
+    en: "The site has changed since {resource} was learned, so nothing was written: {how} To learn it again, send /learn {address} (in a terminal: pincer skills learn {address}).",
+    zh: "学习 {resource} 之后网站已有变化，因此没有写入任何内容：{how}如需重新学习，请发送 /learn {address}（终端中：pincer skills learn {address}）。",
+  },
+  "learn.lostField": { en: "its records no longer have {field}.", zh: "记录中已没有“{field}”。" },
+  "learn.lostRead": { en: "none of its records can be opened.", zh: "所有记录都无法打开。" },
   "learn.title": { en: "Save what was learned on {host}", zh: "保存在 {host} 上学到的内容" },
   "learn.found": {
     en: "{rows, plural, other {#}}{more, select, true { or more} other {}} found",

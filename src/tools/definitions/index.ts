@@ -1,3 +1,4 @@
+import { FirstEdits } from "../first-edit.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Tool } from "../tool.ts";
 import { automate } from "./automate.ts";
@@ -12,6 +13,7 @@ import { readFormat } from "./read-format.ts";
 import { saveToLibrary } from "./save-to-library.ts";
 
 export function builtInTools(parts: ToolParts): Tool[] {
+  const firstEdits = new FirstEdits(parts);
   return [
     planBatch(parts),
     queryResource(parts),
@@ -22,6 +24,6 @@ export function builtInTools(parts: ToolParts): Tool[] {
     automate(parts),
     saveToLibrary(parts),
     readFormat(parts),
-    learnSite(parts),
+    learnSite(parts, firstEdits),
   ];
 }

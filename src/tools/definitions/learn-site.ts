@@ -4,6 +4,7 @@ import { parseRecipe, type Recipe } from "../../jobs/index.ts";
 import type { Finding } from "../../learn/lesson.ts";
 import { message, worded } from "../../messages/index.ts";
 import { parseResource } from "../../resources/index.ts";
+import type { FirstEdits } from "../first-edit.ts";
 import { type Library, type Shelf, TOOL_NAMES } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question } from "../policy.ts";
@@ -11,17 +12,31 @@ import { defineTool, parametersOf, type Tool, type ToolContext } from "../tool.t
 import { hostOf } from "../wording/index.ts";
 import { lessonCard } from "../wording/lesson.ts";
 
+const STEPS =
+  "Watching the current tab. With browser: navigate to the list (also if it is open), apply the filter that the request " +
+  "needs, open one item that the request covers, make the requested change to it, and save once. That edit is real, so " +
+  "never repeat it on that item. Then call learn_site with finish.";
+
 const offered = z.object({ action: z.enum(["start", "finish"]) });
 
 type Call =
   | { action: "start" }
-  | { action: "finish"; shelf: Shelf; question: Question; site: string; free: string[]; findings: Finding[] };
+  | {
+      action: "finish";
+      shelf: Shelf;
+      question: Question;
+      site: string;
+      free: string[];
+      findings: Finding[];
+      byAgent: boolean;
+    };
 
-export function learnSite(parts: ToolParts): Tool {
+export function learnSite(parts: ToolParts, firstEdits: FirstEdits): Tool {
   const { learner, library, tabs } = parts;
   return defineTool({
     name: "learn_site",
-    description: "Make skills for a site: start, then with browser load its list and edit one item, then finish.",
+    description:
+      "For a bulk change on a site with no resource: start, make the first edit with browser, finish, then plan_batch.",
     input: offered.extend({ name: z.string().max(24).default("") }),
     parameters: parametersOf(offered),
     prepare: async ({ action, name }, context): Promise<Call> =>
@@ -30,20 +45,23 @@ export function learnSite(parts: ToolParts): Tool {
     async run(call, { caller: { conversation, person, profile } }) {
       if (call.action === "start") {
         const { page } = await tabs.of(conversation, profile, { guarded: true }).current();
-        await learner.start(person, { page, profile, guarded: true });
-        return { text: "Watching the current tab. Load the list afresh, open one item, change it and save." };
+        await learner.start(person, { page, profile, guarded: true, byAgent: true });
+        return { text: STEPS };
       }
       const { skills, recipes, toolkit, warnings } = call.shelf;
       const taken = call.free.find((id) => isTaken(library, id));
       if (taken) throw new PincerError(`${taken} was saved since these drafts were shown, so none was. Finish again.`);
       library.save(call.shelf);
+      for (const [at, { list }] of call.byAgent ? call.shelf.resources.entries() : []) {
+        firstEdits.note(conversation, list.skill, call.findings[at]?.shown ?? []);
+      }
       const own = library.resources.list().filter((one) => one.toolkit === toolkit?.id);
-      const resources = (call.shelf.resources ?? []).map(
-        ({ id }) => own.find(({ resource }) => resource.id === id)?.ref ?? id,
-      );
+      const resources = call.shelf.resources.map(({ id }) => own.find(({ resource }) => resource.id === id)?.ref ?? id);
       const saved = [
         `Saved ${[...resources, ...skills.map(({ id }) => id)].join(", ")}.`,
-        ...recipes.map((recipe) => howToRun(recipe, conversation)),
+        ...(call.byAgent
+          ? nextSteps(resources, call.findings)
+          : recipes.map((recipe) => howToRun(recipe, conversation))),
       ];
       return {
         text: saved.join("\n"),
@@ -51,6 +69,15 @@ export function learnSite(parts: ToolParts): Tool {
         read: call.site,
       };
     },
+  });
+}
+
+function nextSteps(resources: string[], findings: Finding[]): string[] {
+  return resources.map((resource, at) => {
+    const done = (findings[at]?.shown ?? []).map(
+      ({ key, fields }) => `${fields.join(", ")} of $key ${JSON.stringify(key)}`,
+    );
+    return `If more rows were asked for, call plan_batch on the resource ${resource} now. You have already changed ${done.join("; ")}: that plan leaves it out, and no later one may repeat it.`;
   });
 }
 
@@ -99,5 +126,13 @@ async function finish(parts: ToolParts, name: string, { caller, signal }: ToolCo
   const free = [...shelf.skills, ...shelf.recipes].map(({ id }) => id).filter((id) => !isTaken(library, id));
   const known = library.resources.inToolkit(toolkit).map(({ id }) => id);
   const question = lessonCard(lesson, known, language);
-  return { action: "finish", shelf, question, site: lesson.site, free, findings: lesson.findings };
+  return {
+    action: "finish",
+    shelf,
+    question,
+    site: lesson.site,
+    free,
+    findings: lesson.findings,
+    byAgent: drafted.byAgent,
+  };
 }
