@@ -15,7 +15,7 @@ export function withOutcome(log: string[], outcome: string): string[] {
   return [...log, `→ ${outcome}`];
 }
 
-/** One short line for each entry. */
+/** Sums up a browsing log, with one short line for each entry. */
 export function summarise(log: string[], width: number): string {
   const lines = log.map((entry) => entry.replace(/\s+/g, " "));
   return lines.map((line) => (line.length > width ? `${line.slice(0, width).toWellFormed()}…` : line)).join("\n");

@@ -77,7 +77,7 @@ function cut(spans: readonly Span[], at: number): [Span[], Span[]] {
   return [[...spans], []];
 }
 
-/** For labels and notices, which cannot be split. */
+/** Cuts a text to a length, for labels and notices, which cannot be split over messages. */
 export function shortened(text: string, most: number): string {
   const fitting = text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/u, "")}…`;
   return fitting.toWellFormed();

@@ -45,7 +45,7 @@ async function answerWithoutModel(context: Context, work: MessageWork, received:
   throw new PincerError(message("chat.noModel", { editing: edited !== undefined }));
 }
 
-/** Returns whether there was an API file. */
+/** Imports the API descriptions among a message's files, and returns whether there was one. */
 async function importApis(context: Context, text: string, received: ReceivedFile[]): Promise<boolean> {
   const { caller, dispatcher, signal } = context;
   const apis = received.filter(({ kind }) => kind === "api");

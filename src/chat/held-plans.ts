@@ -4,7 +4,7 @@ import type { ToolResult } from "../tools/call.ts";
 
 /** The plans of a turn whose cards wait while the model may still mend them. */
 export class HeldPlans {
-  /** By job, each with the step that made it. */
+  /** The plans whose cards are held back, by job, each with the step that made it. */
   readonly #held = new Map<string, { result: ToolResult; step: number }>();
 
   constructor(private readonly jobs: Pick<Jobs, "get" | "cancel" | "preview">) {}

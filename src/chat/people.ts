@@ -44,7 +44,7 @@ export class People {
     return worded(message("job.owner", { door: splitId(id)[0] }), language);
   }
 
-  /** Of a stranger, nothing is kept beyond their pairing. */
+  /** Records a person's display name. Of a stranger, nothing is kept beyond their pairing. */
   rename(id: string, name: string): void {
     this.db.update(pairings).set({ name }).where(eq(pairings.person, id)).run();
     if (isOwner(id) || !this.roleOf(id)) return;

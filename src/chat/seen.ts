@@ -13,7 +13,7 @@ export class Seen {
     private readonly clock: Clock,
   ) {}
 
-  /** Returns whether the id is new. */
+  /** Records an event's id, and returns whether it is new. */
   add(scope: string, id: string): boolean {
     const row = { channel: scope, id, at: this.clock.now() };
     return this.db.insert(received).values(row).onConflictDoNothing().returning().get() !== undefined;

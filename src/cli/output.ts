@@ -28,7 +28,7 @@ export class Output {
     process.stderr.write(`${plain(text)}\n`);
   }
 
-  /** One line that is redrawn in place; nothing without a terminal. */
+  /** Shows progress on one line that is redrawn in place. Without a terminal it shows nothing. */
   progress(text: string): void {
     if (!process.stderr.isTTY) return;
     process.stderr.write(`\r\x1b[K${plain(text).slice(0, (process.stderr.columns || 80) - 1)}`);

@@ -108,7 +108,7 @@ export class TerminalChat {
     while (this.#working) await this.#read(true);
   }
 
-  /** Returns whether anything changed. */
+  /** Reads the conversation from the gateway, and returns whether anything changed. */
   async #read(known: boolean | undefined, signal?: AbortSignal): Promise<boolean> {
     const asked = { ...this.#speaker, after: this.#revision, working: known };
     const { messages, working, revision } = await this.session.call("terminal.read", asked, signal);

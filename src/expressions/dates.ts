@@ -42,7 +42,7 @@ function addDays(date: unknown, days: unknown): string | undefined {
 
 const calendarOf = cached((timeZone) => new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short" }));
 
-/** `$today` and `$addDays`. */
+/** The variables that give expressions the calendar: `$today` and `$addDays`. */
 export function dateVariables(now: number, timezone: string): Record<string, unknown> {
   return { today: calendarOf(timezone).format(now), addDays };
 }

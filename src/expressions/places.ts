@@ -71,7 +71,7 @@ export function writePlace(record: unknown, place: Place, value: unknown): unkno
   return write(record, place.steps);
 }
 
-/** One field is the other, or lies inside it. */
+/** Whether two places are the same field, or one lies inside the other. */
 export function overlap(a: Place, b: Place): boolean {
   const length = Math.min(a.steps.length, b.steps.length);
   return Bun.deepEquals(a.steps.slice(0, length), b.steps.slice(0, length));

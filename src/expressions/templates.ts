@@ -48,7 +48,7 @@ export function checkVariables(template: unknown, name: string, known: readonly 
   }
 }
 
-/** For the habits of other languages that most often slip in. */
+/** A hint for a syntax error that comes from another language's habits, such as `==`. */
 function hint(source: string): string {
   if (source.includes("%}")) return ". A string holds one expression: join texts with &";
   if (/==|&&|\|\|/.test(source)) return ". JSONata has =, !=, and, or";

@@ -43,7 +43,7 @@ export class Lender {
     }
   }
 
-  /** The toolbar button. */
+  /** Lends a tab or takes it back, when the toolbar button is pressed. */
   async toggle({ id, url = "" }: chrome.tabs.Tab): Promise<void> {
     if (id === undefined) return;
     if (this.tabs.find(id)) await this.takeBack(id);
@@ -64,7 +64,7 @@ export class Lender {
     await Promise.all(this.tabs.all().map(({ tabId }) => this.takeBack(tabId)));
   }
 
-  /** With no gateway there, nothing may stay held or emulated. The tabs stay lent. */
+  /** Detaches from every tab, so that none stays held or emulated with no gateway. The tabs stay lent. */
   async detachAll(): Promise<void> {
     await Promise.all(this.tabs.all().map(({ tabId }) => detach(tabId)));
   }

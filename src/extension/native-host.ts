@@ -3,7 +3,7 @@ import { readFileSync, watchFile } from "node:fs";
 
 const addressFile = process.argv[2] ?? "";
 
-/** Only the address is passed on: the same file holds the gateway's token. */
+/** Tells the extension the gateway's address and nothing else: the same file holds the gateway's token. */
 function tellAddress(): void {
   try {
     const { url, relayUrl = url } = JSON.parse(readFileSync(addressFile, "utf8"));

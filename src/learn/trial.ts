@@ -56,7 +56,7 @@ export interface Count {
   more: boolean;
 }
 
-/** By the site's total, or else by reading the list's first pages. */
+/** Counts a list's rows by the site's total, or else by reading its first pages. */
 export async function countRows(skill: Skill, args: Fields, read: Read): Promise<Count> {
   let [pages, rows] = [0, 0];
   for await (const { reply, records, expected } of pagesOf(skill, args, read, {})) {

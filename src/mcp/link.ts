@@ -37,7 +37,7 @@ export class Link {
     }
   }
 
-  /** Starts none. */
+  /** A client of the gateway if one is running. This never starts a gateway. */
   running(): Promise<Client | undefined> {
     return findGateway(this.home);
   }

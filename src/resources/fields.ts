@@ -31,7 +31,7 @@ export class Field {
     return this.#choices?.labels ?? this.definition.enum;
   }
 
-  /** In a person's units. Undefined where the record lacks the field. */
+  /** The field's value in a person's units. Undefined where the record lacks the field. */
   read(record: unknown): unknown {
     const held = this.held(record);
     if (held === undefined || held === null) return held;
@@ -40,7 +40,7 @@ export class Field {
     return choices ? this.#each(value, (id) => choices.labelOf(id)) : value;
   }
 
-  /** In the site's units. */
+  /** The field's value as the site holds it, in the site's units. */
   held(record: unknown): unknown {
     const held = readPlace(record, this.place);
     const item = this.#item;

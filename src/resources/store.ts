@@ -23,7 +23,7 @@ interface Stored extends Omit<SavedResource, "ref"> {
 export class ResourceStore {
   constructor(private readonly db: Db) {}
 
-  /** All or none. The toolkit must exist already. */
+  /** Saves all of the resources or none. Their toolkit must exist already. */
   save(list: readonly Resource[], toolkit?: string): void {
     atomically(this.db, () => {
       for (const definition of list) {
@@ -46,7 +46,7 @@ export class ResourceStore {
     return namesakes.find(({ resource }) => resource.list.skill === list.skill) ?? inPlace;
   }
 
-  /** Without those of disabled toolkits. */
+  /** Lists the resources, without those of disabled toolkits. */
   list(): SavedResource[] {
     const usable = this.#all().filter(({ enabled }) => enabled);
     const byId = Map.groupBy(usable, ({ resource }) => resource.id);

@@ -3,7 +3,7 @@ export function isLongInteger(text: string): boolean {
   return /^-?\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text));
 }
 
-/** Undefined where the text is not JSON. */
+/** Parses a text as JSON, or gives undefined if it is not JSON. */
 export function readJson(text: string): unknown {
   try {
     return JSON.parse(text, /\d{16}/.test(text) ? keepLongIntegers : undefined);

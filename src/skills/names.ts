@@ -6,7 +6,7 @@ export function wordsOf(name: string): string[] {
     .filter(Boolean);
 }
 
-/** One spelling for `starts_at`, `startsAt` and `StartsAt`. */
+/** Reduces names to one spelling, so that `starts_at`, `startsAt` and `StartsAt` are equal. */
 export function plain(...names: string[]): string {
   return names.flatMap(wordsOf).join("");
 }

@@ -57,7 +57,7 @@ export function miscounted({ id }: Skill, { counted, expected }: Page): PincerEr
   );
 }
 
-/** One reading of a list, from its first page to its last. An empty list has one page. */
+/** Reads a list once, from its first page to its last. An empty list has one page. */
 export async function* pagesOf(
   skill: Skill,
   args: Arguments,

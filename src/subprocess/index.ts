@@ -11,8 +11,8 @@ type Answer<Result> = { result: Result } | { error: Text; ofInput: boolean };
 
 /**
  * Runs a script that reads a file, in a subprocess that ends itself past the limits on time and memory.
- * A small file can describe a huge value,
- * in more ways than its reader can count, and that must neither stall the gateway nor take its memory.
+ * A small file can describe a huge value, in more ways than its reader can count, and that must neither stall the
+ * gateway nor take its memory.
  */
 export async function readInSubprocess<Read extends (...args: never[]) => Promise<unknown>>(
   script: string,

@@ -79,7 +79,7 @@ export class Catalogue {
     };
   }
 
-  /** Those of the current site come first, as only so many fit the prompt. */
+  /** Chooses the resources that the prompt outlines. The current site's come first, as only so many fit. */
   #resources({ conversation, profile }: Caller): { shown: Offered[]; rest: Offered[] } {
     const { tabs, library } = this.parts;
     const page = tabs.currentUrl(conversation, profile);

@@ -45,7 +45,7 @@ function planResult(job: Job, preview: Preview, warns: boolean): ToolResult {
   };
 }
 
-/** All that the card warns of. */
+/** Every warning on a plan's card, in words for the model. */
 function cautionsOf({ counts }: Job, { warnings, skipped, unmatched }: Preview): string[] {
   const reasons = skipped.slice(0, EXAMPLES).map(({ label, reason }) => `${briefly(label)}: ${briefly(reason, 200)}`);
   const lines = unmatched.first.slice(0, EXAMPLES).map(({ row, key, text, near }) => {

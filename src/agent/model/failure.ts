@@ -67,7 +67,7 @@ export function briefWords({ words }: Failure): string {
   return words.replace(/\s+/g, " ").trim().slice(0, MOST_WORDS_SHOWN);
 }
 
-/** One line: what failed, the server's own words, and what to do. */
+/** Words a model's failure in one line: what failed, the server's own words, and what to do. */
 export function errorOf(failure: Failure, server: { host: string; name: string; provider: Provider }): PincerError {
   const { host, name: model, provider } = server;
   const words = briefWords(failure);

@@ -45,12 +45,12 @@ export class Browsers {
     });
   }
 
-  /** Starts or reconnects as needed. */
+  /** Gives the profile's browser, which is started or reconnected if need be. */
   async get(profile: string): Promise<Browser> {
     return (await this.#connection(profile).get()).browser;
   }
 
-  /** Never starts one. */
+  /** Gives the profile's browser if it is connected, and never starts one. */
   current(profile: string): Browser | undefined {
     return this.#connections.get(profile)?.current?.browser;
   }

@@ -6,7 +6,7 @@ import { messageOf } from "../../errors.ts";
 import { message, type Text } from "../../messages/index.ts";
 import { chromeFlags } from "./chrome-flags.ts";
 
-/** One line with the cause and the remedy. */
+/** Explains in one line why Chrome did not start, and what to do. */
 export async function whyNotStarted(program: string, headless: boolean, error: unknown): Promise<Text> {
   const output = await complaintsOf(program, headless).catch(() => "");
   if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/i.test(output)) {

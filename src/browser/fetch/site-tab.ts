@@ -122,7 +122,7 @@ export class SiteTab {
     return world;
   }
 
-  /** Undefined where the world had ended, so that nothing was sent. */
+  /** Sends a request from the page. Gives undefined, with nothing sent, if the isolated world had ended. */
   async #send(world: World, request: PageRequest): Promise<PageResult | undefined> {
     const flight: { alone: boolean; divertedTo?: string } = { alone: true };
     this.#flights.add(flight);

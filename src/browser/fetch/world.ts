@@ -25,7 +25,7 @@ export class World {
     private readonly channel: string,
   ) {}
 
-  /** Undefined where the document is not on `origin`. */
+  /** Opens an isolated world in the tab's document. Gives undefined if that document is not on `origin`. */
   static async open(session: CDPSession, origin: string, reach: readonly string[]): Promise<World | undefined> {
     const channel = crypto.randomUUID();
     const { frameTree } = await session.send("Page.getFrameTree");

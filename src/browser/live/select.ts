@@ -69,7 +69,7 @@ function listenForTap(): { tapped: Promise<HTMLSelectElement | null> } {
   return { tapped };
 }
 
-/** Runs in the page. */
+/** Lists the options of a drop-down. This function runs in the page. */
 function choicesOf(select: HTMLSelectElement | null): Choices | undefined {
   if (!select) return undefined;
   const label = select.labels[0];
@@ -87,7 +87,7 @@ function choicesOf(select: HTMLSelectElement | null): Choices | undefined {
   return { title: (select.ariaLabel ?? words.join("")).trim(), multiple: select.multiple, options };
 }
 
-/** Runs in the page. */
+/** Selects options of a drop-down by their indexes. This function runs in the page. */
 function pick(select: HTMLSelectElement | null, indexes: number[]): void {
   const changing = [...(select?.options ?? [])].filter(({ index, selected }) => selected !== indexes.includes(index));
   for (const option of changing) option.selected = indexes.includes(option.index);

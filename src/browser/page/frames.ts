@@ -49,7 +49,7 @@ export class Frames {
     return [{ world, id: await world.idOf(backendNodeId) }, ...(await this.owners(world))];
   }
 
-  /** One broken or hanging frame must not cost the whole page. */
+  /** Gives undefined for work in a frame that fails or hangs, so that one frame does not cost the whole page. */
   optional<T>(work: Promise<T>): Promise<T | undefined> {
     return within(this.clock, FRAME_PATIENCE, work).catch(() => undefined);
   }

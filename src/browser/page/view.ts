@@ -41,7 +41,7 @@ export class View {
     return this.#refs.numberOf(handle);
   }
 
-  /** To look or scroll within a frame is to do so in its document. */
+  /** The scope in which to look or scroll within an element. For a frame, that is the frame's document. */
   async scopeOf({ handle, facts }: PageElement): Promise<Scope> {
     return facts.frame ? { world: await this.frames.inside(handle) } : handle;
   }

@@ -46,7 +46,7 @@ export async function encode({ frames, delays }: Film): Promise<Gif> {
   return { ...size, content: gif.bytes() };
 }
 
-/** That of the last frame, in case the window was resized. */
+/** The size of a recording is that of its last frame, in case the window was resized. */
 async function sizeOf(frames: Frame[]): Promise<Size> {
   const { width, height } = await sharp(Buffer.from(frames.at(-1)?.png ?? "", "base64")).metadata();
   const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));

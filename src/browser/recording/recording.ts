@@ -52,7 +52,7 @@ export class Recording {
     await this.#freshFrame(session);
   }
 
-  /** In CSS pixels from the viewport's corner. */
+  /** Marks a click in the recording, in CSS pixels from the viewport's corner. */
   markClick(x: number, y: number): void {
     this.#reel.mark({ x: x / this.#viewport.deviceWidth, y: y / this.#viewport.deviceHeight }, this.clock.now());
   }

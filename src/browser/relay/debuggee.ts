@@ -16,7 +16,7 @@ const gone = (): void => {};
 /** A page, frame or worker that the extension debugs. Its one real session is shared out among puppeteer's. */
 export class Debuggee implements Endpoint {
   readonly sessions = new Set<Session>();
-  /** By the ids of their real sessions. */
+  /** The targets inside this one, by the ids of their real sessions. */
   readonly #children = new Map<string, Debuggee>();
   /** For each command that turns something off, the sessions that still want it on. */
   readonly #wanted = new Map<string, Set<Session>>();
@@ -64,7 +64,7 @@ export class Debuggee implements Endpoint {
     this.#release(session);
   }
 
-  /** An event from Chrome. */
+  /** Handles an event that Chrome sent for this target. */
   onEvent(method: string, params: object): void {
     switch (method) {
       case "Target.attachedToTarget":
@@ -78,7 +78,7 @@ export class Debuggee implements Endpoint {
     }
   }
 
-  /** This one and all that are inside it. */
+  /** This target and all the targets inside it. */
   family(): Debuggee[] {
     return [this, ...[...this.#children.values()].flatMap((child) => child.family())];
   }

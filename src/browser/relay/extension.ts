@@ -35,7 +35,7 @@ export class Extension {
     return answer.promise;
   }
 
-  /** Throws on a message that is not of this protocol. */
+  /** Handles a message from the extension. Throws if it is not of the relay's protocol. */
   receive(text: string): void {
     if (this.#closed) return;
     const message = fromExtension.parse(JSON.parse(text));

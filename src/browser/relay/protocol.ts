@@ -15,7 +15,7 @@ const tabInfo = z.object({
   id: z.string(),
   url: z.string(),
   title: z.string(),
-  /** By the person. Any other tab is one that Pincer opened. */
+  /** Whether the person shared the tab. Any other tab is one that Pincer opened. */
   shared: z.boolean(),
   opener: z.string().optional(),
 });

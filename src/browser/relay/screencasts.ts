@@ -6,7 +6,7 @@ const widthOf = ({ maxWidth = Number.MAX_SAFE_INTEGER }: Params): number => Numb
 /** Each session may film a page, but the one real session has one screencast: the largest that is asked for. */
 export class Screencasts {
   readonly #wishes = new Map<Session, Params>();
-  /** They get no frame that was made to another's wishes. */
+  /** The sessions whose screencast is starting. They get no frame that was made with another's settings. */
   readonly #starting = new Set<Session>();
 
   constructor(private readonly send: (method: string, params: Params) => Promise<Params>) {}

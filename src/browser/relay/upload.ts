@@ -35,7 +35,7 @@ async function read(path: string): Promise<Upload> {
   return { name: basename(path), type: file.type.replace(/;.*/, ""), base64: (await file.bytes()).toBase64() };
 }
 
-/** Runs in the page. */
+/** Puts files into a file input. This function runs in the page. */
 function choose(this: HTMLInputElement, uploads: Upload[]): void {
   const chosen = new DataTransfer();
   for (const { name, type, base64 } of uploads) {

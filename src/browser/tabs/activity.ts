@@ -75,7 +75,7 @@ export class Activity {
     this.#navigating = false;
   }
 
-  /** Returns false if the page was still busy when the time was up. */
+  /** Waits for the page to settle. Returns false if it was still busy when the time was up. */
   async settle(loadMs: number, signal: AbortSignal): Promise<boolean> {
     const { clock } = this.frames;
     let end: number | undefined;

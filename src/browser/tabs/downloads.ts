@@ -58,7 +58,7 @@ export class DownloadFolder {
     await this.#holding;
   }
 
-  /** Undefined where the browser kept the file, as one on another machine does. */
+  /** Takes a finished download. Gives undefined if the browser kept the file, as one on another machine does. */
   async take(guid: string, name: string): Promise<Attachment | undefined> {
     const source = join(this.#path, basename(guid));
     if (!existsSync(source)) return undefined;

@@ -113,7 +113,7 @@ export class PageLog {
     return this.#requests.list(all).map(({ id: _id, loader: _loader, client: _client, ...entry }) => entry);
   }
 
-  /** Undefined once Chrome has let go of it. */
+  /** The body of a logged response, or undefined once Chrome has dropped it. */
   async body(number: number): Promise<Protocol.Network.GetResponseBodyResponse | undefined> {
     const request = this.#requests.list(true).find((entry) => entry.number === number);
     return request?.client.send("Network.getResponseBody", { requestId: request.id }).catch(() => undefined);

@@ -10,7 +10,7 @@ export class Pulse {
     for (const check of this.#waiters) check();
   }
 
-  /** Returns whether the condition came true in time. */
+  /** Waits for a condition, and returns whether it came true in time. */
   async until(condition: () => boolean, ms: number, signal: AbortSignal): Promise<boolean> {
     if (condition()) return true;
     const met = new AbortController();

@@ -83,7 +83,7 @@ export class TabSet {
     return this.#opening;
   }
 
-  /** One action at a time, with the browser kept open for it. */
+  /** Runs one action at a time, and keeps the browser open meanwhile. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
     const result = this.#queue.then(async () => {
       using _ = this.parts.browsers.hold(this.parts.profile);
@@ -104,7 +104,7 @@ export class TabSet {
     return this.#makeCurrent(this.#add(page));
   }
 
-  /** In the order in which they were opened, with the tabs that a person has shared. */
+  /** Lists the tabs in the order in which they were opened, with those that a person has shared. */
   async list(): Promise<TabSummary[]> {
     const { browsers, profile, clock } = this.parts;
     const current = this.peek();
@@ -127,7 +127,7 @@ export class TabSet {
     );
   }
 
-  /** By id, or by its place in the list, from 0. */
+  /** Finds a tab by its id, or by its place in the list, counted from 0. */
   find(name: string): Tab {
     this.peek();
     const all = this.#all;

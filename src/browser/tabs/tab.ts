@@ -135,7 +135,7 @@ export class Tab {
     return this.parts.folder.hold();
   }
 
-  /** Returns a snapshot of the new page. */
+  /** Goes to an address, and returns a snapshot of the new page. */
   async navigate(address: string, signal: AbortSignal): Promise<string> {
     const url = addressOf(address);
     if (url !== "about:blank") await this.parts.guard?.check(url);

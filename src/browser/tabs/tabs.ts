@@ -55,14 +55,14 @@ export class Tabs {
     return set;
   }
 
-  /** Never starts a browser. */
+  /** The address of a conversation's current tab. Asking never starts a browser. */
   currentUrl(conversation: string, profile: string): string | undefined {
     const sets = this.#conversations.get(conversation)?.sets;
     const url = (sets?.get(keyOf(profile, true)) ?? sets?.get(keyOf(profile, false)))?.peek()?.url();
     return url === "about:blank" ? undefined : url;
   }
 
-  /** Its refs go on counting, so that an old one can never name a new element. */
+  /** Closes a conversation's tabs. Its refs go on counting, so that an old ref can never name a new element. */
   async close(conversation: string): Promise<void> {
     const sets = [...(this.#conversations.get(conversation)?.sets.values() ?? [])];
     await Promise.all(sets.map((set) => set.closeAll()));

@@ -80,7 +80,7 @@ export class SlackChannel implements Channel<SlackPart> {
     return edit(this.#client, address, id, part);
   }
 
-  /** One message a second to a channel, and 50 edits a minute in all. */
+  /** Slack's limits: one message a second to a channel, and 50 edits a minute in all. */
   pace(address: string, call: "send" | "edit"): { key: string; gapMs: number }[] {
     const gapMs = this.settings.chat.messageGapMs;
     const channel = { key: `slack:${placeOf(address).channel}`, gapMs };

@@ -30,7 +30,7 @@ export class SlackClient {
     this.#apiUrl = settings.apiUrl ?? "https://slack.com/api";
   }
 
-  /** Fails with a `DeliveryError`. */
+  /** Calls Slack's Web API, and turns any failure into a `DeliveryError`. */
   async call<T>(request: (web: webApi.WebClient) => Promise<T>, token: TokenName = "SLACK_BOT_TOKEN"): Promise<T> {
     if (!this.settings.botToken) throw new DeliveryError("Slack has no bot token. Set SLACK_BOT_TOKEN.", "later");
     const bolt = await import("@slack/bolt");

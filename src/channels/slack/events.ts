@@ -95,7 +95,7 @@ export interface Bot {
 
 export type Slash = z.output<typeof slash>;
 
-/** Nothing for a message that cannot be meant for the bot. */
+/** Translates a Slack message into an event. Gives nothing if it cannot be meant for the bot. */
 export function messageEvent(said: z.output<typeof message>, bot: Bot): Incoming | undefined {
   const { channel, ts, thread_ts: thread } = said;
   // A command that is pasted from a hint has the bot's name as plain text.

@@ -171,7 +171,7 @@ function remembered<T>(known: Map<string, T>, key: string, find: () => T): T {
   return value;
 }
 
-/** Nothing if the answer would hold up the acknowledgement. */
+/** Waits briefly for an answer, and gives nothing if waiting would hold up the acknowledgement. */
 function patiently<T>(answer: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, PATIENCE);

@@ -19,7 +19,7 @@ export class TelegramClient {
     this.#root = apiRoot ?? "https://api.telegram.org";
   }
 
-  /** Fails with a `DeliveryError`. */
+  /** Calls Telegram's Bot API, and turns any failure into a `DeliveryError`. */
   async call<T>(request: (api: Api) => Promise<T>): Promise<T> {
     if (!this.#token) throw new DeliveryError("Telegram has no bot token. Set TELEGRAM_BOT_TOKEN.", "later");
     const { Api, GrammyError } = await import("grammy");

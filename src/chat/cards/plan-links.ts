@@ -18,7 +18,7 @@ interface Parts {
 export class PlanLinks {
   constructor(private readonly parts: Parts) {}
 
-  /** Undefined where a phone could not reach the gateway, or only unencrypted. */
+  /** A link to the whole plan. There is none where a phone could not reach the gateway, or only unencrypted. */
   linkTo(job: Job): string | undefined {
     const { publicUrl } = this.parts;
     if (!publicUrl || !isTrustworthy(new URL(publicUrl))) return undefined;

@@ -28,7 +28,7 @@ export function buttonsFor(offers: readonly (Offer | Verb)[], say: Say, danger?:
   return offers.flatMap((offer) => VERBS.find((verb) => verb === offer) ?? []).map((verb) => button(verb, say, danger));
 }
 
-/** Also tells whether anything had to be cut, so that the whole can go along as a file. */
+/** Draws an approval card, and tells whether anything was cut, so that the whole can go along as a file. */
 export function questionCard(
   { level, fields = [], footer = [], ...question }: Question,
   language: Language,

@@ -27,7 +27,7 @@ async function finish(session: Session, name: string | undefined): Promise<void>
   session.output.result(data, text);
 }
 
-/** Until Enter, Done in the live view, Ctrl-C, or the end of the watch. */
+/** Waits while the person shows an edit: until Enter, Done in the live view, Ctrl-C, or the end of the watch. */
 async function untilShown(session: Session): Promise<string> {
   const over = new AbortController();
   const { signal } = over;

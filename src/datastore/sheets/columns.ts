@@ -66,7 +66,7 @@ export function fits(value: unknown, type: ColumnType): boolean {
   return Object.values((type === "number" ? NUMBERS : DATES).read(value)).some((read) => read !== undefined);
 }
 
-/** Empty for what is too long or too nested to be a number or a date. */
+/** A cell as text to parse. It is empty for a value too long or too nested to be a number or a date. */
 function textOf(value: unknown): string {
   const text = typeof value === "object" ? "" : String(value ?? "");
   return text.length > LONGEST_VALUE ? "" : text;

@@ -41,7 +41,7 @@ export function encodingProblem(cells: Doubtful[], sheet: Sheet | undefined, opt
   return new InputError(message("cell.garbled", { place, value: shorten(JSON.stringify(value), 60) }));
 }
 
-/** For a file of which not even the header can be read: UTF-16 with no byte-order mark. */
+/** The error for a file of which not even the header can be read: UTF-16 with no byte-order mark. */
 export function unmarkedProblem({ name, original }: Sheet, options: TableOptions): InputError {
   const start = Buffer.from(original?.base64 ?? "", "base64").subarray(0, 200);
   const value = start[0] === 0 ? "utf-16be" : "utf-16le";

@@ -24,7 +24,7 @@ export function noSuchColumn(file: string, header: string[], wanted: string[]): 
   return new InputError(message("file.noColumn", { file, found, missing: listOf(missingFrom(header, wanted)) }));
 }
 
-/** Where a wanted column is. */
+/** Finds the index of a column that a recipe asks for by name. */
 export function columnIndex({ header, lines }: Grid, column: string, file: string): number {
   const [index = -1, ...others] = header.flatMap((title, at) => (normal(title) === normal(column) ? [at] : []));
   // Cells merged across make neighbouring columns with one title, of which the later ones add nothing.

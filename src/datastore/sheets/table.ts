@@ -147,7 +147,7 @@ function checkHeader(
   if (!isComplete) throw noSuchColumn(file, header, wanted);
 }
 
-/** Only the cells that the recipe uses must be readable. */
+/** Refuses garbled text, but only in the cells that the recipe uses. */
 function checkReadable(columns: (Column & UsedColumn)[], sheet: Sheet | undefined, options: TableOptions): void {
   const doubtful: Doubtful[] = [];
   for (const column of columns) {

@@ -2,11 +2,11 @@ import { sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 export const locales = sqliteTable("locales", {
   person: text().primaryKey(),
-  /** Chosen with /language. */
+  /** The language that the person chose with /language. */
   language: text({ enum: ["en", "zh"] }),
   /** What their chat app or browser last said. */
   appLanguage: text("app_language", { enum: ["en", "zh"] }),
-  /** Chosen with /timezone. */
+  /** The time zone that the person chose with /timezone. */
   timezone: text(),
 });
 

@@ -6,7 +6,7 @@ export const schedules = sqliteTable("schedules", {
   cron: text().notNull(),
   timezone: text().notNull(),
   paused: integer({ mode: "boolean" }).notNull().default(false),
-  /** Null while it is paused, and once it has no time left. */
+  /** When the schedule next fires. Null while it is paused, and once it has no time left. */
   nextAt: integer("next_at"),
   lastAt: integer("last_at"),
   lastJob: text("last_job"),

@@ -5,7 +5,7 @@ import { allSpecs, toolsDigest } from "../mcp-clients/tools.ts";
 import type { Parts } from "../parts.ts";
 import { mcpCall, mcpCaller, mcpClient } from "./shared.ts";
 
-/** `pincer mcp` */
+/** The procedures that `pincer mcp` calls. */
 export function mcpProcedures(parts: Parts) {
   return {
     "mcp.tools": procedure(mcpClient, (client) => {

@@ -17,7 +17,7 @@ export class DirectBrowser {
     return this.#run(parseAction(args), signal);
   }
 
-  /** With a `goal`, the call is a step that the model chose. */
+  /** Runs one browser action. With a `goal`, it is a step that the model chose. */
   #run(call: ActionCall, signal: AbortSignal, goal?: string): Promise<ActionResult> {
     const { tabs, home } = this.parts;
     return runAction(call, {

@@ -47,7 +47,7 @@ export class ConsoleAccess {
     return code;
   }
 
-  /** With a `key`, the session is admitted only together with that key. */
+  /** Trades a sign-in code for a session. With a `key`, the session is admitted only together with that key. */
   signIn(code: string, key?: string): { session: string } | { refused: Refusal } {
     const { db, clock } = this.parts;
     const now = clock.now();

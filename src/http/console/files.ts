@@ -1,7 +1,7 @@
 import { create as disposition } from "content-disposition";
 import type { Attachment } from "../../config/files.ts";
 
-/** Only kinds that can hold no script. Any other file is saved, never shown. */
+/** Whether a file is a picture of a kind that can hold no script. Any other file is saved, never shown. */
 export function isPicture({ kind, path }: Attachment): boolean {
   return kind !== "document" && /\.(png|jpe?g|webp|gif)$/i.test(path);
 }

@@ -56,7 +56,7 @@ export class WrittenRows {
     this.kind = key ? JSON.stringify([job.site, job.profile, like?.list.skill ?? list ?? action?.skill]) : job.id;
   }
 
-  /** Undefined where nothing of the row reached the site. */
+  /** What the job wrote to one row. Undefined where nothing of the row reached the site. */
   at(position: number): RowHistory | undefined {
     const { journal, job } = this;
     const row = journal.rows.at(numberOfJob(job.id), position);

@@ -46,7 +46,7 @@ export function isSigned(delivery: Delivery, secret: string, now: number): boole
   return [standardWebhooks, github, shopify, bearer].some((scheme) => scheme(delivery, secret, now));
 }
 
-/** One for each id that the delivery carries. A repeat has at least one of them again. */
+/** A key for each id that a delivery carries. A repeated delivery has at least one of them again. */
 export function deliveryKeys({ headers }: Delivery): string[] {
   return ID_HEADERS.flatMap((name) => {
     const id = headers.get(name);

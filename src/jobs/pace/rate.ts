@@ -66,7 +66,7 @@ export class Rate {
     this.#accepted = 0;
   }
 
-  /** False, and pacing rests, once it has twice in a row done clearly worse than bursts. */
+  /** Whether pacing is worth going on with. It rests once it has twice in a row done clearly worse than bursts. */
   #paysOff(achieved: number): boolean {
     if (!this.#pace) this.#toBeat = achieved;
     this.#misses = achieved < 0.75 * this.#toBeat ? this.#misses + 1 : 0;

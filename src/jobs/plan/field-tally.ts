@@ -101,7 +101,7 @@ export class FieldTally {
     private readonly kind: FieldSummary["kind"],
   ) {}
 
-  /** Returns whether the field changes in this row. */
+  /** Counts one row, and returns whether the field changes in it. */
   take(row: Entry, before: unknown, after: unknown): boolean {
     if (!differs(before, after)) return false;
     this.#rows++;

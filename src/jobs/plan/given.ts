@@ -22,7 +22,7 @@ export function meansGiven(recipe: Recipe, name: string, given: unknown): boolea
   return namesItself(recipe, name) || (isDifference && readPlace(given, parsePlace(name)) !== undefined);
 }
 
-/** As in `"stock": "{% stock %}"`. */
+/** Whether a recipe gives a field the row's value of the same name, as in `"stock": "{% stock %}"`. */
 function namesItself({ set, add }: Recipe, name: string): boolean {
   return sourceOf(set?.[name] ?? add?.[name])?.trim() === name;
 }

@@ -58,7 +58,7 @@ export async function changesOf(
   return { set, add };
 }
 
-/** Undefined where the line's empty cells leave the field alone. */
+/** Evaluates a field's new value. Undefined where the line's empty cells leave the field alone. */
 async function evaluated(
   change: Change,
   kind: "set" | "add",

@@ -151,7 +151,7 @@ export class RequestCheck {
     if (tally.repeatedBy !== null) tally.repeatedBy = repeat && isComputed ? repeat.place : null;
   }
 
-  /** Throws for what only all the rows together can show. */
+  /** Ends the check, and throws for a fault that only all the rows together can show. */
   conclude(): Pick<Findings, "unsent" | "fixedDifference" | "also"> {
     const { recipe, bundle } = this.change;
     const { action } = recipe;

@@ -23,7 +23,7 @@ export class Reader {
     return this.records !== undefined || this.listing !== undefined;
   }
 
-  /** By the `read`, or else by the listing. Gives nothing where there is neither. */
+  /** Reads rows with the recipe's `read`, or else by listing them. Gives nothing where there is neither. */
   async read(rows: readonly Sought[], options: ReadOptions): Promise<Sightings> {
     return (rows.length > 0 && (await (this.records ?? this.listing)?.read(rows, options))) || new Map();
   }

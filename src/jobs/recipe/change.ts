@@ -83,13 +83,13 @@ export class Change {
     return render(template, record, { ...this.variables, ...own });
   }
 
-  /** Undefined where the record has none. */
+  /** A record's key, or undefined where it has none. */
   async keyOf(record: unknown): Promise<string | undefined> {
     const key = await render(this.recipe.key, record, this.variables).catch(() => undefined);
     return typeof key === "number" || (typeof key === "string" && key !== "") ? String(key) : undefined;
   }
 
-  /** Undefined where the recipe has none, or the record gives it nothing. */
+  /** A row's label. Undefined where the recipe has no `label`, or the record gives it nothing. */
   async labelOf(basis: Basis): Promise<string | undefined> {
     const label = await this.onRecord(this.recipe.label, basis).catch(() => undefined);
     if (label === undefined || label === null || label === "") return undefined;
@@ -177,7 +177,7 @@ export class Change {
   }
 }
 
-/** As JSONata's `$boolean` has it. */
+/** Whether a value counts as true, as JSONata's `$boolean` has it. */
 function isTrue(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(isTrue);
   return isRecord(value) ? Object.keys(value).length > 0 : Boolean(value);

@@ -31,12 +31,12 @@ export class Slimmer {
     this.#open = new Needs(always, [where, set, declared(JSON.stringify([where, set]))], writes, isGiven);
   }
 
-  /** For a row that is still to be written. */
+  /** What the journal keeps of a row that is still to be written. */
   open(basis: Basis): Basis {
     return this.#open.of(basis, marksOf(this.change, basis.record));
   }
 
-  /** For a row that has ended, and has only to be found again. */
+  /** What the journal keeps of a row that has ended: only enough to find it again. */
   ended(basis: Basis): Basis {
     return this.#ended.of(basis, marksOf(this.change, basis.record));
   }

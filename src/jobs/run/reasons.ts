@@ -7,7 +7,7 @@ import { described } from "../recipe/values.ts";
 import type { LaterWrite } from "./overtaking.ts";
 import type { Holds, Verdict } from "./verdict.ts";
 
-/** Clauses of one sentence. */
+/** Joins the clauses of one sentence, and leaves out those that are missing. */
 export function clauses(...parts: (Text | undefined)[]): Text | undefined {
   const present = parts.filter((part) => part !== undefined);
   return present.length === 0

@@ -80,7 +80,7 @@ export class Exports {
     return this.db.select().from(exportFiles).where(eq(exportFiles.id, id)).all().map(exportOf)[0];
   }
 
-  /** Newest first. */
+  /** Lists the exports, newest first. */
   list(): Export[] {
     return this.db.select().from(exportFiles).orderBy(desc(exportFiles.at)).all().map(exportOf);
   }

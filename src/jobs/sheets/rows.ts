@@ -35,7 +35,7 @@ export class EditPlanner {
     this.#writable = resource ? writtenBy(resource, "update") : [];
   }
 
-  /** Undefined where the record already holds what the lines ask for. */
+  /** Plans the row for an edited record. Undefined where the record already holds what its lines ask for. */
   async plan({ key, record, edits, done = [] }: Match, position: number): Promise<PlannedRow | undefined> {
     const { change } = this;
     const without = done.length > 0 ? done : undefined;

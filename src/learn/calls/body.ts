@@ -8,7 +8,7 @@ export interface Body {
   body: unknown;
 }
 
-/** Undefined where a skill could not send it. */
+/** The body of a recorded request. Undefined where a skill could not send it. */
 export function bodyOf({ requestBody, requestHeaders }: Exchange): Body | undefined {
   const type = requestHeaders["content-type"] ?? "";
   if (type.includes("multipart/")) return multipartBody(requestBody, type);

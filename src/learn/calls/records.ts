@@ -11,7 +11,7 @@ export interface Records {
 }
 
 const KEY_NAMES = [/^(id|_id|uuid|guid|pk)$/i, /^(sku|slug|handle)$/i, /^(?!request|trace|correlation).+(Id|ID|_id)$/];
-/** These name a row, but envelopes use them too. */
+/** Names that may hold a row's key, but that a reply's envelope uses too. */
 const LOOSE_KEY_NAME = /^(key|code|number|ref)$/i;
 const ASIDE = /^_?(errors?|userErrors|warnings|meta|links|included|extensions|facets|aggregations)$/;
 

@@ -53,7 +53,7 @@ export async function findList(site: Site, keys: string[], opened?: string): Pro
   return withLoads(site, visit, { format, values: links.values, leaves: shape.leaves });
 }
 
-/** For a list whose rows have no link, and hold their key in an attribute. */
+/** Finds a list whose rows have no link, and hold their key in an attribute. */
 export async function findUnlinkedList(site: Site, key: string): Promise<FoundList | undefined> {
   for (const visit of site.visits.toReversed()) {
     const shape = await site.rows(visit, { key });

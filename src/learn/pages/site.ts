@@ -47,7 +47,7 @@ export class Site {
     });
   }
 
-  /** Undefined where the page cannot be had. */
+  /** Fetches a page of the site, or gives undefined if it cannot be had. */
   async fetch(address: string): Promise<Page | undefined> {
     const api = { method: "GET", path: pathOf(address), headers: { accept: "text/html" } };
     const reply = await this.read(this.skill({ id: "page", api, response: { type: "text" } }), {}).catch(

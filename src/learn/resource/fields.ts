@@ -75,7 +75,7 @@ function isNamed(text: string, name: string): boolean {
   return text !== "" && bare(text) === bare(name);
 }
 
-/** By its name, or else as the one control that shows the value. */
+/** Finds the control on screen for a sent value: by its name, or else as the one control that shows the value. */
 export function controlFor(names: string[], sent: unknown, screen?: Screen): ShownControl | undefined {
   const controls = screen?.controls ?? [];
   const named = controls.filter((control) =>

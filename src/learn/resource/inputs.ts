@@ -23,7 +23,7 @@ export class Inputs {
   readonly list: Input[] = [];
   readonly #taken = new Set(["old", "line", "key", "new"]);
 
-  /** Gives the name that it got. */
+  /** Declares an input of the recipe, and gives the name that it got. */
   declare(wanted: string, input: Omit<Input, "name">): string {
     const name = claim(this.#taken, isReservedName(wanted) ? `${wanted}By` : wanted);
     this.list.push({ name, ...input });

@@ -22,7 +22,7 @@ export function isUnique(name: string, values: unknown[]): boolean {
   return isCode && values.every(Boolean) && new Set(values).size === values.length;
 }
 
-/** For a field that the page gives no label. */
+/** Makes a title from a field's name, where the page gives it no label. */
 export function titleFrom(name: string): string {
   return capitalised(wordsOf(name).join(" ")) || name;
 }

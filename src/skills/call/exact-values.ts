@@ -62,7 +62,7 @@ export class ExactValues {
   }
 }
 
-/** Undefined where the text is not JSON. The items of a list are visited with no name. */
+/** Visits each value of a JSON text, a list's items with no name. Gives undefined if the text is not JSON. */
 function walkJson(text: string, visit: (name: string, value: unknown, source: string) => unknown): unknown {
   try {
     return JSON.parse(text, (key: string, value: unknown, context?: { source?: string }) =>

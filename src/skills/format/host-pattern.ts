@@ -3,7 +3,7 @@ export function hostnameOf(host: string): string | undefined {
   return URL.parse(host.includes("://") ? host : `http://${host}`)?.hostname.replace(/\.$/, "");
 }
 
-/** Undefined for a pattern that names no host, such as a bare `*`. */
+/** A host pattern in its normal spelling. Undefined for one that names no host, such as a bare `*`. */
 export function normalPattern(pattern: string): string | undefined {
   // Addresses cannot hold a star, so a label stands in for it while the rest is normalised.
   const host = hostnameOf(pattern.trim().replace(/:\*$/, "").replaceAll("*", "any--label"));

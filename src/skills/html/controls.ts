@@ -16,7 +16,7 @@ export function holdersOf({ controls }: Form, name: string): Control[] {
   return visible.length > 0 ? visible : named;
 }
 
-/** One checkbox is a yes or no, unless its name says that it is one of a list. */
+/** Whether a field is a yes or no: a single checkbox, unless its name says that it is one of a list. */
 export function isSwitch([first, second]: Control[]): boolean {
   return first?.type === "checkbox" && !second && !first.name.endsWith("[]");
 }

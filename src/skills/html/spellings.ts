@@ -1,7 +1,7 @@
 import type { Spelling } from "../format/html.ts";
 
 interface Rules {
-  /** Undefined where the text is not spelt this way. */
+  /** Reads the value from a page's text. Undefined where the text is not spelt this way. */
   read(text: string): unknown;
   write(value: number): string;
 }

@@ -2,7 +2,7 @@ import type { Auth } from "../format/api.ts";
 import { isSecretName } from "../names.ts";
 import type { Note } from "./conversion.ts";
 
-/** By its name, or because it looks like a key: long, and a mix of letters and digits. */
+/** Whether a value is a secret: by its name, or because it is long and mixes letters and digits. */
 export function isSecret(name: string, value: unknown): boolean {
   if (
     isSecretName(name) ||

@@ -57,7 +57,7 @@ function withoutStacks<T>(work: () => T): T {
   }
 }
 
-/** Of two equal keys one would be lost, and with it perhaps an operation. */
+/** Refuses a map with two equal keys: one would be lost, and with it perhaps an operation. */
 function checkKeys(keys: string[]): void {
   const seen = new Set<string>();
   for (const key of keys) {

@@ -27,7 +27,7 @@ export class HistoryWords {
     this.say = sayIn(locale.language);
   }
 
-  /** "Price $19.99 → $20.99". */
+  /** The lines for a row's changes, such as "Price $19.99 → $20.99". */
   changes({ job, op, changes, currency, resource }: RowHistory): ChangeLine[] {
     const words = new FieldWords({ bundle: { resource } }, this.locale.language);
     const undone = ({ undoneBy }: Partial<FieldChange> = {}): string =>

@@ -95,7 +95,7 @@ export function planLines(job: Job, preview: Preview, words: FieldWords): string
   ]);
 }
 
-/** Only where no rule says how far every row moves. */
+/** The card's line on the largest change, needed only where no rule says how far every row moves. */
 function largestLine({ largest, fields }: Preview, words: FieldWords): string | undefined {
   const field = fields.find(({ name }) => name === largest?.field);
   if (!largest || !field || field.rows < 2 || field.mixed) return undefined;

@@ -64,7 +64,7 @@ const optional = (id: number | null): Element | undefined => (id === null ? unde
 
 const methods = {
   aim,
-  /** Both in one call, for an element that lies in no frame. */
+  /** Aims at an element and starts watching it in one call, which serves where it lies in no frame. */
   async aimAndWatch(id: number, needs: Needs, mostMs: number): Promise<Aim> {
     const found = await aim(id, needs);
     if ("point" in found) watchPress(id, mostMs);
@@ -105,7 +105,7 @@ export type Methods = typeof methods;
 export type Reply = { value: unknown } | { refusal: string } | { stale: true };
 
 const inside = {
-  /** One JSON string crosses the protocol much faster than the objects in it. */
+  /** Calls a method and answers in JSON: one string crosses the protocol much faster than the objects in it. */
   async call(method: keyof Methods, args: unknown[]): Promise<string> {
     const reply = (value: Reply): string => JSON.stringify(value);
     try {

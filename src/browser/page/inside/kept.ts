@@ -13,7 +13,7 @@ export interface Piece {
 
 const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 let pieces = new WeakMap<Node, Piece>();
-/** Their attributes changed, and with them perhaps the style of all that they hold. */
+/** The nodes whose attributes changed, and with them perhaps the style of all that they hold. */
 const restyled = new WeakSet<Node>();
 new MutationObserver(drop).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 

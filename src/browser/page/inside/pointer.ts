@@ -79,7 +79,7 @@ function hollowPoint(element: Element): Point | undefined {
   return holds(hit, element) || (drawing && holds(drawing, hit)) ? point : undefined;
 }
 
-/** Only the element itself may be at the point: the card of a press names no other. */
+/** Aims at a point in an element. No other element may be there, since the approval card names only this one. */
 function aimAtOffset(element: Element, offset: Point): Aim {
   const { width, height } = element.getBoundingClientRect();
   if (roleOf(element) === "iframe") throw new Refusal("In a frame, give a point of the viewport, such as 120,340.");

@@ -126,7 +126,7 @@ export function lastBoxOf(element: Element): DOMRect | undefined {
   return byElement.get(element)?.box;
 }
 
-/** Only what a person can see: a row's hidden fields may hold tokens. */
+/** The visible text of an element's row. Hidden fields are left out, since they may hold tokens. */
 export function rowTextOf(element: Element): string {
   const row = byElement.get(element)?.row.length ? rowOf(element) : undefined;
   const shows = (part: Element): boolean =>

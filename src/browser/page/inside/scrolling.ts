@@ -21,7 +21,7 @@ function scroller(from: Element | null, sideways: boolean): Element | null {
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
 
-/** Returns whether anything moved. */
+/** Scrolls the page or an element, and returns whether anything moved. */
 export function scroll(direction: Direction, pixels: number | null, id: number | null): boolean {
   const sideways = direction === "left" || direction === "right";
   const sign = direction === "down" || direction === "right" || direction === "bottom" ? 1 : -1;

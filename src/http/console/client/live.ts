@@ -25,7 +25,7 @@ export async function update(response: Response): Promise<Document> {
   return fresh;
 }
 
-/** Only a page in sight waits for news: a browser has few connections to one host. */
+/** Keeps the page up to date, but only while it is in sight: a browser has few connections to one host. */
 export async function follow(address: string): Promise<never> {
   let asking = new AbortController();
   document.addEventListener("visibilitychange", () => asking.abort());

@@ -16,7 +16,7 @@ export function showCard(title: string, text: string): void {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
-/** It stays until the next touch of the picture. */
+/** Shows a notice, which stays until the next touch of the picture. */
 export function showNotice(text: string): void {
   element("notice").textContent = text;
 }

@@ -36,7 +36,7 @@ const options = {
   head: { type: "boolean", short: "I" },
 } as const;
 
-/** One or more commands, as a browser's "Copy as cURL" writes them for bash or cmd. */
+/** Reads one or more commands, as a browser's "Copy as cURL" writes them for bash or cmd. */
 export function readCurl(text: string, where: string): Conversion {
   if (text.length > LONGEST) throw new InputError(`${where} is over 500 kB, the limit for cURL commands. Split it.`);
   const commands: string[][] = [];

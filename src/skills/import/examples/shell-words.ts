@@ -18,7 +18,7 @@ export function shellWords(commands: string): string[] {
   );
 }
 
-/** Once its carets are gone, cmd quotes as bash does. */
+/** Rewrites a command for cmd as one for bash. Once its carets are gone, cmd quotes as bash does. */
 function bashOfCmd(text: string): string {
   const joined = text.replaceAll("^\n\n", "\0").replace(/\^[ \t]*\n/g, " ");
   const unescaped = CARET_QUOTE.test(joined) ? joined.replace(/\^(.)/gs, "$1") : joined;

@@ -52,7 +52,7 @@ export class Shapes {
     private readonly note: Note,
   ) {}
 
-  /** Undefined for a file, which a skill cannot send. */
+  /** The shape of a schema. Undefined for a file, which a skill cannot send. */
   of(name: string, node: unknown, around: Keywords[] = []): Shape | undefined {
     const schema = this.#flattened(node);
     if (schema.type === "file" || schema.format === "binary") return undefined;
