@@ -15,7 +15,7 @@ export interface Answered {
   kind: "answered";
   model: string;
   message: AssistantMessage;
-  /** One for each of the message's calls. */
+  /** The result of each of the message's tool calls. */
   results: string[];
   screenshot?: string;
 }

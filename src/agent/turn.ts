@@ -47,7 +47,7 @@ const PROPOSERS = ["automate", "plan_batch"];
 const NOT_RUN = "Not run: the turn ended before this call. Make it again if it is still needed.";
 const INTERRUPTED = "Interrupted: this call may or may not have taken effect. Check before you repeat it.";
 
-/** One message, and the model's steps until it replies or has to wait. */
+/** A turn: one message from a person, and the model's steps until it replies or has to wait. */
 export class Turn {
   #lastEarlier = 0;
   #shrinks = 0;

@@ -1,7 +1,7 @@
 import { type Span, textOf } from "./spans.ts";
 
 export interface Limits {
-  /** Of one message, as `sizeOf` counts. */
+  /** The greatest size of one message, as `sizeOf` counts it. */
   size: number;
   sizeOf(character: string): number;
   /** How many styles one message can hold. */

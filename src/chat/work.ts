@@ -11,7 +11,7 @@ export type Work =
   | ({ kind: "message"; afterEdit?: string } & Words)
   /** The parts of an album so far. More may come until `notBefore`. */
   | ({ kind: "album"; album: string; addressed: boolean; notBefore: number } & Words)
-  /** From a schedule or hook. */
+  /** A prompt for the model that comes from a schedule or hook. */
   | { kind: "prompt"; text: string; profile: string }
   | ({ kind: "command"; name: string; args: string } & Brought)
   /** What came of a card. The model goes on from it. */

@@ -16,7 +16,7 @@ export interface Home {
   address: string;
   token: string;
   log: string;
-  /** One browser profile in each subfolder. */
+  /** The folder of the browser profiles, with one in each subfolder. */
   profiles: string;
   /** Screenshots, GIFs, downloads and attachments; cleared as they age. */
   files: string;

@@ -3,7 +3,7 @@ import { isRecord } from "./values.ts";
 
 /** A value that an expression reads: `sale.startsAt` of the row, or `Quantity` of the variable `line`. */
 export interface Dependency {
-  /** Absent for the row. */
+  /** The variable that is read. Absent where it is the row. */
   variable?: string;
   names: string[];
   /** The expression asks `$exists` of it, or tests the variable itself, and so allows for its absence. */

@@ -16,7 +16,7 @@ interface Compiled {
   readField: FieldReader | undefined;
   /** The names of the variables that it mentions. */
   variables: Set<string>;
-  /** Those of them that it neither gives a value nor calls. */
+  /** The variables that the expression neither gives a value nor calls. */
   free: string[];
   dependencies: Dependency[];
 }

@@ -2,7 +2,7 @@ import type { TabInfo } from "../browser/relay/protocol.ts";
 
 export interface LentTab {
   tabId: number;
-  /** Its CDP target id, which is all that the gateway knows it by. */
+  /** The tab's CDP target id, which is all that the gateway knows it by. */
   id: string;
   shared: boolean;
   opener?: string;

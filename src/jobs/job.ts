@@ -13,7 +13,7 @@ export type RowState = "pending" | "sending" | "done" | "failed" | "skipped" | "
 export type PauseCause =
   "person" | "login" | "browser" | "unknown" | "failures" | "disk" | "site" | "held" | "restored" | "emptied";
 
-/** By field name, argument name or variable name. */
+/** Values by the name of a field, an argument or a variable. */
 export type Values = Record<string, unknown>;
 
 export interface Counts {
@@ -43,7 +43,7 @@ export interface Trigger {
 /** The small part of a job: all but its counts, rows, recipe and inputs. */
 export interface Header {
   kind: "recipe" | "call" | "undo" | "retry";
-  /** Where its rows' values come from. A retry has its parent's. */
+  /** Where the values of the job's rows come from. A retry has its parent's origin. */
   origin: "recipe" | "call" | "journal";
   state: JobState;
   title: string;
@@ -155,7 +155,7 @@ export interface Preview extends Summary, Facts {
   matching: string[];
   newLines: number;
   unmatched: { count: number; first: Unmatched[] };
-  /** For a single call. */
+  /** The arguments and the request, where the job is a single call of a skill. */
   call?: { args: Values; request: SkillRequest };
 }
 

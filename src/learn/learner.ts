@@ -16,7 +16,7 @@ import type { Lesson } from "./lesson.ts";
 import type { Read } from "./trial.ts";
 
 export const WATCH_MINUTES = 30;
-/** For a save that is still on its way when the person finishes. */
+/** How long to wait for a save that is still on its way when the person finishes. */
 const PATIENCE = 5 * SECOND;
 const TIME_TO_START = 15 * SECOND;
 

@@ -20,14 +20,14 @@ export interface Lesson extends Drafts {
   site: string;
   /** Every skill's id begins with it. */
   name: string;
-  /** For each read that was tried, by its id. */
+  /** What each read that was tried showed, by its skill's id. */
   tried: Record<string, Tried>;
-  /** For each resource, in the same order. */
+  /** What was found out about each resource, in the order of the resources. */
   findings: Finding[];
 }
 
 export interface Finding {
-  /** Absent where the list cannot be read without a filter. */
+  /** How many rows the list has. Absent where it cannot be read without a filter. */
   count?: Count;
   /** The titles of the list's filters. */
   filters: string[];

@@ -23,7 +23,7 @@ interface Reading {
   keys: Map<string, { fingerprint: number; page: number }>;
   /** Each key that came again on a later page, with the fingerprints of both its records. */
   repeats: Set<string>;
-  /** Of all its records, in order. */
+  /** A hash of all the reading's records, in order. */
   fingerprint: number;
   last?: Page;
 }

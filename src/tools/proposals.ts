@@ -11,7 +11,7 @@ export interface Proposal {
   id: string;
   asker: string;
   conversation: string;
-  /** It still waits for an answer. */
+  /** Whether the proposal still waits for an answer. */
   isOpen: boolean;
   offers: (Offer | "always")[];
   /** Ends it without running it, because a person said no or put another in its place. */

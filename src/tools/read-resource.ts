@@ -18,7 +18,7 @@ interface Reading {
 }
 
 export interface ResourceListing {
-  /** With today's names for its choices. */
+  /** The resource, with today's names for its choices. */
   resource: Resource;
   site: string;
   selected: Selected[];

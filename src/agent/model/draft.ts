@@ -38,7 +38,7 @@ export class Draft {
   readonly calls: DraftCall[] = [];
   /** `content`, and whatever else the server sent, such as reasoning. */
   fields: JsonObject = {};
-  /** Without it, the stream was cut. */
+  /** Why the model stopped. Undefined means that the stream was cut. */
   finish: string | undefined;
   usage = { input: 0, output: 0 };
   /** How the server names its own build. */

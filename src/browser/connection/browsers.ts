@@ -25,7 +25,7 @@ export interface BrowserStatus extends Profile {
   connected: boolean;
   version?: string;
   tabs: number;
-  /** Of a Chrome that Pincer started. */
+  /** The process id, where Pincer started this Chrome. */
   pid?: number;
 }
 

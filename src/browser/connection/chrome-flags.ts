@@ -1,6 +1,6 @@
 export const WINDOW = { width: 1280, height: 800 };
 
-/** With these, Chrome itself calls no host: only pages do. */
+/** Flags that keep Chrome itself from calling any host, so that only pages do. */
 const QUIET = [
   "--disable-quic",
   "--no-first-run",

@@ -19,7 +19,7 @@ export type Place =
 export interface Profile {
   id: string;
   mode: Place["mode"];
-  /** Of a remote Chrome, without its secrets. */
+  /** A remote Chrome's address, without its secrets. */
   address?: string;
 }
 

@@ -3,7 +3,7 @@ import type { PageRequest, PageResult, PageToken } from "./request.ts";
 
 interface FoundTokens {
   headers: Record<string, string>;
-  /** Those that go in the query or the body. */
+  /** The tokens that go in the query or the body. */
   placed: Placed[];
   secrets: string[];
   mark: string;

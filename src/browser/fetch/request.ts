@@ -2,9 +2,9 @@ import type { Attachment } from "../../config/files.ts";
 
 /** A value that the page knows, and that a request must carry. */
 export interface PageToken {
-  /** Its name in the request. */
+  /** The token's name in the request. */
   header: string;
-  /** Absent: in a header. */
+  /** Where the token goes in the request. The default is a header. */
   in?: "header" | "query" | "body";
   place: "localStorage" | "sessionStorage" | "cookie" | "meta" | "input" | "global" | "script" | "url";
   name: string;

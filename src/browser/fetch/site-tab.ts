@@ -11,7 +11,7 @@ import { borrowSessionStorage } from "./session-storage.ts";
 import { isWorldEnded, policyOf, World } from "./world.ts";
 
 const LOAD_TIMEOUT = 20 * SECOND;
-/** On top of a request's own time-outs, for a tab that has stopped answering. */
+/** The time allowed on top of a request's own time-outs, after which the tab counts as not answering. */
 const GRACE = 12 * SECOND;
 const TOKEN_WAITS = [25, 50, 100, 200, 300, 400, 400, 500];
 const COOKIES_KEPT_MS = SECOND;
@@ -19,7 +19,7 @@ const MOST_WORLDS_TRIED = 3;
 
 /** One tab that has loaded a site's page, and sends requests from it. */
 export class SiteTab {
-  /** Where loading the page ended. */
+  /** The address at which loading the page ended, after any redirects. */
   landedAt = "";
   readonly #origin: string;
   readonly #sendOnce: SendOnce;

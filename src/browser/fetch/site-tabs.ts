@@ -25,7 +25,7 @@ interface Slot {
 
 export interface Fetched {
   result: PageResult;
-  /** Where loading the page ended, such as at a login. */
+  /** The address at which loading the page ended, such as a login page's. */
   landedAt?: string;
   /** The next request gets a newly loaded page. Those in flight finish on the old one. */
   retire(): void;

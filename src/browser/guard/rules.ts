@@ -12,7 +12,7 @@ export interface Rules {
 export type Verdict =
   | { kind: "allowed" }
   | { kind: "refused"; message: string }
-  /** It depends on the IP addresses of this name. */
+  /** The verdict depends on the IP addresses that this host name resolves to. */
   | { kind: "resolve"; host: string };
 
 const ALLOWED: Verdict = { kind: "allowed" };

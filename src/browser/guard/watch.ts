@@ -4,7 +4,7 @@ import { messageOf } from "../../errors.ts";
 type RefusalOf = (url: string) => Promise<string | undefined>;
 
 interface Guarded {
-  /** Also the id of its top frame. */
+  /** The target's id, which is also the id of its top frame. */
   target: string;
   report(message: string): void;
   /** A pop-up that has shown nothing yet: if it is refused, it is closed. */

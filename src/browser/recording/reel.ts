@@ -8,7 +8,7 @@ export interface Mark {
 }
 
 export interface Frame {
-  /** In base64, as Chrome sends it. */
+  /** The frame's picture in base64, as Chrome sends it. */
   png: string;
   at: number;
   mark?: Mark;

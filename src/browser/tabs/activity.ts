@@ -15,7 +15,7 @@ export class Activity {
   /** Requests, loading frames and opening pop-ups. */
   readonly #pending = new Set<string>();
   readonly #bodies = new Set<string>();
-  /** By the page, since the action began. */
+  /** How many downloads the page has asked for since the action began. */
   downloadsAsked = 0;
   #navigating = false;
   #started = 0;

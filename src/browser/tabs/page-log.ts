@@ -7,7 +7,7 @@ export type Level = (typeof LEVELS)[number];
 export interface ConsoleEntry {
   level: Level;
   text: string;
-  /** Nothing on the page caught it. */
+  /** Set for an error that nothing on the page caught. */
   uncaught?: true;
 }
 

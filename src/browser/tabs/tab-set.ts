@@ -38,7 +38,7 @@ export class TabSet {
   /** Lent tabs wait here, so that none becomes current unless it is switched to. */
   #offered: Tab[] = [];
   readonly #notes: (() => string | undefined)[] = [];
-  /** It was current, and no result has said what took its place. */
+  /** The tab that was current when it was lost, until a result has said which tab took its place. */
   #lost?: Tab;
   #count = 0;
   #opening?: Promise<Tab>;

@@ -27,11 +27,11 @@ import { PageLog } from "./page-log.ts";
 import { Pulse } from "./pulse.ts";
 import { type News, TabDownloads } from "./tab-downloads.ts";
 
-/** In milliseconds. */
+/** A tab's time limits, in milliseconds. */
 export interface Limits {
-  /** For an element to appear and become ready. */
+  /** The time for an element to appear and become ready. */
   element: number;
-  /** For an action, a script or a look at the page. */
+  /** The time for an action, a script or a look at the page. */
   action: number;
   navigation: number;
 }

@@ -10,7 +10,7 @@ import type { Limits } from "./tab.ts";
 import { TabSet } from "./tab-set.ts";
 
 const LIMITS: Limits = { element: 5 * SECOND, action: 15 * SECOND, navigation: 30 * SECOND };
-/** As long as an approval may wait for its page. */
+/** How long unused tabs stay open: as long as an approval may wait for its page. */
 const KEPT_UNUSED = DAY;
 
 interface Parts {

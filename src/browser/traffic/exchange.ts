@@ -16,13 +16,13 @@ export interface Exchange {
   responseBody?: string;
   /** The address of the page that made the request. */
   page?: string;
-  /** For each request header whose value the page was seen to hold: where. */
+  /** Where the page holds each request header's value, for those that it was seen to hold. */
   tokens?: Record<string, TokenSource>;
   /** The same for the fields of its query and its body. */
   fieldTokens?: Record<string, TokenSource>;
   /** The browser made it to load a page, and no script. */
   isNavigation?: boolean;
-  /** Where its redirects ended. */
+  /** The address at which the request's redirects ended. */
   landedAt?: string;
   /** For any request but a GET: the form that the person had before them. */
   screen?: Screen;

@@ -5,7 +5,7 @@ import { type Span, spansOf, textOf } from "../spans.ts";
 import { type Limits, orPlaceholder, split } from "../split.ts";
 
 export interface TelegramPart {
-  /** With a file, its caption. */
+  /** The message's text or, with a file, its caption. */
   text: string;
   entities: MessageEntity[];
   keyboard?: InlineKeyboardButton[][];

@@ -41,7 +41,7 @@ export interface GridLine {
 export interface Grid {
   header: string[];
   lines: GridLine[];
-  /** Absent for a list of objects, which has no header row, notes or totals. */
+  /** The number of the header's row. Absent for a list of objects, which has no header row, notes or totals. */
   headerRow?: number;
 }
 

@@ -21,7 +21,7 @@ import { sheetOfText } from "./text.ts";
 export type { ColumnType };
 
 export interface Line {
-  /** As a spreadsheet numbers it; in a list of objects, from 1. */
+  /** The row's number, as a spreadsheet shows it. A list of objects counts from 1. */
   row: number;
   /** An empty cell is absent. */
   values: Record<string, unknown>;

@@ -28,15 +28,15 @@ const times = { at: z.string().optional(), until: z.string().optional() };
 export interface JobView {
   id: string;
   state: Job["state"];
-  /** It needs a person now, or has ended. */
+  /** Whether the job needs a person now, or has ended. */
   settled: boolean;
   wentWell: boolean;
-  /** It is yet to start or end by itself. */
+  /** Whether the job is yet to start or end by itself. */
   isTimed: boolean;
   offers: Offer[];
   language: Language;
   dangerous: boolean;
-  /** Its recipe has no action, so its rows are what it was run for. */
+  /** Whether the job's recipe has no action, so that its rows are what it was run for. */
   onlyReads: boolean;
   text: string;
   progress: string;

@@ -13,7 +13,7 @@ import { outcomeOf } from "./outcomes.ts";
 import { LONGEST_WAIT_SECONDS, OUTCOME_TOOL, outcomeInput, REPLACED, toolsDigest } from "./tools.ts";
 import { admitFile } from "./uploads.ts";
 
-/** All that leaves the gateway of a result: never its secret. */
+/** What an MCP client gets of a tool's result. The result's secret never leaves the gateway. */
 export interface McpReply {
   text: string;
   image?: string;

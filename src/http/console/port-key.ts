@@ -3,7 +3,7 @@
 // a key that the sign-in page makes up, keeps in localStorage, and teaches the browser again after each of its restarts.
 import type { Context } from "hono";
 
-/** In this header the sign-in page names its key. It proves nothing. */
+/** The header in which the sign-in page names its key. The header alone proves nothing. */
 export const KEY_HEADER = "pincer-key";
 
 /** The key that the browser sent by itself. */

@@ -14,7 +14,7 @@ export interface FieldChange {
   field: string | null;
   before: unknown;
   after: unknown;
-  /** Its place among the row's fields. */
+  /** The field's place among its row's fields. */
   index: number;
   /** The job that has put it back. */
   undoneBy?: string;
@@ -25,7 +25,7 @@ export interface RowHistory extends Pick<Row, "key" | "label" | "code" | "curren
   job: Job;
   position: number;
   at: number;
-  /** It could not be told whether the write landed. */
+  /** True where it could not be told whether the write landed. */
   unknown: boolean;
   changes: FieldChange[];
   undoable: boolean;

@@ -16,14 +16,14 @@ const RISKS: RiskLevel[] = ["dangerous", "moderate", "safe"];
 
 /** What a person should know of how a job writes, before it runs and after. */
 export interface Facts {
-  /** Its first call. Absent where the recipe only reads. */
+  /** The recipe's first write. Absent where the recipe only reads. */
   endpoint?: { skill: string; method: string; path: string };
   risk: RiskLevel;
   undoable: boolean;
   /** The fields that an undo cannot bring back. That of a delete cannot bring back the key either. */
   notUndone: string[];
   also: NonNullable<Findings["also"]>;
-  /** False where only the site's answer says that a write worked. */
+  /** Whether writes are checked. False where only the site's answer says that a write worked. */
   checked: boolean;
   /** Other fields that the site changed along with its writes, and those that it emptied. */
   changedBySite: string[];

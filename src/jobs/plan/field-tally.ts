@@ -26,7 +26,7 @@ export interface FieldSummary {
   difference?: number;
   /** The percentage that every row moves by, but for rounding. */
   percent?: number;
-  /** Absent unless every value is a number, in one currency or none. */
+  /** The sums of the field. Absent unless every value is a number, in one currency or none. */
   total?: { before: number; after: number };
   /** The rows' currency, where they have only one. */
   currency?: string;

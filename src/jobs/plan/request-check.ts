@@ -25,7 +25,7 @@ interface Tally {
   followed: boolean;
   /** Some argument is its new value, or its difference, though worked out apart from it. */
   sentApart: boolean;
-  /** It is a number that the action can only be moving by a difference. */
+  /** Whether this is a number that the action can only be moving by a difference. */
   moved: boolean;
   /** The argument that has worked the new value out again, in every row. Null once a row shows otherwise. */
   repeatedBy?: string | null;
@@ -35,7 +35,7 @@ interface Tally {
 interface Argument {
   place: string;
   value: unknown;
-  /** Its expression, as a template. Undefined for a literal. */
+  /** The argument's expression, as a template. Undefined for a literal. */
   template?: string;
   /** The changed fields that it changes with. */
   follows: string[];

@@ -18,7 +18,7 @@ export type SourceRow = Listed & { others?: unknown[] };
 
 /** A recipe's rows in small batches, between which the gateway gets on with its other work. */
 export class Source implements AsyncIterable<SourceRow[]> {
-  /** Where the rows come from a skill. */
+  /** The site's list, if the rows come from a skill. */
   listing: Listing | undefined;
   /** Given rows that went into an earlier one. */
   summed = 0;

@@ -14,7 +14,7 @@ export type Life = Record<"at" | "heardAt" | "until", number>;
 
 export type Sighting = Found & Life;
 
-/** By the rows' positions. */
+/** What was read of each row, by the row's position. */
 export type Sightings = Map<number, Sighting>;
 
 export type Sought = Pick<PlannedRow, "position" | "key" | "basis">;

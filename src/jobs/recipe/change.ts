@@ -20,9 +20,9 @@ export interface Basis {
 /** A recipe with its variables bound: what it says about one record. Planning and writing both ask it. */
 export class Change {
   readonly recipe: Operation;
-  /** Those of `set` and `add`. */
+  /** The fields that `set` and `add` change. */
   readonly fields: Field[];
-  /** Those of the resource, or else those of `set` and `add`. */
+  /** Every field of the resource or, with no resource, those of `set` and `add`. */
   readonly allFields: Field[];
   readonly #byName = new Map<string, Field>();
 

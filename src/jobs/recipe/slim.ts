@@ -6,7 +6,7 @@ import type { Basis, Change } from "./change.ts";
 import { marksOf } from "./identity.ts";
 import { canReadBack } from "./safety.ts";
 
-/** As in `$merge([$, …])`, which may use any field. */
+/** Matches an expression that takes the whole record, as `$merge([$, …])` does, and so may use any field. */
 const WHOLE_RECORD = /\$\$?\s*[,)%]/;
 
 /** Cuts a row's basis down to what the job still needs of it, so that the journal does not hold whole records. */

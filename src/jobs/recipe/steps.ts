@@ -4,7 +4,7 @@ import type { Effect, Operation } from "./operation.ts";
 
 /** One of the calls that a row takes, with the fields that it writes in that row. */
 export interface Step {
-  /** Such as `update 1`. The same call has the same id in every row. */
+  /** The step's name, such as `update 1`. The same call has the same id in every row. */
   id: string;
   effect: Effect;
   call: WriteCall;

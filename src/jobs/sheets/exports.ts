@@ -13,7 +13,7 @@ export const KEY_COLUMN = "key";
 export const TIE_COLUMN = "_export";
 export const DAYS_KEPT = 180;
 
-/** Where an export came from. */
+/** Where an export's records came from. */
 export interface Origin {
   /** What a command called the resource, and the resource's own id. */
   ref: string;

@@ -19,7 +19,7 @@ export interface Call {
   /** The field of the body that says what to do, where one address serves several actions. */
   action?: [name: string, value: string];
   encoding: Body["encoding"];
-  /** For GraphQL, the variables. */
+  /** The request's body or, for GraphQL, its variables. */
   body: unknown;
   reply: unknown;
   records?: Records;

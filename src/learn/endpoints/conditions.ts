@@ -14,7 +14,7 @@ export interface Condition {
 }
 
 const JUNCTION = /^[_$]?(and|or)$/i;
-/** In a place, any item of a junction's list. */
+/** The step of a place that stands for any item of a junction's list. */
 const EACH = "[]";
 const PLAIN_OPERATOR = /^(eq|equals?|is|in|contains|i?like)$/;
 const OTHER_OPERATOR = /^(n?eq?|noteq|notin|nin|[gl]te?|before|after|between|start|end|from|to|min|max|isnull)$/;

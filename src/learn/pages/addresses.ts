@@ -14,7 +14,7 @@ interface Part {
 
 /** The links of a list to its records. */
 export interface Links {
-  /** With `{id}` for the key. */
+  /** The address, with `{id}` in the place of the key. */
   pattern: string;
   /** What each placeholder held for the record that the person opened. */
   values: Record<string, string>;

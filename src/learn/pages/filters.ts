@@ -29,7 +29,7 @@ export interface Filters {
 
 interface Sight {
   keys: unknown[];
-  /** With a half added where the list goes on past what was read. */
+  /** The number of rows, with a half added where the list goes on past what was read. */
   count: number;
 }
 

@@ -24,7 +24,7 @@ export interface FoundList {
 /** A list's rows on as many pages as learning reads. */
 export interface Walk {
   rows: Fields[];
-  /** On the first page. */
+  /** The number of rows on the first page. */
   size: number;
   ended: boolean;
 }

@@ -15,7 +15,7 @@ import { isDifference, type Match, matchByName, matchedValue, matchField } from 
 
 /** A field of the row that a write sends. */
 export interface Carry {
-  /** Its place in the row. */
+  /** The value's place in the row. */
   field: string;
   /** What to call it, the plainest first. */
   names: string[];

@@ -42,7 +42,7 @@ export interface Reach {
 export interface McpBinding {
   name: string;
   description?: string;
-  /** Where the tool's arguments differ from the action's. */
+  /** The tool's own arguments, if they differ from the action's. */
   input?: z.ZodObject;
   /** Turns them into the action's. It may name another action. */
   toArgs?(args: Record<string, unknown>): Record<string, unknown>;
@@ -66,9 +66,9 @@ interface Definition<Input extends z.ZodObject, Key = keyof z.output<Input>> {
   offered: boolean;
   /** It shows the page: its text keeps to a budget of its own, and is never made a pointer. */
   budgeted?: true;
-  /** It comes with a screenshot where the caller wants them. */
+  /** Set if the action's result comes with a screenshot, where the caller wants them. */
   pictured?: true;
-  /** It runs other actions, and so does not take the tabs' turn itself. */
+  /** Set if the action runs other actions, and so does not take the tabs' turn itself. */
   composite?: true;
   mcp?: McpBinding;
   cli?: CliBinding<Key>;

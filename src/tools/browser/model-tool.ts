@@ -51,7 +51,7 @@ export const browserToolDescription = [
   `Actions: ${offered.map(signature).join("; ")}`,
 ].join(" ");
 
-/** One flat object: many providers refuse a union at the root. */
+/** The schema of the model's browser tool. It is one flat object, since many providers refuse a union at the root. */
 export const browserToolSchema: Record<string, unknown> = {
   type: "object",
   properties: {

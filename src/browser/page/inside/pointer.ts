@@ -18,7 +18,7 @@ export type Aim = { point: Point } | { obstacle: string };
 export interface Needs {
   enabled: boolean;
   still: boolean;
-  /** This very point, from the top left corner. */
+  /** The exact point to press, from the element's top left corner. */
   offset?: Point;
   /** A point within its bounds will do where the pointer passes through it, as through an unfilled shape. */
   hollow?: boolean;

@@ -18,7 +18,7 @@ interface Entry {
   name: string;
   href: string | null;
   row: Fact[];
-  /** Where it was last seen. */
+  /** Where the element was last seen. */
   box?: DOMRect;
 }
 

@@ -21,13 +21,13 @@ export interface Line {
   depth: number;
   role: string;
   name: string;
-  /** In pixels from the top of the viewport. */
+  /** The line's distance from the top of the viewport, in pixels. */
   top: number;
   bottom: number;
   id?: number;
   states?: string[];
   value?: string;
-  /** In a dialog or another layer that lies over the page. */
+  /** Whether the line is in a dialog, or another layer that lies over the page. */
   raised?: boolean;
 }
 
@@ -65,7 +65,7 @@ class Walk {
   #text = "";
   #first?: Text;
   #last?: Text;
-  /** Those of the piece that is being read. */
+  /** The checks of the piece that is being read. */
   #checks?: Piece["checks"];
 
   visit(element: Element, around: Place): void {

@@ -22,7 +22,7 @@ export interface RecordsPage {
   ref: string;
   resource: Resource;
   view: RecordsView;
-  /** Absent where the site could not be read. */
+  /** The resource's records. Absent where the site could not be read. */
   listing?: Listing;
   typed: Typed;
   problem?: string;

@@ -18,7 +18,7 @@ interface Body {
   parameters: Parameter[];
   encoding?: Skill["api"]["encoding"];
   body?: unknown;
-  /** Of a GraphQL request: its name, and whether it only reads. */
+  /** A GraphQL request's name, and whether it only reads. */
   operation?: string;
   reads?: boolean;
 }
