@@ -10,7 +10,7 @@ const QUIET_MS = 1500;
  * may come last. `admit` is asked once the album is known to be meant for the bot.
  */
 export function collectAlbum(
-  { queue, clock, seen }: ChatParts,
+  { queue, clock, seen }: Pick<ChatParts, "queue" | "clock" | "seen">,
   { conversation, person }: Pick<Task, "conversation" | "person">,
   part: Said & { album: string },
   admit: () => boolean,

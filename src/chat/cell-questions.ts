@@ -13,7 +13,10 @@ import { showResult } from "./turn.ts";
 export const CELL_BUTTON = "cell:";
 
 /** One button for each reading. The others stay after a tap, so that a wrong one can be put right. */
-export function showCellQuestion({ outbox, locales }: ChatParts, asked: StoredQuestion): void {
+export function showCellQuestion(
+  { outbox, locales }: Pick<ChatParts, "outbox" | "locales">,
+  asked: StoredQuestion,
+): void {
   const { id, caller, choices, answer, trigger } = asked;
   const say = (text: Text): string => worded(text, locales.in(caller.conversation).language);
   const chosen = choices.find(({ value }) => value === answer);
@@ -29,13 +32,22 @@ export function showCellQuestion({ outbox, locales }: ChatParts, asked: StoredQu
 }
 
 /** Asks in place of the report of a schedule's or hook's job that could not be planned. */
-export function askAboutRun(parts: ChatParts, job: Job, question: CellQuestion, conversation: string): void {
+export function askAboutRun(
+  parts: Pick<ChatParts, "outbox" | "locales" | "questions">,
+  job: Job,
+  question: CellQuestion,
+  conversation: string,
+): void {
   const caller = { conversation, person: job.asker, profile: job.profile };
   const again = { planning: { kind: "retry", job: job.id } } as const;
   showCellQuestion(parts, parts.questions.add({ ...question, caller, trigger: job.trigger?.id, again }, job.id));
 }
 
-export function tapReading(parts: ChatParts, person: string, button: string): Receipt<Text> {
+export function tapReading(
+  parts: Pick<ChatParts, "questions" | "people" | "outbox" | "locales" | "queue">,
+  person: string,
+  button: string,
+): Receipt<Text> {
   const [, id = "", index] = button.split(":");
   const asked = parts.questions.get(id);
   const { conversation, person: asker } = asked.caller;

@@ -4,7 +4,10 @@ import { openProposalsOf } from "../tools/index.ts";
 import type { Context } from "./parts.ts";
 
 /** Closes the person's plans from earlier turns that a new plan corrects, so that an old card cannot be approved. */
-export function closeCorrected({ jobs, caller, plansBefore }: Context, plan: Job): void {
+export function closeCorrected(
+  { jobs, caller, plansBefore }: Pick<Context, "jobs" | "caller" | "plansBefore">,
+  plan: Job,
+): void {
   const earlier = jobs.list({ states: ["planned"] }).filter(({ id }) => plansBefore.includes(id));
   for (const { id, asker, trigger } of earlier) {
     if (asker !== caller.person || trigger || !jobs.overlap(plan.id, id)) continue;

@@ -12,7 +12,11 @@ const MOST_MERGED = 100;
 const TROUBLES_SHOWN = 10;
 
 /** If the chat has a backlog, adds the job to one message that stands for many reports. Says whether it did. */
-export function mergeReport({ outbox, jobs, locales }: ChatParts, conversation: string, job: Job): boolean {
+export function mergeReport(
+  { outbox, jobs, locales }: Pick<ChatParts, "outbox" | "jobs" | "locales">,
+  conversation: string,
+  job: Job,
+): boolean {
   const recent = outbox.recentMerged(conversation);
   if (!recent && outbox.backlog(conversation) < BACKLOG) return false;
   const { language } = locales.in(conversation);

@@ -11,7 +11,10 @@ const MOST_FILES = 5;
 const LONGEST_QUOTE = 4000;
 
 /** What a message refers to, oldest first: the part of its thread that the conversation has not read, and its quotes. */
-export async function quotesOf(context: Context, { quotes = [], inThread }: Brought): Promise<Quote[]> {
+export async function quotesOf(
+  context: Pick<Context, "channels" | "caller" | "seen" | "signal">,
+  { quotes = [], inThread }: Brought,
+): Promise<Quote[]> {
   const { channels, caller, seen, signal } = context;
   const [name, address] = splitId(caller.conversation);
   const thread = inThread ? ((await channels.get(name)?.threadBefore?.(address, inThread, signal)) ?? []) : [];
@@ -28,7 +31,7 @@ export async function quotesOf(context: Context, { quotes = [], inThread }: Brou
 }
 
 /** Keeps a thread's messages from being quoted again. */
-export function markRead({ seen, caller }: Context, quotes: readonly Quote[]): void {
+export function markRead({ seen, caller }: Pick<Context, "seen" | "caller">, quotes: readonly Quote[]): void {
   for (const { id } of quotes) if (id) seen.add(caller.conversation, id);
 }
 

@@ -19,7 +19,7 @@ export type ReceivedFile = { file: Attachment } & (
 
 /** Whether a file could be meant as a table: it is no picture, recording or description of an API. */
 export async function mayBeTable(
-  { library }: Context,
+  { library }: Pick<Context, "library">,
   { name, path }: Pick<Attachment, "name" | "path">,
 ): Promise<boolean> {
   if (/^(image|audio|video)\//.test(Bun.file(name).type)) return false;
@@ -32,7 +32,7 @@ export async function mayBeTable(
 
 /** Downloads what came with a message, and tells what each file is. `sent` is false for a file of Pincer's own. */
 export async function receiveFiles(
-  context: Context,
+  context: Pick<Context, "caller" | "home" | "files" | "channels" | "signal" | "library" | "datastore">,
   incoming: readonly IncomingFile[],
   { sent = true } = {},
 ): Promise<ReceivedFile[]> {
@@ -47,7 +47,10 @@ export async function receiveFiles(
   return received;
 }
 
-export async function download({ channels, caller, signal }: Context, file: IncomingFile): Promise<Uint8Array> {
+export async function download(
+  { channels, caller, signal }: Pick<Context, "channels" | "caller" | "signal">,
+  file: IncomingFile,
+): Promise<Uint8Array> {
   const channel = channels.get(splitId(caller.conversation)[0]);
   const bytes = (file.size ?? 0) > MAX_FILE_BYTES ? undefined : await channel?.download(file, signal);
   if (bytes && bytes.length <= MAX_FILE_BYTES) return bytes;
@@ -55,7 +58,7 @@ export async function download({ channels, caller, signal }: Context, file: Inco
 }
 
 async function classify(
-  { library, datastore, caller }: Context,
+  { library, datastore, caller }: Pick<Context, "library" | "datastore" | "caller">,
   file: Attachment,
   bytes: Uint8Array,
 ): Promise<ReceivedFile> {
@@ -78,7 +81,10 @@ async function classify(
   }
 }
 
-export function describeFile({ datastore, caller }: Context, received: ReceivedFile): string {
+export function describeFile(
+  { datastore, caller }: Pick<Context, "datastore" | "caller">,
+  received: ReceivedFile,
+): string {
   const name = JSON.stringify(received.file.name);
   if (received.kind !== "table") return `[Attached file ${name}]`;
   return `[Attached table ${name}]\n${datastore.describe(caller.conversation, received.pointer)}`;

@@ -44,7 +44,12 @@ function cardFor(parts: ChatParts, person: string, id: string, verb: Verb | unde
 }
 
 /** Also for an answer from the CLI or the console, so that the card and its conversation follow. */
-export function answerApproval(parts: ChatParts, person: string, id: string, verb: Verb | undefined): Text {
+export function answerApproval(
+  parts: Pick<ChatParts, "approvals" | "people" | "dispatcher" | "cards" | "queue" | "agent">,
+  person: string,
+  id: string,
+  verb: Verb | undefined,
+): Text {
   const approved = verb === "approve" || verb === "always";
   const approval = parts.approvals.get(id);
   const asker = approval.caller.person;
@@ -62,7 +67,12 @@ export function answerApproval(parts: ChatParts, person: string, id: string, ver
   return message("tap.done", { verb: approved ? "approve" : "cancel" });
 }
 
-function steerJob(parts: ChatParts, person: string, card: StoredCard, verb?: Verb): Text | undefined {
+function steerJob(
+  parts: Pick<ChatParts, "jobs" | "queue" | "people" | "cards" | "locales" | "outbox">,
+  person: string,
+  card: StoredCard,
+  verb?: Verb,
+): Text | undefined {
   const { jobs, queue, people, cards, locales } = parts;
   const { subject, conversation } = card;
   if (verb === "cancel" && jobs.get(subject).state === "running") {
@@ -109,7 +119,11 @@ function steerJob(parts: ChatParts, person: string, card: StoredCard, verb?: Ver
 }
 
 /** A late tap is told who was first. */
-function requireUnanswered({ jobs, people, locales }: ChatParts, id: string, person: string): void {
+function requireUnanswered(
+  { jobs, people, locales }: Pick<ChatParts, "jobs" | "people" | "locales">,
+  id: string,
+  person: string,
+): void {
   const { approver, state, reason = "" } = jobs.get(id, locales.of(person).language);
   if (approver) throw new PincerError(message("tap.alreadyApproved", { id, name: people.nameOf(approver) }));
   if (state === "cancelled") throw new PincerError(message("tap.alreadyCancelled", { id, reason }));

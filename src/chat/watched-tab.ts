@@ -10,7 +10,7 @@ export const HOW_TO_SHOW =
 
 /** Watches the caller's tab from before it opens `address`. With no address, that is the tab in use, or else a lent one. */
 export async function watchTab(
-  { learner, tabs, guard }: ToolParts,
+  { learner, tabs, guard }: Pick<ToolParts, "learner" | "tabs" | "guard">,
   { person, conversation, profile }: Caller,
   { address, guarded, signal }: { address?: string; guarded: boolean; signal: AbortSignal },
 ): Promise<Watch> {

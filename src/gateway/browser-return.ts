@@ -10,7 +10,10 @@ const STEADY = 2 * MINUTE;
  * Resumes the jobs that paused for a lost browser, once it is back. Only the extension announces itself: any other
  * browser is asked for again, at growing intervals, for as long as a job waits for it.
  */
-export function resumeOnBrowserReturn({ jobs, browsers, events, clock }: Parts, signal: AbortSignal): void {
+export function resumeOnBrowserReturn(
+  { jobs, browsers, events, clock }: Pick<Parts, "jobs" | "browsers" | "events" | "clock">,
+  signal: AbortSignal,
+): void {
   const knocking = new Set<string>();
   const last = new Map<string, { at: number; wait: number }>();
 

@@ -34,7 +34,10 @@ export async function keepHouse(parts: Parts, { signal }: Lifetime): Promise<voi
 }
 
 /** A passive gateway leaves when nothing has used it for a while. With a browser open, that while is the browser's. */
-export async function leaveWhenIdle(parts: Parts, lifetime: Lifetime): Promise<void> {
+export async function leaveWhenIdle(
+  parts: Pick<Parts, "clock" | "settings" | "home" | "jobs" | "chat" | "learner" | "browsers">,
+  lifetime: Lifetime,
+): Promise<void> {
   const { clock, settings, home } = parts;
   const withBrowser = settings.browser.idleSeconds * SECOND;
   while (!lifetime.stopping) {
@@ -46,10 +49,10 @@ export async function leaveWhenIdle(parts: Parts, lifetime: Lifetime): Promise<v
   }
 }
 
-function isBusy({ jobs, chat, learner }: Parts): boolean {
+function isBusy({ jobs, chat, learner }: Pick<Parts, "jobs" | "chat" | "learner">): boolean {
   return jobs.busy() || chat.busy || learner.busy;
 }
 
-function hasBrowser({ browsers }: Parts): boolean {
+function hasBrowser({ browsers }: Pick<Parts, "browsers">): boolean {
   return browsers.profiles.list().some(({ id }) => browsers.current(id));
 }

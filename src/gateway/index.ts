@@ -90,7 +90,7 @@ export async function startGateway({ env, passive = false, clock = systemClock }
 }
 
 /** Release 0.1 let the hooks and schedules of a disabled toolkit go on writing. */
-function pauseForDisabledToolkits({ library }: Parts): void {
+function pauseForDisabledToolkits({ library }: Pick<Parts, "library">): void {
   for (const { id, enabled } of library.skills.toolkits()) if (!enabled) library.enableToolkit(id, false);
 }
 

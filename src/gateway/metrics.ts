@@ -4,7 +4,13 @@ const JOB_STATES = ["queued", "planned", "scheduled", "running", "paused", "done
 const ROW_STATES = ["pending", "done", "failed", "skipped", "unknown"] as const;
 
 /** Prometheus text. Every figure is read at the scrape, so nothing is counted twice or lost at a restart. */
-export async function metricsText({ jobs, browsers, channels, chat, schedules }: Parts): Promise<string> {
+export async function metricsText({
+  jobs,
+  browsers,
+  channels,
+  chat,
+  schedules,
+}: Pick<Parts, "jobs" | "browsers" | "channels" | "chat" | "schedules">): Promise<string> {
   const { Gauge, Registry } = await import("prom-client");
   const registry = new Registry();
   const gauge = (name: string, help: string, label: string, values: (readonly [string, number])[]): void => {

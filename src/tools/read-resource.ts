@@ -29,7 +29,7 @@ export interface ResourceListing {
 
 /** Reads the records that a recipe's `filter` and `where` select, with no job. */
 export async function readResource(
-  { sites, clock, timezone }: ToolParts,
+  { sites, clock, timezone }: Pick<ToolParts, "sites" | "clock" | "timezone">,
   bundle: Bundle,
   { reads, used, profile, signal }: Reading,
 ): Promise<ResourceListing> {

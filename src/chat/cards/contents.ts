@@ -8,7 +8,7 @@ import type { ChatInputs } from "../parts.ts";
 import { buttonsFor } from "./views.ts";
 
 export function planQuestion(
-  { jobs, planLinks }: ChatInputs,
+  { jobs, planLinks }: Pick<ChatInputs, "jobs" | "planLinks">,
   job: Job,
   conversation: string,
   language: Language,
@@ -22,12 +22,12 @@ export function planQuestion(
 }
 
 /** The card of a pause says why only for as long as that pause lasts. */
-export function pauseCard({ jobs }: ChatInputs, job: Job, live: boolean, language: Language): Card {
+export function pauseCard({ jobs }: Pick<ChatInputs, "jobs">, job: Job, live: boolean, language: Language): Card {
   const holds = live && (job.state === "paused" || (job.plannedAt === undefined && !hasEnded(job)));
   return { ...(holds ? describeOutcome(job, jobs, language) : { title: jobName(job, language) }), job: job.id };
 }
 
-export function reportCard({ jobs, people }: ChatInputs, job: Job, language: Language): Card {
+export function reportCard({ jobs, people }: Pick<ChatInputs, "jobs" | "people">, job: Job, language: Language): Card {
   const say = sayIn(language);
   const { id, approver, counts } = job;
   const offers = jobs.offers(id);

@@ -9,7 +9,11 @@ import type { Context } from "../parts.ts";
 const LINES_IN_SLICE = 250;
 
 /** Writes a large job's CSV in slices, so that no acknowledgement waits for it. */
-export async function sendCsv({ home, jobs, outbox, caller }: Context, job: string, name: string): Promise<void> {
+export async function sendCsv(
+  { home, jobs, outbox, caller }: Pick<Context, "home" | "jobs" | "outbox" | "caller">,
+  job: string,
+  name: string,
+): Promise<void> {
   try {
     const path = newFilePath(home, name);
     await pipeline(slicesOf(jobs.csv(job)), createWriteStream(path));

@@ -6,7 +6,9 @@ import { cliCaller, id, nothing, profile } from "./shared.ts";
 
 const role = z.enum(["operator", "viewer"]);
 
-export function accessProcedures(parts: Parts) {
+export function accessProcedures(
+  parts: Pick<Parts, "people" | "marks" | "chat" | "logins" | "browsers" | "listener" | "publicUrl">,
+) {
   const { people, marks, chat, logins, browsers } = parts;
   const dismiss = async (id: string): Promise<void> => {
     chat.dismiss(id);

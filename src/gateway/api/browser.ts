@@ -26,7 +26,7 @@ function printed(result: ActionResult & { path?: string }): { text: string; json
 }
 
 /** The `pincer browser` commands, `mcp` among them. */
-export function browserProcedures(parts: Parts) {
+export function browserProcedures(parts: Pick<Parts, "browsers" | "tabs" | "home" | "dispatcher" | "browse">) {
   const { browsers } = parts;
   let specs: CommandSpec[] | undefined;
   return {

@@ -14,7 +14,9 @@ export function approvalView({ id, state, risk: { question }, result, caller }: 
 }
 
 /** Single calls of skills, and the stored calls that wait for approval. */
-export function callProcedures(parts: Parts) {
+export function callProcedures(
+  parts: Pick<Parts, "dispatcher" | "approvals" | "library" | "chat" | "clock" | "browsers">,
+) {
   const { dispatcher, approvals, library, chat, clock } = parts;
   return {
     "skills.call": procedure(id.extend({ args: z.record(z.string(), z.unknown()), profile }), (asked, signal) =>

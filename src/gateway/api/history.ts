@@ -6,12 +6,12 @@ import { jobLine } from "../../tools/wording/index.ts";
 import type { Parts } from "../parts.ts";
 import { CLI, id } from "./shared.ts";
 
-function historyWords({ locales, people }: Parts): HistoryWords {
+function historyWords({ locales, people }: Pick<Parts, "locales" | "people">): HistoryWords {
   const locale = locales.of(CLI.person);
   return new HistoryWords(locale, (person) => people.nameOf(person, locale.language));
 }
 
-export function historyProcedures(parts: Parts) {
+export function historyProcedures(parts: Pick<Parts, "history" | "jobs" | "locales" | "people">) {
   const { history, jobs, locales } = parts;
   return {
     "history.find": procedure(z.object({ text: z.string(), limit: z.int().min(1) }), ({ text, limit }) => {

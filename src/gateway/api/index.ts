@@ -41,7 +41,11 @@ export function createApi(parts: Parts, lifetime: Lifetime, web: WebConsole) {
   };
 }
 
-function gatewayProcedures({ jobs, chat, db, token, home, clock }: Parts, lifetime: Lifetime, web: WebConsole) {
+function gatewayProcedures(
+  { jobs, chat, db, token, home, clock }: Pick<Parts, "jobs" | "chat" | "db" | "token" | "home" | "clock">,
+  lifetime: Lifetime,
+  web: WebConsole,
+) {
   return {
     "gateway.ping": procedure(nothing, () => ({ pid: process.pid })),
     "gateway.stop": procedure(z.object({ onlyIfIdle: z.boolean().default(false) }), ({ onlyIfIdle }) => {

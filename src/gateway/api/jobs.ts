@@ -46,7 +46,11 @@ export interface JobView {
 /** A plan, or the stored call that must be approved before it can be made. */
 export type Planned = JobView | { approval: string };
 
-export function jobView({ jobs, locales }: Parts, { id }: Job, language: Language = "en"): JobView {
+export function jobView(
+  { jobs, locales }: Pick<Parts, "jobs" | "locales">,
+  { id }: Job,
+  language: Language = "en",
+): JobView {
   const say = sayIn(language);
   const job = inZone(jobs.get(id, language), locales.of(CLI.person).timezone);
   const { state, counts } = job;
@@ -71,7 +75,9 @@ export function jobView({ jobs, locales }: Parts, { id }: Job, language: Languag
   };
 }
 
-export function jobProcedures(parts: Parts) {
+export function jobProcedures(
+  parts: Pick<Parts, "jobs" | "locales" | "dispatcher" | "browsers" | "library" | "tabs" | "events">,
+) {
   const { jobs } = parts;
   const language = (): Language => parts.locales.of(CLI.person).language;
   const timezone = (): string => parts.locales.of(CLI.person).timezone;

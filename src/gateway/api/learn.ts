@@ -5,7 +5,9 @@ import { procedure } from "../../http/procedures.ts";
 import type { Parts } from "../parts.ts";
 import { CLI, cliCaller, nothing, profile } from "./shared.ts";
 
-export function learnProcedures(parts: Parts) {
+export function learnProcedures(
+  parts: Pick<Parts, "learner" | "logins" | "dispatcher" | "browsers" | "tabs" | "guard">,
+) {
   const { learner, logins, dispatcher } = parts;
   let tappedDone = Promise.withResolvers<"done">();
   return {

@@ -23,7 +23,7 @@ export function setupProcedures(parts: Parts) {
   };
 }
 
-async function checkBrowser({ browsers }: Parts, name: string): Promise<Finding> {
+async function checkBrowser({ browsers }: Pick<Parts, "browsers">, name: string): Promise<Finding> {
   try {
     await using _page = await browsers.newPage(name, { background: true });
     const { version = "The browser", mode } = await browsers.status(name);
@@ -34,13 +34,17 @@ async function checkBrowser({ browsers }: Parts, name: string): Promise<Finding>
 }
 
 /** A good token does not show a second poller, or a socket that will not open. */
-function withConnection({ platforms }: Parts, finding: Finding): Finding {
+function withConnection({ platforms }: Pick<Parts, "platforms">, finding: Finding): Finding {
   const status = platforms.find(({ name }) => name === finding.id)?.status();
   if (!status || finding.state !== "ok" || (!status.ok && status.connecting)) return finding;
   return findingOf(finding.id, status);
 }
 
-function checkChat({ settings: { telegram, slack }, people, chat }: Parts): Finding[] {
+function checkChat({
+  settings: { telegram, slack },
+  people,
+  chat,
+}: Pick<Parts, "settings" | "people" | "chat">): Finding[] {
   const findings: Finding[] = [];
   if ((telegram.botToken || slack.botToken) && !people.list().some(({ role }) => role === "operator")) {
     const text = "Nobody can approve from chat. Write to the bot while pincer serve runs, then run pincer pair CODE.";
@@ -58,7 +62,7 @@ function checkChat({ settings: { telegram, slack }, people, chat }: Parts): Find
   return findings;
 }
 
-function checkDatabase({ db, home }: Parts): Finding {
+function checkDatabase({ db, home }: Pick<Parts, "db" | "home">): Finding {
   const id = "database";
   let verdict: unknown;
   try {

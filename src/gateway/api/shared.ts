@@ -18,7 +18,7 @@ export const upload = z.object({
   content: z.string().transform((base64): Uint8Array => Buffer.from(base64, "base64")),
 });
 
-export function cliCaller({ browsers }: Parts, name: string): Caller {
+export function cliCaller({ browsers }: Pick<Parts, "browsers">, name: string): Caller {
   return { ...CLI, role: "operator", profile: browsers.profiles.get(name).id };
 }
 
@@ -30,7 +30,7 @@ export const mcpCall = mcpClient.extend({
   folder: z.string(),
 });
 
-export function mcpCaller(parts: Parts, { client, profile }: z.output<typeof mcpClient>): Caller {
+export function mcpCaller(parts: Pick<Parts, "browsers">, { client, profile }: z.output<typeof mcpClient>): Caller {
   return {
     ...cliCaller(parts, profile),
     conversation: `mcp:${client}`,
@@ -51,7 +51,7 @@ export const recipeRequest = z.object({
 
 /** A file may be a toolkit that brings the recipe's skills and resource along; those are used without being saved. */
 export async function recipeFrom(
-  { library }: Parts,
+  { library }: Pick<Parts, "library">,
   source: z.output<typeof recipeSource>,
 ): Promise<{ recipe: Recipe; own?: Companions }> {
   if (typeof source === "string") return { recipe: library.recipes.get(source) };
@@ -62,7 +62,7 @@ export async function recipeFrom(
 }
 
 export async function workOf(
-  parts: Parts,
+  parts: Pick<Parts, "library" | "tabs">,
   request: z.output<typeof recipeRequest>,
   { conversation, profile }: Caller,
 ): Promise<{ bundle: Bundle; inputs: Record<string, unknown> }> {

@@ -18,7 +18,13 @@ const speaker = z.object({
 const event = speaker.extend({ id: z.string().default(() => crypto.randomUUID()) });
 
 /** The terminal's side of the chat layer. */
-export function terminalProcedures({ chat, jobs, home, clock, browsers }: Parts) {
+export function terminalProcedures({
+  chat,
+  jobs,
+  home,
+  clock,
+  browsers,
+}: Pick<Parts, "chat" | "jobs" | "home" | "clock" | "browsers">) {
   const receive = (from: z.output<typeof event>, what: Happening): Receipt =>
     chat.door.receive("terminal", {
       ...what,

@@ -23,7 +23,10 @@ const request = recipeRequest.extend({
   quiet: z.boolean().optional(),
 });
 
-async function specOf(parts: Parts, asked: z.output<typeof request>): Promise<Unattended> {
+async function specOf(
+  parts: Pick<Parts, "browsers" | "library" | "tabs">,
+  asked: z.output<typeof request>,
+): Promise<Unattended> {
   const { recipe, prompt, chat, limits, quiet } = asked;
   if ((recipe === undefined) === (prompt === undefined)) throw new InputError("Give either a recipe or --prompt.");
   const caller = cliCaller(parts, asked.profile);

@@ -7,7 +7,7 @@ import type { Parts } from "../parts.ts";
 /** The browser as the `pincer browser` commands have it: nobody is asked, and no address is refused. */
 export class DirectBrowser {
   constructor(
-    private readonly parts: Parts,
+    private readonly parts: Pick<Parts, "tabs" | "home" | "dispatcher" | "browse">,
     private readonly caller: Caller,
     /** Where the command was run, for the paths of uploads. */
     private readonly folder: string,

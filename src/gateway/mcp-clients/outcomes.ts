@@ -9,7 +9,7 @@ const LOOK_AGAIN = SECOND / 20;
 
 /** What became of a job or a stored call, after waiting at most `seconds` for that. */
 export async function outcomeOf(
-  parts: Parts,
+  parts: Pick<Parts, "clock" | "jobs" | "approvals" | "chat" | "marks" | "datastore">,
   caller: Caller,
   { id, seconds }: { id: string; seconds: number },
   signal: AbortSignal,
@@ -27,11 +27,11 @@ export async function outcomeOf(
   return isApprovalId(id) ? ofStoredCall(parts, approvals.get(id)) : ofJob(parts, caller, id);
 }
 
-function isRunning({ chat }: Parts, { state, result, caller }: Approval): boolean {
+function isRunning({ chat }: Pick<Parts, "chat">, { state, result, caller }: Approval): boolean {
   return state === "approved" && !result && chat.isServing(caller.conversation);
 }
 
-function ofStoredCall(parts: Parts, approval: Approval): ToolResult {
+function ofStoredCall(parts: Pick<Parts, "chat">, approval: Approval): ToolResult {
   const { id, state, result, resume, risk } = approval;
   const { title } = risk.question;
   if (result) {
@@ -46,7 +46,7 @@ function ofStoredCall(parts: Parts, approval: Approval): ToolResult {
   return { status: "error", text: `${id} was ${state}, and not done: ${title}` };
 }
 
-function ofJob(parts: Parts, caller: Caller, id: string): ToolResult {
+function ofJob(parts: Pick<Parts, "jobs" | "marks" | "datastore">, caller: Caller, id: string): ToolResult {
   const job = parts.jobs.get(id);
   if (job.site) parts.marks.mark(caller, "read", job.site);
   if (job.state !== "running" && job.state !== "queued") return jobResult(parts, caller.conversation, job);

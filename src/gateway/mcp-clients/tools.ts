@@ -36,20 +36,20 @@ function withGuide(spec: ToolSpec, surroundings: Surroundings): ToolSpec {
 }
 
 /** The tools of `pincer mcp` that follow the library and the current site. */
-function librarySpecs({ dispatcher }: Parts, caller: Caller): McpSpec[] {
+function librarySpecs({ dispatcher }: Pick<Parts, "dispatcher">, caller: Caller): McpSpec[] {
   return dispatcher
     .specs(caller)
     .filter(({ name }) => !REPLACED.has(name))
     .map((spec) => (spec.name === "plan_batch" ? withGuide(spec, dispatcher.surroundings(caller)) : spec));
 }
 
-export function allSpecs(parts: Parts, caller: Caller): McpSpec[] {
+export function allSpecs(parts: Pick<Parts, "dispatcher">, caller: Caller): McpSpec[] {
   const fixed = [...browserSpecs(), OUTCOME_TOOL];
   const isFree = ({ name }: McpSpec): boolean => !fixed.some((taken) => taken.name === name);
   return [...fixed, ...librarySpecs(parts, caller).filter(isFree)];
 }
 
 /** Changes whenever the list of tools does. */
-export function toolsDigest(parts: Parts, caller: Caller): string {
+export function toolsDigest(parts: Pick<Parts, "dispatcher">, caller: Caller): string {
   return Bun.hash(JSON.stringify(librarySpecs(parts, caller))).toString(36);
 }

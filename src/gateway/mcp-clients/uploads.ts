@@ -8,7 +8,12 @@ import type { Parts } from "../parts.ts";
  * Makes a file one of the conversation's, so that it can be uploaded after approval. A client reaches only the folder
  * that it started the server in, without its hidden files and without Pincer's home.
  */
-export function admitFile({ files, home }: Parts, { conversation }: Caller, folder: string, given: string): string {
+export function admitFile(
+  { files, home }: Pick<Parts, "files" | "home">,
+  { conversation }: Caller,
+  folder: string,
+  given: string,
+): string {
   if (files.list(conversation).some(({ path }) => path === given)) return given;
   const named = resolve(folder, given);
   if (!statSync(named, { throwIfNoEntry: false })?.isFile()) throw new InputError(`There is no file ${named}.`);

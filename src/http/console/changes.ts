@@ -7,7 +7,7 @@ const LOOK_AGAIN = SECOND / 10;
 const LONGEST_WAIT = 20 * SECOND;
 
 /** Differs whenever a page might: after any write to the database, and with what lives in memory only. */
-function stampOf({ db, chat, browsers }: ConsoleParts): string {
+function stampOf({ db, chat, browsers }: Pick<ConsoleParts, "db" | "chat" | "browsers">): string {
   const writes = db.$client.query("SELECT total_changes()").values();
   const connected = browsers.profiles.list().map(({ id }) => browsers.current(id) !== undefined);
   const state = [process.pid, writes, chat.isServing(CONSOLE), connected, browsers.relay.status()];

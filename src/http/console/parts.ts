@@ -30,6 +30,6 @@ export type Visit = Context<Env>;
 export const PERSON = `web:${OWNER}`;
 
 /** Whoever has a session had the gateway's token, and so is the owner. */
-export function callerOf({ chat }: ConsoleParts): Caller {
+export function callerOf({ chat }: Pick<ConsoleParts, "chat">): Caller {
   return { conversation: CONSOLE, person: PERSON, role: "operator", profile: chat.conversations.profileOf(CONSOLE) };
 }

@@ -31,7 +31,10 @@ type Call =
       byAgent: boolean;
     };
 
-export function learnSite(parts: ToolParts, firstEdits: FirstEdits): Tool {
+export function learnSite(
+  parts: Pick<ToolParts, "learner" | "library" | "tabs" | "consult" | "locales">,
+  firstEdits: FirstEdits,
+): Tool {
   const { learner, library, tabs } = parts;
   return defineTool({
     name: "learn_site",
@@ -97,7 +100,11 @@ function howToRun({ id, inputs }: Recipe, conversation: string): string {
   return worded(message("chat.runInBulk", { inShell, recipe: [id, ...pairs].join(" ") }));
 }
 
-async function finish(parts: ToolParts, name: string, { caller, signal }: ToolContext): Promise<Call> {
+async function finish(
+  parts: Pick<ToolParts, "learner" | "library" | "consult" | "locales">,
+  name: string,
+  { caller, signal }: ToolContext,
+): Promise<Call> {
   const { learner, library, consult } = parts;
   const { named, toolkitOf } = await import("../../learn/lesson.ts");
   const drafted = await learner.finish(caller.person, {

@@ -2,7 +2,7 @@ import { queryInput } from "../../datastore/index.ts";
 import type { ToolParts } from "../parts.ts";
 import { defineTool, type Tool } from "../tool.ts";
 
-export function queryStoredData({ datastore }: ToolParts): Tool {
+export function queryStoredData({ datastore }: Pick<ToolParts, "datastore">): Tool {
   return defineTool({
     name: "query_stored_data",
     description: "Read part of a pointer's value, or count, sum and group it.",

@@ -25,7 +25,7 @@ export function Readings({ asked, language }: { asked: StoredQuestion; language:
 
 /** Takes a form's answer, and gives the files that were asked about, since a page cannot fill a file field in again. */
 export function answeredInputs(
-  { questions }: ConsoleParts,
+  { questions }: Pick<ConsoleParts, "questions">,
   recipe: Pick<Recipe, "inputs">,
   typed: Typed,
 ): Record<string, unknown> {
