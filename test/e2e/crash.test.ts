@@ -38,10 +38,9 @@ async function plan(recipe: object) {
 async function untilDone(id: string) {
   const client = await pincer.client();
   for (;;) {
-    const { job, settled } = await client.call("jobs.watch", { id });
-    if (settled && job.pausedFor !== "failures") return;
+    const { state, settled } = await client.call("jobs.watch", { id });
+    if (settled && (state !== "paused" || (await show(id)).pausedFor !== "failures")) return;
     if (settled) await client.call("jobs.resume", { id });
-    await Bun.sleep(50);
   }
 }
 

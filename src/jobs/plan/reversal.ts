@@ -37,12 +37,10 @@ export function reversed(
     const landed = difference === undefined || sure.includes(name) ? difference : differenceSeen(row, name, difference);
     if (difference !== undefined && !landed) continue;
     if (landed) add[name] = 0 - landed;
-    // A row that is unknown, or was settled as done, holds what was found, such as a rounded price.
-    before[name] = landed
-      ? plus(row.before[name], landed)
-      : row.found && name in row.found
-        ? row.found[name]
-        : row.after[name];
+    // What was found, such as a rounded price, is the job's doing only if the site or a person said that it landed.
+    const isOwn = sure.includes(name) || row.answer?.kind === "ok";
+    const left = { ...row.after, ...(isOwn && row.found) };
+    before[name] = landed ? plus(row.before[name], landed) : left[name];
   }
   const names = Object.keys(before);
   return names.length > 0 || row.lost

@@ -9,6 +9,8 @@ import type { ReadingParts, ReadOptions } from "./sighting.ts";
 
 /** With more rows than this, one whole listing is cheaper than a filtered one for each. */
 const MOST_FILTERED = 20;
+/** A name that more records share than this tells nothing, and their keys would fill the journal. */
+const MOST_UNLIKE = 20;
 
 type NewRow = Pick<Entry, "position" | "op" | "after">;
 
@@ -17,6 +19,8 @@ export interface Twin {
   key: string;
   record: unknown;
   unique?: string;
+  /** It shares only a name with the row, but an edit or a stale read could make it look alike later. */
+  unlike?: boolean;
 }
 
 /** Finds records by their values, since one that is still to be created has no key. */
@@ -93,9 +97,10 @@ export class Finder {
           ([name, byValue]) => byValue.get(String(change.field(name).read(record))) ?? [],
         );
         for (const row of alike) {
-          const likeness = this.likeness(row, record);
+          const likeness = this.likeness(row, record) ?? { unlike: true };
           const found = twins.get(row.position);
-          if (key === undefined || !likeness || found?.some((twin) => twin.key === key)) continue;
+          if ("unlike" in likeness && (found?.length ?? 0) >= MOST_UNLIKE) continue;
+          if (key === undefined || found?.some((twin) => twin.key === key)) continue;
           found?.push({ key, record, ...likeness });
         }
       }

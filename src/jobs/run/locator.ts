@@ -27,7 +27,7 @@ export class Locator {
     const twins = sought.length > 0 ? await this.finder.twinsOf(sought, options) : undefined;
     for (const row of sought) {
       const known = located.get(row.position);
-      const fresh = (twins?.get(row.position) ?? []).filter(({ key }) => this.#isNew(row, key));
+      const fresh = (twins?.get(row.position) ?? []).filter(({ key, unlike }) => !unlike && this.#isNew(row, key));
       const clashing = fresh.filter(({ unique }) => unique !== undefined);
       const [first, ...more] = clashing.length > 0 ? clashing : fresh;
       const life = lifeOf(at, clock);

@@ -90,7 +90,8 @@ export class Wave {
       const field = found?.find(({ unique }) => unique)?.unique;
       const why =
         field && message("row.exists", { field: change.title(field), value: String(member.row.after[field]) });
-      const mayBeOwn = job.restored && found?.some(({ key }) => !context.journal.rows.find(number, key));
+      const mayBeOwn =
+        job.restored && found?.some(({ key, unlike }) => !unlike && !context.journal.rows.find(number, key));
       const exists = why ? { gone: why } : mayBeOwn && { gone: message("row.hasTwin") };
       if (found) member.row = { ...member.row, twins: found.map(({ key }) => key) };
       member.sighting = { ...life, ...(exists || { record: {} }) };

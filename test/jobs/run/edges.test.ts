@@ -123,6 +123,16 @@ test("a difference that an undo of one field skipped is not taken off by both it
   expect([shop.stocks(), shop.items[0].cents]).toEqual([[40], 13950]);
 });
 
+test("Undo leaves alone someone else's value in a row whose own write was turned away", async () => {
+  const shop = productDesk(1);
+  shop.hook = ({ isWrite }) => {
+    if (isWrite) shop.items[0].cents = 99_900;
+    return isWrite ? refused(422, "It is locked") : undefined;
+  };
+  const job = await shop.run({ on: PRODUCTS, set: { price: 150 } });
+  expect([statesOf(job), statesOf(await shop.follow("undo", job))]).toEqual([["unknown"], ["skipped"]]);
+});
+
 describe("after a restore", () => {
   test("a record that has no unique value is not created beside one like it", async () => {
     const shop = productDesk(0);

@@ -81,7 +81,10 @@ function* faultsOfUpdate(start: Item, now: Item, row: Row | undefined, job: Case
       // Where someone else has since replaced all that the write did, the site holds no trace of it.
       const isErased = now.deleted || isRepriced;
       const isOpen = row?.state === "unknown" || isUnreached(row, job);
-      if (writes.length > 0 && !isErased && !isOpen) yield `was written, but is ${row?.state ?? "not in the job"}`;
+      // An action sends all its fields, also one that this row leaves as it is.
+      const isCarried = row && field === "stock" && !("stock" in row.after) && times === 0;
+      if (writes.length > 0 && !isCarried && !isErased && !isOpen)
+        yield `was written, but is ${row?.state ?? "not in the job"}`;
     } else if (row.before[field] === row.after[field]) continue;
     else if (writes.length === 0) yield `is done, but its ${field} was never written`;
     else if (field === "stock" && times !== 1) yield "is done, with the wrong stock";

@@ -143,7 +143,7 @@ function resourceOf(shape: Shape) {
   return parseResource({ id: "items", ...naming, fields, ...calls }, "simulation");
 }
 
-function skillsFor({ idempotencyKey, reply, paging, read }: Shape) {
+function skillsFor({ idempotencyKey, reply, paging, read, batch }: Shape) {
   const typed = (location: string, types: Record<string, string>) =>
     Object.entries(types).map(([name, type]) => ({ name, type, location }));
   const skill = (name: string, api: object, parameters: object[], stored = false) => ({
@@ -153,8 +153,12 @@ function skillsFor({ idempotencyKey, reply, paging, read }: Shape) {
     response: { type: "json", records: "$.items", throttled: "$.slowDown", error: "$.error", stored },
   });
   const headers = idempotencyKey ? { "Idempotency-Key": "{% $idempotencyKey %}" } : {};
-  const write = (name: string, types: Record<string, string>) =>
-    skill(name, { method: "POST", headers }, typed("body", { ...types, items: "array" }), reply === "stored");
+  const write = (name: string, types: Record<string, string>) => {
+    const fields = typed("body", types);
+    const item = { type: "object", properties: Object.entries(types).map(([name, type]) => ({ name, type })) };
+    const list = { name: "items", type: "array", location: "body", items: item };
+    return skill(name, { method: "POST", headers }, batch > 1 ? [list] : fields, reply === "stored");
+  };
   const stock = { id: "number", stock: "number", difference: "number", version: "number" };
   const values = { note: "string", price: "number" };
   const pages =
