@@ -12,6 +12,7 @@ import { systemPrompt, today } from "./prompt.ts";
 import { Turn, type TurnEnd, type TurnInput, type TurnOptions } from "./turn.ts";
 
 export { checkModel, type Finding, type Preamble } from "./check.ts";
+export { hasModel } from "./model/index.ts";
 export { recipeGuide, resourceLines } from "./prompt.ts";
 export type { AgentEvent } from "./turn.ts";
 
@@ -68,7 +69,12 @@ export class Agent {
   };
 
   /** One question, outside any history. */
-  async consult(caller: Caller, instructions: string, data: string, signal: AbortSignal): Promise<string> {
+  async consult(
+    caller: Pick<Caller, "conversation">,
+    instructions: string,
+    data: string,
+    signal: AbortSignal,
+  ): Promise<string> {
     const messages: Message[] = [
       { role: "system", content: instructions },
       { role: "user", content: mask(data) },
@@ -109,7 +115,7 @@ export class Agent {
     return new History(this.parts.db, conversation);
   }
 
-  #askFor({ conversation }: Caller): Ask {
+  #askFor({ conversation }: Pick<Caller, "conversation">): Ask {
     return async (...request) => {
       const reply = await this.#model.ask(...request);
       this.#history(conversation).count(reply.usage);

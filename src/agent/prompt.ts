@@ -11,6 +11,7 @@ const RESOURCE_GUIDE = `To change records, call plan_batch once with a recipe on
 - Instead of set: "delete":true, or "create":[{"name":"A","fee":9.5}].
 - Values from a file: in the recipe, "inputs":[{"name":"sheet","type":"table","columns":{"Code":"string","Seats":"number"}}],"join":{"table":"sheet","column":"Code","on":"{% code %}"},"set":{"seats":"{% $line.Seats %}"}; beside the recipe, "inputs":{"sheet":"ref_…"}. "unmatched":"create" in join creates the other lines from set.
 - Other inputs, such as {"name":"days","type":"number"}, are $days, and the person can edit them.
+- To translate or write a text for each row: "texts":{"de":{"instruction":"Translate into German","from":"{% name %}"}}, then set with {% $de %}.
 - If a saved recipe does just what is asked, pass its id as recipe, with inputs.
 - at and until may be durations: "until":"PT2H" ends it two hours after its start.
 - The site may spell a tag or name otherwise, or in another language. If nothing matches, see its values with query_resource's groupBy.

@@ -1,4 +1,12 @@
-import { hasEnded, type Job, type JobState, type PincerEvent, planningText, waitsOutOutage } from "../jobs/index.ts";
+import {
+  hasEnded,
+  isAlert,
+  type Job,
+  type JobState,
+  type PincerEvent,
+  planningText,
+  waitsOutOutage,
+} from "../jobs/index.ts";
 import { worded } from "../messages/index.ts";
 import { jobResult } from "../tools/index.ts";
 import { wentWell } from "../tools/wording/index.ts";
@@ -68,8 +76,10 @@ function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
   if (!hasEnded(job)) return;
   tellTheModel(parts, job);
   if (!isWorthAReport(parts, job)) return;
+  // A digest has only counts, and an alert is sent for its names.
+  const mayMerge = isUnwatched(parts, job) && !(state === "done" && isAlert(job.bundle));
   for (const conversation of audience) {
-    if (!isUnwatched(parts, job) || !mergeReport(parts, conversation, job)) cards.showJob(conversation, job);
+    if (!mayMerge || !mergeReport(parts, conversation, job)) cards.showJob(conversation, job);
   }
 }
 
@@ -98,7 +108,8 @@ function isWorthAReport({ jobs, questions }: ChatParts, job: Job): boolean {
   if (job.state === "cancelled") return job.approver !== undefined;
   if (job.state === "failed" && questions.isAbout(job.id)) return false;
   if (job.state === "failed") return job.trigger !== undefined || job.approver !== undefined;
-  if (!job.trigger?.quiet || !wentWell(job) || job.counts.total > 0) return true;
+  const isQuiet = job.trigger && (job.trigger.quiet || isAlert(job.bundle));
+  if (!isQuiet || !wentWell(job) || job.counts.total > 0) return true;
   return jobs.countUnmatched(job.id) > 0;
 }
 

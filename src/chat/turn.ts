@@ -45,7 +45,8 @@ export function showResult(context: Context, result: ToolResult, continues: bool
   if (result.cellQuestion) showCellQuestion(context, context.questions.get(result.cellQuestion));
   const { outbox, cards, jobs, caller } = context;
   const { conversation } = caller;
-  const { files = [], waitsFor } = result;
+  const { files = [], table, waitsFor } = result;
+  if (table) outbox.post(conversation, { kind: "card", card: table });
   for (const file of files) outbox.post(conversation, { kind: "file", file });
   if (!waitsFor) return;
   if ("approval" in waitsFor) return cards.showApproval(conversation, waitsFor.approval, continues);

@@ -111,10 +111,11 @@ export async function whilePlanning<T>(session: Session, planning: Promise<T>): 
   return await planning.finally(() => ended.abort());
 }
 
-/** Gives the plan, after asking about its reads where they need approval. */
+/** Gives the plan, after asking about its reads or the cost of its texts where they need approval. */
 export async function planOf(session: Session, planned: Planned): Promise<JobView> {
   if (!("approval" in planned)) return planned;
-  const { job, text } = await askAndRun(session, planned.approval);
+  const { job, text, waitsFor } = await whilePlanning(session, askAndRun(session, planned.approval));
+  if (waitsFor && "approval" in waitsFor) return await planOf(session, waitsFor);
   if (!job) throw new PincerError(text);
   return session.call("jobs.get", { id: job });
 }

@@ -1,4 +1,4 @@
-import { Agent } from "../agent/index.ts";
+import { Agent, hasModel } from "../agent/index.ts";
 import { Browsers } from "../browser/connection/index.ts";
 import { SiteTabs } from "../browser/fetch/index.ts";
 import { AddressGuard } from "../browser/guard/index.ts";
@@ -14,7 +14,7 @@ import { DataStore } from "../datastore/index.ts";
 import type { Db } from "../db/index.ts";
 import { History } from "../jobs/history/index.ts";
 import { Hooks } from "../jobs/hooks/index.ts";
-import { Automations, Events, Jobs, RecipeStore } from "../jobs/index.ts";
+import { type AskModel, Automations, Events, Jobs, RecipeStore } from "../jobs/index.ts";
 import { Schedules } from "../jobs/schedules/index.ts";
 import { Exports } from "../jobs/sheets/index.ts";
 import { Learner } from "../learn/learner.ts";
@@ -76,7 +76,14 @@ export function buildParts(basics: Basics): Parts {
   const logins = new Logins({ ...basics, browsers, guard, locales, baseUrl: () => server.publicUrl ?? listener.url });
 
   const events = new Events(db, clock, basics.log);
-  const jobs = new Jobs({ ...basics, sites, events, timezone });
+  const askModel: AskModel = (conversation, ...question) => agent.consult({ conversation }, ...question);
+  const jobs = new Jobs({
+    ...basics,
+    sites,
+    events,
+    timezone,
+    askModel: hasModel(settings.model) ? askModel : undefined,
+  });
   const allowed = [
     ...telegram.allowedUsers.map((id) => `telegram:${id}`),
     ...slack.allowedUsers.map((id) => `slack:${id}`),

@@ -6,6 +6,7 @@ import type { Job } from "./job.ts";
 import type { Findings, Journal } from "./journal/journal.ts";
 import type { Requests } from "./pace/requests.ts";
 import { Change } from "./recipe/change.ts";
+import type { AskModel } from "./texts/row-texts.ts";
 
 /** What planning and running a job work with. */
 export interface Context {
@@ -15,6 +16,10 @@ export interface Context {
   log: Log;
   timezone: string;
   requests(profile: string): Requests;
+  /** Absent where no model is set up. */
+  askModel?: AskModel;
+  /** By conversation: the texts of a plan that broke off, which its next attempt need not pay for again. */
+  unplannedTexts: Map<string, Map<string, string>>;
 }
 
 export function changeOf(job: Job, { variables, at }: Findings["scope"], timezone: string): Change {

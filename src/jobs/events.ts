@@ -16,7 +16,16 @@ export type PincerEvent =
   | { type: "progress"; job: string }
   | { type: "notice"; conversation: string; text: Text }
   /** A long plan has read so many rows. Its job is still a draft, which nobody can look up. */
-  | { type: "planning"; draft: string; conversation: string; listed: number; total?: number; ended?: boolean }
+  | {
+      type: "planning";
+      draft: string;
+      conversation: string;
+      listed: number;
+      total?: number;
+      /** Once it has begun on its texts: how many of the `total` are written. */
+      written?: number;
+      ended?: boolean;
+    }
   /** An unattended job is about to fail on a cell that can be read in several ways. */
   | { type: "cell"; job: string; question: CellQuestion }
   | { type: "prompt"; conversation: string; person: string; profile: string; text: string };

@@ -30,6 +30,7 @@ import type { Bundle } from "./recipe/bundle.ts";
 import { operationOf } from "./recipe/operation.ts";
 import { afterRestore, guardFollowUp } from "./restore.ts";
 import { Runner } from "./run/runner.ts";
+import type { AskModel } from "./texts/row-texts.ts";
 import { TimedChanges } from "./timed/timed-changes.ts";
 
 interface Parts {
@@ -39,6 +40,7 @@ interface Parts {
   clock: Clock;
   timezone: string;
   log: Log;
+  askModel?: AskModel;
 }
 
 /** The one way to write to a site: plan, approve, run, report, undo. */
@@ -53,14 +55,23 @@ export class Jobs {
   readonly #stop = new AbortController();
   readonly #planning = new Set<Promise<unknown>>();
 
-  constructor({ db, sites, events, clock, timezone, log }: Parts) {
+  constructor({ db, sites, events, clock, timezone, log, askModel }: Parts) {
     const byProfile = new Map<string, Requests>();
     const requests = (profile: string): Requests => {
       const made = byProfile.get(profile) ?? new Requests(sites, clock, profile);
       byProfile.set(profile, made);
       return made;
     };
-    const context: Context = { journal: new Journal(db, events), events, clock, timezone, log, requests };
+    const context: Context = {
+      journal: new Journal(db, events),
+      events,
+      clock,
+      timezone,
+      log,
+      requests,
+      askModel,
+      unplannedTexts: new Map(),
+    };
     this.#context = context;
     this.#journal = context.journal;
     this.#clock = clock;
@@ -215,13 +226,13 @@ export class Jobs {
     return hasMendableWarning(this.#journal, this.get(id));
   }
 
-  /** The reply to a single call, or the rows of a recipe that only reads, with their `set` fields. */
-  result(id: string): unknown {
+  /** The reply to a single call, or the first rows of a recipe that only reads, with their `set` fields. */
+  result(id: string, limit = Infinity): unknown {
     const { bundle } = this.get(id);
     const { skills } = bundle;
     if (!operationOf(bundle).action) {
       const pages = this.#journal.rows.pages(numberOfJob(id), "done");
-      return [...pages.flatMap((page) => page.map(({ basis }) => mask(basis.record)))];
+      return [...pages.flatMap((page) => page.map(({ basis }) => mask(basis.record))).take(limit)];
     }
     const reply = this.#journal.part(id, "reply");
     return reply === undefined || !skills[0] ? undefined : mask(extract(skills[0], mask(reply)));

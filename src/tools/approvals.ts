@@ -19,6 +19,8 @@ export interface StoredCall {
   prepared: unknown;
   risk: Extract<Risk, { question: Question }>;
   resume?: CallOptions["resume"];
+  /** Where the question is about the cost of a recipe's `texts`: the estimate that it shows. */
+  textTokens?: number;
 }
 
 export interface Approval extends StoredCall {

@@ -23,6 +23,14 @@ export interface ToolSpec {
   parameters: Record<string, unknown>;
 }
 
+/** Rows for the person to read, as a card. Each starts with its label. */
+export interface Table {
+  title: string;
+  lines: string[];
+  table: string[][];
+  footer: string[];
+}
+
 export interface ToolResult {
   /** `waiting`: the call is stored until a person answers its card, or its job ends. The turn is over. */
   status: "done" | "error" | "waiting";
@@ -34,6 +42,8 @@ export interface ToolResult {
   image?: Attachment;
   /** For the person: GIFs, downloads, CSVs. */
   files?: Attachment[];
+  /** For the person: an answer's rows. */
+  table?: Table;
   /** For the approver alone, never for the model. */
   secret?: string;
   /** The job that the call ran to its end. */

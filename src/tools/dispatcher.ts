@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { AmbiguousCell } from "../datastore/index.ts";
 import { InputError, messageOf, PincerError, parseInput } from "../errors.ts";
-import type { Job } from "../jobs/index.ts";
+import { CostlyTexts, type Job } from "../jobs/index.ts";
 import { worded } from "../messages/index.ts";
-import type { Approval } from "./approvals.ts";
+import type { Approval, StoredCall } from "./approvals.ts";
 import type { Caller, CallOptions, Surroundings, Toolbox, ToolResult, ToolSpec } from "./call.ts";
 import { Catalogue } from "./catalogue.ts";
 import type { Asked } from "./cell-questions.ts";
+import { questionAboutCost } from "./costly-texts.ts";
 import { jobResult } from "./job-result.ts";
 import type { ToolParts } from "./parts.ts";
 import { makePlan, PLANNING, type Planning, riskOfPlan } from "./planning.ts";
@@ -14,6 +15,11 @@ import { decide } from "./policy.ts";
 import type { Output, Tool, ToolContext } from "./tool.ts";
 
 const argumentsSchema = z.record(z.string(), z.unknown(), "must be an object of arguments");
+
+function waitingFor({ id, risk }: Approval): ToolResult {
+  const text = `Waiting for approval: ${risk.question.title}. Nothing was done yet. The outcome will follow as a message.`;
+  return { status: "waiting", text, waitsFor: { approval: id } };
+}
 
 /** The one way to run a tool, and so the one place where the approval policy applies. */
 export class Dispatcher implements Toolbox {
@@ -60,30 +66,43 @@ export class Dispatcher implements Toolbox {
     const risk = await tool.risk(prepared, context);
     const decision = decide(risk, this.parts.marks.standing(caller));
     if (decision === "refuse") throw new PincerError("Only an operator may do that. Ask one.");
+    const call = { caller, tool: name, args, given: original, prepared, resume };
     if ("question" in risk && (decision === "ask" || draft)) {
       signal.throwIfAborted();
-      const { id } = this.parts.approvals.add({ caller, tool: name, args, given: original, prepared, risk, resume });
-      const text = `Waiting for approval: ${risk.question.title}. Nothing was done yet. The outcome will follow as a message.`;
-      return { status: "waiting", text, waitsFor: { approval: id } };
+      return waitingFor(this.parts.approvals.add({ ...call, risk }));
     }
     const again = { tool: name, args, given: original };
-    return this.#orAskAboutCell(this.#run(tool, prepared, context, draft), { caller, again, continues });
+    const running = this.#run(tool, prepared, context, draft).catch((error) =>
+      waitingFor(this.#askAboutCost(error, call)),
+    );
+    return this.#orAskAboutCell(running, { caller, again, continues });
   }
 
-  /** How a door makes a plan: at once, or as a stored call where one of its reads needs approval. */
+  /** How a door makes a plan: at once, or as a stored call where one of its reads, or the cost of its texts, needs approval. */
   async plan(caller: Caller, planning: Planning, signal: AbortSignal): Promise<{ job: Job } | { approval: string }> {
     const { jobs, approvals } = this.parts;
     const risk = riskOfPlan(jobs, planning);
-    if (risk.kind !== "ask") return { job: await makePlan(jobs, planning, caller, signal) };
-    return { approval: approvals.add({ caller, tool: PLANNING, args: {}, given: {}, prepared: planning, risk }).id };
+    const call = { caller, tool: PLANNING, args: {}, given: {}, prepared: planning };
+    if (risk.kind === "ask") return { approval: approvals.add({ ...call, risk }).id };
+    return await makePlan(jobs, planning, { caller, signal }).then(
+      (job) => ({ job }),
+      (error) => ({ approval: this.#askAboutCost(error, call).id }),
+    );
   }
 
   /** Runs a stored call as it was shown. */
-  runApproved({ caller, tool, prepared, answeredBy }: Approval, signal: AbortSignal): Promise<ToolResult> {
-    if (tool === PLANNING) return this.#asResult(this.#planApproved(caller, prepared as Planning, signal), signal);
-    const context = { caller, signal, toolbox: this, approver: answeredBy };
-    const run = async (): Promise<ToolResult> => this.#run(this.#catalogue.get(tool), prepared, context, false);
-    return this.#asResult(run(), signal);
+  runApproved(approval: Approval, signal: AbortSignal): Promise<ToolResult> {
+    const { caller, tool, args, given, prepared, answeredBy, textTokens } = approval;
+    const context = { caller, signal, toolbox: this, approver: answeredBy, textTokens };
+    const run = async (): Promise<ToolResult> =>
+      tool === PLANNING
+        ? this.#planApproved(prepared as Planning, context)
+        : this.#run(this.#catalogue.get(tool), prepared, context, false);
+    const call = { caller, tool, args, given, prepared };
+    return this.#asResult(
+      run().catch((error) => waitingFor(this.#askAboutCost(error, call))),
+      signal,
+    );
   }
 
   /** Records an operator's yes, and the grant that comes with it. */
@@ -93,6 +112,13 @@ export class Dispatcher implements Toolbox {
     if (risk.kind === "interact") this.parts.marks.mark(caller, grant, risk.site);
     if (risk.kind === "open") this.parts.marks.mark(caller, "opened", risk.site);
     return approval;
+  }
+
+  /** Stores the call behind a question about its tokens. Any other error is thrown on. */
+  #askAboutCost(error: unknown, call: Omit<StoredCall, "risk">): Approval {
+    if (!(error instanceof CostlyTexts)) throw error;
+    const question = questionAboutCost(error, this.parts.locales.in(call.caller.conversation).language);
+    return this.parts.approvals.add({ ...call, risk: { kind: "ask", question }, textTokens: error.tokens });
   }
 
   /** A cell that can be read in several ways is for the person to settle, never the model. Programs get the error. */
@@ -125,8 +151,9 @@ export class Dispatcher implements Toolbox {
     return this.#present(caller, tool, output);
   }
 
-  async #planApproved(caller: Caller, planning: Planning, signal: AbortSignal): Promise<ToolResult> {
-    const job = await makePlan(this.parts.jobs, planning, caller, signal);
+  async #planApproved(planning: Planning, context: ToolContext): Promise<ToolResult> {
+    const { caller } = context;
+    const job = await makePlan(this.parts.jobs, planning, context);
     if (job.dryRun)
       return { status: "done", text: `The dry run is ${job.id}: pincer jobs show ${job.id}`, job: job.id };
     return { ...(await this.#startOrAsk(caller, job, false)), job: job.id };
@@ -144,7 +171,7 @@ export class Dispatcher implements Toolbox {
   }
 
   #present(caller: Caller, tool: Tool, output: Exclude<Output, { job: Job } | { result: ToolResult }>): ToolResult {
-    const { text, value, data = value, image, files = [], read, secret } = output;
+    const { text, value, data = value, image, files = [], table, read, secret } = output;
     if (read) this.parts.marks.mark(caller, "read", read);
     for (const file of files) this.parts.files.add(caller.conversation, file);
     const shown =
@@ -155,6 +182,7 @@ export class Dispatcher implements Toolbox {
       data,
       image,
       files,
+      table,
       secret,
     };
   }

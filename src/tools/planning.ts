@@ -6,9 +6,9 @@ import {
   operationOf,
   type PlanRequest,
 } from "../jobs/index.ts";
-import type { Caller } from "./call.ts";
 import { riskOfPlanning } from "./definitions/plan-batch.ts";
 import type { Risk } from "./policy.ts";
+import type { ToolContext } from "./tool.ts";
 
 /** A plan that a person asks for by a button or a command. It is JSON, so that it can wait as a stored call. */
 export type Planning =
@@ -25,8 +25,12 @@ export function riskOfPlan(jobs: Jobs, planning: Planning): Risk {
   return riskOfPlanning(planning.kind === "undo" ? readByUndo(bundle) : bundle, {});
 }
 
-export function makePlan(jobs: Jobs, planning: Planning, caller: Caller, signal: AbortSignal): Promise<Job> {
-  const by = { conversation: caller.conversation, asker: caller.person };
+export function makePlan(
+  jobs: Jobs,
+  planning: Planning,
+  { caller, signal, textTokens }: Omit<ToolContext, "toolbox">,
+): Promise<Job> {
+  const by = { conversation: caller.conversation, asker: caller.person, textTokens };
   if (planning.kind === "recipe") return jobs.plan({ ...planning, ...by, profile: caller.profile }, signal);
   const { kind, job, ...rest } = planning;
   return kind === "undo" ? jobs.undo(job, { ...rest, ...by }) : jobs.retry(job, { ...rest, ...by }, signal);

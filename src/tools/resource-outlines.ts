@@ -110,6 +110,7 @@ export function recipeSchemaFor(offered: readonly Offered[]): JsonSchema {
     description: TEXT,
     ...(offered.length > 0 ? onResource : onSkills),
     where: TEXT,
+    texts: { type: "object" },
     set: declared(written.map(([name, field]) => [name, valueSchema(field)])),
     add: declared(written.flatMap(([name, field]) => (isNumeric(field.type) ? [[name, valueSchema(field)]] : []))),
     inputs: { type: "array", items: objectOf({ name: TEXT, type: TEXT, columns: { type: "object" } }) },

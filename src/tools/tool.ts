@@ -3,7 +3,7 @@ import type { Attachment } from "../config/files.ts";
 import type { Extent } from "../datastore/index.ts";
 import { parseInput } from "../errors.ts";
 import type { Job } from "../jobs/index.ts";
-import type { Caller, Toolbox, ToolResult, ToolSpec } from "./call.ts";
+import type { Caller, Table, Toolbox, ToolResult, ToolSpec } from "./call.ts";
 import type { Risk } from "./policy.ts";
 
 export interface ToolContext {
@@ -12,6 +12,8 @@ export interface ToolContext {
   toolbox: Toolbox;
   /** Who approved the call, if it had to ask. */
   approver?: string;
+  /** The estimate of tokens for a recipe's `texts` that the approver agreed to. */
+  textTokens?: number;
 }
 
 export type Output =
@@ -27,6 +29,7 @@ export type Output =
       secret?: string;
       image?: Attachment;
       files?: Attachment[];
+      table?: Table;
       /** The site whose content the model now knows. */
       read?: string;
     }

@@ -1,5 +1,5 @@
 import { openDatabase } from "../../src/db/index.ts";
-import { bundleOf, Events, Jobs, parseRecipe } from "../../src/jobs/index.ts";
+import { type AskModel, bundleOf, Events, Jobs, parseRecipe } from "../../src/jobs/index.ts";
 import { parseResource } from "../../src/resources/index.ts";
 import { type Outcome, parseSkills, type Sites } from "../../src/skills/index.ts";
 import { quietLog } from "../support/basics.ts";
@@ -85,7 +85,7 @@ export function bundle(parts: any = {}) {
 export const stocked = (count: number) => Array.from({ length: count }, (_, n) => ({ id: n + 1, stock: 5 }));
 
 /** Real jobs on real SQLite and virtual time, in front of a site that is a list of items. */
-export function desk(items: any[] = stocked(3), timezone = "UTC") {
+export function desk(items: any[] = stocked(3), timezone = "UTC", askModel?: AskModel) {
   const time = new Time();
   const clock = time.clock();
   const answer = (name: string, { id, by, ...fields }: any): Outcome => {
@@ -114,7 +114,7 @@ export function desk(items: any[] = stocked(3), timezone = "UTC") {
   };
   const db = openDatabase(":memory:");
   const events = new Events(db, clock, quietLog);
-  const open = () => new Jobs({ db, sites, clock, timezone, log: quietLog, events });
+  const open = () => new Jobs({ db, sites, clock, timezone, log: quietLog, events, askModel });
   type Call = { name: string; args: any; isWrite: boolean; at: number };
   const self = {
     time,

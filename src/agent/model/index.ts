@@ -27,6 +27,10 @@ const RETRY_PAUSES = [0.5 * SECOND, 2 * SECOND, 5 * SECOND];
 const LONGEST_PAUSE = MINUTE;
 const SHORTEST_USEFUL_REPLY = 1000;
 
+export function hasModel({ apiKey, baseUrl }: Settings["model"]): boolean {
+  return Boolean(apiKey || baseUrl);
+}
+
 /** A model on a server. It runs no tool, so sending a request again never repeats a call. */
 export class Model {
   readonly available: boolean;
@@ -45,7 +49,7 @@ export class Model {
     private readonly log: Log,
   ) {
     const { apiKey, api } = settings;
-    this.available = Boolean(apiKey || settings.baseUrl);
+    this.available = hasModel(settings);
     this.provider = providerOf(settings);
     this.name = settings.name ?? this.provider.defaultModel ?? "";
     this.#url = urlOf(settings);

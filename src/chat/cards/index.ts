@@ -5,10 +5,18 @@ import { type Attachment, saveFile } from "../../config/files.ts";
 import { atomically } from "../../db/index.ts";
 import { cards } from "../../db/schema/chat.ts";
 import { messageOf } from "../../errors.ts";
-import { hasEnded, type Job } from "../../jobs/index.ts";
+import { hasEnded, isAlert, type Job } from "../../jobs/index.ts";
 import { type Language, message } from "../../messages/index.ts";
 import type { Question } from "../../tools/index.ts";
-import { describeDetails, inZone, sayIn, wentWell } from "../../tools/wording/index.ts";
+import {
+  describeDetails,
+  FOUND_SHOWN,
+  foundCsv,
+  inZone,
+  listsRows,
+  sayIn,
+  wentWell,
+} from "../../tools/wording/index.ts";
 import { splitId } from "../conversations.ts";
 import { type Card, cardText } from "../message.ts";
 import type { Outbox } from "../outbox.ts";
@@ -180,9 +188,14 @@ export class Cards {
   #showReport(conversation: string, job: Job, language: Language): void {
     if (job.screenshot) this.outbox.post(conversation, { kind: "file", file: job.screenshot });
     const hasRows = job.origin !== "call" && job.counts.total > 0;
-    const preview = hasRows && this.parts.jobs.preview(job.id);
-    if (preview && (!wentWell(job) || job.auto || !preview.endpoint || preview.emptied.length > 0)) {
-      this.#sendCsv(conversation, job, `${job.id}.csv`);
+    const { jobs, home } = this.parts;
+    const preview = hasRows && jobs.preview(job.id);
+    const name = `${job.id}.csv`;
+    if (listsRows(job) && isAlert(job.bundle) && wentWell(job)) {
+      if (job.counts.done > FOUND_SHOWN)
+        this.#sendFile(conversation, () => saveFile(home, "document", name, foundCsv(job, jobs)));
+    } else if (preview && (!wentWell(job) || job.auto || !preview.endpoint || preview.emptied.length > 0)) {
+      this.#sendCsv(conversation, job, name);
     }
     const base = reportCard(this.parts, job, language);
     this.#add({ conversation, kind: "report", subject: job.id, base, continues: false });

@@ -58,6 +58,8 @@ interface Parts {
   summary: Summary;
   unmatched: Unmatched[];
   reply: unknown;
+  /** What the model wrote for `texts`, by a digest of what it was asked. */
+  texts: Record<string, string>;
 }
 
 export interface JobQuery {

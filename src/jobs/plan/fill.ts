@@ -4,7 +4,7 @@ import { type Context, changeOf } from "../context.ts";
 import type { Job, Values } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
-import { inParallel } from "../parallel.ts";
+import { chunksOf, inParallel } from "../parallel.ts";
 import { Reader } from "../read/reader.ts";
 import { SiteWatch } from "../read/site-change.ts";
 import type { Change } from "../recipe/change.ts";
@@ -13,23 +13,25 @@ import { createsUnmatched } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { Slimmer } from "../recipe/slim.ts";
 import { fillFromSheet } from "../sheets/fill.ts";
+import { hasTexts, RowTexts, type TextOptions } from "../texts/row-texts.ts";
 import { withNamedChoices } from "./choices.ts";
 import { StepTally } from "./facts.ts";
 import { checkFilters } from "./filters.ts";
 import { Intake } from "./intake.ts";
 import { Join } from "./join.ts";
 import { NameCheck } from "./names.ts";
-import { givenValues, newKey, newRow, rowsForUnmatched, withoutTwins } from "./new-rows.ts";
+import { givenValues, newKey, newRow, orderForUnmatched, rowsForUnmatched, withoutTwins } from "./new-rows.ts";
 import { PlanProgress } from "./progress.ts";
 import { readingFor } from "./readings.ts";
 import { checkRelisting } from "./relisting.ts";
 import { RequestCheck } from "./request-check.ts";
-import { type Candidate, type LeftOut, RowPlanner } from "./row.ts";
+import { type Candidate, type LeftOut, RowPlanner, type Waiting } from "./row.ts";
 import { Source } from "./source.ts";
 import { loadTables, type Table } from "./tables.ts";
 
 /** How many rows are read for a field that the action names and the listing lacks. */
 const ROWS_SAMPLED = 3;
+const ROWS_INSERTED = 500;
 
 /**
  * Evaluates a job's recipe against today's rows, and streams them to the journal. A retry takes `only` some keys, each
@@ -40,6 +42,7 @@ export async function fillFromRecipe(
   draft: Job,
   signal: AbortSignal,
   only?: ReadonlyMap<string, string[] | undefined>,
+  textOptions: TextOptions = {},
 ): Promise<Findings> {
   if (draft.bundle.imports) return await fillFromSheet({ journal, clock, timezone, ...context }, draft, signal, only);
   const requests = context.requests(draft.profile);
@@ -56,6 +59,7 @@ export async function fillFromRecipe(
   for (const [name, { lines }] of tables) variables[name] = lines.map(({ values }) => values);
   const names = new NameCheck(recipe);
   const change = changeOf(job, { variables: { ...variables, ...observedBy(names) }, at }, timezone);
+  const texts = hasTexts(recipe) ? new RowTexts({ ...context, journal }, job, change, textOptions) : undefined;
   const unfiltered = await checkFilters(change);
   const joined = recipe.join && tables.get(recipe.join.table);
   const join = recipe.join && joined && (await Join.of(change, recipe.join, joined));
@@ -66,7 +70,7 @@ export async function fillFromRecipe(
   const reading = { lanes: job.concurrency, signal };
   const site = new SiteWatch(change);
   const planner = new RowPlanner(
-    { ...parts, reader, names, site, check, join, isRetry, lanes: job.concurrency },
+    { ...parts, reader, names, site, check, join, texts, isRetry, lanes: job.concurrency },
     signal,
   );
   // Lookups take up the job's share of requests themselves.
@@ -91,6 +95,23 @@ export async function fillFromRecipe(
   // Rows that are read in batches have to ask together.
   const atOnce = job.concurrency * (recipe.lookups ? 1 : (change.recipe.read?.batch?.size ?? 1));
   using progress = new PlanProgress({ events: context.events, clock }, job);
+  const waiting: Waiting[] = [];
+  const planAll = async (plans: (() => Promise<PlannedRow | LeftOut | Waiting>)[]): Promise<void> => {
+    const rows: PlannedRow[] = [];
+    await inParallel(plans.values(), atOnce, async (plan) => {
+      signal.throwIfAborted();
+      const row = await plan();
+      names.checkComparisons();
+      if (typeof row === "function") return intake.checkRoomFor(waiting.push(row));
+      if (typeof row === "string") return void leftOut[row]++;
+      if (only && !only.has(row.key)) return;
+      intake.take(row);
+      (row.op === "create" ? created : rows).push(row);
+    });
+    rows.sort((one, other) => one.position - other.position);
+    lastKey = rows.findLast(({ state }) => state === "pending")?.key ?? lastKey;
+    insert(rows);
+  };
 
   for await (const batch of source) {
     const candidates: Candidate[] = [];
@@ -103,27 +124,25 @@ export async function fillFromRecipe(
       // A retry must know which lines have a row, or it would create them.
       if (intake.admit(candidate) && (!only || only.has(name) || createsUnmatched(recipe))) candidates.push(candidate);
     }
-    const rows: PlannedRow[] = [];
-    await inParallel(candidates.values(), atOnce, async (candidate) => {
-      signal.throwIfAborted();
-      const { position, record } = candidate;
-      const row =
-        recipe.create === undefined
-          ? await planner.plan(candidate)
-          : await newRow(change, { position, number: position + 1 }, () => givenValues(change, record));
-      names.checkComparisons();
-      progress.advance(position + 1, source.listing?.total);
-      if (typeof row === "string") return void leftOut[row]++;
-      if (only && !only.has(row.key)) return;
-      intake.take(row);
-      (row.op === "create" ? created : rows).push(row);
-    });
-    rows.sort((one, other) => one.position - other.position);
-    lastKey = rows.findLast(({ state }) => state === "pending")?.key ?? lastKey;
-    insert(rows);
+    await planAll(
+      candidates.map((candidate) => async () => {
+        const { position, record } = candidate;
+        const row =
+          recipe.create === undefined
+            ? await planner.plan(candidate)
+            : await newRow(change, { position, number: position + 1 }, () => givenValues(change, record));
+        progress.advance(position + 1, source.listing?.total);
+        return row;
+      }),
+    );
   }
+  if (texts && join && createsUnmatched(recipe)) await orderForUnmatched(change, join, texts);
+  await texts?.write(progress, signal);
+  for (const plans of chunksOf(waiting, ROWS_INSERTED)) await planAll(plans);
   if (!isRetry) site.conclude();
-  for (const row of join && createsUnmatched(recipe) ? await rowsForUnmatched(change, join, intake.listed) : []) {
+  for (const row of join && createsUnmatched(recipe)
+    ? await rowsForUnmatched(change, join, intake.listed, texts)
+    : []) {
     if (only && !only.has(row.key)) continue;
     intake.take(row);
     created.push(row);

@@ -38,13 +38,14 @@ export class Intake {
 
   take({ key, reason = "" }: PlannedRow): void {
     if (this.#ambiguous.has(key) || this.#planned.has(key)) throw sharedKey(key);
-    if (this.#planned.add(key).size > MOST_ROWS) {
-      throw new InputError(
-        `A job holds at most ${MOST_ROWS.toLocaleString("en")} rows. Narrow the source or the where.`,
-      );
-    }
+    this.checkRoomFor(this.#planned.add(key).size);
     // Each such row takes seconds, and a large source would take hours.
     if (RUNAWAY.test(worded(reason)) && ++this.#runaways > MOST_RUNAWAYS) throw new InputError(reason);
+  }
+
+  checkRoomFor(rows: number): void {
+    if (rows <= MOST_ROWS) return;
+    throw new InputError(`A job holds at most ${MOST_ROWS.toLocaleString("en")} rows. Narrow the source or the where.`);
   }
 }
 

@@ -31,9 +31,9 @@ export class Join {
     private readonly joined: Joined,
     private readonly table: Table,
   ) {
-    const { set, add, read, action, lookups } = change.bundle.recipe;
+    const { set, add, read, action, lookups, texts } = change.bundle.recipe;
     this.#added = columnsIn(add, table);
-    this.#fixed = columnsIn([set, read?.args, action?.args, add ? undefined : lookups], table);
+    this.#fixed = columnsIn([set, texts, read?.args, action?.args, add ? undefined : lookups], table);
   }
 
   static async of(change: Change, joined: Joined, table: Table): Promise<Join> {

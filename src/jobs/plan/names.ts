@@ -34,10 +34,10 @@ interface Unseen {
 }
 
 /** The templates of a recipe that are evaluated on a row, by their place. */
-function rowTemplates({ where, join, key, label, set, add, lookups = {}, read, action }: Recipe): Values {
+function rowTemplates({ where, join, key, label, set, add, lookups = {}, texts, read, action }: Recipe): Values {
   const lookupArguments = Object.entries(lookups).map(([name, { args }]) => [`lookups.${name}.args`, args]);
   return {
-    ...{ key, "join.on": join?.on, where, set, add, label },
+    ...{ key, "join.on": join?.on, where, texts, set, add, label },
     ...Object.fromEntries(lookupArguments),
     ...{
       "read.args": read?.args,

@@ -10,8 +10,9 @@ import type { Reader } from "../read/reader.ts";
 import type { ReadOptions } from "../read/sighting.ts";
 import type { Change } from "../recipe/change.ts";
 import { isBlank, shown } from "../recipe/values.ts";
+import type { RowTexts } from "../texts/row-texts.ts";
 import type { Join } from "./join.ts";
-import { changesOf } from "./parts.ts";
+import { changesOf, type Part } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
 import { named, rehearse, skipped } from "./rehearsal.ts";
 
@@ -95,18 +96,48 @@ export function recordsToCreate({ allFields }: Change, sheet: Sheet): Values[] {
   return lines.map(({ values }) => Object.fromEntries(Object.entries(values).map(cell)));
 }
 
-/** The rows for a table's lines that matched no record. `set` gives their fields, and `add` starts from nothing. */
-export async function rowsForUnmatched(change: Change, join: Join, firstPosition: number): Promise<PlannedRow[]> {
+/** A record that a table's lines ask for and the site lacks. `own` is the field that they would have matched. */
+interface Newcomer {
+  key: string;
+  own: Values;
+  parts: Part[];
+}
+
+function* newcomers(change: Change, join: Join): Generator<Newcomer> {
   const joinedField = sourceOf(change.recipe.join?.on)?.trim().replaceAll("`", "") ?? "";
-  const rows: PlannedRow[] = [];
   for (const key of join.newKeys()) {
     const lines = join.linesFor(key, {});
     const own = Object.hasOwn(change.bundle.resource?.fields ?? {}, joinedField) ? { [joinedField]: key } : {};
     const record = change.withPossibleValues({}, own);
     const parts = lines.map((line) => ({ basis: { record, own: { line: line.values } }, given: record, line }));
-    const place = { position: firstPosition + rows.length, number: lines[0]?.row ?? 0 };
+    yield { key, own, parts };
+  }
+}
+
+export async function orderForUnmatched(change: Change, join: Join, texts: RowTexts): Promise<void> {
+  for (const { parts } of newcomers(change, join)) {
+    for (const { basis } of parts) {
+      await texts.order(basis).catch((error: unknown) => {
+        // Collecting its texts fails in the same way, and then skips the row.
+        if (!(error instanceof InputError)) throw error;
+      });
+    }
+  }
+}
+
+/** The rows for a table's lines that matched no record. `set` gives their fields, and `add` starts from nothing. */
+export async function rowsForUnmatched(
+  change: Change,
+  join: Join,
+  firstPosition: number,
+  texts?: RowTexts,
+): Promise<PlannedRow[]> {
+  const rows: PlannedRow[] = [];
+  for (const { key, own, parts } of newcomers(change, join)) {
+    const place = { position: firstPosition + rows.length, number: parts[0]?.line?.row ?? 0 };
     rows.push(
       await newRow(change, place, async () => {
+        for (const { basis } of parts) await texts?.collect(basis);
         const { set, add } = await changesOf(change, { key, before: {} }, parts, join);
         return { ...own, ...set, ...add };
       }),

@@ -12,6 +12,7 @@ export class PlanProgress implements Disposable {
   #toldAt: number;
   #hasTold = false;
   #listed = 0;
+  #texts?: { written: number; total: number };
 
   constructor(
     private readonly context: Pick<Context, "events" | "clock">,
@@ -22,11 +23,21 @@ export class PlanProgress implements Disposable {
 
   advance(listed: number, total: number | undefined): void {
     this.#listed = Math.max(this.#listed, listed);
+    this.#tellIfDue(total !== undefined && total >= listed ? total : undefined);
+  }
+
+  /** The rows are read, and the model has dealt with so many of their texts. */
+  write(written: number, total: number): void {
+    this.#texts = { written, total };
+    this.#tellIfDue(total);
+  }
+
+  #tellIfDue(total: number | undefined): void {
     const now = this.context.clock.now();
     if (this.job.trigger || now - this.#toldAt < TELL_EVERY) return;
     this.#toldAt = now;
     this.#hasTold = true;
-    this.#tell({ total: total !== undefined && total >= listed ? total : undefined });
+    this.#tell({ total });
   }
 
   [Symbol.dispose](): void {
@@ -35,10 +46,18 @@ export class PlanProgress implements Disposable {
 
   #tell(state: { total?: number; ended?: boolean }): void {
     const { nonce, conversation } = this.job;
-    this.context.events.append({ type: "planning", draft: nonce, conversation, listed: this.#listed, ...state });
+    this.context.events.append({
+      type: "planning",
+      draft: nonce,
+      conversation,
+      listed: this.#listed,
+      ...this.#texts,
+      ...state,
+    });
   }
 }
 
-export function planningText({ listed, total = 0, ended }: PincerEvent & { type: "planning" }): Text {
+export function planningText({ listed, total = 0, written, ended }: PincerEvent & { type: "planning" }): Text {
+  if (written !== undefined) return message(ended ? "texts.ended" : "texts.progress", { written, total });
   return ended ? message("plan.read", { listed }) : message("plan.progress", { listed, total });
 }

@@ -9,6 +9,7 @@ import type { ReadingParts } from "../read/sighting.ts";
 import type { SiteWatch } from "../read/site-change.ts";
 import type { Basis } from "../recipe/change.ts";
 import { pick } from "../recipe/steps.ts";
+import type { RowTexts } from "../texts/row-texts.ts";
 import { needsReading } from "./given.ts";
 import type { Join } from "./join.ts";
 import { Lookups } from "./lookups.ts";
@@ -35,6 +36,9 @@ export interface Candidate {
 /** Why a record is not in the plan: the table has no line for it, `where` does not hold, or nothing would change. */
 export type LeftOut = "line" | "where" | "unchanged";
 
+/** A chosen row that waits for its texts. Called once they are written, it plans the rest. */
+export type Waiting = () => Promise<PlannedRow | LeftOut>;
+
 interface Parts extends ReadingParts {
   reader: Reader;
   names: NameCheck;
@@ -42,6 +46,7 @@ interface Parts extends ReadingParts {
   /** Absent on a resource. */
   check?: RequestCheck;
   join?: Join;
+  texts?: RowTexts;
   isRetry: boolean;
   lanes: number;
 }
@@ -51,7 +56,7 @@ export class RowPlanner {
   readonly #lookups: Lookups;
   readonly #whereNeedsLookups: boolean;
   /** The fields that each stage uses. A row that the list gives without them is read. */
-  readonly #needs: Record<"joining" | "choosing" | "changing", string[]>;
+  readonly #needs: Record<"joining" | "choosing" | "writing" | "changing", string[]>;
   readonly #read = new WeakSet<object>();
   readonly #readsInVain = new Map<string, number>();
 
@@ -60,7 +65,7 @@ export class RowPlanner {
     private readonly signal: AbortSignal,
   ) {
     const { recipe, bundle, fields } = parts.change;
-    const { lookups = {}, where, join, set, add, action } = recipe;
+    const { lookups = {}, texts, where, join, set, add, action } = recipe;
     this.#lookups = new Lookups(parts.change, parts.requests, signal);
     this.#whereNeedsLookups = Object.keys(lookups).some((name) => usesVariable(where, name));
     const used = (template: unknown): string[] =>
@@ -68,12 +73,12 @@ export class RowPlanner {
         .flatMap(({ variable, names }) => (variable ? [] : names.slice(0, 1)))
         .filter((name) => Object.hasOwn(bundle.resource?.fields ?? {}, name));
     const changing = [...used([set, add]), ...(action ? fields.map(({ name }) => name) : [])];
-    this.#needs = { joining: used(join?.on), choosing: used([where, lookups]), changing };
+    this.#needs = { joining: used(join?.on), choosing: used([where, lookups]), writing: used(texts), changing };
   }
 
   /** A record that the recipe cannot handle is `skipped`, with the reason. */
-  async plan({ record, key, position, others = [], without }: Candidate): Promise<PlannedRow | LeftOut> {
-    const { change } = this.parts;
+  async plan({ record, key, position, others = [], without }: Candidate): Promise<PlannedRow | LeftOut | Waiting> {
+    const { texts } = this.parts;
     const name = key ?? `#${position + 1}`;
     const row: PlannedRow = {
       position,
@@ -85,23 +90,41 @@ export class RowPlanner {
       without,
       basis: { record },
     };
-    try {
+    return await this.#orSkipped(row, async () => {
       const parts = await this.#select(row, [record, ...others]);
       if (typeof parts === "string") return parts;
       if (key === undefined) throw new InputError(message("row.noKey"));
-      if (change.recipe.delete) Object.assign(row, { op: "delete", before: change.rowOf(row.basis.record) });
-      else if (!(await this.#fillValues(row, parts))) return "unchanged";
-      if (change.recipe.action) await this.#rehearse(row);
-      const planned = await named(change, row);
-      if (change.recipe.action) return planned;
-      const result = change.bundle.resource
-        ? { key, ...change.rowOf(row.basis.record), ...row.after }
-        : change.withValues(row.basis.record, row.after);
-      // What a recipe only reads is only ever shown.
-      return { ...mask({ ...planned, basis: { record: result } }), key: planned.key, state: "done" };
+      if (!texts) return await this.#complete(row, parts);
+      for (const { basis } of parts) {
+        basis.record = await this.#completed(key, basis, this.#needs.writing);
+        await texts.order(basis);
+      }
+      return () => this.#orSkipped(row, () => this.#complete(row, parts));
+    });
+  }
+
+  async #complete(row: PlannedRow, parts: Part[]): Promise<PlannedRow | LeftOut> {
+    const { change, texts } = this.parts;
+    const { key } = row;
+    for (const { basis } of texts ? parts : []) await texts?.collect(basis);
+    if (change.recipe.delete) Object.assign(row, { op: "delete", before: change.rowOf(row.basis.record) });
+    else if (!(await this.#fillValues(row, parts))) return "unchanged";
+    if (change.recipe.action) await this.#rehearse(row);
+    const planned = await named(change, row);
+    if (change.recipe.action) return planned;
+    const result = change.bundle.resource
+      ? { key, ...change.rowOf(row.basis.record), ...row.after }
+      : change.withValues(row.basis.record, row.after);
+    // What a recipe only reads is only ever shown.
+    return { ...mask({ ...planned, basis: { record: result } }), key: planned.key, state: "done" };
+  }
+
+  async #orSkipped<Result>(row: PlannedRow, plan: () => Promise<Result>): Promise<Result | PlannedRow> {
+    try {
+      return await plan();
     } catch (error) {
       if (!(error instanceof InputError) || error instanceof Refusal) throw error;
-      return await named(change, skipped(row, error));
+      return await named(this.parts.change, skipped(row, error));
     }
   }
 

@@ -36,6 +36,12 @@ function firstWrite(recipe: Recipe, resource: Resource): WriteCall | undefined {
   return update ?? (createsUnmatched(recipe) ? resource.create?.[0] : undefined);
 }
 
+/** A recipe that only looks for rows. Run by a schedule or a hook, it reports only when it finds some. */
+export function isAlert(described: Described): boolean {
+  const { where, resource } = described.recipe;
+  return !operationOf(described).action && (where ?? resource) !== undefined;
+}
+
 export function createsUnmatched({ join }: Recipe): boolean {
   return join?.unmatched === "create";
 }

@@ -17,6 +17,7 @@ import {
   type RowCall,
   rowCallSchema,
 } from "../../resources/index.ts";
+import { textProblems, textSchema } from "./texts.ts";
 
 export const MOST_CONCURRENCY = 32;
 
@@ -105,6 +106,7 @@ export const recipeSchema = z.strictObject({
     })
     .optional(),
   lookups: z.record(variableName, call).optional(),
+  texts: z.record(variableName, textSchema).optional().describe("Texts that the model writes for each row"),
   where: expression.optional(),
   key: expression.optional(),
   label: z.string().optional(),
@@ -130,12 +132,18 @@ export function parseRecipe(value: unknown, where: string): Recipe {
   ];
   if (problem) throw new InputError(`${where}: ${problem}`);
   checkExpressions(recipe, where);
+  const [ofTexts] = textProblems(recipe);
+  if (ofTexts) throw new InputError(`${where}: ${ofTexts}`);
   return recipe;
 }
 
 function checkExpressions(recipe: Recipe, file: string): void {
-  const { inputs, source, join, lookups = {}, where, key, label, add, set } = recipe;
-  const known = [...inputs.map(({ name }) => name), ...Object.keys(lookups), ...(recipe.resource ? ["key"] : [])];
+  const { inputs, source, join, lookups = {}, texts = {}, where, key, label, add, set } = recipe;
+  const known = [
+    ...inputs.map(({ name }) => name),
+    ...Object.keys({ ...lookups, ...texts }),
+    ...(recipe.resource ? ["key"] : []),
+  ];
   // What these yield nothing for is in the plan with its reason.
   for (const [name, template] of Object.entries({ key, label, add, set })) checkTemplate(template, `${file}: ${name}`);
   const check = (template: unknown, place: string): void => {
@@ -150,6 +158,7 @@ function checkExpressions(recipe: Recipe, file: string): void {
   check(join?.on, "join.on");
   check(join?.where, "join.where");
   check(where, "where");
+  check(texts, "texts");
   for (const [name, { args, path, batch, by }] of callsOf(recipe)) {
     check({ args, batch, by }, name);
     if (path !== undefined) checkPath(path, `${file}: ${name}.path`);
@@ -184,7 +193,9 @@ function* formProblems(recipe: Recipe): Generator<string> {
     for (const name of given("source", "key", "label", "read", "action")) {
       yield `${name}: the resource has its own. Leave it out, and choose rows with filter or where`;
     }
-    for (const name of recipe.create === undefined ? [] : given("filter", "limit", "where", "join", "set", "add")) {
+    for (const name of recipe.create === undefined
+      ? []
+      : given("filter", "limit", "where", "join", "set", "add", "texts")) {
       yield `${name}: does not go with create, whose list holds each new record whole`;
     }
     for (const name of recipe.delete ? given("set", "add", "create") : []) yield `${name}: does not go with delete`;
@@ -208,10 +219,10 @@ function* joinProblems({ inputs, join }: Recipe): Generator<string> {
   }
 }
 
-function* nameProblems({ inputs, lookups = {} }: Recipe): Generator<string> {
-  const names = [...inputs.map(({ name }) => name), ...Object.keys(lookups)];
+function* nameProblems({ inputs, lookups = {}, texts = {} }: Recipe): Generator<string> {
+  const names = [...inputs.map(({ name }) => name), ...Object.keys(lookups), ...Object.keys(texts)];
   for (const [index, name] of names.entries()) {
-    const place = index < inputs.length ? `inputs[${index}].name` : `lookups.${name}`;
+    const place = index < inputs.length ? `inputs[${index}].name` : `${name in texts ? "texts" : "lookups"}.${name}`;
     if (isReservedName(name)) {
       yield `${place}: "${name}" would shadow the built-in $${name}. Choose another name`;
     }

@@ -10,9 +10,10 @@ import type { Counts, JobState, Limits, Trigger, Values } from "../job.ts";
 import type { Jobs } from "../jobs.ts";
 import { type Bundle, skillOf } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
-import { operationOf } from "../recipe/operation.ts";
+import { isAlert, operationOf } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { tableOptionsOf } from "../recipe/table-options.ts";
+import { hasTexts } from "../texts/row-texts.ts";
 
 /** What a schedule or a hook starts, for whom, and how far it may go without asking. */
 export interface Unattended {
@@ -38,6 +39,8 @@ export interface Listed extends Omit<Unattended, "work"> {
   /** The recipe's id, or the prompt. */
   title: string;
   recipe?: string;
+  /** It only reads, and reports only what it finds. */
+  alert?: boolean;
   last?: LastRun;
   stoppedBy?: StoppedBy;
 }
@@ -72,6 +75,7 @@ export function unattendedOf({ work, conversation, asker, profile, auto, quiet }
     if (auto) throw new InputError("A prompt runs under the usual approvals. To run by itself, it must be a recipe.");
   } else if (auto) {
     parseInput(limitsSchema, auto.limits, "The limits of a run that does not ask");
+    if (hasTexts(work.bundle.recipe)) throw new InputError(message("texts.neverAuto"));
     const { action } = operationOf(work.bundle);
     if (action && riskOf(skillOf(work.bundle, action)) === "dangerous") {
       throw new InputError(
@@ -138,7 +142,8 @@ export function listed(
 ): Listed {
   const what =
     "bundle" in work ? { title: work.bundle.recipe.id, recipe: work.bundle.recipe.id } : { title: work.prompt };
-  const about = { id, ...what, ...rest, stoppedBy: stoppedBy ?? undefined };
+  const alert = ("bundle" in work && isAlert(work.bundle)) || undefined;
+  const about = { id, ...what, alert, ...rest, stoppedBy: stoppedBy ?? undefined };
   if (lastAt === null) return about;
   const job = lastJob ? jobs.get(lastJob) : undefined;
   const undone = job ? job.counts.failed + job.counts.unknown + job.counts.skipped : 0;

@@ -1,3 +1,4 @@
+import { answers } from "./answers.ts";
 import { browser } from "./browser.ts";
 import { cards } from "./cards.ts";
 import { chat } from "./chat.ts";
@@ -16,10 +17,12 @@ import { records } from "./records.ts";
 import { resources } from "./resources.ts";
 import { rows } from "./rows.ts";
 import { spreadsheets } from "./spreadsheets.ts";
+import { texts } from "./texts.ts";
 import { timed } from "./timed.ts";
 import { unattended } from "./unattended.ts";
 
 export const CATALOGUE = {
+  ...answers,
   ...browser,
   ...cards,
   ...chat,
@@ -38,6 +41,7 @@ export const CATALOGUE = {
   ...resources,
   ...rows,
   ...spreadsheets,
+  ...texts,
   ...timed,
   ...unattended,
 };

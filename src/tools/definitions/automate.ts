@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { InputError } from "../../errors.ts";
-import type { Limits } from "../../jobs/index.ts";
+import { hasTexts, isAlert, type Limits } from "../../jobs/index.ts";
 import { timingIn, type Unattended } from "../../jobs/schedules/index.ts";
 import { type Message, message, worded } from "../../messages/index.ts";
 import { riskOf as riskOfSkill } from "../../skills/index.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question, Risk } from "../policy.ts";
 import { defineTool, type Output, type Tool, type ToolContext } from "../tool.ts";
-import { describePlan, exactly, fieldsOf, limitsLine, unattendedLine } from "../wording/index.ts";
+import { describeOutcome, describePlan, exactly, fieldsOf, limitsLine, unattendedLine } from "../wording/index.ts";
 import { bundleFor, checkWhole, guardedReads, inputsArgument, recipeArgument, recipeOf } from "./plan-batch.ts";
 
 const input = z.object({
@@ -31,7 +31,8 @@ type Call = Addition | { action: "list" } | { action: "pause" | "resume" | "remo
 export function automate(parts: ToolParts): Tool {
   return defineTool({
     name: "automate",
-    description: "Run a recipe or a prompt on a schedule or from a webhook, or manage those. Adding asks for approval.",
+    description:
+      "Run a recipe or a prompt on a schedule or from a webhook, or manage those. Adding asks for approval. For an alert give a recipe with only resource and where, not a prompt: it reports just when rows match.",
     input,
     prepare: (args, context) => prepare(parts, args, context),
     risk: (call, context) => riskOf(parts, call, context),
@@ -90,22 +91,30 @@ async function describeAddition(parts: ToolParts, call: Addition, { caller, sign
     "prompt" in work
       ? [{ name: say(message("automate.prompt")), value: work.prompt }]
       : [...fieldsOf(work.inputs), { name: say(message("automate.recipe")), value: exactly(work.bundle.recipe) }];
-  const terms = say(message("automate.terms", { limits: limitsLine(call.limits, language), quiet: `${spec.quiet}` }));
+  const alerts = "bundle" in work && isAlert(work.bundle);
+  const writesTexts = "bundle" in work && hasTexts(work.bundle.recipe);
+  const limits = alerts ? say(message("alert.terms")) : limitsLine(call.limits, language);
+  const terms = [
+    say(message("automate.terms", { limits, quiet: `${spec.quiet && !alerts}` })),
+    ...(writesTexts ? [say(message("texts.eachRun"))] : []),
+  ];
   if (call.action === "hook") {
     hooks.check(spec);
-    return { title: say(message("automate.hook")), level: "moderate", lines: [terms, ...callLines(work)], fields };
+    return { title: say(message("automate.hook")), level: "moderate", lines: [...terms, ...callLines(work)], fields };
   }
   const { words, timezone, nextInWords } = timingIn(schedules.describe({ ...spec, cron: call.cron }), language);
   const title = say(message("automate.schedule", { words, timezone }));
-  const lines = [say(message("automate.nextRuns", { times: nextInWords.join("; ") })), terms];
-  // A dry run would make the reads that need approval.
-  if ("prompt" in work || guardedReads(work.bundle).length > 0) {
+  const lines = [say(message("automate.nextRuns", { times: nextInWords.join("; ") })), ...terms];
+  // A dry run would make the reads that need approval, or spend tokens on texts that nobody uses.
+  if ("prompt" in work || writesTexts || guardedReads(work.bundle).length > 0) {
     return { title, level: "moderate", lines: [...lines, ...callLines(work)], fields };
   }
   const job = await jobs.plan({ ...spec, ...work, dryRun: true }, signal);
-  const dry = describePlan(job, jobs.preview(job.id), "the dry run");
+  const dry = alerts
+    ? { ...describeOutcome(jobs.get(job.id, language), jobs, language), level: "safe" }
+    : describePlan(job, jobs.preview(job.id, language), "the dry run", language);
   const dryRun = say(message("automate.dryRun", { title: dry.title }));
-  const level = dry.level === "dangerous" ? dry.level : "moderate";
+  const level = dry.level === "dangerous" ? "dangerous" : "moderate";
   return { ...dry, title, level, lines: [...lines, dryRun, ...(dry.lines ?? [])], fields };
 }
 

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { runQuery } from "../../datastore/query.ts";
-import { isExpression, sourceOf } from "../../expressions/index.ts";
+import { isExpression } from "../../expressions/index.ts";
 import { expressionSchema, fieldsUsedBy } from "../../resources/index.ts";
 import { answerQuery, asExpression, type Query } from "../../resources/query.ts";
+import { answerOf, nameOfSum } from "../answers/answer.ts";
+import { showAnswer, usualOrder } from "../answers/show.ts";
 import type { ToolParts } from "../parts.ts";
 import { readResource } from "../read-resource.ts";
 import { defineTool, type Tool } from "../tool.ts";
+import { present } from "../wording/index.ts";
 import { bundleFor, recipeOf, riskOfPlanning } from "./plan-batch.ts";
 
 const input = z.strictObject({
@@ -17,10 +20,12 @@ const input = z.strictObject({
   sum: z.array(z.string()).optional().describe("Fields or expressions"),
   sort: z.string().optional().describe("A field or count; -field descends"),
   limit: z.int().min(1).optional(),
+  show: z.enum(["table", "bar", "line"]).optional().describe("Sends it to the person"),
+  title: z.string().optional(),
 });
 
 function queryOf({ where, fields = [], groupBy, sum = [], sort }: z.output<typeof input>): Query & { read: object } {
-  const sums = Object.fromEntries(sum.map((one) => [sourceOf(one)?.trim() ?? one, asExpression(one)]));
+  const sums = Object.fromEntries(sum.map((one) => [nameOfSum(one), asExpression(one)]));
   const isSummary = Boolean(groupBy) || sum.length > 0;
   const shown = isSummary
     ? []
@@ -44,7 +49,7 @@ export function queryResource(parts: ToolParts): Tool {
       return { asked, bundle: bundleFor(parts, caller, recipe) };
     },
     risk: ({ bundle }) => riskOfPlanning(bundle, {}),
-    async run({ asked, bundle }, { caller: { profile }, signal }) {
+    async run({ asked, bundle }, { caller: { profile, conversation }, signal }) {
       const { read: reads, ...query } = queryOf(asked);
       const listing = await readResource(parts, bundle, { reads, used: query.used, profile, signal });
       const rows = await answerQuery(listing.resource, listing.selected, query, listing.variables);
@@ -54,14 +59,30 @@ export function queryResource(parts: ToolParts): Tool {
       const sort =
         isSummary && asked.sort?.replace(/^-/, "") === asked.groupBy
           ? asked.sort?.replace(/[^-].*/, "group")
-          : asked.sort;
+          : (asked.sort ?? usualOrder(asked, rows));
       const page = { pointer: "", fields, sort, offset: 0, limit: asked.limit ?? Infinity };
-      const { items }: { items: unknown[] } = rows.length > 0 ? Object(await runQuery(rows, page, {})) : { items: [] };
+      const { items }: { items: Record<string, unknown>[] } =
+        rows.length > 0 ? Object(await runQuery(rows, page, {})) : { items: [] };
       const cut = items.length < rows.length ? `, of which these are the first ${items.length}` : "";
       const { whole } = listing;
       const says = whole ? `every match${cut && " within its limit"}` : "a list that kept changing while it was read";
+      const count =
+        isSummary && !cut ? undefined : `${isSummary ? "Groups" : "Records"} that match: ${rows.length}${cut}.`;
+      const { language } = parts.locales.in(conversation);
+      const result = {
+        ...listing,
+        bundle: { ...bundle, resource: listing.resource },
+        items,
+        total: rows.length,
+        used: query.used,
+      };
+      const shown =
+        asked.show && items.length > 0
+          ? await showAnswer(asked.show, await answerOf(asked, result, language), parts.home, language)
+          : undefined;
       return {
-        text: isSummary && !cut ? undefined : `${isSummary ? "Groups" : "Records"} that match: ${rows.length}${cut}.`,
+        ...shown,
+        text: present([count, shown && "The person has been sent this. Do not repeat its numbers."]).join(" "),
         value: items,
         extent: { whole, says },
         read: listing.site,

@@ -9,6 +9,7 @@ const PAGES = new Map([
   ["skill", "skills.md"],
   ["resource", "resources.md"],
   ["recipe", "recipes.md"],
+  ["answer", "answers.md"],
 ]);
 /** Small enough for a model with a short context. */
 const LONGEST_ANSWER = 6000;
@@ -19,7 +20,7 @@ export function readFormat({ library }: ToolParts): Tool {
     name: "read_format",
     description: "Look up how to write a skill, a resource or a recipe; or all the fields of one resource.",
     input: z.object({
-      name: z.string().describe("skill, resource, recipe, or a resource's name"),
+      name: z.string().describe("skill, resource, recipe, answer, or a resource's name"),
       section: z.string().optional(),
     }),
     prepare: (asked) => asked,

@@ -2,6 +2,7 @@ export { timeIn } from "../../messages/formats.ts";
 export { describeDetails } from "./details.ts";
 export { evidenceLines, undoLine } from "./facts.ts";
 export { FieldWords } from "./fields.ts";
+export { FOUND_SHOWN, foundCsv, listsRows } from "./found.ts";
 export { unmatchedLines } from "./left-out.ts";
 export { jobName, jobTitle } from "./names.ts";
 export { describePlan, headlines, planLines, ROWS_SHOWN } from "./plan.ts";

@@ -1,7 +1,8 @@
-import { type Counts, hasEnded, type Job, type Jobs } from "../../jobs/index.ts";
+import { type Counts, hasEnded, isAlert, type Job, type Jobs } from "../../jobs/index.ts";
 import type { Language } from "../../messages/index.ts";
 import { evidenceLines } from "./facts.ts";
 import { FieldWords } from "./fields.ts";
+import { foundLines, listsRows } from "./found.ts";
 import { filesLine, unmatchedLines } from "./left-out.ts";
 import { jobName, originLine, rowName } from "./names.ts";
 import { timingLines } from "./timing.ts";
@@ -69,6 +70,7 @@ export function describeOutcome(job: Job, jobs: Jobs, language: Language = "en")
   const evidence = preview && evidenceLines(job, preview, new FieldWords(job, language));
   const lines = [
     job.reason && oneLine(job.reason, 600),
+    ...(listsRows(job) && job.counts.done > 0 ? foundLines(job, jobs, language) : []),
     ...timingLines(job, language),
     originLine(job, language),
     preview && !job.bundle.imports && filesLine(preview, say),
@@ -83,13 +85,18 @@ export function describeOutcome(job: Job, jobs: Jobs, language: Language = "en")
     ...(evidence?.lines ?? []),
   ];
   return {
-    title: say("report.title", { name: jobName(job, language), outcome: headline(job, say) }),
+    title: say("report.title", { name: jobName(job, language), outcome: headline(job, language) }),
     lines: present(lines),
   };
 }
 
-function headline(job: Job, say: Say): string {
+function headline(job: Job, language: Language): string {
+  const say = sayIn(language);
   const { state, counts } = job;
+  if (listsRows(job) && isAlert(job.bundle) && wentWell(job)) {
+    const records = new FieldWords(job, language).records(counts.done);
+    return counts.done > 0 ? say("alert.found", { records }) : say("alert.none");
+  }
   if (state === "done" && counts.total === 0) return say("report.nothing");
   return say("report.outcome", { state, counts: countsLine(counts, say, hasEnded(job)) });
 }

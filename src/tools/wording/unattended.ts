@@ -33,7 +33,7 @@ export function unattendedLine(
     oneLine(title, 80),
     ...("path" in item ? [`POST ${item.path}`] : whenOf(item, language)),
     state !== "active" && worded(message("listed.state", { state }), language),
-    limitsLine(auto?.limits, language),
+    item.alert ? worded(message("alert.terms"), language) : limitsLine(auto?.limits, language),
     lastRun?.trim(),
     problem && `⚠️ ${oneLine(problem, 200)}`,
   ]
