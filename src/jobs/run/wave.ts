@@ -4,6 +4,7 @@ import { usesIdempotencyKey } from "../../skills/index.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import { inParallel } from "../parallel.ts";
 import { lifeOf, type ReadOptions, type Sighting, type Sightings } from "../read/sighting.ts";
+import { checkStillFits } from "../read/site-change.ts";
 import { sharedPart } from "../recipe/arguments.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import { landedFields, pick, stepOf } from "../recipe/steps.ts";
@@ -175,6 +176,7 @@ export class Wave {
     const { run, checker } = this.parts;
     const { change, job, reader, clock } = run;
     const { row } = member;
+    if (!run.observations.hasLanded) checkStillFits(change, sighting, row.op ? {} : row.before);
     if ("gone" in sighting) return this.#withholdUnseen(member, sighting.gone, sighting.detail);
     const step = stepOf(change.recipe, row);
     const { record } = sighting;
