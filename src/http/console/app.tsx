@@ -1,10 +1,12 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { sayIn } from "../../tools/wording/index.ts";
+import { message, type Text, worded } from "../../messages/index.ts";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { etag } from "hono/etag";
 import { redact } from "../../config/log.ts";
-import { InputError, messageOf, PincerError } from "../../errors.ts";
+import { InputError,  PincerError, textOfError } from "../../errors.ts";
 import { LARGEST_REQUEST } from "../procedures.ts";
 import { logo, script, styles } from "./assets.ts";
 import { browserRoutes } from "./browser.tsx";
@@ -20,13 +22,15 @@ import { unattendedRoutes } from "./unattended.tsx";
 
 export type ConsoleApp = Hono<Env>;
 
-function deadEnd(c: Visit, status: 404 | 409 | 413 | 500, title: string, text: string): Response {
+function deadEnd(c: Visit, status: 404 | 409 | 413 | 500, text: Text): Response {
+  const say = sayIn(c.var.locale.language);
+  const title = say(`deadEnd.${status}`);
   c.status(status);
   return page(
     c,
     { title },
     <Empty title={title}>
-      {text} <a href="/console/chat">Back to the chat</a>
+      {redact(worded(text, c.var.locale.language))} <a href="/console/chat">{say("console.backToChat")}</a>
     </Empty>,
   );
 }
@@ -45,7 +49,7 @@ export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
   }
   const limit = bodyLimit({
     maxSize: LARGEST_REQUEST,
-    onError: (c) => deadEnd(c, 413, "Too large", "That is over 64 MB. Send fewer or smaller files."),
+    onError: (c) => deadEnd(c, 413, message("console.tooLarge")),
   });
   const prepare = (c: Visit): void => {
     const tag = c.req.header("accept-language");
@@ -68,13 +72,13 @@ export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
     .route("/", browserRoutes())
     .notFound((c) => {
       prepare(c);
-      return deadEnd(c, 404, "Not found", "The console has no such page.");
+      return deadEnd(c, 404, message("console.noSuchPage"));
     })
     .onError((error, c) => {
-      const text = redact(messageOf(error));
-      if (error instanceof InputError) return deadEnd(c, 404, "Not found", text);
-      if (error instanceof PincerError) return deadEnd(c, 409, "That did not work", text);
+      const text = textOfError(error);
+      if (error instanceof InputError) return deadEnd(c, 404, text);
+      if (error instanceof PincerError) return deadEnd(c, 409, text);
       if (!c.req.raw.signal.aborted) parts.log.error({ err: error }, "A page of the console failed");
-      return deadEnd(c, 500, "Something went wrong", text);
+      return deadEnd(c, 500, text);
     });
 }

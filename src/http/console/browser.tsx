@@ -1,19 +1,16 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { type Say, sayIn } from "../../tools/wording/index.ts";
 import { Hono } from "hono";
 import type { BrowserStatus } from "../../browser/connection/index.ts";
 import { CONSOLE } from "../../chat/index.ts";
 import { act, Typed } from "./form.ts";
 import { type ConsoleParts, callerOf, type Env, type Visit } from "./parts.ts";
-import { Badge, Heading, Item, several } from "./ui/blocks.tsx";
+import { Badge, Heading, Item } from "./ui/blocks.tsx";
 import { Action } from "./ui/controls.tsx";
 import { page } from "./ui/page.tsx";
 
-const MODES = {
-  lazy_local: "Pincer's own Chrome, started at first use",
-  direct_cdp: "A running Chrome",
-  extension_relay: "Your Chrome, through the extension",
-};
+
 
 export async function openLiveView(
   c: Visit,
@@ -25,25 +22,26 @@ export async function openLiveView(
   return c.redirect(pathname + hash, 303);
 }
 
-function extensionLine({ browsers }: ConsoleParts): string {
+function extensionLine({ browsers }: ConsoleParts, say: Say): string {
   const { pairedAt, connected, sharedTabs } = browsers.relay.status();
-  if (connected) return `The extension is connected, and shares ${several(sharedTabs, "tab")}.`;
-  return pairedAt ? "The extension is paired, but not connected." : "No extension is paired. Run pincer extension.";
+  if (connected) return say("browserPage.shares", { count: sharedTabs });
+  return pairedAt ? say("browserPage.paired") : say("browserPage.unpaired");
 }
 
-function ProfileItem({ status, parts }: { status: BrowserStatus; parts: ConsoleParts }) {
+function ProfileItem({ status, parts, say }: { status: BrowserStatus; parts: ConsoleParts; say: Say }) {
   const { id, mode, address, connected, version, tabs } = status;
   const current = parts.tabs.currentUrl(CONSOLE, id);
   const own = mode === "lazy_local";
+  const browser = say("browserPage.mode", { mode });
   const lines = [
-    [MODES[mode], address].filter(Boolean).join(" at "),
-    mode === "extension_relay" && extensionLine(parts),
-    connected && [version, several(tabs, "tab")].filter(Boolean).join(" · "),
-    current && `The chat's tab is on ${current}`,
+    address ? say("browserPage.at", { browser, address }) : browser,
+    mode === "extension_relay" && extensionLine(parts, say),
+    connected && [version, say("browserPage.tabs", { count: tabs })].filter(Boolean).join(" · "),
+    current && say("browserPage.chatTab", { url: current }),
   ];
-  const [on, off] = own ? ["Running", "Stopped"] : ["Connected", "Not connected"];
-  const [start, stop] = own ? ["Start", "Stop"] : ["Connect", "Disconnect"];
-  const confirm = "Pincer's tabs close, and a job that runs there pauses. Go on?";
+  const [on, off] = own ? [say("browserPage.running"), say("browserPage.stopped")] : [say("browserPage.connected"), say("browserPage.notConnected")];
+  const [start, stop] = own ? [say("browserPage.start"), say("console.stop")] : [say("browserPage.connect"), say("browserPage.disconnect")];
+  const confirm = say("browserPage.askToStop");
   return (
     <Item id={`profile-${id}`} title={id} lines={lines}>
       <Badge tone={connected ? "good" : "plain"}>{connected ? on : off}</Badge>
@@ -57,48 +55,49 @@ function ProfileItem({ status, parts }: { status: BrowserStatus; parts: ConsoleP
 async function browserPage(c: Visit, problem?: string, typed = new Typed()): Promise<Response> {
   const { parts } = c.var;
   const { browsers, marks } = parts;
+  const say = sayIn(c.var.locale.language);
   const statuses = await Promise.all(browsers.profiles.list().map(({ id }) => browsers.status(id)));
   const grants = marks.grants();
   return page(
     c,
-    { title: "Browser", section: "browser", live: true, problem },
+    { title: say("section.browser"), section: "browser", live: true, problem },
     <>
-      <Heading title="Browser" about="Each profile is a browser with logins of its own." />
+      <Heading title={say("section.browser")} about={say("browserPage.about")} />
       <ul id="profiles" class="list">
         {statuses.map((status) => (
-          <ProfileItem status={status} parts={parts} />
+          <ProfileItem status={status} parts={parts} say={say} />
         ))}
       </ul>
       <section id="login">
-        <h2>Sign in to a site</h2>
+        <h2>{say("browserPage.signIn")}</h2>
         <form method="post" class="card">
           <input type="hidden" name="verb" value="login" />
-          <p class="quiet">You type your password into a live view of Pincer's browser. The model never sees it.</p>
+          <p class="quiet">{say("browserPage.password")}</p>
           <div class="actions">
             <input
               type="url"
               name="url"
               value={typed.text("url")}
               required
-              aria-label="The site's address"
+              aria-label={say("library.address")}
               placeholder="https://shop.example.com/admin"
             />
             <button type="submit" class="primary">
-              Open
+              {say("browserPage.open")}
             </button>
           </div>
         </form>
       </section>
       <section id="grants">
-        <h2>Always allowed</h2>
+        <h2>{say("browserPage.grants")}</h2>
         <ul class="list">
           {grants.length === 0 && (
-            <li class="quiet">No site. Pincer asks before its first click or keystroke on each.</li>
+            <li class="quiet">{say("browserPage.noGrants")}</li>
           )}
           {grants.map(({ id, profile }) => (
-            <Item id={`site-${profile}-${id}`} title={id} lines={[`Profile ${profile}`]}>
+            <Item id={`site-${profile}-${id}`} title={id} lines={[say("browserPage.profile", { profile })]}>
               <Action verb="revoke" values={{ site: id }}>
-                Ask again
+                {say("browserPage.askAgain")}
               </Action>
             </Item>
           ))}

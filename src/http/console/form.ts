@@ -1,7 +1,7 @@
 import { redact } from "../../config/log.ts";
 import { MAX_FILE_BYTES } from "../../datastore/index.ts";
 import { InputError, PincerError } from "../../errors.ts";
-import { worded } from "../../messages/index.ts";
+import { worded, message } from "../../messages/index.ts";
 import type { Visit } from "./parts.ts";
 
 /** What a person sent in a form. Empty, it stands for a form that was not sent yet. */
@@ -30,7 +30,7 @@ export class Typed {
   files(name: string): File[] {
     const files = this.data.getAll(name).flatMap((value) => (typeof value !== "string" && value.name ? value : []));
     const large = files.find(({ size }) => size > MAX_FILE_BYTES);
-    if (large) throw new InputError(`${large.name} is over the limit of 20 MB. Send it in smaller parts.`);
+    if (large) throw new InputError(message("chat.fileTooLarge", { file: large.name }));
     return files;
   }
 }
@@ -45,7 +45,7 @@ export async function act(c: Visit, verbs: Verbs, again: (problem: string, typed
   const typed = new Typed(await c.req.formData().catch(() => undefined));
   try {
     const verb = typed.text("verb");
-    if (!Object.hasOwn(verbs, verb)) throw new InputError("This form is not one of the page's. Load the page again.");
+    if (!Object.hasOwn(verbs, verb)) throw new InputError(message("console.staleForm"));
     const reply = await verbs[verb]?.(typed);
     return reply instanceof Response ? reply : c.redirect(addressOf(c), 303);
   } catch (error) {

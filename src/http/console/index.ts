@@ -1,3 +1,6 @@
+import { languageOfTag } from "../../tools/locales.ts";
+import { sayIn } from "../../tools/wording/index.ts";
+import { type Language } from "../../messages/index.ts";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
@@ -18,6 +21,8 @@ interface Options {
   load(): Promise<ConsoleApp>;
   /** Called at the first request for the page behind a card's link, which needs no session. */
   loadLinkedPlans(): Promise<Hono>;
+  /** The language that is set for everyone. Without one, the sign-in page follows the browser. */
+  language?: Language;
   onUse(): void;
   onSignOut(): Promise<void>;
 }
@@ -35,21 +40,19 @@ const HEADERS = {
   "x-content-type-options": "nosniff",
 };
 
-const REFUSALS = {
-  wrong: { status: 401, error: "This link is wrong, used or expired. Run pincer console for a new one." },
-  throttled: { status: 429, error: "Too many wrong links. Wait a minute, then try again." },
-} as const;
+const REFUSALS = { wrong: 401, throttled: 429 } as const;
 
 /** The sign-in page, and the console behind it. It answers every request, so it goes last, and after `sameOrigin`. */
-export function consoleRoutes({ access, home, load, loadLinkedPlans, onUse, onSignOut }: Options): Hono {
+export function consoleRoutes({ access, home, load, loadLinkedPlans, language, onUse, onSignOut }: Options): Hono {
   const cookie = `pincer_${Bun.SHA256.hash(home, "hex").slice(0, 8)}`;
   const sessionOf = (c: Context): Credentials => ({ session: getCookie(c, cookie) ?? "", key: keyOf(c) });
+  const languageOf = (c: Context): Language => language ?? languageOfTag(c.req.header("accept-language") ?? "");
   let app: Promise<ConsoleApp> | undefined;
   let linkedPlans: Promise<Hono> | undefined;
 
   const signedIn: MiddlewareHandler = async (c, next) => {
     if (!access.admits(sessionOf(c))) {
-      if (c.req.header("accept")?.includes("text/html")) return signInPage(c, 401);
+      if (c.req.header("accept")?.includes("text/html")) return signInPage(c, 401, languageOf(c));
       return c.json({ error: "This needs a token or a session. Run pincer console to sign in." }, 401);
     }
     if (c.req.method !== "GET" && !hasSafeOrigin(c)) return refuseOrigin(c);
@@ -62,11 +65,11 @@ export function consoleRoutes({ access, home, load, loadLinkedPlans, onUse, onSi
       await next();
       for (const [name, value] of Object.entries(HEADERS)) if (!c.res.headers.has(name)) c.header(name, value);
     })
-    .get("/", (c) => signInPage(c, 200))
-    .post("/", bodyLimit({ maxSize: 1024, onError: (c) => refuse(c, "wrong") }), async (c) => {
+    .get("/", (c) => signInPage(c, 200, languageOf(c)))
+    .post("/", bodyLimit({ maxSize: 1024, onError: (c) => refuse(c, "wrong", languageOf(c)) }), async (c) => {
       if (!hasSafeOrigin(c)) return refuseOrigin(c);
       const outcome = access.signIn(await c.req.text(), c.req.header(KEY_HEADER));
-      if ("refused" in outcome) return refuse(c, outcome.refused);
+      if ("refused" in outcome) return refuse(c, outcome.refused, languageOf(c));
       const secure = c.req.header("origin")?.startsWith("https:");
       setCookie(c, cookie, outcome.session, { ...COOKIE, secure, maxAge: SESSION_LIFE / SECOND });
       return c.body(null, 204);
@@ -100,8 +103,8 @@ function refuseOrigin(c: Context): Response {
   return c.json({ error: "The console works only from its own pages, over HTTPS or on this machine." }, 403);
 }
 
-function refuse(c: Context, kind: keyof typeof REFUSALS): Response {
-  const { error, status } = REFUSALS[kind];
+function refuse(c: Context, kind: keyof typeof REFUSALS, language: Language): Response {
+  
   if (kind === "throttled") c.header("retry-after", "60");
-  return c.json({ error }, status);
+  return c.json({ error: sayIn(language)(`signIn.${kind}`) }, REFUSALS[kind]);
 }

@@ -1,77 +1,87 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { worded } from "../../messages/index.ts";
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../chat/index.ts";
 import type { Hook } from "../../jobs/hooks/index.ts";
-import type { Schedule } from "../../jobs/schedules/index.ts";
-import { limitsLine, oneLine, stoppedLine, timeIn } from "../../tools/wording/index.ts";
+import { type Schedule, timingIn } from "../../jobs/schedules/index.ts";
+import { limitsLine, oneLine, stoppedLine, timeIn, type Say, workLine, sayIn } from "../../tools/wording/index.ts";
 import { act } from "./form.ts";
-import type { ConsoleParts, Env, Visit } from "./parts.ts";
-import { Badge, Facts, Heading, Item } from "./ui/blocks.tsx";
+import type { Env, Visit } from "./parts.ts";
+import { Badge, Facts, Heading, Item, Advice } from "./ui/blocks.tsx";
 import { Action } from "./ui/controls.tsx";
 import { page } from "./ui/page.tsx";
 
-function history({ timezone, chat }: ConsoleParts, item: Schedule | Hook): Child[] {
+function about(c: Visit, item: Schedule | Hook): Child[] {
+  const { language, timezone } = c.var.locale;
+  const say = sayIn(language);
   const { auto, conversation, last } = item;
-  const undelivered = last?.job && chat.cards.reportIsMissing(last.job) && "Its report has not been delivered.";
-  const problem = stoppedLine(item) ?? last?.problem ?? undelivered;
+  const undelivered = last?.job && c.var.parts.chat.cards.reportIsMissing(last.job) && say("schedulesPage.undelivered");
+  const problem = stoppedLine(item, language) ?? worded(last?.problem, language) ?? undelivered;
+  const reportsTo = say("schedulesPage.reportsTo", { conversation: conversation === CONSOLE ? "console" : conversation });
   return [
-    <span class="sentence">{`${limitsLine(auto?.limits)} · reports to ${conversation === CONSOLE ? "the console" : conversation}`}</span>,
+    workLine(item, language),
+    <span class="sentence">{`${limitsLine(auto?.limits, language)} · ${reportsTo}`}</span>,
     last && (
       <>
-        Last run {timeIn(timezone, Date.parse(last.at))}{" "}
-        {last.job && <a href={`/console/jobs/${last.job}`}>{`${last.job}, ${last.state}`}</a>}
+        {say("schedulesPage.lastRun", { time: timeIn(timezone, Date.parse(last.at), language) })}{" "}
+        {last.job && (
+          <a href={`/console/jobs/${last.job}`}>{say("schedulesPage.lastJob", { job: last.job, state: last.state })}</a>
+        )}
       </>
     ),
     problem && <span class="trouble">{oneLine(problem, 300)}</span>,
   ];
 }
 
-function Switch({ item: { id, state } }: { item: Schedule | Hook }) {
+function Switch({ item: { id, state }, say }: { item: Schedule | Hook; say: Say }) {
+  const verb = state === "active" ? "pause" : "resume";
   return (
     <>
-      {state !== "active" && <Badge tone={state === "paused" ? "warn" : "plain"}>{state}</Badge>}
+      {state !== "active" && <Badge tone={state === "paused" ? "warn" : "plain"}>{say("listed.state", { state })}</Badge>}
       {state !== "ended" && (
-        <Action verb={state === "active" ? "pause" : "resume"} values={{ item: id }}>
-          {state === "active" ? "Pause" : "Resume"}
+        <Action verb={verb} values={{ item: id }}>
+          {say(`button.${verb}`)}
         </Action>
       )}
     </>
   );
 }
 
-function ScheduleItem({ schedule, parts }: { schedule: Schedule; parts: ConsoleParts }) {
-  const { id, title, words, timezone, state, nextInWords } = schedule;
-  const when = [id, `${words} (${timezone})`, state === "active" && `next ${nextInWords[0]}`]
-    .filter(Boolean)
-    .join(" · ");
+function ScheduleItem({ schedule, c }: { schedule: Schedule; c: Visit }) {
+  const { id, title, timezone, state } = schedule;
+  const say = sayIn(c.var.locale.language);
+  const { words, nextInWords } = timingIn(schedule, c.var.locale.language);
+  const next = state === "active" && say("listed.next", { time: nextInWords[0] });
+  const when = [id, `${words} (${timezone})`, next].filter(Boolean).join(" · ");
   return (
-    <Item id={id} title={oneLine(title, 200)} lines={[when, ...history(parts, schedule)]}>
-      <Switch item={schedule} />
-      <Action verb="removeSchedule" values={{ item: id }} confirm={`Remove schedule ${id}?`}>
-        Remove
+    <Item id={id} title={oneLine(title, 200)} lines={[when, ...about(c, schedule)]}>
+      <Switch item={schedule} say={say} />
+      <Action verb="removeSchedule" values={{ item: id }} confirm={say("schedulesPage.askToRemove", { id })}>
+        {say("console.remove")}
       </Action>
     </Item>
   );
 }
 
-function HookItem({ hook, parts }: { hook: Hook; parts: ConsoleParts }) {
+function HookItem({ hook, c }: { hook: Hook; c: Visit }) {
   const { id, title, path } = hook;
-  const address = <code>POST {parts.publicUrl() + path}</code>;
+  const say = sayIn(c.var.locale.language);
+  const address = <code>POST {c.var.parts.publicUrl() + path}</code>;
   return (
-    <Item id={id} title={oneLine(title, 200)} lines={[address, ...history(parts, hook)]}>
-      <Switch item={hook} />
-      <Action verb="removeHook" values={{ item: id }} confirm={`Remove hook ${id}? Its secret stops working.`}>
-        Remove
+    <Item id={id} title={oneLine(title, 200)} lines={[address, ...about(c, hook)]}>
+      <Switch item={hook} say={say} />
+      <Action verb="removeHook" values={{ item: id }} confirm={say("schedulesPage.askToRemoveHook", { id })}>
+        {say("console.remove")}
       </Action>
     </Item>
   );
 }
 
-function Group({ title, items, none }: { title: string; items: Child[]; none: string }) {
+function Group({ id, title, items, none }: { id: string; title: string; items: Child[]; none: string }) {
   return (
-    <section id={title.toLowerCase()}>
+    <section id={id}>
       <h2>{title}</h2>
       <ul class="list">{items.length > 0 ? items : <li class="quiet">{none}</li>}</ul>
     </section>
@@ -80,48 +90,50 @@ function Group({ title, items, none }: { title: string; items: Child[]; none: st
 
 function unattendedPage(c: Visit, problem?: string): Response {
   const { parts } = c.var;
+  const say = sayIn(c.var.locale.language);
   return page(
     c,
-    { title: "Schedules and hooks", section: "schedules", live: true, problem },
+    { title: say("schedulesPage.title"), section: "schedules", live: true, problem },
     <>
-      <Heading title="Schedules and hooks" about="Recipes that run at a time, or when another system calls.">
+      <Heading title={say("schedulesPage.title")} about={say("schedulesPage.about")}>
         <a class="button" href="/console/skills#recipes">
-          Add from a recipe
+          {say("schedulesPage.add")}
         </a>
       </Heading>
       {parts.passive && (
         <p class="note warn">
-          Schedules and hooks run only while <code>pincer serve</code> does, and it is not running.
+          <Advice text={say("schedulesPage.passive")} />
         </p>
       )}
       <Group
-        title="Schedules"
-        items={parts.schedules.list().map((schedule) => <ScheduleItem schedule={schedule} parts={parts} />)}
-        none="None yet. Say in the chat, for example: “every Monday at 8, top up anything under 5”."
+        id="schedules" title={say("schedulesPage.schedules")}
+        items={parts.schedules.list().map((schedule) => <ScheduleItem schedule={schedule} c={c} />)}
+        none={say("schedulesPage.none")}
       />
       <Group
-        title="Hooks"
-        items={parts.hooks.list().map((hook) => <HookItem hook={hook} parts={parts} />)}
-        none="None yet. A hook runs a recipe with the inputs that a signed request brings."
+        id="hooks" title={say("schedulesPage.hooks")}
+        items={parts.hooks.list().map((hook) => <HookItem hook={hook} c={c} />)}
+        none={say("schedulesPage.noHooks")}
       />
     </>,
   );
 }
 
 export function newHookPage(c: Visit, { id, path, secret }: Hook & { secret: string }): Response {
+  const say = sayIn(c.var.locale.language);
   const facts = [
-    { name: "Address", value: <code class="copy">{c.var.parts.publicUrl() + path}</code> },
-    { name: "Secret", value: <code class="copy">{secret}</code> },
+    { name: say("schedulesPage.address"), value: <code class="copy">{c.var.parts.publicUrl() + path}</code> },
+    { name: say("schedulesPage.secret"), value: <code class="copy">{secret}</code> },
   ];
   return page(
     c,
-    { title: `Hook ${id}`, section: "schedules" },
+    { title: say("schedulesPage.hook", { id }), section: "schedules" },
     <>
-      <Heading title={`Hook ${id} is ready`} up={["Schedules and hooks", "/console/schedules"]} />
+      <Heading title={say("schedulesPage.hookReady", { id })} up={[say("schedulesPage.title"), "/console/schedules"]} />
       <section class="card">
-        <p class="note warn">Copy the secret now: it is not shown again.</p>
+        <p class="note warn">{say("schedulesPage.copyNow")}</p>
         <Facts facts={facts} />
-        <p class="quiet">The sender signs each request with it, or sends it as a bearer token.</p>
+        <p class="quiet">{say("schedulesPage.howToSign")}</p>
       </section>
     </>,
   );

@@ -1,4 +1,5 @@
 import { answers } from "./answers.ts";
+import { consoleSections } from "./console-pages.ts";
 import { browser } from "./browser.ts";
 import { cards } from "./cards.ts";
 import { chat } from "./chat.ts";
@@ -25,6 +26,7 @@ export const CATALOGUE = {
   ...answers,
   ...browser,
   ...cards,
+  ...consoleSections,
   ...chat,
   ...consolePages,
   ...files,

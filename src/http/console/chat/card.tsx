@@ -8,11 +8,11 @@ import { Action, Field, TextArea, VALUE } from "../ui/controls.tsx";
 // Cards draw their bar in letters, for platforms that have nothing else.
 const BAR = /^[█░]+ ((\d+)\/(\d+).*)$/;
 
-function FooterLine({ line }: { line: string }) {
+function FooterLine({ line, say }: { line: string; say: Say }) {
   const [, words, ended, total] = BAR.exec(line) ?? [];
   return (
     <p class={line.startsWith("⚠️") ? "note warn" : "quiet"}>
-      {words && <progress value={ended} max={total} aria-label="Rows ended" />}
+      {words && <progress value={ended} max={total} aria-label={say("jobPage.progress")} />}
       {words ?? line}
     </p>
   );
@@ -37,7 +37,7 @@ export function CardView({ card, say }: { card: Card; say: Say }) {
       )}
       <footer>
         {footer.map((line) => (
-          <FooterLine line={line} />
+          <FooterLine line={line} say={say} />
         ))}
       </footer>
       <div class="actions">

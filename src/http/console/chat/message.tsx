@@ -4,7 +4,7 @@ import type { Child } from "hono/jsx";
 import type { Span, Step } from "../../../chat/message.ts";
 import type { Posted } from "../../../chat/outbox.ts";
 import type { Attachment } from "../../../config/files.ts";
-import { sayIn, timeIn } from "../../../tools/wording/index.ts";
+import { sayIn, timeIn, type Say } from "../../../tools/wording/index.ts";
 import { isPicture } from "../files.ts";
 import { type ConsoleParts, PERSON } from "../parts.ts";
 import { Action } from "../ui/controls.tsx";
@@ -18,14 +18,14 @@ export const SECRET = "secret:";
 const LIVE_VIEW_LINK = /^https?:\/\/[^\s/]+(\/login\/[\w-]+#[\w-]+)$/m;
 
 /** All of it stays text, but for a link to the live view, which can only lead to this gateway. */
-export function Text({ text }: { text: string }) {
+export function Text({ text, say }: { text: string; say: Say }) {
   const link = LIVE_VIEW_LINK.exec(text);
   if (!link) return <p class="text">{text}</p>;
   return (
     <p class="text">
       {text.slice(0, link.index)}
       <a href={link[1]} target="_blank" rel="noreferrer">
-        Open the live view
+        {say("transcript.liveView")}
       </a>
       {text.slice(link.index + link[0].length)}
     </p>
@@ -52,20 +52,20 @@ function indented(json: string): string {
   }
 }
 
-function StepView({ step: { title, state, input, output } }: { step: Step }) {
+function StepView({ step: { title, state, input, output }, say }: { step: Step; say: Say }) {
   return (
     <details>
       <summary>
         <Icon name={state} />
-        <span class="unseen">{state}: </span>
+        <span class="unseen">{say("transcript.step", { state })}: </span>
         <code>{title}</code>
         <small>{output?.slice(0, 200)}</small>
       </summary>
-      <small>Call</small>
+      <small>{say("transcript.call")}</small>
       <pre tabindex={0}>{indented(input)}</pre>
       {output !== undefined && (
         <>
-          <small>Result</small>
+          <small>{say("transcript.result")}</small>
           <pre tabindex={0}>{output}</pre>
         </>
       )}
@@ -90,22 +90,22 @@ function FileView({ file, href }: { file: Attachment; href: string }) {
   );
 }
 
-function content({ id, key, message }: Posted, parts: ConsoleParts): Child {
+function content({ id, key, message }: Posted, parts: ConsoleParts, say: Say): Child {
   switch (message.kind) {
     case "text":
-      if (!key?.startsWith(SECRET)) return <Text text={message.text} />;
-      if (!message.text) return <p class="quiet">A secret was shown here, once.</p>;
+      if (!key?.startsWith(SECRET)) return <Text text={message.text} say={say} />;
+      if (!message.text) return <p class="quiet">{say("transcript.secretShown")}</p>;
       return (
         <Action verb="reveal" values={{ key }}>
-          Show the secret, once
+          {say("transcript.showSecret")}
         </Action>
       );
     case "markdown":
       return <p class="text">{parts.markdownSpans(message.text).map(styled)}</p>;
     case "card":
-      return <CardView card={message.card} say={sayIn(parts.locales.of(PERSON).language)} />;
+      return <CardView card={message.card} say={say} />;
     case "steps":
-      return message.steps.map((step) => <StepView step={step} />);
+      return message.steps.map((step) => <StepView step={step} say={say} />);
     case "file":
       return <FileView file={message.file} href={`/console/chat/files/${id}`} />;
   }
@@ -113,13 +113,15 @@ function content({ id, key, message }: Posted, parts: ConsoleParts): Child {
 
 export function Posting({ posted, parts }: { posted: Posted; parts: ConsoleParts }) {
   const { id, key, message, at } = posted;
+  const { language, timezone } = parts.locales.of(PERSON);
+  const say = sayIn(language);
   const own = key?.startsWith(SAID);
   const failure = message.kind === "text" && message.failure;
   const look = ["message", `is-${message.kind}`, own && "own", failure && "note bad"].filter(Boolean).join(" ");
   return (
-    <div id={`m${id}`} class={look} title={own ? timeIn(parts.locales.of(PERSON).timezone, at) : undefined}>
-      {own && <span class="unseen">You: </span>}
-      {content(posted, parts)}
+    <div id={`m${id}`} class={look} title={own ? timeIn(timezone, at, language) : undefined}>
+      {own && <span class="unseen">{say("transcript.you")} </span>}
+      {content(posted, parts, say)}
     </div>
   );
 }

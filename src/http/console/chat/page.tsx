@@ -1,44 +1,43 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../../chat/index.ts";
 import type { ConsoleParts, Visit } from "../parts.ts";
-import { Empty } from "../ui/blocks.tsx";
+import { Empty, Advice } from "../ui/blocks.tsx";
 import { Action, TextArea } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { page } from "../ui/page.tsx";
 import { Posting } from "./message.tsx";
 
-function Welcome({ parts }: { parts: ConsoleParts }) {
+function Welcome({ parts, say }: { parts: ConsoleParts; say: Say }) {
   if (parts.agent.available) {
     return (
-      <Empty title="What should change?">
-        Say it in your own words, such as “add 10 to the stock of every product tagged backpack”. You see each row
-        before and after, and nothing is written until you approve. <code>/help</code> lists the commands.
+      <Empty title={say("welcome.title")}>
+        <Advice text={say("welcome.how")} />
       </Empty>
     );
   }
   return (
-    <Empty title="No model is set up">
-      Commands work without one: send <code>/help</code>, or run a recipe from <a href="/console/skills">Skills</a>. To
-      ask in your own words, run <code>pincer init</code>.
+    <Empty title={say("welcome.noModel")}>
+      <Advice text={say("welcome.withoutModel")} /> <a href="/console/skills">{say("jobList.run")}</a>
     </Empty>
   );
 }
 
-function Composer({ draft }: { draft: string }) {
+function Composer({ draft, say }: { draft: string; say: Say }) {
   return (
     <form id="composer" method="post" enctype="multipart/form-data">
       <input type="hidden" name="verb" value="say" />
       <input type="hidden" name="draft" value={crypto.randomUUID()} />
-      <output data-remove="Remove" />
-      <label class="button attach" title="Attach files">
+      <output data-remove={say("console.remove")} />
+      <label class="button attach" title={say("composer.attach")}>
         <Icon name="attach" />
-        <input class="unseen" type="file" name="files" multiple aria-label="Attach files" />
+        <input class="unseen" type="file" name="files" multiple aria-label={say("composer.attach")} />
       </label>
-      <TextArea name="text" text={draft} rows={1} aria-label="Message" placeholder="Ask, or /help" />
+      <TextArea name="text" text={draft} rows={1} aria-label={say("composer.message")} placeholder={say("composer.hint")} />
       <button type="submit" class="primary">
-        Send
+        {say("composer.send")}
       </button>
     </form>
   );
@@ -46,13 +45,14 @@ function Composer({ draft }: { draft: string }) {
 
 export function chatPage(c: Visit, extras: { problem?: string; answer?: Child; draft?: string } = {}): Response {
   const { parts } = c.var;
+  const say = sayIn(c.var.locale.language);
   const transcript = parts.chat.outbox.transcript(CONSOLE);
   return page(
     c,
-    { ...extras, title: "Chat", section: "chat", live: true, footer: <Composer draft={extras.draft ?? ""} /> },
+    { ...extras, title: say("section.chat"), section: "chat", live: true, footer: <Composer say={say}  draft={extras.draft ?? ""} /> },
     <>
-      <h1 class="unseen">Chat</h1>
-      {transcript.length === 0 && <Welcome parts={parts} />}
+      <h1 class="unseen">{say("section.chat")}</h1>
+      {transcript.length === 0 && <Welcome parts={parts} say={say} />}
       <div id="transcript" role="log">
         {transcript.map((posted) => (
           <Posting posted={posted} parts={parts} />
@@ -60,9 +60,9 @@ export function chatPage(c: Visit, extras: { problem?: string; answer?: Child; d
       </div>
       {parts.chat.isServing(CONSOLE) && (
         <div id="working" class="quiet">
-          <Icon name="running" /> Working…
+          <Icon name="running" /> {say("composer.working")}
           <Action verb="say" values={{ text: "/stop" }}>
-            Stop
+            {say("console.stop")}
           </Action>
         </div>
       )}

@@ -1,5 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { message } from "../../../messages/index.ts";
 import { Hono } from "hono";
 import { type Happening, isImageName } from "../../../chat/channel.ts";
 import { CONSOLE, OWNER, type Receipt } from "../../../chat/index.ts";
@@ -20,7 +21,7 @@ function receive({ chat }: ConsoleParts, event: Happening, id: string = crypto.r
 }
 
 /** The outbox is the console's transcript, so what the person says goes there too. */
-async function say(parts: ConsoleParts, typed: Typed): Promise<void> {
+async function send(parts: ConsoleParts, typed: Typed): Promise<void> {
   const { chat, home } = parts;
   const text = typed.text("text").trim();
   const uploads = await Promise.all(typed.files("files").map(async (file) => [file.name, await file.bytes()] as const));
@@ -51,15 +52,16 @@ function showOnce(c: Visit, key: string): Response {
     posted.message.kind !== "text" ||
     !posted.message.text
   ) {
-    throw new InputError("That secret was already shown. If it is lost, remove its hook and add a new one.");
+    throw new InputError(message("transcript.secretGone"));
   }
   outbox.post(CONSOLE, { kind: "text", text: "" }, key);
+  const say = sayIn(c.var.locale.language);
   const answer = (
     <dialog open aria-labelledby="dialog-title">
-      <h2 id="dialog-title">Copy this now: it is not shown again</h2>
-      <Text text={posted.message.text} />
+      <h2 id="dialog-title">{say("transcript.copyNow")}</h2>
+      <Text text={posted.message.text} say={say} />
       <form method="dialog" class="actions">
-        <button type="submit">Close</button>
+        <button type="submit">{say("chatCard.close")}</button>
       </form>
     </dialog>
   );
@@ -74,7 +76,7 @@ export function chatRoutes(): Hono<Env> {
       return act(
         c,
         {
-          say: (typed) => say(parts, typed),
+          say: (typed) => send(parts, typed),
           tap: (typed) => showReceipt(c, receive(parts, { kind: "tap", button: typed.text("button") })),
           edit: (typed) =>
             showReceipt(c, receive(parts, { kind: "form", form: typed.text("card"), values: typed.under(VALUE) })),
@@ -87,7 +89,7 @@ export function chatRoutes(): Hono<Env> {
       const posted = c.var.parts.chat.outbox.transcript(CONSOLE).find(({ id }) => `${id}` === c.req.param("id"));
       const file = posted?.message.kind === "file" ? posted.message.file : undefined;
       if (!file || !(await Bun.file(file.path).exists()))
-        throw new InputError("That file is gone: files are kept for a week.");
+        throw new InputError(message("transcript.fileGone"));
       return isPicture(file) ? picture(file) : download(file.name, Bun.file(file.path));
     });
 }

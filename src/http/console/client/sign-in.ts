@@ -1,6 +1,7 @@
-function tell(problem: string): void {
-  const alert = document.querySelector<HTMLElement>("[role=alert]");
-  if (alert) Object.assign(alert, { textContent: problem, hidden: false });
+const notice = document.querySelector<HTMLElement>("[role=alert]");
+
+function tell(problem?: string): void {
+  if (notice) Object.assign(notice, { textContent: problem, hidden: false });
 }
 
 /**
@@ -32,11 +33,11 @@ async function enter(): Promise<void> {
   // A visit that began on another site comes without the cookie, though the browser has it.
   const signedIn = (await fetch("/console/session")).ok;
   if (signedIn) location.replace(location.pathname.startsWith("/console/") ? location.href : "/console/chat");
-  else if (traded) tell(traded.ok ? "This browser refuses cookies. Allow them here." : (await traded.json()).error);
+  else if (traded) tell(traded.ok ? notice?.dataset.noCookies : (await traded.json()).error);
 }
 
 function tryToEnter(): void {
-  enter().catch(() => tell("The gateway does not answer. Run pincer console again."));
+  enter().catch(() => tell(notice?.dataset.noAnswer));
 }
 
 addEventListener("hashchange", tryToEnter);

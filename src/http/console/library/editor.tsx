@@ -1,10 +1,11 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import { join } from "node:path";
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import { InputError } from "../../../errors.ts";
-import { message, worded } from "../../../messages/index.ts";
+import { message } from "../../../messages/index.ts";
 import type { Shelf } from "../../../tools/library.ts";
 import { act, Typed } from "../form.ts";
 import type { Env, Visit } from "../parts.ts";
@@ -23,14 +24,14 @@ interface Subject {
   isNew?: boolean;
 }
 
-function Contents({ shelf, saved, taken }: { shelf: Shelf; saved: boolean; taken: string[] }) {
+function Contents({ shelf, saved, taken, say }: { shelf: Shelf; saved: boolean; taken: string[]; say: Say }) {
   const named = (kind: string, items: { id: string }[]): Child[] =>
     items.map(({ id }) => [" ", saved ? <a href={`/console/${kind}/${id}`}>{id}</a> : <code>{id}</code>]);
-  const notes = [...shelf.warnings, ...shelf.skipped.map(({ name, reason }) => `Left out ${name}: ${reason}`)];
+  const notes = [...shelf.warnings, ...shelf.skipped.map(({ name, reason }) => say("editor.leftOut", { name, reason }))];
   return (
     <>
       <p class="note good">
-        {saved ? "Saved:" : "Valid, and not saved yet:"}
+        {saved ? say("editor.saved") : say("editor.valid")}
         {named("skills", shelf.skills)}
         {named(
           "resources",
@@ -39,7 +40,7 @@ function Contents({ shelf, saved, taken }: { shelf: Shelf; saved: boolean; taken
         {named("recipes", shelf.recipes)}
       </p>
       {taken.length > 0 && (
-        <p class="note warn">{`${saved ? "It replaced" : "Saving replaces"} ${taken.join(", ")}.`}</p>
+        <p class="note warn">{say("editor.replaces", { saved, ids: taken.join(", ") })}</p>
       )}
       {notes.length > 0 && <p class="note warn">{notes.join("\n")}</p>}
     </>
@@ -52,8 +53,9 @@ function editorPage(
   typed: Typed,
   extras: { problem?: string; answer?: Child; saved?: boolean; kept?: Kept } = {},
 ) {
+  const say = sayIn(c.var.locale.language);
   const about =
-    subject.isNew && "Skills, resources or recipes as JSON, OpenAPI, a Postman collection, HAR, or a cURL command.";
+    subject.isNew && say("editor.formats");
   return page(
     c,
     { ...extras, title: subject.title, section: "skills" },
@@ -64,7 +66,7 @@ function editorPage(
           name="text"
           class="source"
           text={typed.has("text") ? typed.text("text") : subject.text}
-          aria-label="Definition"
+          aria-label={say("editor.definition")}
           aria-invalid={extras.problem ? "true" : undefined}
           spellcheck="false"
           autocapitalize="off"
@@ -73,15 +75,15 @@ function editorPage(
         {extras.kept && (
           <label class="check">
             <input type="checkbox" name="kept" value={extras.kept.id} checked />{" "}
-            {worded(message("file.useKept", { file: extras.kept.file.name }), c.var.locale.language)}
+            {say("file.useKept", { file: extras.kept.file.name })}
           </label>
         )}
         {subject.isNew && (
           <div class="fields">
-            <Field label="Or a file" hint="It is used in place of the text.">
+            <Field label={say("editor.file")} hint={say("editor.fileHint")}>
               <input type="file" name="file" />
             </Field>
-            <Field label="The site's address" hint="Only where the file names none, or another.">
+            <Field label={say("library.address")} hint={say("editor.addressHint")}>
               <input
                 name="baseUrl"
                 value={typed.text("baseUrl")}
@@ -93,10 +95,10 @@ function editorPage(
         )}
         <div class="actions">
           <button type="submit" name="verb" value="check">
-            Check
+            {say("editor.check")}
           </button>
           <button type="submit" name="verb" value="save" class="primary">
-            Save
+            {say("editor.save")}
           </button>
         </div>
       </form>
@@ -107,11 +109,12 @@ function editorPage(
 function edit(c: Visit, subject: Subject, uploads?: Uploads): Response | Promise<Response> {
   if (c.req.method === "GET") return editorPage(c, subject, new Typed());
   const { library } = c.var.parts;
+  const say = sayIn(c.var.locale.language);
   let kept: Kept | undefined;
   const read = async (typed: Typed, save: boolean): Promise<Response> => {
     kept = uploads?.of(typed);
     const file = kept?.file;
-    if (!file && !typed.text("text").trim()) throw new InputError("There is nothing to read. Paste some text first.");
+    if (!file && !typed.text("text").trim()) throw new InputError(message("editor.empty"));
     const bytes = file ? await file.bytes() : Buffer.from(typed.text("text"));
     const shelf = await library.read(bytes, file?.name ?? "The text", typed.text("baseUrl").trim() || undefined);
     const taken = [
@@ -123,7 +126,7 @@ function edit(c: Visit, subject: Subject, uploads?: Uploads): Response | Promise
     return editorPage(c, subject, typed, {
       saved: save,
       kept,
-      answer: <Contents shelf={shelf} saved={save} taken={taken} />,
+      answer: <Contents shelf={shelf} saved={save} taken={taken} say={say} />,
     });
   };
   const verbs = { check: (typed: Typed) => read(typed, false), save: (typed: Typed) => read(typed, true) };
@@ -134,17 +137,19 @@ export function editorRoutes(): Hono<Env> {
   const uploads = new Uploads();
   return new Hono<Env>()
     .on(["GET", "POST"], "/import", async (c) => {
+  const say = sayIn(c.var.locale.language);
       const text = c.req.query("template") === undefined ? "" : await Bun.file(TEMPLATE).text();
-      return edit(c, { title: "Add skills", up: ["Skills", "/console/skills"], text, isNew: true }, uploads);
+      return edit(c, { title: say("editor.add"), up: [say("section.skills"), "/console/skills"], text, isNew: true }, uploads);
     })
     .on(["GET", "POST"], "/:kind{skills|resources|recipes}/:id/edit", (c) => {
       const { kind, id } = c.req.param();
+  const say = sayIn(c.var.locale.language);
       const { skills, resources, recipes } = c.var.parts.library;
       const text = JSON.stringify(
         (kind === "skills" ? skills : kind === "resources" ? resources : recipes).get(id),
         null,
         2,
       );
-      return edit(c, { title: `Edit ${id}`, up: [id, `/console/${kind}/${id}`], text });
+      return edit(c, { title: say("editor.edit", { id }), up: [id, `/console/${kind}/${id}`], text });
     });
 }

@@ -2,18 +2,18 @@
 
 import type { Child } from "hono/jsx";
 import { riskOf } from "../../../skills/index.ts";
-import { oneLine } from "../../../tools/wording/index.ts";
+import { oneLine, sayIn } from "../../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
-import { Badge, Empty, Heading, Item, number, RISK_TONES, several } from "../ui/blocks.tsx";
+import { Badge, Empty, Heading, Item, Advice, RiskBadge } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 
 const MOST_LISTED = 100;
 
-function Shelf({ title, items }: { title: string; items: Child[] }) {
+function Shelf({ id, title, items }: { id: string; title: string; items: Child[] }) {
   if (items.length === 0) return null;
   return (
-    <section id={title.toLowerCase()}>
+    <section id={id}>
       <h2>{title}</h2>
       <ul class="list">{items}</ul>
     </section>
@@ -22,6 +22,7 @@ function Shelf({ title, items }: { title: string; items: Child[] }) {
 
 export function libraryPage(c: Visit, problem?: string): Response {
   const { library } = c.var.parts;
+  const say = sayIn(c.var.locale.language);
   const search = c.req.query("search")?.trim() ?? "";
   const matches = ({ id, description }: { id: string; description?: string }): boolean =>
     `${id} ${description ?? ""}`.toLowerCase().includes(search.toLowerCase());
@@ -32,14 +33,14 @@ export function libraryPage(c: Visit, problem?: string): Response {
   const none = skills.length + resources.length + recipes.length + toolkits.length === 0;
   return page(
     c,
-    { title: "Skills", section: "skills", problem },
+    { title: say("section.skills"), section: "skills", problem },
     <>
-      <Heading title="Skills" about="A skill is one endpoint of a site. A recipe is a bulk change made of skills.">
+      <Heading title={say("section.skills")} about={say("library.about")}>
         <a class="button" href="/console/import?template">
-          From the template
+          {say("library.template")}
         </a>
         <a class="button primary" href="/console/import">
-          Paste or upload
+          {say("library.paste")}
         </a>
       </Heading>
       {(search || !none) && (
@@ -49,21 +50,19 @@ export function libraryPage(c: Visit, problem?: string): Response {
               type="search"
               name="search"
               value={search}
-              aria-label="Search the skills"
-              placeholder="Name or purpose"
+              aria-label={say("library.search")}
+              placeholder={say("library.searchHint")}
             />
-            <button type="submit">Search</button>
+            <button type="submit">{say("jobPage.search")}</button>
           </form>
         </search>
       )}
       {none && (
-        <Empty title={search ? "Nothing found" : "No skills yet"}>
-          Paste a cURL command, an OpenAPI file or a skill, or send <code>/learn URL</code> in the chat and show Pincer
-          one edit.
+        <Empty title={search ? say("library.notFound") : say("library.none")}>
+          <Advice text={say("library.howToAdd")} />
         </Empty>
       )}
-      <Shelf
-        title="Resources"
+      <Shelf id="resources" title={say("library.resources")}
         items={resources.map(({ ref, resource }) => (
           <Item
             id={`resource-${ref}`}
@@ -73,14 +72,12 @@ export function libraryPage(c: Visit, problem?: string): Response {
           />
         ))}
       />
-      <Shelf
-        title="Recipes"
+      <Shelf id="recipes" title={say("library.recipes")}
         items={recipes.map(({ id, description = "" }) => (
           <Item id={`recipe-${id}`} title={id} href={`/console/recipes/${id}`} lines={[oneLine(description, 200)]} />
         ))}
       />
-      <Shelf
-        title="Skills"
+      <Shelf id="skills" title={say("section.skills")}
         items={skills.slice(0, MOST_LISTED).map((skill) => (
           <Item
             id={`skill-${skill.id}`}
@@ -88,23 +85,22 @@ export function libraryPage(c: Visit, problem?: string): Response {
             href={`/console/skills/${skill.id}`}
             lines={[oneLine(skill.description, 200), <code>{`${skill.api.method} ${skill.api.path}`}</code>]}
           >
-            <Badge tone={RISK_TONES[riskOf(skill)]}>{riskOf(skill)}</Badge>
+            <RiskBadge risk={riskOf(skill)} say={say} />
           </Item>
         ))}
       />
       {skills.length > MOST_LISTED && (
-        <p class="quiet">Search to find the other {number(skills.length - MOST_LISTED)}.</p>
+        <p class="quiet">{say("library.more", { count: skills.length - MOST_LISTED })}</p>
       )}
-      <Shelf
-        title="Toolkits"
+      <Shelf id="toolkits" title={say("library.toolkits")}
         items={toolkits.map(({ id, description, enabled, skills: count }) => (
-          <Item id={`toolkit-${id}`} title={id} lines={[description, several(count, "skill")]}>
-            {!enabled && <Badge tone="plain">Disabled</Badge>}
+          <Item id={`toolkit-${id}`} title={id} lines={[description, say("library.skillCount", { count })]}>
+            {!enabled && <Badge tone="plain">{say("library.disabled")}</Badge>}
             <Action verb={enabled ? "disable" : "enable"} values={{ toolkit: id }}>
-              {enabled ? "Disable" : "Enable"}
+              {enabled ? say("library.disable") : say("library.enable")}
             </Action>
-            <Action verb="remove" values={{ toolkit: id }} confirm={`Remove ${id}, with its skills and recipes?`}>
-              Remove
+            <Action verb="remove" values={{ toolkit: id }} confirm={say("library.askToRemoveToolkit", { id })}>
+              {say("console.remove")}
             </Action>
           </Item>
         ))}

@@ -1,5 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import { Hono } from "hono";
 import { AmbiguousCell, readSheet } from "../../../datastore/index.ts";
 import type { Recipe } from "../../../jobs/index.ts";
@@ -16,23 +17,19 @@ import { newHookPage } from "../unattended.tsx";
 import { SavedHeading } from "./heading.tsx";
 import { answeredInputs, Readings } from "./readings.tsx";
 
-const USES = {
-  plan: { tab: "Run now", button: "Preview", note: "Nothing is written until you approve the plan." },
-  schedule: { tab: "On a schedule", button: "Add the schedule", note: "Plans and reports come to the console's chat." },
-  hook: { tab: "From a hook", button: "Add the hook", note: "Each delivery gives the inputs that you leave empty." },
-} as const;
+const USES = ["plan", "schedule", "hook"] as const;
 
-function Limits({ typed }: { typed: Typed }) {
+function Limits({ typed, say }: { typed: Typed; say: Say }) {
   return (
     <>
       <label class="check">
-        <input type="checkbox" name="auto" checked={typed.has("auto")} /> Run without asking, within limits
+        <input type="checkbox" name="auto" checked={typed.has("auto")} /> {say("recipePage.auto")}
       </label>
       <div class="fields limits">
-        <Field label="Most rows" hint="A run with more waits for approval.">
+        <Field label={say("recipePage.maxRows")} hint={say("recipePage.maxRowsHint")}>
           <input name="maxRows" value={typed.text("maxRows")} type="number" min={1} />
         </Field>
-        <Field label="Largest change" hint="Of any number in a row. Optional.">
+        <Field label={say("recipePage.maxChange")} hint={say("recipePage.maxChangeHint")}>
           <input name="maxChange" value={typed.text("maxChange")} type="number" min={0} step="any" />
         </Field>
       </div>
@@ -42,10 +39,11 @@ function Limits({ typed }: { typed: Typed }) {
 
 function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string, open?: StoredQuestion): Response {
   const { id, description, inputs } = recipe;
+  const say = sayIn(c.var.locale.language);
   const asked = c.req.query("use");
   const use = asked === "schedule" || asked === "hook" ? asked : "plan";
-  const tabs = Object.entries(USES).map(([name, { tab }]) => ({
-    name: tab,
+  const tabs = USES.map((name) => ({
+ name: say("recipePage.tab", { use: name }),
     href: `?use=${name}`,
     current: name === use,
   }));
@@ -53,25 +51,25 @@ function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string, op
     c,
     { title: id, section: "skills", problem: open ? worded(open.text, c.var.locale.language) : problem },
     <>
-      <SavedHeading kind="recipes" id={id} description={description} />
-      <Tabs label="How to run it" tabs={tabs} />
+      <SavedHeading c={c}  kind="recipes" id={id} description={description} />
+      <Tabs label={say("recipePage.how")} tabs={tabs} />
       <form method="post" enctype="multipart/form-data" class="card">
         <input type="hidden" name="verb" value={use} />
-        <ValueFields wanted={inputs} typed={typed} />
+        <ValueFields wanted={inputs} typed={typed} say={say} />
         {use === "schedule" && (
           <Field
-            label="When"
-            hint={`Cron, or an ISO time for one run, in ${c.var.parts.timezone}. 0 8 * * 1 is Mondays at 8.`}
+            label={say("recipePage.when")}
+            hint={say("recipePage.whenHint", { zone: c.var.locale.timezone })}
           >
             <input name="cron" value={typed.text("cron")} required autocomplete="off" />
           </Field>
         )}
-        {use !== "plan" && <Limits typed={typed} />}
+        {use !== "plan" && <Limits typed={typed} say={say} />}
         <div class="actions">
           <button type="submit" class="primary">
-            {USES[use].button}
+            {say("recipePage.button", { use })}
           </button>
-          <span class="quiet">{USES[use].note}</span>
+          <span class="quiet">{say("recipePage.note", { use })}</span>
         </div>
         {open && <Readings asked={open} language={c.var.locale.language} />}
       </form>
@@ -122,7 +120,7 @@ export function recipeRoutes(): Hono<Env> {
         {
           plan: withRequest((request) => toPlan(c, { kind: "recipe", ...request })),
           schedule: withRequest((request, typed) => {
-            schedules.add({ ...unattendedOf(request, typed), cron: typed.text("cron") });
+            schedules.add({ ...unattendedOf(request, typed), cron: typed.text("cron"), timezone: c.var.locale.timezone });
             return c.redirect("/console/schedules", 303);
           }),
           hook: withRequest((request, typed) => newHookPage(c, hooks.add(unattendedOf(request, typed)))),

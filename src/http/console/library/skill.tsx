@@ -1,12 +1,13 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { sayIn } from "../../../tools/wording/index.ts";
 import { Hono } from "hono";
 import { hostsOf, isWrite, riskOf, type Skill } from "../../../skills/index.ts";
 import type { ToolResult } from "../../../tools/call.ts";
 import { act, Typed } from "../form.ts";
 import { toJob, toRequest } from "../jobs/routes.ts";
 import { callerOf, type Env, type Visit } from "../parts.ts";
-import { Badge, RISK_TONES } from "../ui/blocks.tsx";
+import { RiskBadge } from "../ui/blocks.tsx";
 import { givenValues, ValueFields } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { Reply } from "../ui/reply.tsx";
@@ -14,29 +15,30 @@ import { SavedHeading } from "./heading.tsx";
 
 function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: string; result?: ToolResult } = {}) {
   const { id, description, api, parameters } = skill;
+  const say = sayIn(c.var.locale.language);
   return page(
     c,
     { title: id, section: "skills", problem: shown.problem },
     <>
-      <SavedHeading kind="skills" id={id} description={description} />
+      <SavedHeading c={c}  kind="skills" id={id} description={description} />
       <form method="post" action="#result" class="card">
         <input type="hidden" name="verb" value="try" />
         <p>
           <code>{`${api.method} ${api.baseUrl ?? ""}${api.path}`}</code>{" "}
-          <Badge tone={RISK_TONES[riskOf(skill)]}>{riskOf(skill)}</Badge>
+          <RiskBadge risk={riskOf(skill)} say={say} />
         </p>
         {!api.baseUrl && (
-          <p class="quiet">Runs on the chat's current tab, if that is on {hostsOf(skill).join(" or ")}.</p>
+          <p class="quiet">{say("library.runsOnTab", { hosts: new Intl.ListFormat(c.var.locale.language, { type: "disjunction" }).format(hostsOf(skill)) })}</p>
         )}
-        <ValueFields wanted={parameters} typed={typed} />
+        <ValueFields wanted={parameters} typed={typed} say={say} />
         <div class="actions">
           <button type="submit" class="primary">
-            Try
+            {say("library.try")}
           </button>
-          {isWrite(skill) && <span class="quiet">You see the request, and approve it, before it is sent.</span>}
+          {isWrite(skill) && <span class="quiet">{say("library.seeFirst")}</span>}
         </div>
       </form>
-      {shown.result && <Reply value={shown.result.data ?? shown.result.text} />}
+      {shown.result && <Reply say={say}  value={shown.result.data ?? shown.result.text} />}
     </>,
   );
 }

@@ -5,11 +5,12 @@ import { type Say, sayIn } from "../../../tools/wording/index.ts";
 
 export type Tone = "good" | "warn" | "bad" | "busy" | "plain";
 
-export const RISK_TONES = { safe: "good", moderate: "warn", dangerous: "bad" } as const;
+const RISK_TONES = { safe: "good", moderate: "warn", dangerous: "bad" } as const;
 
-export const number = (count: number): string => count.toLocaleString("en");
-
-export const several = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** One of Pincer's own sentences, in which backticks mark what is typed. */
+export function Advice({ text }: { text: string }) {
+  return <>{text.split("`").map((part, at) => (at % 2 ? <code>{part}</code> : part))}</>;
+}
 
 /** The children are the page's actions. */
 export function Heading(props: PropsWithChildren<{ title: string; about?: Child; up?: [name: string, href: string] }>) {
@@ -31,6 +32,10 @@ export function Heading(props: PropsWithChildren<{ title: string; about?: Child;
 
 export function Badge({ tone, children }: PropsWithChildren<{ tone: Tone }>) {
   return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+export function RiskBadge({ risk, say }: { risk: keyof typeof RISK_TONES; say: Say }) {
+  return <Badge tone={RISK_TONES[risk]}>{say("details.risk", { risk })}</Badge>;
 }
 
 export function Empty({ title, children }: PropsWithChildren<{ title: string }>) {

@@ -1,5 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { type Say } from "../../../tools/wording/index.ts";
 import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Typed } from "../form.ts";
 
@@ -59,36 +60,36 @@ export const VALUE = "value.";
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
 
-export function ValueFields({ wanted, typed }: { wanted: readonly Wanted[]; typed: Typed }) {
+export function ValueFields({ wanted, typed, say }: { wanted: readonly Wanted[]; typed: Typed; say: Say }) {
   return (
     <div class="fields">
       {wanted.map((one) => (
         <Field
           label={
             <>
-              {one.name} <small>{[one.type, one.required && "required"].filter(Boolean).join(", ")}</small>
+              {one.name} <small>{[one.type && say("form.type", { type: one.type }), one.required && say("form.required")].filter(Boolean).join(say("list.comma"))}</small>
             </>
           }
           hint={one.description}
         >
-          <ValueControl wanted={one} text={typed.text(VALUE + one.name)} />
+          <ValueControl wanted={one} text={typed.text(VALUE + one.name)} say={say} />
         </Field>
       ))}
     </div>
   );
 }
 
-function ValueControl({ wanted, text }: { wanted: Wanted; text: string }) {
+function ValueControl({ wanted, text, say }: { wanted: Wanted; text: string; say: Say }) {
   const name = VALUE + wanted.name;
   const choices = wanted.type === "boolean" ? [true, false] : wanted.type === "array" ? undefined : wanted.enum;
   if (wanted.type === "table") return <input type="file" name={name} accept=".csv,.tsv,.xlsx,.json,.txt" />;
   if (!choices) {
-    const example = wanted.example === undefined ? "" : `such as ${asText(wanted.example)}`;
+    const example = wanted.example === undefined ? "" : say("form.example", { value: asText(wanted.example) });
     return <input name={name} value={text} placeholder={asText(wanted.default) || example} autocomplete="off" />;
   }
   return (
     <select name={name}>
-      <option value="">{wanted.default === undefined ? "" : `${asText(wanted.default)} (default)`}</option>
+      <option value="">{wanted.default === undefined ? "" : say("form.default", { value: asText(wanted.default) })}</option>
       {choices.map(asText).map((choice) => (
         <option value={choice} selected={choice === text}>
           {choice}

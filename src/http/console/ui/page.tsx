@@ -1,20 +1,15 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { Advice } from "./blocks.tsx";
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import type { Child } from "hono/jsx";
 import { addressOf } from "../form.ts";
 import type { Visit } from "../parts.ts";
 import { Icon } from "./icon.tsx";
 
-const SECTIONS = {
-  chat: "Chat",
-  jobs: "Jobs",
-  resources: "Records",
-  schedules: "Schedules",
-  skills: "Skills",
-  browser: "Browser",
-} as const;
+const SECTIONS = ["chat", "jobs", "resources", "schedules", "skills", "browser"] as const;
 
-export type Section = keyof typeof SECTIONS;
+export type Section = (typeof SECTIONS)[number];
 
 interface Frame {
   title: string;
@@ -28,20 +23,20 @@ interface Frame {
   footer?: Child;
 }
 
-function Navigation({ section, waiting }: { section?: Section; waiting: number }) {
+function Navigation({ section, waiting, say }: { section?: Section; waiting: number; say: Say }) {
   return (
-    <nav id="nav" aria-label="Console">
+    <nav id="nav" aria-label={say("console.name")}>
       <span class="brand">
         <img src="/console/logo.svg" alt="" width="26" height="26" /> Pincer
       </span>
-      {(Object.keys(SECTIONS) as Section[]).map((name) => (
+      {SECTIONS.map((name) => (
         <a href={`/console/${name}`} aria-current={name === section ? "page" : undefined}>
           <Icon name={name} />
-          {SECTIONS[name]}
+          {say(`section.${name}`)}
           {name === "jobs" && waiting > 0 && (
             <span class="count">
               {waiting}
-              <span class="unseen"> waiting for you</span>
+              <span class="unseen"> {say("console.waiting")}</span>
             </span>
           )}
         </a>
@@ -49,7 +44,7 @@ function Navigation({ section, waiting }: { section?: Section; waiting: number }
       <form method="post" action="/console/sign-out">
         <button type="submit">
           <Icon name="leave" />
-          Sign out
+          {say("console.signOut")}
         </button>
       </form>
     </nav>
@@ -58,6 +53,7 @@ function Navigation({ section, waiting }: { section?: Section; waiting: number }
 
 export function page(c: Visit, { title, section, live, problem, answer, footer }: Frame, content: Child): Response {
   const { jobs, approvals } = c.var.parts;
+  const say = sayIn(c.var.locale.language);
   const waiting = jobs.list({ states: ["planned", "paused"] }).length + approvals.waiting().length;
   const document = (
     <html lang={c.var.locale.language === "zh" ? "zh-Hans" : "en"}>
@@ -71,13 +67,12 @@ export function page(c: Visit, { title, section, live, problem, answer, footer }
       </head>
       <body data-live={live ? addressOf(c) : undefined} data-stamp={c.var.stamp}>
         <a class="skip" href="#main">
-          Skip to the content
+          {say("console.skip")}
         </a>
-        <Navigation section={section} waiting={waiting} />
+        <Navigation section={section} waiting={waiting} say={say} />
         <main id="main" class={section} tabindex={-1}>
           <p id="offline" class="note warn" role="alert" hidden>
-            The gateway does not answer, so this page may be out of date. If that lasts, run <code>pincer console</code>
-            .
+            <Advice text={say("console.offline")} />
           </p>
           <div id="answer" aria-live="polite">
             {problem && (
