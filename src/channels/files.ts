@@ -2,6 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { DeliveryError, type IncomingFile } from "../chat/channel.ts";
 import type { Attachment } from "../config/files.ts";
 import { InputError } from "../errors.ts";
+import { message } from "../messages/index.ts";
 
 export const MB = 1024 * 1024;
 const LARGEST_DOWNLOAD = 20 * MB;
@@ -18,7 +19,7 @@ export async function readAttachment({ path, name }: Attachment, mostBytes: numb
 
 export function checkDownloadSize({ name }: IncomingFile, size = 0): void {
   if (size > LARGEST_DOWNLOAD)
-    throw new InputError(`${name} is over ${LARGEST_DOWNLOAD / MB} MB. Send a smaller file.`);
+    throw new InputError(message("notice.downloadTooLarge", { name, megabytes: LARGEST_DOWNLOAD / MB }));
 }
 
 export async function readDownload(file: IncomingFile, response: Response): Promise<Uint8Array> {

@@ -1,4 +1,5 @@
 import { mask } from "../config/mask.ts";
+import { message, worded } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
 import { isChat } from "./conversations.ts";
 import { sendPrivately } from "./login.ts";
@@ -22,11 +23,14 @@ export async function runApproved(context: Context, id: string): Promise<void> {
   if (secret) await sendPrivately({ ...context, caller: approver }, async () => secret);
 
   const failed = result.status === "error";
-  const words = `${failed ? "Approved, but it failed" : "Approved and done"}: ${approval.risk.question.title}`;
-  const told = result.text.slice(0, LONGEST_TOLD);
+  const outcome = message("notice.approved", { failed, title: approval.risk.question.title });
+  const words = worded(outcome);
+  const { language } = context.locales.in(conversation);
+  const told = worded(result.said ?? result.text, language).slice(0, LONGEST_TOLD);
   const shown = cards.about(id);
   for (const other of new Set(shown.map((card) => card.conversation))) {
-    if (other !== conversation) outbox.say(other, failed || result.waitsFor ? `${words}\n${told}` : words);
+    const heading = worded(outcome, context.locales.in(other).language);
+    if (other !== conversation) outbox.say(other, failed || result.waitsFor ? `${heading}\n${told}` : heading);
   }
   if (!isChat(conversation)) return;
 

@@ -1,15 +1,16 @@
 import { InputError } from "../errors.ts";
+import { message } from "../messages/index.ts";
 import type { Form } from "./message.ts";
 
 /** `tag=day pack amount=5` as names and values. A value runs to the next name, unless it is in quotes. */
 export function parseAssignments(text: string): Record<string, string> {
   const starts = /(?:^|\s)([^\s="“”]+)\s?=(?:\s?["“]([^"“”]*)["”](?=\s|$))?/gu;
   const found = [...text.trim().matchAll(starts)];
-  if (text.trim() && found[0]?.index !== 0) throw new InputError("Write each value as name=value.");
+  if (text.trim() && found[0]?.index !== 0) throw new InputError(message("notice.nameValue"));
   return Object.fromEntries(
     found.map(({ 0: whole, 1: name, 2: quoted, index, input }, position) => {
       const rest = input.slice(index + whole.length, found[position + 1]?.index).trim();
-      if (quoted !== undefined && rest) throw new InputError(`Put the whole value of ${name} in quotes.`);
+      if (quoted !== undefined && rest) throw new InputError(message("notice.quoteWhole", { name }));
       return [name, quoted ?? rest];
     }),
   );

@@ -1,5 +1,5 @@
 import { PincerError } from "../errors.ts";
-import type { Text } from "../messages/index.ts";
+import type { Language, Text } from "../messages/index.ts";
 import type { Form, Message } from "./message.ts";
 
 export interface IncomingFile {
@@ -81,7 +81,9 @@ export interface Inbox {
   introduce(channel: string, user: User): void;
   /** The platform has given a chat a new address. */
   move(channel: string, from: string, to: string): void;
-  readonly commands: readonly { name: string; description: string; opensThread: boolean }[];
+  /** The language that is set for everyone. Without one, a menu follows each person's app. */
+  readonly language?: Language;
+  readonly commands: readonly { name: string; description: Text; opensThread: boolean }[];
 }
 
 export type ChannelStatus = { ok: true; detail: string } | { ok: false; problem: string; connecting?: boolean };
@@ -93,6 +95,8 @@ export interface Channel<Part = unknown> {
   readonly forms: boolean;
   /** Returns at once. A platform that is down or refuses the token shows in `status`, and is tried again. */
   start(inbox: Inbox): void;
+  /** Gives a person the command menu in the language that they chose, where the platform has a menu. */
+  showMenu?(user: string, language: Language): void;
   stop(): Promise<void>;
   status(): ChannelStatus;
   /** Renders a message as one or more platform messages, as JSON. Pure; buttons go on the last part. */

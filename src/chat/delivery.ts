@@ -1,6 +1,7 @@
 import { type Clock, SECOND } from "../clock.ts";
 import type { Log } from "../config/log.ts";
 import { messageOf } from "../errors.ts";
+import { message } from "../messages/index.ts";
 import { type Channel, ChatMoved, DeliveryError } from "./channel.ts";
 import { type Conversations, splitId } from "./conversations.ts";
 import type { Outbox, Posted } from "./outbox.ts";
@@ -143,7 +144,10 @@ export class Delivery {
       this.log.error({ conversation: posted.conversation, problem: error.message }, "A message was refused");
       record(id ?? null, id === undefined ? error.message : undefined);
       if (posted.message.kind === "file") {
-        this.outbox.say(posted.conversation, `${posted.message.file.name} could not be sent: ${error.message}`);
+        this.outbox.say(
+          posted.conversation,
+          message("notice.fileNotSent", { file: posted.message.file.name, why: error.text }),
+        );
       }
     }
   }

@@ -1,6 +1,7 @@
 import { atomically, durably } from "../db/index.ts";
 import { PincerError } from "../errors.ts";
-import { message, type Text, worded } from "../messages/index.ts";
+import { type Language, message, type Text, worded } from "../messages/index.ts";
+import { languageOfTag } from "../tools/locales.ts";
 import { collectAlbum } from "./albums.ts";
 import { editedValues } from "./assignments.ts";
 import type { Inbox, Incoming, Receipt, Said } from "./channel.ts";
@@ -20,6 +21,10 @@ export class Door implements Inbox {
 
   constructor(private readonly parts: ChatParts) {
     this.#limit = new TurnLimit(parts.turnsPerMinute, parts.clock);
+  }
+
+  get language(): Language | undefined {
+    return this.parts.locales.forAll;
   }
 
   admits(channel: string, user: string): boolean {
@@ -71,11 +76,13 @@ export class Door implements Inbox {
   }
 
   #turnAway(conversation: string, person: string, event: Incoming): Receipt {
-    if (event.kind !== "message") return { notice: "You have no access to this bot." };
+    // Nothing is stored about a stranger, so their app's language is taken from the event.
+    const language = event.user.language ? languageOfTag(event.user.language) : this.parts.locales.of(person).language;
+    if (event.kind !== "message") return { notice: worded(message("notice.noAccess"), language) };
     const code = event.addressed === "yes" && this.parts.people.pairingCode(person, event.user.name, conversation);
     if (code) {
-      const text = `Your pairing code is ${code}. It expires within ${PAIRING_MINUTES} minutes. To let you in, the owner of this bot runs:\npincer pair ${code}`;
-      this.parts.outbox.say(conversation, text);
+      const text = message("notice.pairingCode", { code, minutes: PAIRING_MINUTES });
+      this.parts.outbox.say(conversation, worded(text, language));
     }
     return {};
   }

@@ -26,7 +26,7 @@ export function mayChange(parts: ChatParts, person: string, card: StoredCard): b
 }
 
 function requireOpen(parts: ChatParts, card: StoredCard): void {
-  if (!isOpen(parts, card)) throw new PincerError("That card was already answered, so it cannot be edited.");
+  if (!isOpen(parts, card)) throw new PincerError(message("notice.cardAnswered"));
 }
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
@@ -93,7 +93,7 @@ async function editJob(context: Context, card: StoredCard, changes: Values): Pro
   const { jobs, cards, people, caller } = context;
   const job = jobs.get(card.subject);
   if (caller.role !== "operator" && guardedReads(job.bundle).length > 0) {
-    throw new PincerError("Planning this again makes a read that needs approval. Cancel it, and ask again.");
+    throw new PincerError(message("notice.editNeedsRead"));
   }
   const fresh = await planAgain(context, job, changes);
   requireStillOpen(context, card, fresh.state === "planned" ? { job: fresh.id } : undefined);
@@ -105,7 +105,7 @@ async function editJob(context: Context, card: StoredCard, changes: Values): Pro
 function requireStillOpen(context: Context, card: StoredCard, fresh: ToolResult["waitsFor"]): void {
   const { approvals, jobs, caller } = context;
   if (fresh && !isOpen(context, card)) {
-    if ("job" in fresh) jobs.cancel(fresh.job, "The plan it edits was answered first");
+    if ("job" in fresh) jobs.cancel(fresh.job, message("ended.editLost"));
     else approvals.answer(fresh.approval, "cancelled", caller.person);
   }
   requireOpen(context, card);

@@ -1,7 +1,7 @@
 import { redact } from "../config/log.ts";
 import { durably } from "../db/index.ts";
 import { messageOf, PincerError } from "../errors.ts";
-import { worded } from "../messages/index.ts";
+import { message, worded } from "../messages/index.ts";
 import { Cards } from "./cards/index.ts";
 import { waitsItsTurn } from "./commands/index.ts";
 import { Conversations, isChat, splitId } from "./conversations.ts";
@@ -41,10 +41,7 @@ export class Chat {
       run: (task, signal) => this.#run(task, signal),
       failed: (task, error) => this.#failed(task, error),
       interrupted: ({ conversation }) =>
-        this.#say(
-          conversation,
-          "Pincer restarted while it was working on this, so part of it may be done. Check, then ask again.",
-        ),
+        this.#say(conversation, worded(message("notice.restarted"), inputs.locales.in(conversation).language)),
     });
     this.cards = new Cards(inputs, this.outbox, queue);
     this.conversations = new Conversations(db, this.outbox);
@@ -113,7 +110,7 @@ export class Chat {
   async #run({ id, conversation, person, work }: Task, signal: AbortSignal): Promise<void> {
     const { people, conversations } = this.#parts;
     const role = people.roleOf(person);
-    if (!role) throw new PincerError(`${people.nameOf(person)} no longer has access, so their request was dropped.`);
+    if (!role) throw new PincerError(message("notice.dropped", { name: people.nameOf(person) }));
     const profile = "profile" in work ? work.profile : conversations.profileOf(conversation);
     const plansBefore = this.#parts.jobs.list({ states: ["planned"] }).map((plan) => plan.id);
     await perform(
@@ -128,7 +125,7 @@ export class Chat {
     const { language } = this.#parts.locales.of(person);
     this.#say(
       conversation,
-      redact(expected ? worded(error.text, language) : `Something went wrong: ${messageOf(error)}`),
+      redact(worded(expected ? error.text : message("notice.wentWrong", { why: messageOf(error) }), language)),
     );
   }
 

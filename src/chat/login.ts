@@ -1,5 +1,6 @@
 import { PincerError } from "../errors.ts";
 import { type Job, operationOf } from "../jobs/index.ts";
+import { message, worded } from "../messages/index.ts";
 import { hostOf } from "../tools/wording/index.ts";
 import { CONSOLE, isChat, splitId } from "./conversations.ts";
 import type { Context } from "./parts.ts";
@@ -13,13 +14,13 @@ export async function sendPrivately(
   write: () => Promise<string>,
   { expires = false } = {},
 ): Promise<void> {
-  if (caller.role !== "operator") throw new PincerError("Only an operator can be sent such a link.");
+  if (caller.role !== "operator") throw new PincerError(message("notice.operatorsLink"));
   const [name, user] = splitId(caller.person);
   const channel = channels.get(name);
   const direct = channel ? `${name}:${await channel.directAddress(user)}` : CONSOLE;
   outbox.post(direct, { kind: "text", text: await write() }, expires ? undefined : `secret:${crypto.randomUUID()}`);
   if (direct !== caller.conversation && isChat(caller.conversation)) {
-    outbox.say(caller.conversation, `The link is in ${channel ? "a direct message" : "the console's chat"}.`);
+    outbox.say(caller.conversation, message(channel ? "notice.linkIsDirect" : "notice.linkInConsole"));
   }
 }
 
@@ -28,8 +29,8 @@ export function sendLoginLink(context: Context, url: string, job?: { id: string;
   const { profile } = job ?? context.caller;
   const write = async (): Promise<string> => {
     const link = await context.logins.link({ profile, url, job: job?.id, person, conversation });
-    const then = job ? ` Tap Done there, and ${job.id} goes on.` : "";
-    return `Sign in to ${hostOf(url)} with this link. It works once, for a few minutes.${then}\n${link}`;
+    const words = message("notice.signIn", { host: hostOf(url), job: job?.id ?? "none" });
+    return `${worded(words, context.locales.of(person).language)}\n${link}`;
   };
   return sendPrivately(context, write, { expires: true });
 }

@@ -2,11 +2,11 @@ import type { Logins } from "../browser/live/index.ts";
 import { addressOf, type TabSet } from "../browser/tabs/index.ts";
 import { InputError } from "../errors.ts";
 import type { Watch } from "../learn/learner.ts";
+import { message, worded } from "../messages/index.ts";
 import type { Caller } from "../tools/call.ts";
 import type { ToolParts } from "../tools/index.ts";
 
-export const HOW_TO_SHOW =
-  "Load the list with the filters that you will want later, and open its second page. Then open one item, change it, and save.";
+export const HOW_TO_SHOW = worded(message("watch.how"));
 
 /** Watches the caller's tab from before it opens `address`. With no address, that is the tab in use, or else a lent one. */
 export async function watchTab(
@@ -35,8 +35,7 @@ async function pickOpenTab(set: TabSet): Promise<void> {
   if (set.peek()) return;
   const [only, another] = await set.list();
   if (only && !another) return set.switchTo(set.find(only.id));
-  const why = only ? "Several tabs are lent, and none is in use" : "No tab is open";
-  throw new InputError(`${why}. Add the address of the site's admin page.`);
+  throw new InputError(message(only ? "watch.severalTabs" : "watch.noTab"));
 }
 
 /** A link to the watched tab, which ends with the watch. */

@@ -21,6 +21,7 @@ export class WebConsole {
     this.routes = consoleRoutes({
       access: this.#access,
       home: parts.home.root,
+      language: parts.locales.forAll,
       onUse: () => void this.#keepGateway(),
       onSignOut: () => this.closeLiveViews(),
       loadLinkedPlans: async () => (await import("../http/console/jobs/linked-plan.tsx")).linkedPlanRoutes(parts),

@@ -57,7 +57,7 @@ export class Controls {
     if (job.state === "paused" || job.halting) return job;
     this.#require(job, "pause");
     if (job.state === "running") return this.#halt(job, { halting: "paused" });
-    return this.#halt(job, { state: "paused", pausedFor: "person", reason: "Paused on request." });
+    return this.#halt(job, { state: "paused", pausedFor: "person", reason: message("pause.onRequest") });
   }
 
   /** Also takes up a job that a crash left `running` or `queued`. */
@@ -104,7 +104,7 @@ export class Controls {
     const { journal, events } = this.context;
     const row = this.#row(job, key);
     if (row.state !== "unknown")
-      throw new PincerError(`Row ${key} of ${job.id} is ${row.state}, and needs no settling.`);
+      throw new PincerError(message("notice.needsNoSettling", { key, job: job.id, state: row.state }));
     durably(journal.db, () => {
       const change = changeOf(job, findingsOf(journal, job).scope, this.context.timezone);
       // After a restore, the journal does not know which calls were sent, so the answer covers them all.
@@ -138,7 +138,7 @@ export class Controls {
 
   #row(job: Job, key: string): Entry {
     const row = this.context.journal.rows.find(numberOfJob(job.id), key);
-    if (!row) throw new InputError(`${job.id} has no row with the key ${key}.`);
+    if (!row) throw new InputError(message("notice.noRow", { job: job.id, key }));
     return row;
   }
 

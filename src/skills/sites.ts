@@ -1,5 +1,6 @@
 import type { Attachment } from "../config/files.ts";
 import { PincerError } from "../errors.ts";
+import { message, type Text } from "../messages/index.ts";
 import type { Skill } from "./format/skill.ts";
 import type { Arguments } from "./request/arguments.ts";
 
@@ -13,18 +14,18 @@ export interface Ok {
 }
 
 export type Failure =
-  | { kind: "throttled"; retryAfterMs?: number; message: string }
+  | { kind: "throttled"; retryAfterMs?: number; message: Text }
   /** `remedy` is for a caller that offers none of its own, as a paused job does. */
-  | { kind: "logged_out"; message: string; remedy?: string }
-  | { kind: "conflict"; message: string }
+  | { kind: "logged_out"; message: Text; remedy?: Text }
+  | { kind: "conflict"; message: Text }
   /** The message holds the site's own words. `changed`: the page is no longer what the skill describes. */
-  | { kind: "refused"; status: number; message: string; changed?: boolean }
+  | { kind: "refused"; status: number; message: Text; changed?: boolean }
   /** A time-out, a 5xx or a dropped connection: the site may have acted. `unavailable`: a 502 or 503. */
-  | { kind: "unclear"; message: string; unavailable?: true }
+  | { kind: "unclear"; message: Text; unavailable?: true }
   /** The request certainly never left: there is no browser, or the site cannot be reached. */
-  | { kind: "unsent"; message: string; browser: boolean }
+  | { kind: "unsent"; message: Text; browser: boolean }
   /** The browser went away with the request in flight. */
-  | { kind: "lost"; message: string };
+  | { kind: "lost"; message: Text };
 
 /** A reply as it came. It holds the page's tokens, so it never leaves `skills/`. */
 export interface WebPage {
@@ -64,6 +65,10 @@ export interface Sites {
 
 export class SiteError extends PincerError {
   constructor(readonly outcome: Failure) {
-    super("remedy" in outcome ? `${outcome.message} ${outcome.remedy}` : outcome.message);
+    super(
+      "remedy" in outcome
+        ? message("site.withAdvice", { failure: outcome.message, advice: outcome.remedy })
+        : outcome.message,
+    );
   }
 }

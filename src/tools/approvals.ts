@@ -49,7 +49,7 @@ export class Approvals {
 
   get(id: string): Approval {
     const row = isApprovalId(id) ? this.db.select().from(approvals).where(hasId(id)).get() : undefined;
-    if (!row) throw new InputError(`There is no request ${id}; it may have expired. Ask again.`);
+    if (!row) throw new InputError(message("notice.noRequest", { id }));
     return this.#read(row);
   }
 

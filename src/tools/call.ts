@@ -1,4 +1,5 @@
 import type { Attachment } from "../config/files.ts";
+import type { Text } from "../messages/index.ts";
 
 export type Role = "operator" | "viewer";
 
@@ -36,6 +37,8 @@ export interface ToolResult {
   status: "done" | "error" | "waiting";
   /** What the model reads. Large values are pointers by now. */
   text: string;
+  /** What a person reads in its place, where no model answers them. */
+  said?: Text;
   /** The whole value, for programs. */
   data?: unknown;
   /** A screenshot for the model; the person gets the last of the turn. */

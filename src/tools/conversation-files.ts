@@ -4,6 +4,7 @@ import type { Attachment } from "../config/files.ts";
 import type { Db } from "../db/index.ts";
 import { conversationFiles } from "../db/schema/approvals.ts";
 import { InputError } from "../errors.ts";
+import { message } from "../messages/index.ts";
 
 type File = Pick<Attachment, "name" | "path"> & { sent?: boolean };
 
@@ -26,7 +27,7 @@ export class ConversationFiles {
 
   get(conversation: string, nameOrPath: string): File {
     const file = this.list(conversation).find(({ name, path }) => name === nameOrPath || path === nameOrPath);
-    if (!file) throw new InputError(`This conversation has no file "${nameOrPath}". Send it in the chat first.`);
+    if (!file) throw new InputError(message("notice.noFile", { file: nameOrPath }));
     return file;
   }
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { AmbiguousCell } from "../datastore/index.ts";
-import { InputError, messageOf, PincerError, parseInput } from "../errors.ts";
+import { InputError, PincerError, parseInput, textOfError } from "../errors.ts";
 import { CostlyTexts, type Job } from "../jobs/index.ts";
-import { worded } from "../messages/index.ts";
+import { message, worded } from "../messages/index.ts";
 import type { Approval, StoredCall } from "./approvals.ts";
 import type { Caller, CallOptions, Surroundings, Toolbox, ToolResult, ToolSpec } from "./call.ts";
 import { Catalogue } from "./catalogue.ts";
@@ -65,7 +65,7 @@ export class Dispatcher implements Toolbox {
     const prepared = await tool.prepare(args, { ...context, given: original });
     const risk = await tool.risk(prepared, context);
     const decision = decide(risk, this.parts.marks.standing(caller));
-    if (decision === "refuse") throw new PincerError("Only an operator may do that. Ask one.");
+    if (decision === "refuse") throw new PincerError(message("notice.operatorsOnly"));
     const call = { caller, tool: name, args, given: original, prepared, resume };
     if ("question" in risk && (decision === "ask" || draft)) {
       signal.throwIfAborted();
@@ -81,7 +81,7 @@ export class Dispatcher implements Toolbox {
   /** How a door makes a plan: at once, or as a stored call where one of its reads, or the cost of its texts, needs approval. */
   async plan(caller: Caller, planning: Planning, signal: AbortSignal): Promise<{ job: Job } | { approval: string }> {
     const { jobs, approvals } = this.parts;
-    const risk = riskOfPlan(jobs, planning);
+    const risk = riskOfPlan(jobs, planning, this.parts.locales.in(caller.conversation).language);
     const call = { caller, tool: PLANNING, args: {}, given: {}, prepared: planning };
     if (risk.kind === "ask") return { approval: approvals.add({ ...call, risk }).id };
     return await makePlan(jobs, planning, { caller, signal }).then(
@@ -171,7 +171,7 @@ export class Dispatcher implements Toolbox {
   }
 
   #present(caller: Caller, tool: Tool, output: Exclude<Output, { job: Job } | { result: ToolResult }>): ToolResult {
-    const { text, value, data = value, image, files = [], table, read, secret } = output;
+    const { text, said, value, data = value, image, files = [], table, read, secret } = output;
     if (read) this.parts.marks.mark(caller, "read", read);
     for (const file of files) this.parts.files.add(caller.conversation, file);
     const shown =
@@ -179,6 +179,7 @@ export class Dispatcher implements Toolbox {
     return {
       status: "done",
       text: [...(text ? [text] : []), ...shown].join("\n") || "Done.",
+      said,
       data,
       image,
       files,
@@ -193,8 +194,9 @@ export class Dispatcher implements Toolbox {
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof PincerError)) this.parts.log.error({ err: error }, "A tool failed");
-      const remedy = error instanceof InputError ? " Nothing was changed." : "";
-      return { status: "error", text: messageOf(error) + remedy };
+      const said =
+        error instanceof InputError ? message("notice.nothingChanged", { why: error.text }) : textOfError(error);
+      return { status: "error", text: worded(said), said };
     }
   }
 }

@@ -1,6 +1,7 @@
 import { saveFile } from "../config/files.ts";
 import { InputError } from "../errors.ts";
 import type { Choice, Job } from "../jobs/index.ts";
+import type { Language } from "../messages/index.ts";
 import type { Caller } from "./call.ts";
 import { riskOfPlanning } from "./definitions/plan-batch.ts";
 import type { ToolParts } from "./parts.ts";
@@ -18,8 +19,13 @@ export function openPlanOf({ jobs }: ToolParts, { conversation }: Caller): strin
 }
 
 /** A viewer may change only their own plan. An expression may have to read the rows again. */
-export function riskOfLeavingOut({ asker, bundle }: Job, { where }: Choice, { person }: Caller): Risk {
-  const reading = where ? riskOfPlanning(bundle, {}) : undefined;
+export function riskOfLeavingOut(
+  { asker, bundle }: Job,
+  { where }: Choice,
+  { person }: Caller,
+  language: Language,
+): Risk {
+  const reading = where ? riskOfPlanning(bundle, {}, language) : undefined;
   return reading?.kind === "ask" ? reading : { kind: asker === person ? "none" : "operator" };
 }
 

@@ -11,8 +11,10 @@ import {
   type RecipeStore,
 } from "../jobs/index.ts";
 import { importFile } from "../learn/import/apart.ts";
+import { message } from "../messages/index.ts";
 import { checkChange, checkResource, parseResource, type Resource, type ResourceStore } from "../resources/index.ts";
 import type { ImportedFile, Skill, SkillStore } from "../skills/index.ts";
+import { type Dependents, dependentsOf, type SavedKind } from "./dependents.ts";
 
 const LONGEST_TITLE = 100;
 
@@ -133,9 +135,7 @@ export class Library {
   bundle(recipe: Recipe, currentUrl?: string, own?: Companions): Bundle {
     const toolkit = this.#toolkitOf(recipe);
     if (toolkit && this.#disabled().includes(toolkit) && !own?.skills.length) {
-      throw new InputError(
-        `The recipe ${recipe.id} is in the toolkit ${toolkit}, which is disabled. Run pincer toolkits enable ${toolkit}.`,
-      );
+      throw new InputError(message("notice.recipeDisabled", { id: recipe.id, toolkit }));
     }
     const bundle = bundleOf(recipe, this.#finder(own?.skills ?? []), currentUrl, this.#checkedResource(recipe, own));
     // People know a saved recipe by its name. Any other has only what its writer said of it.
@@ -158,6 +158,35 @@ export class Library {
   resourceOf(ref: string, recipe: Recipe, own?: Companions): Resource {
     const brought = own?.resources.find(({ id }) => ref === id || ref === `${own.toolkit?.id}.${id}`);
     return brought ?? this.resources.get(ref, own?.toolkit?.id ?? this.#toolkitOf(recipe));
+  }
+
+  dependentsOf(kind: SavedKind, id: string): Dependents {
+    const resourceOf = (recipe: Recipe): Resource | undefined => {
+      try {
+        return recipe.resource === undefined ? undefined : this.resourceOf(recipe.resource, recipe);
+      } catch (error) {
+        // A recipe outlives the removal of its resource.
+        if (error instanceof InputError) return undefined;
+        throw error;
+      }
+    };
+    const resources = this.resources.list();
+    const saved =
+      kind === "resources"
+        ? resources.find(({ ref, toolkit, resource }) => [ref, `${toolkit}.${resource.id}`].includes(id))
+        : undefined;
+    return dependentsOf(kind, saved?.resource ?? { id }, {
+      resources,
+      recipes: this.recipes.list().map((recipe) => ({ recipe, resource: resourceOf(recipe) })),
+      automations: this.automations.running(),
+    });
+  }
+
+  /** Gives what used it. */
+  remove(kind: SavedKind, id: string): Dependents {
+    const dependents = this.dependentsOf(kind, id);
+    this[kind].remove(id);
+    return dependents;
   }
 
   /** Without those of disabled toolkits. */

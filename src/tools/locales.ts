@@ -28,6 +28,11 @@ export class Locales {
     private readonly settings: { language?: Language; timezone: string },
   ) {}
 
+  /** The language that the settings give everyone, if they do. */
+  get forAll(): Language | undefined {
+    return this.settings.language;
+  }
+
   of(person: string): Locale {
     const chosen = this.#find(chooserOf(person));
     const app = this.#find(appUserOf(person));

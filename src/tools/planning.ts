@@ -6,6 +6,7 @@ import {
   operationOf,
   type PlanRequest,
 } from "../jobs/index.ts";
+import type { Language } from "../messages/index.ts";
 import { riskOfPlanning } from "./definitions/plan-batch.ts";
 import type { Risk } from "./policy.ts";
 import type { ToolContext } from "./tool.ts";
@@ -19,10 +20,10 @@ export type Planning =
 export const PLANNING = "make a plan";
 
 /** Planning writes nothing, so it asks only where it would read with a `requireConfirm` skill. */
-export function riskOfPlan(jobs: Jobs, planning: Planning): Risk {
-  if (planning.kind === "recipe") return riskOfPlanning(planning.bundle, planning.inputs);
+export function riskOfPlan(jobs: Jobs, planning: Planning, language: Language): Risk {
+  if (planning.kind === "recipe") return riskOfPlanning(planning.bundle, planning.inputs, language);
   const { bundle } = jobs.require(planning.job, planning.kind);
-  return riskOfPlanning(planning.kind === "undo" ? readByUndo(bundle) : bundle, {});
+  return riskOfPlanning(planning.kind === "undo" ? readByUndo(bundle) : bundle, {}, language);
 }
 
 export function makePlan(

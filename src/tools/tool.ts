@@ -3,6 +3,7 @@ import type { Attachment } from "../config/files.ts";
 import type { Extent } from "../datastore/index.ts";
 import { parseInput } from "../errors.ts";
 import type { Job } from "../jobs/index.ts";
+import type { Text } from "../messages/index.ts";
 import type { Caller, Table, Toolbox, ToolResult, ToolSpec } from "./call.ts";
 import type { Risk } from "./policy.ts";
 
@@ -20,6 +21,8 @@ export type Output =
   | {
       /** Short words for the model. A page snapshot, which has a budget of its own, goes here too. */
       text?: string;
+      /** What a person reads in its place, where no model answers them. */
+      said?: Text;
       /** Becomes a pointer where it is large. */
       value?: unknown;
       /** Whether the value is all of a list. */

@@ -40,6 +40,8 @@ export class TelegramApi {
   /** Updates that the bot has not confirmed. */
   pending: { update: { update_id: number }; handedOut?: boolean }[] = [];
   menu: { command: string; description: string }[] = [];
+  /** Those for one language or one chat. */
+  menus = {};
   webhook?: { url: string; secret?: string };
   /** The supergroups that groups have become. */
   readonly upgraded = new Map<number, number>();
@@ -114,7 +116,8 @@ export class TelegramApi {
           if (!/^[a-z\d_]{1,32}$/.test(command) || !/^.{1,256}$/.test(description))
             throw new Refusal("BOT_COMMAND_INVALID");
         }
-        this.menu = p.commands;
+        if (p.scope || p.language_code) this.menus[p.scope?.chat_id ?? p.language_code] = p.commands;
+        else this.menu = p.commands;
         return true;
       case "answerCallbackQuery":
         if (p.text?.length > 200) throw new Refusal("MESSAGE_TOO_LONG");

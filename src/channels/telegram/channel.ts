@@ -1,3 +1,4 @@
+import type { Api } from "grammy";
 import { Hono } from "hono";
 import type { Channel, ChannelStatus, Inbox, IncomingFile } from "../../chat/channel.ts";
 import type { Message } from "../../chat/message.ts";
@@ -5,6 +6,7 @@ import { type Clock, MINUTE, systemClock } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import type { Settings } from "../../config/settings.ts";
 import { messageOf, PincerError } from "../../errors.ts";
+import { LANGUAGES, type Language, worded } from "../../messages/index.ts";
 import { Connection } from "../connection.ts";
 import { shortened } from "../split.ts";
 import { placeOf } from "./address.ts";
@@ -48,11 +50,24 @@ export class TelegramChannel implements Channel<TelegramPart> {
     this.#inbox = inbox;
     this.#connection.start(async (up, signal) => {
       const { username } = await this.#identify(signal);
-      const menu = inbox.commands.map(({ name, description }) => ({ command: name, description }));
-      this.#optional(this.#client.call((api) => api.setMyCommands(menu, {}, grammySignal(signal))));
+      this.#setMenu(inbox.language ?? "en", {}, signal);
+      for (const language of LANGUAGES) this.#setMenu(inbox.language ?? language, { language_code: language }, signal);
       if (this.#webhook) await this.#register(this.#webhook, () => up(`@${username}, by webhook`), signal);
       else await this.#poll(() => up(`@${username}, by long polling`), signal);
     });
+  }
+
+  showMenu(user: string, language: Language): void {
+    this.#setMenu(language, { scope: { type: "chat", chat_id: user } });
+  }
+
+  #setMenu(language: Language, audience: Parameters<Api["setMyCommands"]>[1], signal?: AbortSignal): void {
+    const commands = this.#inbox?.commands ?? [];
+    const menu = commands.map(({ name, description }) => ({
+      command: name,
+      description: worded(description, language),
+    }));
+    this.#optional(this.#client.call((api) => api.setMyCommands(menu, audience, signal && grammySignal(signal))));
   }
 
   stop(): Promise<void> {

@@ -1,6 +1,6 @@
 import { message } from "../../messages/index.ts";
 import type { ToolResult } from "../../tools/call.ts";
-import { oneLine } from "../../tools/wording/index.ts";
+import { oneLine, sayIn } from "../../tools/wording/index.ts";
 import { sendLoginLink } from "../login.ts";
 import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
@@ -26,7 +26,7 @@ export const browserCommands: Command[] = [
   {
     name: "open",
     usage: "URL",
-    description: "Open a page",
+    description: message("command.open"),
     waits: true,
     async run(context, address) {
       context.marks.beginTask(context.caller, address);
@@ -35,26 +35,27 @@ export const browserCommands: Command[] = [
   },
   {
     name: "screenshot",
-    description: "Show the current page",
+    description: message("command.screenshot"),
     waits: true,
     run: async (context) => sendPicture(context, await act(context, { action: "screenshot" })),
   },
   {
     name: "tabs",
-    description: "List this conversation's tabs",
+    description: message("command.tabs"),
     waits: true,
-    async run({ tabs, caller }) {
+    async run({ tabs, caller, locales }) {
+      const say = sayIn(locales.of(caller.person).language);
       const open = await tabs.of(caller.conversation, caller.profile, { guarded: true }).list();
       const lines = open.map(
         ({ id, current, title, url }) =>
-          `${id}${current ? " (current)" : ""}: ${oneLine(title, 80)}\n${oneLine(url, 200)}`,
+          `${current ? say("tabs.current", { id }) : id}: ${oneLine(title, 80)}\n${oneLine(url, 200)}`,
       );
       return lines.join("\n\n") || message("chat.noTab");
     },
   },
   {
     name: "record",
-    description: "Start recording a GIF, or stop and send it",
+    description: message("command.record"),
     waits: true,
     async run(context) {
       const { conversation, profile } = context.caller;
@@ -66,7 +67,7 @@ export const browserCommands: Command[] = [
   {
     name: "login",
     usage: "URL",
-    description: "Sign in to a site from this device",
+    description: message("command.login"),
     operator: true,
     async run(context, address) {
       await sendLoginLink(context, urlIn(address));
@@ -76,14 +77,15 @@ export const browserCommands: Command[] = [
   {
     name: "profile",
     usage: "[NAME]",
-    description: "List the browser profiles, or use one here",
+    description: message("command.profile"),
     operator: true,
-    run({ browsers, conversations, caller }, name) {
+    run({ browsers, conversations, caller, locales }, name) {
+      const say = sayIn(locales.of(caller.person).language);
       if (name) conversations.useProfile(caller.conversation, browsers.profiles.get(name).id);
       const current = name || caller.profile;
       return browsers.profiles
         .list()
-        .map(({ id, mode }) => `${id} (${mode})${id === current ? ", in use here" : ""}`)
+        .map(({ id, mode }) => say("profile.line", { id, mode, current: id === current }))
         .join("\n");
     },
   },

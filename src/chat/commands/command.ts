@@ -8,7 +8,7 @@ export interface Command {
   name: string;
   /** How its arguments are written; those in brackets are optional. */
   usage?: string;
-  description: string;
+  description: Text;
   /** It uses the conversation's tabs or history, so it waits for the turn before it. */
   waits?: boolean;
   operator?: boolean;

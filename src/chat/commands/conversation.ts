@@ -1,5 +1,5 @@
 import { message, type Text, worded } from "../../messages/index.ts";
-import { counted } from "../../tools/wording/index.ts";
+import { sayIn } from "../../tools/wording/index.ts";
 import { closeOwn } from "../closing.ts";
 import type { Context } from "../parts.ts";
 import type { Command } from "./command.ts";
@@ -14,38 +14,38 @@ function stop({ queue, jobs, caller, task, locales }: Context): Text {
   return turns + running.length > 0 ? message("chat.stopped", { jobs: paused }) : message("chat.nothingRunning");
 }
 
-async function status({ agent, browsers, tabs, jobs, channels, outbox, caller }: Context): Promise<string> {
+async function status({ agent, browsers, tabs, jobs, channels, outbox, caller, locales }: Context): Promise<string> {
+  const say = sayIn(locales.of(caller.person).language);
   const { conversation, profile, role } = caller;
   const { input, output, calls } = agent.usage(conversation);
   const browser = await browsers.status(profile);
   const open = (["running", "paused", "planned", "scheduled", "queued"] as const).flatMap((state) => {
     const count = jobs.list({ states: [state] }).length;
-    return count > 0 ? [`${count} ${state}`] : [];
+    return count > 0 ? [say("status.count", { count, state })] : [];
   });
   const troubles = [...channels.values()].flatMap((channel) => {
     const state = channel.status();
     return state.ok ? [] : [`⚠️ ${channel.name}: ${state.problem}`];
   });
   const undelivered = outbox.undelivered();
+  const url = tabs.currentUrl(conversation, profile);
   return [
-    `Jobs: ${open.join(", ") || "none open"}`,
-    `Browser: ${browser.connected ? "connected" : "starts at first use"} (${browser.mode}, profile ${profile})`,
-    `Page: ${tabs.currentUrl(conversation, profile) ?? "none"}`,
-    agent.available
-      ? `Tokens: ${input} in, ${output} out, in ${counted(calls, "model call")}`
-      : "Model: none is set up",
-    `You: ${role} in ${conversation}`,
+    open.length > 0 ? say("status.jobs", { counts: open.join(say("list.comma")) }) : say("status.noJobs"),
+    say("status.browser", { connected: browser.connected, mode: browser.mode, profile }),
+    url ? say("status.page", { url }) : say("status.noPage"),
+    agent.available ? say("status.tokens", { input, output, calls }) : say("status.noModel"),
+    say("status.you", { role, conversation }),
     ...troubles,
-    ...(undelivered > 0 ? [`${counted(undelivered, "message")} not delivered yet`] : []),
+    ...(undelivered > 0 ? [say("status.undelivered", { count: undelivered })] : []),
   ].join("\n");
 }
 
 export const conversationCommands: Command[] = [
-  { name: "status", description: "Jobs, browser and tokens used", run: status },
-  { name: "stop", description: "Stop the current turn and pause this chat's job", run: stop },
+  { name: "status", description: message("command.status"), run: status },
+  { name: "stop", description: message("command.stop"), run: stop },
   {
     name: "new",
-    description: "Forget this conversation, and close its tabs and your open cards",
+    description: message("command.new"),
     waits: true,
     async run(context) {
       const { agent, tabs, marks, questions, caller } = context;

@@ -67,6 +67,6 @@ function show(context: Context, text: string): string | undefined {
 export const historyCommand: Command = {
   name: "history",
   usage: "TEXT",
-  description: "Who changed a record, by name, SKU or key",
+  description: message("command.history"),
   run: show,
 };

@@ -1,5 +1,6 @@
 import { InputError, PincerError } from "../../errors.ts";
 import { message, worded } from "../../messages/index.ts";
+import { sayIn } from "../../tools/wording/index.ts";
 import type { Inbox } from "../channel.ts";
 import type { Context } from "../parts.ts";
 import type { Work } from "../work.ts";
@@ -15,18 +16,23 @@ import { runRecipe } from "./run.ts";
 import { spreadsheetCommands } from "./spreadsheets.ts";
 import { timedCommands } from "./timed.ts";
 
-const usageIn = (context: Context, { name, usage }: Command): string =>
-  commandIn(context, usage ? `${name} ${usage}` : name);
+function usageIn(context: Context, { name, usage }: Command): string {
+  const say = sayIn(context.locales.of(context.caller.person).language);
+  const placeholders = usage?.replace(/\b[A-Z]+\b|name=value/g, (word) =>
+    say("usage.word", { word: word.replace("=", "_"), written: word }),
+  );
+  return commandIn(context, placeholders ? `${name} ${placeholders}` : name);
+}
 
 function help(context: Context): string {
-  const introduction = worded(message("chat.introduction"), context.locales.of(context.caller.person).language);
-  const lines = commands.slice(2).map((command) => `${usageIn(context, command)} – ${command.description}`);
-  return [introduction, "", ...lines].join("\n");
+  const { language } = context.locales.of(context.caller.person);
+  const line = (command: Command): string => `${usageIn(context, command)} – ${worded(command.description, language)}`;
+  return [worded(message("chat.introduction"), language), "", ...commands.slice(2).map(line)].join("\n");
 }
 
 const commands: Command[] = [
-  { name: "start", description: "What this bot does", run: help },
-  { name: "help", description: "List the commands", run: help },
+  { name: "start", description: message("command.start"), run: help },
+  { name: "help", description: message("command.help"), run: help },
   runRecipe,
   ...spreadsheetCommands,
   ...jobCommands,

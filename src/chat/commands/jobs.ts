@@ -44,26 +44,26 @@ export const jobCommands: Command[] = [
   {
     name: "jobs",
     usage: "[TEXT]",
-    description: "List the latest jobs, or search them",
+    description: message("command.jobs"),
     run: list,
   },
   {
     name: "job",
     usage: "JOB",
-    description: "Show a job's card here",
+    description: message("command.job"),
     run({ jobs, cards, caller }, id) {
       if (!isApprovalId(id)) cards.showJob(caller.conversation, jobs.get(id));
       else if (caller.role === "operator") cards.showApproval(caller.conversation, id, false);
-      else throw new InputError("Only an operator can open another conversation's request.");
+      else throw new InputError(message("job.operatorsRequest"));
       return undefined;
     },
   },
-  { name: "undo", usage: "[JOB] [key=KEY] [field=FIELD]", description: "Plan the undo of a job", run: undo },
-  { name: "retry", usage: "[JOB]", description: "Plan a job's skipped and failed rows again", run: retry },
+  { name: "undo", usage: "[JOB] [key=KEY] [field=FIELD]", description: message("command.undo"), run: undo },
+  { name: "retry", usage: "[JOB]", description: message("command.retry"), run: retry },
   {
     name: "settle",
     usage: "JOB KEY done|failed",
-    description: "Say what became of an unknown row",
+    description: message("command.settle"),
     operator: true,
     run: settle,
   },

@@ -1,23 +1,13 @@
 import { WATCH_MINUTES } from "../../learn/learner.ts";
-import { message, worded } from "../../messages/index.ts";
-import { hostOf } from "../../tools/wording/index.ts";
+import { message } from "../../messages/index.ts";
+import { hostOf, sayIn } from "../../tools/wording/index.ts";
 import { sendPrivately } from "../login.ts";
 import type { Button } from "../message.ts";
+
 import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
-import { HOW_TO_SHOW, linkTo, watchTab } from "../watched-tab.ts";
+import { linkTo, watchTab } from "../watched-tab.ts";
 import { addressIn, type Command } from "./command.ts";
-
-const BUTTONS: Button[] = [
-  { id: "/learn done", label: "Finish", style: "primary" },
-  { id: "/learn cancel", label: "Cancel" },
-];
-
-const ENDINGS = {
-  finished: "Finished.",
-  cancelled: "Stopped. Nothing was kept.",
-  forgotten: message("chat.learnForgotten", { minutes: WATCH_MINUTES }),
-};
 
 async function start(context: Context, address: string): Promise<undefined> {
   const { caller, signal, outbox, logins, learner, queue, marks, task } = context;
@@ -34,20 +24,28 @@ async function start(context: Context, address: string): Promise<undefined> {
         throw error;
       });
 
-  const title = `Show me one edit on ${site}`;
-  const lines = [
-    onScreen ? "Use the tab in your browser." : "Open the tab with the link.",
-    HOW_TO_SHOW,
-    worded(message("chat.learnFinish")),
+  const say = sayIn(context.locales.of(person).language);
+  const buttons: Button[] = [
+    { id: "/learn done", label: say("watch.finish"), style: "primary" },
+    { id: "/learn cancel", label: say("button.cancel") },
   ];
-  outbox.post(conversation, { kind: "card", card: { title, lines, buttons: BUTTONS } }, `learn:${task}`);
+  const endings = {
+    finished: say("watch.finished"),
+    cancelled: say("watch.cancelled"),
+    forgotten: say("chat.learnForgotten", { minutes: WATCH_MINUTES }),
+  };
+  const title = say("watch.title", { site });
+  const lines = [
+    onScreen ? say("watch.onScreen") : say("watch.byLink"),
+
+    say("chat.learnFinish"),
+  ];
+  outbox.post(conversation, { kind: "card", card: { title, lines, buttons } }, `learn:${task}`);
   watch.ended
-    .then((how) =>
-      outbox.post(conversation, { kind: "card", card: { title, lines: [worded(ENDINGS[how])] } }, `learn:${task}`),
-    )
+    .then((how) => outbox.post(conversation, { kind: "card", card: { title, lines: [endings[how]] } }, `learn:${task}`))
     .catch((error) => context.log.error({ err: error }, "The end of a watch could not be told"));
   if (!link) return;
-  const words = `The tab on ${site}. The link works once, for a few minutes.\n${link}`;
+  const words = `${say("watch.link", { site })}\n${link}`;
   await sendPrivately(context, async () => words, { expires: true });
 }
 
@@ -59,7 +57,7 @@ async function finish(context: Context, name: string): Promise<undefined> {
 export const learnCommand: Command = {
   name: "learn",
   usage: "[URL|done|cancel]",
-  description: "Show one edit on a site, to make it in bulk",
+  description: message("command.learn"),
   waits: true,
   operator: true,
   async run(context, args) {
@@ -68,6 +66,6 @@ export const learnCommand: Command = {
     if (!/^(cancel|stop)$/i.test(word)) return start(context, addressIn(args));
     const watching = context.learner.watchOf(context.caller.person);
     await context.learner.cancel(context.caller.person);
-    return watching ? "No longer watching." : "No tab is being watched.";
+    return watching ? message("watch.stopped") : message("watch.none");
   },
 };

@@ -1,17 +1,18 @@
 import { InputError } from "../../errors.ts";
 import type { Hook } from "../../jobs/hooks/index.ts";
 import type { Schedule } from "../../jobs/schedules/index.ts";
-import { message, type Text } from "../../messages/index.ts";
+import { type Language, message, type Text } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
-import { oneLine, unattendedLine } from "../../tools/wording/index.ts";
+import { oneLine, sayIn, unattendedLine } from "../../tools/wording/index.ts";
 import type { Context } from "../parts.ts";
 import { showResult } from "../turn.ts";
 import { type Command, commandIn } from "./command.ts";
 
 const MOST_LISTED = 40;
 
-function listed(lines: string[], whenEmpty: Text): Text {
-  const more = lines.length > MOST_LISTED ? [`… and ${lines.length - MOST_LISTED} more`] : [];
+function listed(lines: string[], whenEmpty: Text, language: Language): Text {
+  const more =
+    lines.length > MOST_LISTED ? [sayIn(language)("list.andMore", { count: lines.length - MOST_LISTED })] : [];
   return [...lines.slice(0, MOST_LISTED), ...more].join("\n") || whenEmpty;
 }
 
@@ -19,15 +20,15 @@ function unattended({ schedules, hooks, cards, locales, caller }: Context): Text
   const { language, timezone } = locales.of(caller.person);
   const line = (item: Schedule | Hook): string =>
     unattendedLine(item, timezone, item.last?.job !== undefined && cards.reportIsMissing(item.last.job), language);
-  const none = 'Nothing is scheduled. Say, for example: "every Monday at 8, top up anything under 5".';
-  return listed([...schedules.list(), ...hooks.list()].map(line), none);
+  const none = message("schedules.none");
+  return listed([...schedules.list(), ...hooks.list()].map(line), none, language);
 }
 
 export const libraryCommands: Command[] = [
   {
     name: "schedules",
     usage: "[pause|resume|remove ID]",
-    description: "List the schedules and hooks, or change one",
+    description: message("command.schedules"),
     async run(context, args) {
       const [action, id] = args.split(/\s+/);
       if (!action) return unattended(context);
@@ -35,28 +36,32 @@ export const libraryCommands: Command[] = [
       const { dispatcher, caller, signal } = context;
       const result = await dispatcher.attempt(caller, "automate", { action, id }, { signal });
       showResult(context, result, false);
-      return result.status === "done" ? result.text : undefined;
+      return result.status === "done" ? (result.said ?? result.text) : undefined;
     },
   },
   {
     name: "recipes",
-    description: "List the saved recipes",
+    description: message("command.recipes"),
     run(context) {
       const lines = context.library.usableRecipes().map(({ id, inputs, description = "" }) => {
         const usage = inputs.map(({ name }) => ` ${name}=…`).join("");
         return `${commandIn(context, "run")} ${id}${usage} – ${oneLine(description, 120)}`;
       });
-      return listed(lines, "No recipe is saved yet. Ask for a change, then say: save that as a recipe.");
+      return listed(lines, message("recipes.none"), context.locales.of(context.caller.person).language);
     },
   },
   {
     name: "skills",
     usage: "[WORDS]",
-    description: "List or search the skills",
-    run({ library: { skills } }, words) {
+    description: message("command.skills"),
+    run({ library: { skills }, locales, caller }, words) {
+      const { language } = locales.of(caller.person);
+      const say = sayIn(language);
       const found = words ? skills.search(words) : skills.list();
-      const lines = found.map((skill) => `${skill.id} (${riskOf(skill)}) – ${oneLine(skill.description, 80)}`);
-      return listed(lines, message("chat.noSkill"));
+      const lines = found.map(
+        (skill) => `${skill.id} (${say("details.risk", { risk: riskOf(skill) })}) – ${oneLine(skill.description, 80)}`,
+      );
+      return listed(lines, message("chat.noSkill"), language);
     },
   },
 ];

@@ -1,6 +1,7 @@
 import { InputError } from "../../errors.ts";
 import { type Language, message, type Text } from "../../messages/index.ts";
 import { oneLine, timeIn } from "../../tools/wording/index.ts";
+import { splitId } from "../conversations.ts";
 import type { Context } from "../parts.ts";
 import type { Command } from "./command.ts";
 
@@ -9,11 +10,13 @@ const SPELLINGS: [Language, RegExp][] = [
   ["zh", /^(zh([-_][\w-]+)?|cn|chinese|中文|简体中文|汉语)$/i],
 ];
 
-function language({ locales, caller }: Context, args: string): Text {
+function language({ locales, caller, channels }: Context, args: string): Text {
   if (!args) return message("locale.language");
   const [chosen] = SPELLINGS.find(([, spelling]) => spelling.test(args.trim())) ?? [];
   if (!chosen) throw new InputError(message("locale.noSuchLanguage", { given: oneLine(args, 40) }));
   locales.choose(caller.person, { language: chosen });
+  const [channel, user] = splitId(caller.person);
+  channels.get(channel)?.showMenu?.(user, chosen);
   return message("locale.languageSet");
 }
 
@@ -42,6 +45,6 @@ function timezone({ locales, caller, clock }: Context, args: string): Text {
 }
 
 export const localeCommands: Command[] = [
-  { name: "language", usage: "[en|zh]", description: "Choose your language · 选择语言", run: language },
-  { name: "timezone", usage: "[ZONE]", description: "Choose your time zone", run: timezone },
+  { name: "language", usage: "[en|zh]", description: message("command.language"), run: language },
+  { name: "timezone", usage: "[ZONE]", description: message("command.timezone"), run: timezone },
 ];

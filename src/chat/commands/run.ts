@@ -85,7 +85,7 @@ export async function newestTable(context: Context): Promise<NamedFile | undefin
 export const runRecipe: Command = {
   name: "run",
   usage: "RECIPE [name=value …]",
-  description: "Plan a saved recipe",
+  description: message("command.run"),
   waits: true,
   run,
 };

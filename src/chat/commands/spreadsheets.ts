@@ -47,14 +47,14 @@ export const spreadsheetCommands: Command[] = [
   {
     name: "export",
     usage: "[RESOURCE] [FIELD …] [csv] [filter=value …]",
-    description: "Get a spreadsheet to edit and send back",
+    description: message("command.export"),
     waits: true,
     run: exportFile,
   },
   {
     name: "import",
     usage: "[RESOURCE] [create]",
-    description: "Plan the changes in a spreadsheet",
+    description: message("command.import"),
     waits: true,
     run: importFile,
   },

@@ -45,15 +45,15 @@ export const timedCommands: Command[] = [
   {
     name: "move",
     usage: "JOB [at=TIME] [until=TIME]",
-    description: "Give a timed change another start or end",
+    description: message("command.move"),
     operator: true,
     run: move,
   },
-  { name: "end", usage: "JOB", description: "End a timed change now", operator: true, run: endNow },
+  { name: "end", usage: "JOB", description: message("command.end"), operator: true, run: endNow },
   {
     name: "keep",
     usage: "JOB",
-    description: "Call off the end of a timed change",
+    description: message("command.keep"),
     operator: true,
     run: (context, id) => lineFor(context, context.jobs.timed.keep(id)),
   },

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { worded } from "../../messages/index.ts";
+import { consequencesFor } from "../../tools/dependents.ts";
 import { handler } from "../session.ts";
 
 export function addRemove(
@@ -13,7 +15,12 @@ export function addRemove(
         const answer = await session.call(`${kind}.remove`, { id });
         const paused = Array.isArray(answer) ? answer : undefined;
         const also = paused?.length ? ` Paused with it: ${paused.join(", ")}.` : "";
-        session.output.result({ id, removed: true, paused }, `Removed ${id}.${also}`);
+        const dependents = answer && "recipes" in answer ? answer : undefined;
+        const consequences = dependents ? consequencesFor(dependents).map((text) => worded(text)) : [];
+        session.output.result(
+          { id, removed: true, paused, dependents },
+          [`Removed ${id}.${also}`, ...consequences].join("\n"),
+        );
       }),
     );
 }

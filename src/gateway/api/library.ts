@@ -40,15 +40,15 @@ export function libraryProcedures(parts: Parts) {
     ),
     "skills.list": procedure(nothing, () => skills.list().map((skill) => ({ ...skill, risk: riskOf(skill) }))),
     "skills.get": procedure(id, ({ id }) => skills.get(id)),
-    "skills.remove": procedure(id, ({ id }) => skills.remove(id)),
+    "skills.remove": procedure(id, ({ id }) => library.remove("skills", id)),
     "resources.list": procedure(nothing, () =>
       resources.list().map(({ resource, ...saved }) => ({ ...resource, ...saved })),
     ),
     "resources.get": procedure(id, ({ id }) => resources.get(id)),
-    "resources.remove": procedure(id, ({ id }) => resources.remove(id)),
+    "resources.remove": procedure(id, ({ id }) => library.remove("resources", id)),
     "recipes.list": procedure(nothing, () => library.usableRecipes()),
     "recipes.get": procedure(id, ({ id }) => recipes.get(id)),
-    "recipes.remove": procedure(id, ({ id }) => recipes.remove(id)),
+    "recipes.remove": procedure(id, ({ id }) => library.remove("recipes", id)),
     /** The inputs whose value on a command line is a file. */
     "recipes.tables": procedure(z.object({ recipe: recipeSource }), async (asked) => {
       const { recipe } = await recipeFrom(parts, asked.recipe);

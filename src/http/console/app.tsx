@@ -1,13 +1,14 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { sayIn } from "../../tools/wording/index.ts";
-import { message, type Text, worded } from "../../messages/index.ts";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { etag } from "hono/etag";
 import { redact } from "../../config/log.ts";
-import { InputError,  PincerError, textOfError } from "../../errors.ts";
+import { InputError, PincerError, textOfError } from "../../errors.ts";
+import { message, type Text, worded } from "../../messages/index.ts";
+import { sayIn } from "../../tools/wording/index.ts";
 import { LARGEST_REQUEST } from "../procedures.ts";
+import { withOwnControls } from "./advice.ts";
 import { logo, script, styles } from "./assets.ts";
 import { browserRoutes } from "./browser.tsx";
 import { afterChange } from "./changes.ts";
@@ -30,7 +31,8 @@ function deadEnd(c: Visit, status: 404 | 409 | 413 | 500, text: Text): Response 
     c,
     { title },
     <Empty title={title}>
-      {redact(worded(text, c.var.locale.language))} <a href="/console/chat">{say("console.backToChat")}</a>
+      {withOwnControls(redact(worded(text, c.var.locale.language)), say)}{" "}
+      <a href="/console/chat">{say("console.backToChat")}</a>
     </Empty>,
   );
 }

@@ -1,16 +1,14 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { type Say, sayIn } from "../../tools/wording/index.ts";
 import { Hono } from "hono";
 import type { BrowserStatus } from "../../browser/connection/index.ts";
 import { CONSOLE } from "../../chat/index.ts";
+import { type Say, sayIn } from "../../tools/wording/index.ts";
 import { act, Typed } from "./form.ts";
 import { type ConsoleParts, callerOf, type Env, type Visit } from "./parts.ts";
 import { Badge, Heading, Item } from "./ui/blocks.tsx";
 import { Action } from "./ui/controls.tsx";
 import { page } from "./ui/page.tsx";
-
-
 
 export async function openLiveView(
   c: Visit,
@@ -39,8 +37,12 @@ function ProfileItem({ status, parts, say }: { status: BrowserStatus; parts: Con
     connected && [version, say("browserPage.tabs", { count: tabs })].filter(Boolean).join(" · "),
     current && say("browserPage.chatTab", { url: current }),
   ];
-  const [on, off] = own ? [say("browserPage.running"), say("browserPage.stopped")] : [say("browserPage.connected"), say("browserPage.notConnected")];
-  const [start, stop] = own ? [say("browserPage.start"), say("console.stop")] : [say("browserPage.connect"), say("browserPage.disconnect")];
+  const [on, off] = own
+    ? [say("browserPage.running"), say("browserPage.stopped")]
+    : [say("browserPage.connected"), say("browserPage.notConnected")];
+  const [start, stop] = own
+    ? [say("browserPage.start"), say("console.stop")]
+    : [say("browserPage.connect"), say("browserPage.disconnect")];
   const confirm = say("browserPage.askToStop");
   return (
     <Item id={`profile-${id}`} title={id} lines={lines}>
@@ -91,9 +93,7 @@ async function browserPage(c: Visit, problem?: string, typed = new Typed()): Pro
       <section id="grants">
         <h2>{say("browserPage.grants")}</h2>
         <ul class="list">
-          {grants.length === 0 && (
-            <li class="quiet">{say("browserPage.noGrants")}</li>
-          )}
+          {grants.length === 0 && <li class="quiet">{say("browserPage.noGrants")}</li>}
           {grants.map(({ id, profile }) => (
             <Item id={`site-${profile}-${id}`} title={id} lines={[say("browserPage.profile", { profile })]}>
               <Action verb="revoke" values={{ site: id }}>

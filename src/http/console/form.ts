@@ -1,7 +1,7 @@
 import { redact } from "../../config/log.ts";
 import { MAX_FILE_BYTES } from "../../datastore/index.ts";
 import { InputError, PincerError } from "../../errors.ts";
-import { worded, message } from "../../messages/index.ts";
+import { message, worded } from "../../messages/index.ts";
 import type { Visit } from "./parts.ts";
 
 /** What a person sent in a form. Empty, it stands for a form that was not sent yet. */

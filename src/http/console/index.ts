@@ -1,11 +1,11 @@
-import { languageOfTag } from "../../tools/locales.ts";
-import { sayIn } from "../../tools/wording/index.ts";
-import { type Language } from "../../messages/index.ts";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { isTrustworthy } from "../../browser/live/index.ts";
 import { SECOND } from "../../clock.ts";
+import type { Language } from "../../messages/index.ts";
+import { languageOfTag } from "../../tools/locales.ts";
+import { sayIn } from "../../tools/wording/index.ts";
 import { type ConsoleAccess, type Credentials, SESSION_LIFE } from "./access.ts";
 import type { ConsoleApp } from "./app.tsx";
 import { KEY_HEADER, keyOf, teachKey } from "./port-key.ts";
@@ -104,7 +104,6 @@ function refuseOrigin(c: Context): Response {
 }
 
 function refuse(c: Context, kind: keyof typeof REFUSALS, language: Language): Response {
-  
   if (kind === "throttled") c.header("retry-after", "60");
   return c.json({ error: sayIn(language)(`signIn.${kind}`) }, REFUSALS[kind]);
 }

@@ -1,7 +1,7 @@
-import { sayIn } from "../../tools/wording/index.ts";
-import { type Language } from "../../messages/index.ts";
 import type { Context } from "hono";
 import { html, raw } from "hono/html";
+import type { Language } from "../../messages/index.ts";
+import { sayIn } from "../../tools/wording/index.ts";
 import { logo, script, styles } from "./assets.ts";
 
 let built: Promise<string> | undefined;

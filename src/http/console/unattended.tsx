@@ -1,15 +1,15 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { worded } from "../../messages/index.ts";
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../chat/index.ts";
 import type { Hook } from "../../jobs/hooks/index.ts";
 import { type Schedule, timingIn } from "../../jobs/schedules/index.ts";
-import { limitsLine, oneLine, stoppedLine, timeIn, type Say, workLine, sayIn } from "../../tools/wording/index.ts";
+import { worded } from "../../messages/index.ts";
+import { limitsLine, oneLine, type Say, sayIn, stoppedLine, timeIn, workLine } from "../../tools/wording/index.ts";
 import { act } from "./form.ts";
 import type { Env, Visit } from "./parts.ts";
-import { Badge, Facts, Heading, Item, Advice } from "./ui/blocks.tsx";
+import { Advice, Badge, Facts, Heading, Item } from "./ui/blocks.tsx";
 import { Action } from "./ui/controls.tsx";
 import { page } from "./ui/page.tsx";
 
@@ -19,7 +19,9 @@ function about(c: Visit, item: Schedule | Hook): Child[] {
   const { auto, conversation, last } = item;
   const undelivered = last?.job && c.var.parts.chat.cards.reportIsMissing(last.job) && say("schedulesPage.undelivered");
   const problem = stoppedLine(item, language) ?? worded(last?.problem, language) ?? undelivered;
-  const reportsTo = say("schedulesPage.reportsTo", { conversation: conversation === CONSOLE ? "console" : conversation });
+  const reportsTo = say("schedulesPage.reportsTo", {
+    conversation: conversation === CONSOLE ? "console" : conversation,
+  });
   return [
     workLine(item, language),
     <span class="sentence">{`${limitsLine(auto?.limits, language)} · ${reportsTo}`}</span>,
@@ -39,7 +41,9 @@ function Switch({ item: { id, state }, say }: { item: Schedule | Hook; say: Say 
   const verb = state === "active" ? "pause" : "resume";
   return (
     <>
-      {state !== "active" && <Badge tone={state === "paused" ? "warn" : "plain"}>{say("listed.state", { state })}</Badge>}
+      {state !== "active" && (
+        <Badge tone={state === "paused" ? "warn" : "plain"}>{say("listed.state", { state })}</Badge>
+      )}
       {state !== "ended" && (
         <Action verb={verb} values={{ item: id }}>
           {say(`button.${verb}`)}
@@ -106,12 +110,14 @@ function unattendedPage(c: Visit, problem?: string): Response {
         </p>
       )}
       <Group
-        id="schedules" title={say("schedulesPage.schedules")}
+        id="schedules"
+        title={say("schedulesPage.schedules")}
         items={parts.schedules.list().map((schedule) => <ScheduleItem schedule={schedule} c={c} />)}
         none={say("schedulesPage.none")}
       />
       <Group
-        id="hooks" title={say("schedulesPage.hooks")}
+        id="hooks"
+        title={say("schedulesPage.hooks")}
         items={parts.hooks.list().map((hook) => <HookItem hook={hook} c={c} />)}
         none={say("schedulesPage.noHooks")}
       />

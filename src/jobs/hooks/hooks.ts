@@ -203,7 +203,7 @@ export class Hooks {
 
   #get(id: string): Stored {
     const hook = this.#find(id);
-    if (!hook) throw new InputError(`There is no hook "${id}". List the hooks to see their ids.`);
+    if (!hook) throw new InputError(message("notice.noHook", { id }));
     return hook;
   }
 

@@ -2,7 +2,7 @@ import { and, count, desc, eq, inArray, isNotNull, lt, sql, sum } from "drizzle-
 import { atomically, type Db } from "../../db/index.ts";
 import { jobCounts, jobParts, jobs } from "../../db/schema/jobs.ts";
 import { InputError } from "../../errors.ts";
-import { type Language, type Text, worded } from "../../messages/index.ts";
+import { type Language, message, type Text, worded } from "../../messages/index.ts";
 import type { SkillRequest } from "../../skills/index.ts";
 import type { Events } from "../events.ts";
 import type { Counts, Header, Job, JobState, RowState, Trigger, Unmatched, Values } from "../job.ts";
@@ -241,5 +241,5 @@ export class Journal {
 }
 
 function missing(id: string): InputError {
-  return new InputError(`There is no job "${id}". The list of jobs shows their ids.`);
+  return new InputError(message("notice.noJob", { id }));
 }

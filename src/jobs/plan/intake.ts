@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import { worded } from "../../messages/index.ts";
+import { message, worded } from "../../messages/index.ts";
 import { MOST_ROWS } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Candidate } from "./row.ts";
@@ -50,5 +50,5 @@ export class Intake {
 }
 
 function sharedKey(key: string): InputError {
-  return new InputError(`Two different rows have the key ${key}. Choose a key that tells them apart, or merge them.`);
+  return new InputError(message("notice.sameKey", { key }));
 }

@@ -116,7 +116,7 @@ export class Planner {
   }
 
   async followUp(kind: FollowUp, parent: Job, by: FollowUpRequest, signal: AbortSignal): Promise<Job> {
-    if (this.isFollowing(parent)) throw new PincerError(`An undo or retry of ${parent.id} is already being planned.`);
+    if (this.isFollowing(parent)) throw new PincerError(message("notice.beingPlanned", { job: parent.id }));
     const name = this.#firstOf(parent);
     this.#following.add(name);
     try {
@@ -162,7 +162,7 @@ export class Planner {
     const { journal, clock } = this.context;
     const earlier = journal.list({ parent: parent.id }).filter((job) => job.kind === kind);
     for (const { id } of earlier.filter(({ state }) => state === "planned")) {
-      journal.update(id, { state: "cancelled", reason: `A newer ${kind} took its place.`, endedAt: clock.now() });
+      journal.update(id, { state: "cancelled", reason: message("ended.replaced", { kind }), endedAt: clock.now() });
     }
     const taken = earlier.find(({ state, approvedAt }) => approvedAt !== undefined || state === "done");
     if (kind === "retry" && parent.state === "failed" && !taken) return undefined;

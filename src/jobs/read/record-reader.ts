@@ -1,6 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { InputError } from "../../errors.ts";
-import { message } from "../../messages/index.ts";
+import { message, worded } from "../../messages/index.ts";
 import type { RowCall } from "../../resources/index.ts";
 import { recordsOf, SiteError } from "../../skills/index.ts";
 import type { Values } from "../job.ts";
@@ -93,7 +93,7 @@ export class RecordReader {
         return;
       }
       const isGone = refusal?.status === 404 || refusal?.status === 410;
-      const why = isGone ? { gone: message("row.gone"), detail: refusal.message } : unreadable(error);
+      const why = isGone ? { gone: message("row.gone"), detail: worded(refusal.message) } : unreadable(error);
       for (const { row } of wanted) found.set(row.position, why);
       return;
     }

@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { SECOND } from "../../clock.ts";
 import { durably } from "../../db/index.ts";
 import { messageOf } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import type { Context } from "../context.ts";
 import type { Job } from "../job.ts";
 import { planUnattended } from "../plan/unattended.ts";
@@ -131,7 +132,8 @@ export class Runner {
       const screenshot = await reportScreenshot(this.context, journal.get(id), this.#stop.signal);
       const end = cancelled ? ({ state: "cancelled" } as const) : ({ state: "done", reason: undefined } as const);
       journal.update(id, { ...end, screenshot, endedAt: clock.now(), halting: undefined, pausedFor: undefined });
-    } else if (job.halting) await this.#pause(id, { pausedFor: "person", reason: "Paused on request.", ...pause });
+    } else if (job.halting)
+      await this.#pause(id, { pausedFor: "person", reason: message("pause.onRequest"), ...pause });
     else if (pause) await this.#pause(id, pause);
   }
 

@@ -4,6 +4,7 @@ import type { Log } from "../../config/log.ts";
 import { durably } from "../../db/index.ts";
 import { schedules } from "../../db/schema/schedules.ts";
 import { InputError, messageOf } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import { fire, type Stored, unattendedIn } from "./firing.ts";
 import { checkedTimes, type Timing, timesAfter, timingOf, type When } from "./timing.ts";
 import {
@@ -149,7 +150,7 @@ export class Schedules {
       .from(schedules)
       .where(eq(schedules.id, numberOf(id, "s")))
       .get();
-    if (!stored) throw new InputError(`There is no schedule "${id}". List the schedules to see their ids.`);
+    if (!stored) throw new InputError(message("notice.noSchedule", { id }));
     return stored;
   }
 

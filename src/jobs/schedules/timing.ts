@@ -85,9 +85,8 @@ export function checkedTimes(when: When, now: number): number[] {
   try {
     times = timesAfter(when, now, 3);
   } catch (error) {
-    const forms = 'a cron expression such as "0 8 * * MON", nor a time such as 2027-02-17T08:00';
-    throw new InputError(`"${when.cron}" is neither ${forms} (${messageOf(error)}).`);
+    throw new InputError(message("notice.noCron", { given: when.cron, why: messageOf(error) }));
   }
-  if (times.length === 0) throw new InputError(`"${when.cron}" has passed, or never comes. Give a time in the future.`);
+  if (times.length === 0) throw new InputError(message("notice.timePassed", { given: when.cron }));
   return times;
 }

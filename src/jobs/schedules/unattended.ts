@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Clock } from "../../clock.ts";
+import { mask } from "../../config/mask.ts";
 import { typeTable } from "../../datastore/index.ts";
 import type { Db } from "../../db/index.ts";
 import { InputError, PincerError, parseInput } from "../../errors.ts";
@@ -8,7 +9,7 @@ import { riskOf } from "../../skills/index.ts";
 import type { Events } from "../events.ts";
 import type { Counts, JobState, Limits, Trigger, Values } from "../job.ts";
 import type { Jobs } from "../jobs.ts";
-import { type Bundle, skillOf } from "../recipe/bundle.ts";
+import { type Bundle, siteOfBundle, skillOf } from "../recipe/bundle.ts";
 import { checkInputs } from "../recipe/inputs.ts";
 import { isAlert, operationOf } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
@@ -39,6 +40,9 @@ export interface Listed extends Omit<Unattended, "work"> {
   /** The recipe's id, or the prompt. */
   title: string;
   recipe?: string;
+  site?: string;
+  /** Without the tables. */
+  inputs?: Values;
   /** It only reads, and reports only what it finds. */
   alert?: boolean;
   last?: LastRun;
@@ -140,8 +144,7 @@ export function listed(
     stoppedBy,
   }: { lastAt: number | null; lastJob: string | null; problem?: string | null; stoppedBy: StoppedBy | null },
 ): Listed {
-  const what =
-    "bundle" in work ? { title: work.bundle.recipe.id, recipe: work.bundle.recipe.id } : { title: work.prompt };
+  const what = "bundle" in work ? aboutRecipe(work.bundle, work.inputs) : { title: work.prompt };
   const alert = ("bundle" in work && isAlert(work.bundle)) || undefined;
   const about = { id, ...what, alert, ...rest, stoppedBy: stoppedBy ?? undefined };
   if (lastAt === null) return about;
@@ -151,6 +154,13 @@ export function listed(
     problem ?? job?.reason ?? (undone > 0 ? `${undone} of ${job?.counts.total} rows not done` : undefined);
   const last = { at: new Date(lastAt).toISOString(), job: job?.id, state: job?.state, counts: job?.counts };
   return { ...about, last: { ...last, problem: trouble } };
+}
+
+function aboutRecipe(bundle: Bundle, given: Values): Pick<Listed, "title" | "recipe" | "site" | "inputs"> {
+  const { id, inputs } = bundle.recipe;
+  const isTable = (name: string): boolean => inputs.some((input) => input.name === name && input.type === "table");
+  const plain = Object.entries(given).filter(([name]) => !isTable(name));
+  return { title: id, recipe: id, site: siteOfBundle(bundle) || undefined, inputs: mask(Object.fromEntries(plain)) };
 }
 
 /** The number in an id such as `s7`. No row has 0. */

@@ -1,9 +1,10 @@
 import { answers } from "./answers.ts";
-import { consoleSections } from "./console-pages.ts";
 import { browser } from "./browser.ts";
 import { cards } from "./cards.ts";
 import { chat } from "./chat.ts";
+import { commands } from "./commands.ts";
 import { consolePages } from "./console.ts";
+import { consoleSections } from "./console-pages.ts";
 import { files } from "./files.ts";
 import { history } from "./history.ts";
 import { jobCards } from "./job-cards.ts";
@@ -12,11 +13,14 @@ import { learning } from "./learning.ts";
 import { liveView } from "./live-view.ts";
 import { locale } from "./locale.ts";
 import { model } from "./model.ts";
+import { notices } from "./notices.ts";
 import { offers } from "./offers.ts";
 import { plans } from "./plans.ts";
+import { questions } from "./questions.ts";
 import { records } from "./records.ts";
 import { resources } from "./resources.ts";
 import { rows } from "./rows.ts";
+import { sites } from "./sites.ts";
 import { spreadsheets } from "./spreadsheets.ts";
 import { texts } from "./texts.ts";
 import { timed } from "./timed.ts";
@@ -26,22 +30,26 @@ export const CATALOGUE = {
   ...answers,
   ...browser,
   ...cards,
-  ...consoleSections,
   ...chat,
+  ...commands,
   ...consolePages,
+  ...consoleSections,
   ...files,
+  ...history,
   ...jobCards,
   ...jobPages,
   ...learning,
   ...liveView,
-  ...model,
-  ...offers,
   ...locale,
+  ...model,
+  ...notices,
+  ...offers,
   ...plans,
-  ...history,
+  ...questions,
   ...records,
   ...resources,
   ...rows,
+  ...sites,
   ...spreadsheets,
   ...texts,
   ...timed,

@@ -5,7 +5,7 @@ import type { Attachment } from "../../config/files.ts";
 import type { Environment } from "../../config/home.ts";
 import { mask, rememberSecrets, secretsInAddress } from "../../config/mask.ts";
 import { InputError } from "../../errors.ts";
-import { message, worded } from "../../messages/index.ts";
+import { message, type Text, worded } from "../../messages/index.ts";
 import type { Skill } from "../format/skill.ts";
 import { HtmlCaller } from "../html/caller.ts";
 import type { Evaluate } from "../html/pages.ts";
@@ -170,13 +170,18 @@ export class SkillCaller implements Sites {
 function mayBeStaleToken(skill: Skill, { result, outcome }: Attempt): boolean {
   if (result.kind !== "reply") return false;
   if (outcome.kind === "logged_out") return !isWrite(skill) || (result.status === 401 && !result.redirected);
-  return outcome.kind === "refused" && blamesToken(result, outcome.message);
+  return outcome.kind === "refused" && blamesToken(result, worded(outcome.message));
 }
 
 /** A person who has not signed in yet was not logged out. */
 function asNeverSignedIn(failure: Failure, host: string): Failure {
-  const notSignedIn = worded(message("browser.notSignedIn", { host }));
-  return { ...failure, message: failure.message.replace(loggedOut(host).message, notSignedIn) };
+  const reword = (text: Text): Text => {
+    if (typeof text !== "object" || !("code" in text)) return text;
+    if (text.code === "site.loggedOut") return message("browser.notSignedIn", { host });
+    const first = text.params?.failure;
+    return typeof first === "object" ? message(text.code, { ...text.params, failure: reword(first) }) : text;
+  };
+  return { ...failure, message: reword(failure.message) };
 }
 
 function blamesToken({ status, tokenMark }: Reply, words: string): boolean {
@@ -188,7 +193,7 @@ function finalOutcome(skill: Skill, { result, outcome, atLogin, secrets }: Attem
   if (secrets.length > 0) {
     if (outcome.kind !== "logged_out") return outcome;
     const names = Object.values(skill.api.auth).flatMap(({ secret }) => (secret ? `PINCER_SECRET_${secret}` : []));
-    return { kind: "logged_out", message: `${host} does not accept the key. Check ${names.join(" and ")}.` };
+    return { kind: "logged_out", message: message("site.keyRefused", { host, names: names.join(" and ") }) };
   }
   // An intranet site that sends every request to its login gives the tab no page from which Chrome allows a call.
   if (atLogin && result.kind === "dropped" && !isWrite(skill)) return loggedOut(host);

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import { pageUrlOf } from "../call/page.ts";
 import type { FormFormat, ListFormat } from "../format/html.ts";
 import type { Skill } from "../format/skill.ts";
@@ -64,8 +65,7 @@ export class Pages {
     if (form && !isAstray) return { page, parsed, form };
     if (isLoginPage(page.html) && !form) throw new SiteError(loggedOut(this.host));
     const said = wordsOf(parsed.notices.map(({ text }) => text));
-    if (isAstray)
-      throw new SiteError({ kind: "refused", status: 404, message: said || "The site has no such record." });
+    if (isAstray) throw new SiteError({ kind: "refused", status: 404, message: said || message("site.noRecord") });
     throw this.changed(said || `its page has no form with the fields of ${this.skill.id}`);
   }
 
@@ -130,7 +130,12 @@ export class Pages {
 
   async #pageOf({ page, ...outcome }: Outcome): Promise<WebPage> {
     if (outcome.kind !== "ok") throw new SiteError(await this.worded(outcome, page));
-    if (!page) throw new SiteError({ kind: "refused", status: outcome.status, message: `${this.host} sent no page.` });
+    if (!page)
+      throw new SiteError({
+        kind: "refused",
+        status: outcome.status,
+        message: message("site.noPage", { host: this.host }),
+      });
     return page;
   }
 
@@ -141,7 +146,7 @@ export class Pages {
       this.options.signal.throwIfAborted();
       const selector = /'(.*)' is not a valid selector/.exec(messageOf(error))?.[1]?.replace(/.*: '/, "");
       if (selector) throw new InputError(`${this.skill.id}: html: "${selector}" is not a CSS selector.`);
-      throw new SiteError({ kind: "lost", message: `The browser went away while a page of ${this.host} was read.` });
+      throw new SiteError({ kind: "lost", message: message("site.browserLostOnPage", { host: this.host }) });
     }
   }
 }

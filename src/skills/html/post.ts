@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import { message, worded } from "../../messages/index.ts";
+import { message } from "../../messages/index.ts";
 import { boundUrl } from "../binding.ts";
 import type { FormFormat } from "../format/html.ts";
 import { isLoginPage, wordsOf } from "../reply/words.ts";
@@ -110,7 +110,7 @@ export class FormPost {
     if (status === CONFLICT || complaints.some(({ tone }) => tone === "conflict"))
       return { kind: "conflict", message: said };
     const field = this.#submission.leftOut.find((label) => said.includes(label));
-    if (field) return { kind: "conflict", message: worded(message("form.cannotShow", { field })) };
+    if (field) return { kind: "conflict", message: message("form.cannotShow", { field }) };
     return {
       kind: "refused",
       status: status < 300 ? 422 : Math.min(status, 422),

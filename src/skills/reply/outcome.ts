@@ -1,6 +1,6 @@
 import { MAX_REPLY_BYTES, type PageResult, type Reply } from "../../browser/fetch/index.ts";
 import { SECOND } from "../../clock.ts";
-import { message, worded } from "../../messages/index.ts";
+import { message, type Text } from "../../messages/index.ts";
 import type { Skill } from "../format/skill.ts";
 import { readJson } from "../json.ts";
 import { isWrite } from "../risk.ts";
@@ -21,32 +21,33 @@ export function outcomeOf(result: PageResult, exchange: Exchange): Outcome {
       if (skill.response.type === "html") return outcomeOfPage(result, exchange);
       return detourOf(result, exchange) ?? outcomeOfReply(result, exchange);
     case "diverted": {
-      const message = `${host} redirected to ${URL.parse(result.to)?.host}, which ${skill.id} is not bound to.`;
+      const why = message("site.redirected", { host, to: URL.parse(result.to)?.host, skill: skill.id });
       const login = isLoginAddress(result.to);
-      if (isWrite(skill)) return login && result.alone ? loggedOut(host) : { kind: "unclear", message };
+      if (isWrite(skill)) return login && result.alone ? loggedOut(host) : { kind: "unclear", message: why };
       if (login) return loggedOut(host);
-      return skill.response.type === "json" ? loggedOut(host, message) : { kind: "refused", status: 302, message };
+      return skill.response.type === "json" ? loggedOut(host, why) : { kind: "refused", status: 302, message: why };
     }
     case "timeout":
-      return { kind: "unclear", message: `${host} did not answer within ${skill.api.timeout / SECOND} s.` };
+      return { kind: "unclear", message: message("site.timedOut", { host, seconds: skill.api.timeout / SECOND }) };
     case "dropped":
-      return { kind: "unclear", message: `The connection to ${host} ended with no answer.` };
+      return { kind: "unclear", message: message("site.dropped", { host }) };
     case "lost":
-      return { kind: "lost", message: `The browser went away while ${host} was being called.` };
+      return { kind: "lost", message: message("site.browserLost", { host }) };
     case "same_tokens":
     case "new_tokens":
     case "token_refused":
       return loggedOut(host);
     case "unsent": {
-      const message = result.browser ? result.reason : `${host} cannot be reached: ${result.reason}.`;
-      return { kind: "unsent", browser: result.browser, message };
+      const why = result.browser ? result.reason : message("site.unreachable", { host, why: result.reason });
+      return { kind: "unsent", browser: result.browser, message: why };
     }
   }
 }
 
-export function loggedOut(host: string, detail = ""): Failure {
-  const remedy = worded(message("chat.signIn"));
-  return { kind: "logged_out", message: `${host} has logged the browser out. ${detail}`.trim(), remedy };
+export function loggedOut(host: string, detail?: Text): Failure {
+  const why = message("site.loggedOut", { host });
+  const said = detail ? message("site.withAdvice", { failure: why, advice: detail }) : why;
+  return { kind: "logged_out", message: said, remedy: message("chat.signIn") };
 }
 
 /** A record's form may hold a password too, so whether a page is a login is left to those who read it. */
@@ -58,7 +59,7 @@ function outcomeOfPage(reply: Reply, exchange: Exchange): Outcome {
   const page = { status, url, redirected, contentType: headers["content-type"] ?? "", html: body };
   // After a redirect, the status is that of the next page, and says nothing of the write.
   if (!redirected || outcome.kind === "ok" || !isWrite(exchange.skill)) return { ...outcome, page };
-  return { kind: "unclear", message: `${exchange.host} went on to a page that failed: HTTP ${status}.`, page };
+  return { kind: "unclear", message: message("site.nextPageFailed", { host: exchange.host, status }), page };
 }
 
 /** A reply that came from somewhere else than the endpoint, or is a page where data was expected. */
@@ -74,11 +75,11 @@ function detourOf(reply: Reply, { skill, host }: Exchange): Failure | undefined 
   if (isWrite(skill)) {
     // Sites also answer a write that worked with a redirect, and then the status is that of the next page.
     const unclear = astray || (redirected && status >= 300);
-    return unclear ? { kind: "unclear", message: `${host} answered with a page, not with a result.` } : undefined;
+    return unclear ? { kind: "unclear", message: message("site.pageForResult", { host }) } : undefined;
   }
   if (!astray) return undefined;
   if (redirected) return loggedOut(host);
-  return { kind: "refused", status, message: `${host} sent a page where ${skill.id} expects ${type}.` };
+  return { kind: "refused", status, message: message("site.pageForData", { host, skill: skill.id, type }) };
 }
 
 function outcomeOfReply(reply: Reply, exchange: Exchange): Outcome {
@@ -88,11 +89,12 @@ function outcomeOfReply(reply: Reply, exchange: Exchange): Outcome {
   const failure = failureOf(reply, json, exchange);
   if (failure) return failure;
   if (body === undefined) {
-    const message = `The reply of ${host} is larger than ${MAX_REPLY_BYTES / 2 ** 20} MB. Ask for less at a time.`;
-    return isWrite(skill) ? { kind: "unclear", message } : { kind: "refused", status, message };
+    const why = message("site.tooLarge", { host, megabytes: MAX_REPLY_BYTES / 2 ** 20 });
+    return isWrite(skill) ? { kind: "unclear", message: why } : { kind: "refused", status, message: why };
   }
   if (skill.response.type !== "json") return { kind: "ok", status, headers, url, data: body };
-  if (json === undefined && /^\s*[[{]/.test(body)) return { kind: "unclear", message: `${host} sent broken JSON.` };
+  if (json === undefined && /^\s*[[{]/.test(body))
+    return { kind: "unclear", message: message("site.brokenJson", { host }) };
   return { kind: "ok", status, headers, url, data: json === undefined ? body || null : json };
 }
 
@@ -107,14 +109,15 @@ function failureOf(reply: Reply, json: unknown, { skill, host, now }: Exchange):
 
   if (status === 401 || marked(response.loggedOut)) return loggedOut(host);
   if (status === 429 || askedToWait || marked(response.throttled)) {
-    return { kind: "throttled", retryAfterMs, message: `${host} asked to slow down.` };
+    return { kind: "throttled", retryAfterMs, message: message("site.slowDown", { host }) };
   }
   if (status === 412 || marked(response.conflict)) {
-    return { kind: "conflict", message: words(response.conflict) || "It was changed by someone else." };
+    return { kind: "conflict", message: words(response.conflict) || message("site.conflict") };
   }
   if (status === 502 || status === 503)
-    return { kind: "unclear", message: `${host} answered ${answer()}`, unavailable: true };
-  if (status >= 500 || status === 408) return { kind: "unclear", message: `${host} answered ${answer()}` };
+    return { kind: "unclear", message: message("site.answered", { host, answer: answer() }), unavailable: true };
+  if (status >= 500 || status === 408)
+    return { kind: "unclear", message: message("site.answered", { host, answer: answer() }) };
   if (status >= 300) return { kind: "refused", status, message: answer() };
   return marked(response.error) ? { kind: "refused", status, message: words() } : undefined;
 }

@@ -3,6 +3,7 @@ import type { Clock } from "../../clock.ts";
 import { atomically, type Db } from "../../db/index.ts";
 import { skills, toolkits } from "../../db/schema/skills.ts";
 import { InputError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 import { hostsOf } from "../binding.ts";
 import type { Toolkit } from "../format/parse.ts";
 import type { Skill } from "../format/skill.ts";
@@ -51,10 +52,7 @@ export class SkillStore {
     const skill = this.find(id);
     if (skill) return skill;
     const toolkit = this.toolkitOf(id);
-    if (toolkit)
-      throw new InputError(
-        `The skill ${id} is in the toolkit ${toolkit}, which is disabled. Run pincer toolkits enable ${toolkit}.`,
-      );
+    if (toolkit) throw new InputError(message("notice.skillDisabled", { id, toolkit }));
     throw this.#unknown(id);
   }
 

@@ -17,7 +17,7 @@ import type { Caller } from "../call.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Risk } from "../policy.ts";
 import { defineTool, type Output, parametersOf, type Tool, type ToolContext } from "../tool.ts";
-import { hostOf } from "../wording/index.ts";
+import { hostOf, sayIn } from "../wording/index.ts";
 
 type Arguments = Record<string, unknown>;
 
@@ -69,30 +69,34 @@ async function prepare(parts: ToolParts, args: Arguments, { caller, signal }: To
   if (call.action.risk === "read") return { args, risk: { kind: "none" } };
   if (JSON.stringify(args).includes(MASK)) throw new InputError(message("browser.maskedText"));
   const shown = await describeAction(call, tabsOf(parts, caller), signal);
-  const { title, fields, site, opens } = shown;
-  const where = site ? ` on ${hostOf(site)}` : "";
+  const { site, opens } = shown;
+  const { language } = parts.locales.in(caller.conversation);
+  const say = sayIn(language);
+  const title = say("ask.action", { action: call.action.name.replace(/_ref$/, ""), words: shown.title });
+  const fields = shown.fields.map(({ name, value }) => ({ name: say("ask.field", { name }), value }));
+  const onSite = site ? say("job.onSite", { title, site: hostOf(site) }) : title;
   switch (call.action.risk) {
     case "always": {
       const names = z.array(z.string()).catch([]).parse(args.paths);
       const uploads = Object.fromEntries(names.map((name) => [name, parts.files.get(caller.conversation, name).path]));
-      const question = { title: title + where, level: "dangerous", fields } as const;
+      const question = { title: onSite, level: "dangerous", fields } as const;
       return { args, shown, uploads, risk: { kind: "ask", question } };
     }
     case "interact": {
       const grants = site && caller.role === "operator";
-      const lines = grants ? [`Allowing this also lets Pincer click and type${where} without asking again.`] : [];
-      const question = { title: title + where, level: "moderate", fields, lines } as const;
+      const lines = grants ? [say("ask.grants", { host: hostOf(site) })] : [];
+      const question = { title: onSite, level: "moderate", fields, lines } as const;
       return { args, shown, risk: grants ? { kind: "interact", site, question } : { kind: "ask", question } };
     }
     case "navigate": {
       if (opens) parts.guard.checkSpelling(opens);
       if (caller.role === "viewer" && (await movesSharedTab(parts, call, caller))) {
-        const question = { title: `${title} in a shared tab`, level: "moderate", fields } as const;
+        const question = { title: say("ask.inSharedTab", { title }), level: "moderate", fields } as const;
         return { args, shown, opens, risk: { kind: "ask", question } };
       }
       if (!opens) return { args, risk: { kind: "none" } };
-      const lines = ["This conversation has read another site, and an address can carry what was read."];
-      const question = { title: `Open ${hostOf(opens)}`, level: "moderate", fields, lines } as const;
+      const lines = [say("ask.couldCarry")];
+      const question = { title: say("ask.open", { host: hostOf(opens) }), level: "moderate", fields, lines } as const;
       return { args, opens, risk: { kind: "open", site: new URL(opens).origin, question } };
     }
   }

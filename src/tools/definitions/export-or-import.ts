@@ -130,7 +130,7 @@ export function exportOrImport(parts: ToolParts): Tool {
         keys: asked.keys,
       };
     },
-    risk: ({ bundle }) => riskOfPlanning(bundle, {}),
+    risk: ({ bundle }, { caller }) => riskOfPlanning(bundle, {}, parts.locales.in(caller.conversation).language),
     async run(call, context) {
       if ("format" in call) return await exportFile(parts, call, context);
       const { conversation, person, profile } = context.caller;

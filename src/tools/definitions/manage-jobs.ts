@@ -64,8 +64,15 @@ export function manageJobs(parts: ToolParts): Tool {
     }),
     risk(call, { caller }) {
       const { action, job = "" } = call;
-      if (action === "undo" || action === "retry") return riskOfPlan(jobs, { kind: action, job });
-      if (action === "leave_out") return riskOfLeavingOut(jobs.require(job, "leaveOut"), call, caller);
+      if (action === "undo" || action === "retry")
+        return riskOfPlan(jobs, { kind: action, job }, parts.locales.in(caller.conversation).language);
+      if (action === "leave_out")
+        return riskOfLeavingOut(
+          jobs.require(job, "leaveOut"),
+          call,
+          caller,
+          parts.locales.in(caller.conversation).language,
+        );
       if (action === "move" || action === "end" || action === "keep") {
         return { kind: "ask", question: timingQuestion(parts, call, action, caller) };
       }

@@ -2,12 +2,13 @@ import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { type Bundle, parseRecipe, type Recipe } from "../../jobs/index.ts";
+import type { Language } from "../../messages/index.ts";
 import { isWrite, needsApproval, type Skill } from "../../skills/index.ts";
 import type { Caller } from "../call.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Risk } from "../policy.ts";
 import { defineTool, type Tool } from "../tool.ts";
-import { exactly, fieldsOf } from "../wording/index.ts";
+import { exactly, fieldsOf, sayIn } from "../wording/index.ts";
 
 export const recipeArgument = z
   .union([z.record(z.string(), z.unknown()), z.string()], "must be a recipe, or the id of a saved one")
@@ -40,12 +41,13 @@ export function guardedReads({ skills }: Bundle): Skill[] {
   return skills.filter((skill) => !isWrite(skill) && needsApproval(skill));
 }
 
-export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>): Risk {
+export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>, language: Language): Risk {
+  const say = sayIn(language);
   const reads = guardedReads(bundle);
   if (reads.length === 0) return { kind: "none" };
-  const title = `Read with ${reads.map(({ name }) => name).join(", ")}, to make a plan`;
+  const title = say("ask.read", { skills: reads.map(({ name }) => name).join(", ") });
   const lines = reads.map(({ api }) => `${api.method} ${api.baseUrl}${api.path}`);
-  const fields = [...fieldsOf(inputs), { name: "Recipe", value: exactly(bundle.recipe) }];
+  const fields = [...fieldsOf(inputs), { name: say("automate.recipe"), value: exactly(bundle.recipe) }];
   return { kind: "ask", question: { title, level: "safe", lines, fields } };
 }
 
@@ -94,7 +96,8 @@ export function planBatch(parts: ToolParts): Tool {
         times: { at, until, timezone },
       };
     },
-    risk: ({ bundle, inputs }) => riskOfPlanning(bundle, inputs),
+    risk: ({ bundle, inputs }, { caller }) =>
+      riskOfPlanning(bundle, inputs, parts.locales.in(caller.conversation).language),
     run: async (plan, { caller: { conversation, person, profile }, signal }) => ({
       job: await parts.jobs.plan({ ...plan, conversation, asker: person, profile }, signal),
     }),

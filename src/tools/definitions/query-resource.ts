@@ -48,7 +48,7 @@ export function queryResource(parts: ToolParts): Tool {
       const recipe = recipeOf(parts, { id: "query", resource, filter, where }, undefined);
       return { asked, bundle: bundleFor(parts, caller, recipe) };
     },
-    risk: ({ bundle }) => riskOfPlanning(bundle, {}),
+    risk: ({ bundle }, { caller }) => riskOfPlanning(bundle, {}, parts.locales.in(caller.conversation).language),
     async run({ asked, bundle }, { caller: { profile, conversation }, signal }) {
       const { read: reads, ...query } = queryOf(asked);
       const listing = await readResource(parts, bundle, { reads, used: query.used, profile, signal });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isRecord } from "../../expressions/index.ts";
+import { type Language, message, worded } from "../../messages/index.ts";
 import { parseResource } from "../../resources/index.ts";
 import {
   hostsOf,
@@ -15,7 +16,7 @@ import type { Shelf } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question } from "../policy.ts";
 import { defineTool, type Tool } from "../tool.ts";
-import { counted, exactly } from "../wording/index.ts";
+import { exactly, sayIn } from "../wording/index.ts";
 import { recipeOf } from "./plan-batch.ts";
 
 const MOST_NAMED = 40;
@@ -58,13 +59,20 @@ export function saveToLibrary(parts: ToolParts): Tool {
       });
       return library.check(shelf);
     },
-    risk: (shelf) => ({ kind: "ask", question: describeShelf(parts, shelf) }),
+    risk: (shelf, { caller }) => ({
+      kind: "ask",
+      question: describeShelf(parts, shelf, parts.locales.in(caller.conversation).language),
+    }),
     run(shelf) {
       const oldCopies = [...library.oldCopiesOf(shelf)];
       library.save(shelf);
       const ids = [...shelf.skills, ...shelf.resources, ...shelf.recipes].map(({ id }) => id);
-      const more = ids.length > MOST_NAMED ? ` and ${ids.length - MOST_NAMED} more` : "";
-      return { text: [`Saved: ${ids.slice(0, MOST_NAMED).join(", ")}${more}.`, ...oldCopies].join("\n") };
+      const saved = message("ask.saved", {
+        ids: ids.slice(0, MOST_NAMED).join(", "),
+        more: Math.max(0, ids.length - MOST_NAMED),
+      });
+      const lines = (language: Language): string => [worded(saved, language), ...oldCopies].join("\n");
+      return { text: lines("en"), said: { en: lines("en"), zh: lines("zh") } };
     },
   });
 }
@@ -100,21 +108,22 @@ function particularsOf(skill: Skill): unknown {
   return Object.fromEntries(parts);
 }
 
-export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Shelf): Question {
+export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Shelf, language: Language): Question {
+  const say = sayIn(language);
   const { skills, resources, recipes, toolkit, warnings, skipped, source } = shelf;
-  const replacing = (exists: unknown): string => (exists ? " (replaces the saved one)" : "");
+  const replacing = (exists: unknown): string => (exists ? say("ask.replaces") : "");
   const line = (skill: Skill): string => {
     const { method, baseUrl = skill.binding.hostPatterns.join(", "), path } = skill.api;
-    const asks = neverAsks(skill) ? ", never asks" : "";
-    return `${method} ${baseUrl}${path} · ${riskOf(skill)}${asks}`;
+    const asks = neverAsks(skill) ? say("ask.neverAsks") : "";
+    return `${method} ${baseUrl}${path} · ${say("details.risk", { risk: riskOf(skill) })}${asks}`;
   };
   const counts = Object.entries({ skill: skills.length, resource: resources.length, recipe: recipes.length }).flatMap(
-    ([noun, count]) => (count > 0 ? counted(count, noun) : []),
+    ([noun, count]) => (count > 0 ? say("ask.count", { count, noun }) : []),
   );
   // A long card is cut, so those that would run unasked come first.
   const sorted = skills.toSorted((a, b) => Number(neverAsks(b)) - Number(neverAsks(a)));
   return {
-    title: `Save ${new Intl.ListFormat("en-GB").format(counts)}`,
+    title: say("ask.save", { counts: new Intl.ListFormat(language === "en" ? "en-GB" : language).format(counts) }),
     level: "moderate",
     fields: [
       ...sorted.map((skill) => ({
@@ -131,6 +140,6 @@ export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Sh
         value: exactly(recipe),
       })),
     ],
-    footer: [...warnings, ...skipped.map(({ name, reason }) => `Left out ${name}: ${reason}`)],
+    footer: [...warnings, ...skipped.map(({ name, reason }) => say("editor.leftOut", { name, reason }))],
   };
 }

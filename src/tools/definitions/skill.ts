@@ -14,9 +14,9 @@ import {
 } from "../../skills/index.ts";
 import type { ToolParts } from "../parts.ts";
 import { defineTool, type Tool } from "../tool.ts";
-import { fieldsOf, hostOf } from "../wording/index.ts";
+import { fieldsOf, hostOf, sayIn } from "../wording/index.ts";
 
-export function skillTool({ tabs, sites, jobs, clock }: ToolParts, offered: Skill): Tool {
+export function skillTool({ tabs, sites, jobs, clock, locales }: ToolParts, offered: Skill): Tool {
   return defineTool({
     name: offered.id,
     description: offered.description || offered.name,
@@ -27,11 +27,12 @@ export function skillTool({ tabs, sites, jobs, clock }: ToolParts, offered: Skil
       args: checkArguments(offered, args),
       site: siteOf(offered, tabs.currentUrl(caller.conversation, caller.profile)),
     }),
-    async risk({ skill, args, site }) {
+    async risk({ skill, args, site }, { caller }) {
       // A write is only planned here. Its job is what gets approved.
       if (isWrite(skill) || !needsApproval(skill)) return { kind: "none" };
       const { method, url } = await buildRequest(skill, args, { site });
-      const title = `${skill.name} on ${hostOf(site)}`;
+      const say = sayIn(locales.in(caller.conversation).language);
+      const title = say("job.onSite", { title: skill.name, site: hostOf(site) });
       return { kind: "ask", question: { title, level: "safe", lines: [`${method} ${url}`], fields: fieldsOf(args) } };
     },
     async run({ skill, args, site }, { caller: { conversation, person, profile }, signal }) {

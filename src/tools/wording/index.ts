@@ -8,5 +8,5 @@ export { jobName, jobTitle } from "./names.ts";
 export { describePlan, headlines, planLines, ROWS_SHOWN } from "./plan.ts";
 export { describeOutcome, jobLine, latestJobs, progressLine, reportText, wentWell } from "./report.ts";
 export { inZone, timingLines } from "./timing.ts";
-export { limitsLine, stoppedLine, unattendedLine } from "./unattended.ts";
+export { limitsLine, stoppedLine, unattendedLine, workLine } from "./unattended.ts";
 export { briefly, counted, exactly, fieldsOf, hostOf, oneLine, present, type Say, sayIn } from "./values.ts";

@@ -3,7 +3,7 @@ import type { Limits } from "../../jobs/index.ts";
 import { type Schedule, timingIn } from "../../jobs/schedules/index.ts";
 import { timeIn } from "../../messages/formats.ts";
 import { type Language, message, worded } from "../../messages/index.ts";
-import { oneLine } from "./values.ts";
+import { briefly, hostOf, oneLine, present } from "./values.ts";
 
 export function limitsLine(limits: Limits | undefined, language?: Language): string {
   const change = `${limits?.maxChange ?? "any"}`;
@@ -14,6 +14,14 @@ export function stoppedLine({ stoppedBy = {} }: Schedule | Hook, language?: Lang
   return Object.entries(stoppedBy).map(([toolkit, how]) =>
     worded(message("listed.toolkit", { toolkit, how }), language),
   )[0];
+}
+
+/** The site that its recipe runs on, and the inputs that it is given. Empty for a prompt. */
+export function workLine({ site, inputs = {} }: Schedule | Hook, language?: Language): string {
+  const values = Object.entries(inputs).map(([name, value]) => `${name} = ${briefly(value)}`);
+  const given =
+    values.length > 0 && worded(message("plan.inputs", { inputs: oneLine(values.join(", "), 300) }), language);
+  return present([site && hostOf(site), given]).join(" · ");
 }
 
 export function unattendedLine(
@@ -31,6 +39,7 @@ export function unattendedLine(
   return [
     id,
     oneLine(title, 80),
+    workLine(item, language),
     ...("path" in item ? [`POST ${item.path}`] : whenOf(item, language)),
     state !== "active" && worded(message("listed.state", { state }), language),
     item.alert ? worded(message("alert.terms"), language) : limitsLine(auto?.limits, language),

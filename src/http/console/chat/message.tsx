@@ -4,7 +4,8 @@ import type { Child } from "hono/jsx";
 import type { Span, Step } from "../../../chat/message.ts";
 import type { Posted } from "../../../chat/outbox.ts";
 import type { Attachment } from "../../../config/files.ts";
-import { sayIn, timeIn, type Say } from "../../../tools/wording/index.ts";
+import { type Say, sayIn, timeIn } from "../../../tools/wording/index.ts";
+import { withOwnControls } from "../advice.ts";
 import { isPicture } from "../files.ts";
 import { type ConsoleParts, PERSON } from "../parts.ts";
 import { Action } from "../ui/controls.tsx";
@@ -93,7 +94,8 @@ function FileView({ file, href }: { file: Attachment; href: string }) {
 function content({ id, key, message }: Posted, parts: ConsoleParts, say: Say): Child {
   switch (message.kind) {
     case "text":
-      if (!key?.startsWith(SECRET)) return <Text text={message.text} say={say} />;
+      if (!key?.startsWith(SECRET))
+        return <Text text={message.failure ? withOwnControls(message.text, say) : message.text} say={say} />;
       if (!message.text) return <p class="quiet">{say("transcript.secretShown")}</p>;
       return (
         <Action verb="reveal" values={{ key }}>

@@ -1,10 +1,10 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../../chat/index.ts";
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import type { ConsoleParts, Visit } from "../parts.ts";
-import { Empty, Advice } from "../ui/blocks.tsx";
+import { Advice, Empty } from "../ui/blocks.tsx";
 import { Action, TextArea } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { page } from "../ui/page.tsx";
@@ -35,7 +35,13 @@ function Composer({ draft, say }: { draft: string; say: Say }) {
         <Icon name="attach" />
         <input class="unseen" type="file" name="files" multiple aria-label={say("composer.attach")} />
       </label>
-      <TextArea name="text" text={draft} rows={1} aria-label={say("composer.message")} placeholder={say("composer.hint")} />
+      <TextArea
+        name="text"
+        text={draft}
+        rows={1}
+        aria-label={say("composer.message")}
+        placeholder={say("composer.hint")}
+      />
       <button type="submit" class="primary">
         {say("composer.send")}
       </button>
@@ -49,7 +55,13 @@ export function chatPage(c: Visit, extras: { problem?: string; answer?: Child; d
   const transcript = parts.chat.outbox.transcript(CONSOLE);
   return page(
     c,
-    { ...extras, title: say("section.chat"), section: "chat", live: true, footer: <Composer say={say}  draft={extras.draft ?? ""} /> },
+    {
+      ...extras,
+      title: say("section.chat"),
+      section: "chat",
+      live: true,
+      footer: <Composer say={say} draft={extras.draft ?? ""} />,
+    },
     <>
       <h1 class="unseen">{say("section.chat")}</h1>
       {transcript.length === 0 && <Welcome parts={parts} say={say} />}

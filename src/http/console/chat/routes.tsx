@@ -1,11 +1,11 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { message } from "../../../messages/index.ts";
 import { Hono } from "hono";
 import { type Happening, isImageName } from "../../../chat/channel.ts";
 import { CONSOLE, OWNER, type Receipt } from "../../../chat/index.ts";
 import { saveFile } from "../../../config/files.ts";
 import { InputError } from "../../../errors.ts";
+import { message } from "../../../messages/index.ts";
 import { sayIn } from "../../../tools/wording/index.ts";
 import { download, isPicture, picture } from "../files.ts";
 import { act, type Typed } from "../form.ts";
@@ -88,8 +88,7 @@ export function chatRoutes(): Hono<Env> {
     .get("/chat/files/:id", async (c) => {
       const posted = c.var.parts.chat.outbox.transcript(CONSOLE).find(({ id }) => `${id}` === c.req.param("id"));
       const file = posted?.message.kind === "file" ? posted.message.file : undefined;
-      if (!file || !(await Bun.file(file.path).exists()))
-        throw new InputError(message("transcript.fileGone"));
+      if (!file || !(await Bun.file(file.path).exists())) throw new InputError(message("transcript.fileGone"));
       return isPicture(file) ? picture(file) : download(file.name, Bun.file(file.path));
     });
 }

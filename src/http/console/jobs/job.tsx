@@ -111,7 +111,7 @@ export function jobPage(c: Visit, id: string, problem?: string): Response {
           settles={offers.includes("settle")}
         />
       )}
-      {isCall && job.state === "done" && <Reply value={jobs.result(job.id)} />}
+      {isCall && job.state === "done" && <Reply say={say} value={jobs.result(job.id)} />}
       {decides && <Decision job={job} dangerous={preview?.risk === "dangerous"} say={say} />}
     </>,
   );

@@ -1,12 +1,13 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import { join } from "node:path";
 import { Hono } from "hono";
 import type { Child } from "hono/jsx";
 import { InputError } from "../../../errors.ts";
 import { message } from "../../../messages/index.ts";
 import type { Shelf } from "../../../tools/library.ts";
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
+import { withOwnControls } from "../advice.ts";
 import { act, Typed } from "../form.ts";
 import type { Env, Visit } from "../parts.ts";
 import { Heading } from "../ui/blocks.tsx";
@@ -27,7 +28,10 @@ interface Subject {
 function Contents({ shelf, saved, taken, say }: { shelf: Shelf; saved: boolean; taken: string[]; say: Say }) {
   const named = (kind: string, items: { id: string }[]): Child[] =>
     items.map(({ id }) => [" ", saved ? <a href={`/console/${kind}/${id}`}>{id}</a> : <code>{id}</code>]);
-  const notes = [...shelf.warnings, ...shelf.skipped.map(({ name, reason }) => say("editor.leftOut", { name, reason }))];
+  const notes = [
+    ...shelf.warnings,
+    ...shelf.skipped.map(({ name, reason }) => say("editor.leftOut", { name, reason })),
+  ];
   return (
     <>
       <p class="note good">
@@ -39,10 +43,8 @@ function Contents({ shelf, saved, taken, say }: { shelf: Shelf; saved: boolean; 
         )}
         {named("recipes", shelf.recipes)}
       </p>
-      {taken.length > 0 && (
-        <p class="note warn">{say("editor.replaces", { saved, ids: taken.join(", ") })}</p>
-      )}
-      {notes.length > 0 && <p class="note warn">{notes.join("\n")}</p>}
+      {taken.length > 0 && <p class="note warn">{say("editor.replaces", { saved, ids: taken.join(", ") })}</p>}
+      {notes.length > 0 && <p class="note warn">{withOwnControls(notes.join("\n"), say)}</p>}
     </>
   );
 }
@@ -54,8 +56,7 @@ function editorPage(
   extras: { problem?: string; answer?: Child; saved?: boolean; kept?: Kept } = {},
 ) {
   const say = sayIn(c.var.locale.language);
-  const about =
-    subject.isNew && say("editor.formats");
+  const about = subject.isNew && say("editor.formats");
   return page(
     c,
     { ...extras, title: subject.title, section: "skills" },
@@ -137,13 +138,17 @@ export function editorRoutes(): Hono<Env> {
   const uploads = new Uploads();
   return new Hono<Env>()
     .on(["GET", "POST"], "/import", async (c) => {
-  const say = sayIn(c.var.locale.language);
+      const say = sayIn(c.var.locale.language);
       const text = c.req.query("template") === undefined ? "" : await Bun.file(TEMPLATE).text();
-      return edit(c, { title: say("editor.add"), up: [say("section.skills"), "/console/skills"], text, isNew: true }, uploads);
+      return edit(
+        c,
+        { title: say("editor.add"), up: [say("section.skills"), "/console/skills"], text, isNew: true },
+        uploads,
+      );
     })
     .on(["GET", "POST"], "/:kind{skills|resources|recipes}/:id/edit", (c) => {
       const { kind, id } = c.req.param();
-  const say = sayIn(c.var.locale.language);
+      const say = sayIn(c.var.locale.language);
       const { skills, resources, recipes } = c.var.parts.library;
       const text = JSON.stringify(
         (kind === "skills" ? skills : kind === "resources" ? resources : recipes).get(id),

@@ -4,7 +4,7 @@ import type { Child } from "hono/jsx";
 import { riskOf } from "../../../skills/index.ts";
 import { oneLine, sayIn } from "../../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
-import { Badge, Empty, Heading, Item, Advice, RiskBadge } from "../ui/blocks.tsx";
+import { Advice, Badge, Empty, Heading, Item, RiskBadge } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 
@@ -62,7 +62,9 @@ export function libraryPage(c: Visit, problem?: string): Response {
           <Advice text={say("library.howToAdd")} />
         </Empty>
       )}
-      <Shelf id="resources" title={say("library.resources")}
+      <Shelf
+        id="resources"
+        title={say("library.resources")}
         items={resources.map(({ ref, resource }) => (
           <Item
             id={`resource-${ref}`}
@@ -72,12 +74,16 @@ export function libraryPage(c: Visit, problem?: string): Response {
           />
         ))}
       />
-      <Shelf id="recipes" title={say("library.recipes")}
+      <Shelf
+        id="recipes"
+        title={say("library.recipes")}
         items={recipes.map(({ id, description = "" }) => (
           <Item id={`recipe-${id}`} title={id} href={`/console/recipes/${id}`} lines={[oneLine(description, 200)]} />
         ))}
       />
-      <Shelf id="skills" title={say("section.skills")}
+      <Shelf
+        id="skills"
+        title={say("section.skills")}
         items={skills.slice(0, MOST_LISTED).map((skill) => (
           <Item
             id={`skill-${skill.id}`}
@@ -92,7 +98,9 @@ export function libraryPage(c: Visit, problem?: string): Response {
       {skills.length > MOST_LISTED && (
         <p class="quiet">{say("library.more", { count: skills.length - MOST_LISTED })}</p>
       )}
-      <Shelf id="toolkits" title={say("library.toolkits")}
+      <Shelf
+        id="toolkits"
+        title={say("library.toolkits")}
         items={toolkits.map(({ id, description, enabled, skills: count }) => (
           <Item id={`toolkit-${id}`} title={id} lines={[description, say("library.skillCount", { count })]}>
             {!enabled && <Badge tone="plain">{say("library.disabled")}</Badge>}

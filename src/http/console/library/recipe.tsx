@@ -1,12 +1,12 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import { Hono } from "hono";
 import { AmbiguousCell, readSheet } from "../../../datastore/index.ts";
 import type { Recipe } from "../../../jobs/index.ts";
 import type { Unattended } from "../../../jobs/schedules/index.ts";
 import { worded } from "../../../messages/index.ts";
 import type { StoredQuestion } from "../../../tools/index.ts";
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import { act, Typed } from "../form.ts";
 import { toPlan } from "../jobs/routes.ts";
 import { type ConsoleParts, callerOf, type Env, type Visit } from "../parts.ts";
@@ -43,7 +43,7 @@ function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string, op
   const asked = c.req.query("use");
   const use = asked === "schedule" || asked === "hook" ? asked : "plan";
   const tabs = USES.map((name) => ({
- name: say("recipePage.tab", { use: name }),
+    name: say("recipePage.tab", { use: name }),
     href: `?use=${name}`,
     current: name === use,
   }));
@@ -51,16 +51,13 @@ function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string, op
     c,
     { title: id, section: "skills", problem: open ? worded(open.text, c.var.locale.language) : problem },
     <>
-      <SavedHeading c={c}  kind="recipes" id={id} description={description} />
+      <SavedHeading c={c} kind="recipes" id={id} description={description} />
       <Tabs label={say("recipePage.how")} tabs={tabs} />
       <form method="post" enctype="multipart/form-data" class="card">
         <input type="hidden" name="verb" value={use} />
         <ValueFields wanted={inputs} typed={typed} say={say} />
         {use === "schedule" && (
-          <Field
-            label={say("recipePage.when")}
-            hint={say("recipePage.whenHint", { zone: c.var.locale.timezone })}
-          >
+          <Field label={say("recipePage.when")} hint={say("recipePage.whenHint", { zone: c.var.locale.timezone })}>
             <input name="cron" value={typed.text("cron")} required autocomplete="off" />
           </Field>
         )}
@@ -120,7 +117,11 @@ export function recipeRoutes(): Hono<Env> {
         {
           plan: withRequest((request) => toPlan(c, { kind: "recipe", ...request })),
           schedule: withRequest((request, typed) => {
-            schedules.add({ ...unattendedOf(request, typed), cron: typed.text("cron"), timezone: c.var.locale.timezone });
+            schedules.add({
+              ...unattendedOf(request, typed),
+              cron: typed.text("cron"),
+              timezone: c.var.locale.timezone,
+            });
             return c.redirect("/console/schedules", 303);
           }),
           hook: withRequest((request, typed) => newHookPage(c, hooks.add(unattendedOf(request, typed)))),

@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { sayIn } from "../../../tools/wording/index.ts";
 import { Hono } from "hono";
 import { type FieldDefinition, writtenBy } from "../../../resources/index.ts";
+import { sayIn } from "../../../tools/wording/index.ts";
 import { act } from "../form.ts";
 import type { Env, Visit } from "../parts.ts";
 import { Facts } from "../ui/blocks.tsx";
@@ -14,14 +14,23 @@ function resourcePage(c: Visit, ref: string, problem?: string): Response {
   const say = sayIn(c.var.locale.language);
   const [updated, created] = [writtenBy(resource, "update"), writtenBy(resource, "create")];
   const about = (name: string, { type, enum: allowed, unique, description }: FieldDefinition): string => {
-    const access = !updated.includes(name) && (created.includes(name) ? say("library.onCreate") : say("library.readOnly"));
-    return [type && say("form.type", { type }), allowed?.join(", "), unique && say("library.unique"), access, description].filter(Boolean).join(" · ");
+    const access =
+      !updated.includes(name) && (created.includes(name) ? say("library.onCreate") : say("library.readOnly"));
+    return [
+      type && say("form.type", { type }),
+      allowed?.join(", "),
+      unique && say("library.unique"),
+      access,
+      description,
+    ]
+      .filter(Boolean)
+      .join(" · ");
   };
   return page(
     c,
     { title: ref, section: "skills", problem },
     <>
-      <SavedHeading c={c}  kind="resources" id={ref} description={resource.description} />
+      <SavedHeading c={c} kind="resources" id={ref} description={resource.description} />
       <div class="card">
         <Facts facts={Object.entries(resource.fields).map(([name, field]) => ({ name, value: about(name, field) }))} />
       </div>

@@ -1,9 +1,10 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { sayIn } from "../../../tools/wording/index.ts";
 import { Hono } from "hono";
+import { worded } from "../../../messages/index.ts";
 import { hostsOf, isWrite, riskOf, type Skill } from "../../../skills/index.ts";
 import type { ToolResult } from "../../../tools/call.ts";
+import { sayIn } from "../../../tools/wording/index.ts";
 import { act, Typed } from "../form.ts";
 import { toJob, toRequest } from "../jobs/routes.ts";
 import { callerOf, type Env, type Visit } from "../parts.ts";
@@ -20,15 +21,18 @@ function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: stri
     c,
     { title: id, section: "skills", problem: shown.problem },
     <>
-      <SavedHeading c={c}  kind="skills" id={id} description={description} />
+      <SavedHeading c={c} kind="skills" id={id} description={description} />
       <form method="post" action="#result" class="card">
         <input type="hidden" name="verb" value="try" />
         <p>
-          <code>{`${api.method} ${api.baseUrl ?? ""}${api.path}`}</code>{" "}
-          <RiskBadge risk={riskOf(skill)} say={say} />
+          <code>{`${api.method} ${api.baseUrl ?? ""}${api.path}`}</code> <RiskBadge risk={riskOf(skill)} say={say} />
         </p>
         {!api.baseUrl && (
-          <p class="quiet">{say("library.runsOnTab", { hosts: new Intl.ListFormat(c.var.locale.language, { type: "disjunction" }).format(hostsOf(skill)) })}</p>
+          <p class="quiet">
+            {say("library.runsOnTab", {
+              hosts: new Intl.ListFormat(c.var.locale.language, { type: "disjunction" }).format(hostsOf(skill)),
+            })}
+          </p>
         )}
         <ValueFields wanted={parameters} typed={typed} say={say} />
         <div class="actions">
@@ -38,7 +42,7 @@ function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: stri
           {isWrite(skill) && <span class="quiet">{say("library.seeFirst")}</span>}
         </div>
       </form>
-      {shown.result && <Reply say={say}  value={shown.result.data ?? shown.result.text} />}
+      {shown.result && <Reply say={say} value={shown.result.data ?? shown.result.text} />}
     </>,
   );
 }
@@ -48,7 +52,8 @@ async function attempt(c: Visit, skill: Skill, typed: Typed): Promise<Response> 
   const options = { signal: c.req.raw.signal, draft: true };
   const result = await parts.dispatcher.attempt(callerOf(parts), skill.id, givenValues(typed), options);
   const { waitsFor } = result;
-  if (!waitsFor) return skillPage(c, skill, typed, result.status === "error" ? { problem: result.text } : { result });
+  const problem = worded(result.said ?? result.text, c.var.locale.language);
+  if (!waitsFor) return skillPage(c, skill, typed, result.status === "error" ? { problem } : { result });
   return "job" in waitsFor ? toJob(c, { id: waitsFor.job }) : toRequest(c, waitsFor.approval);
 }
 

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { type Say } from "../../../tools/wording/index.ts";
 import type { Child, PropsWithChildren } from "hono/jsx";
+import type { Say } from "../../../tools/wording/index.ts";
 import type { Typed } from "../form.ts";
 
 interface ActionProps {
@@ -67,7 +67,12 @@ export function ValueFields({ wanted, typed, say }: { wanted: readonly Wanted[];
         <Field
           label={
             <>
-              {one.name} <small>{[one.type && say("form.type", { type: one.type }), one.required && say("form.required")].filter(Boolean).join(say("list.comma"))}</small>
+              {one.name}{" "}
+              <small>
+                {[one.type && say("form.type", { type: one.type }), one.required && say("form.required")]
+                  .filter(Boolean)
+                  .join(say("list.comma"))}
+              </small>
             </>
           }
           hint={one.description}
@@ -89,7 +94,9 @@ function ValueControl({ wanted, text, say }: { wanted: Wanted; text: string; say
   }
   return (
     <select name={name}>
-      <option value="">{wanted.default === undefined ? "" : say("form.default", { value: asText(wanted.default) })}</option>
+      <option value="">
+        {wanted.default === undefined ? "" : say("form.default", { value: asText(wanted.default) })}
+      </option>
       {choices.map(asText).map((choice) => (
         <option value={choice} selected={choice === text}>
           {choice}

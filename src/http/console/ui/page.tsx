@@ -1,10 +1,11 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import { Advice } from "./blocks.tsx";
-import { type Say, sayIn } from "../../../tools/wording/index.ts";
 import type { Child } from "hono/jsx";
+import { type Say, sayIn } from "../../../tools/wording/index.ts";
+import { withOwnControls } from "../advice.ts";
 import { addressOf } from "../form.ts";
 import type { Visit } from "../parts.ts";
+import { Advice } from "./blocks.tsx";
 import { Icon } from "./icon.tsx";
 
 const SECTIONS = ["chat", "jobs", "resources", "schedules", "skills", "browser"] as const;
@@ -77,7 +78,7 @@ export function page(c: Visit, { title, section, live, problem, answer, footer }
           <div id="answer" aria-live="polite">
             {problem && (
               <p class="note bad" role="alert">
-                {problem}
+                {withOwnControls(problem, say)}
               </p>
             )}
             {answer}

@@ -12,9 +12,7 @@ export function Reply({ value, say }: { value: unknown; say: Say }) {
       <h2>{say("console.siteAnswered")}</h2>
       <pre tabindex={0}>{whole.slice(0, LONGEST_SHOWN)}</pre>
       {whole.length > LONGEST_SHOWN && (
-        <p class="quiet">
-          {say("console.replyCut", { shown: LONGEST_SHOWN, all: whole.length })}
-        </p>
+        <p class="quiet">{say("console.replyCut", { shown: LONGEST_SHOWN, all: whole.length })}</p>
       )}
     </section>
   );

@@ -1,0 +1,107 @@
+import type { Catalogue } from "../language.ts";
+
+/** The commands' help, and their replies. */
+export const commands = {
+  "command.open": { en: "Open a page", zh: "打开网页" },
+  "command.screenshot": { en: "Show the current page", zh: "查看当前页面" },
+  "command.tabs": { en: "List this conversation's tabs", zh: "列出这个对话的标签页" },
+  "command.record": { en: "Start recording a GIF, or stop and send it", zh: "开始录制 GIF，或停止并发送" },
+  "command.login": { en: "Sign in to a site from this device", zh: "在这台设备上登录网站" },
+  "command.profile": { en: "List the browser profiles, or use one here", zh: "列出浏览器配置，或在这里切换" },
+  "command.status": { en: "Jobs, browser and tokens used", zh: "任务、浏览器和 token 用量" },
+  "command.stop": { en: "Stop the current turn and pause this chat's job", zh: "停止当前操作，并暂停这个聊天的任务" },
+  "command.new": {
+    en: "Forget this conversation, and close its tabs and your open cards",
+    zh: "清空对话，关闭它的标签页和你未处理的卡片",
+  },
+  "command.history": { en: "Who changed a record, by name, SKU or key", zh: "查看一条记录被谁改过什么" },
+  "command.start": { en: "What this bot does", zh: "这个机器人能做什么" },
+  "command.help": { en: "List the commands", zh: "列出所有命令" },
+  "command.jobs": { en: "List the latest jobs, or search them", zh: "列出或搜索最近的任务" },
+  "command.job": { en: "Show a job's card here", zh: "在这里显示任务的卡片" },
+  "command.undo": { en: "Plan the undo of a job", zh: "生成撤销任务的计划" },
+  "command.retry": { en: "Plan a job's skipped and failed rows again", zh: "重试任务中跳过和失败的记录" },
+  "command.settle": { en: "Say what became of an unknown row", zh: "确认一条结果未知的记录" },
+  "command.learn": { en: "Show one edit on a site, to make it in bulk", zh: "在网站上演示一次修改，之后即可批量执行" },
+  "command.schedules": { en: "List the schedules and hooks, or change one", zh: "列出或调整定时任务和 Webhook" },
+  "command.recipes": { en: "List the saved recipes", zh: "列出已保存的配方" },
+  "command.skills": { en: "List or search the skills", zh: "列出或搜索技能" },
+  "command.language": { en: "Choose your language · 选择语言", zh: "选择语言 · Choose your language" },
+  "command.timezone": { en: "Choose your time zone", zh: "选择时区" },
+  "command.run": { en: "Plan a saved recipe", zh: "用已保存的配方生成计划" },
+  "command.export": { en: "Get a spreadsheet to edit and send back", zh: "把记录导出为表格" },
+  "command.import": { en: "Plan the changes in a spreadsheet", zh: "把表格里的修改生成计划" },
+  "command.move": { en: "Give a timed change another start or end", zh: "更改限时修改的开始或结束时间" },
+  "command.end": { en: "End a timed change now", zh: "立即结束限时修改" },
+  "command.keep": { en: "Call off the end of a timed change", zh: "取消限时修改的自动恢复" },
+  "usage.word": {
+    en: "{word, select, other {{written}}}",
+    zh: "{word, select, JOB {任务编号} KEY {行键} FIELD {字段} FIELDS {字段} RECIPE {配方名} RESOURCE {资源名} URL {网址} NAME {名称} ID {编号} WORDS {关键词} TEXT {关键词} TIME {时间} ZONE {时区} FILE {文件} name_value {名称=值} other {{written}}}",
+  },
+  "tabs.current": { en: "{id} (current)", zh: "{id}（当前）" },
+  "profile.line": {
+    en: "{id} ({mode}){current, select, true {, in use here} other {}}",
+    zh: "{id}（{mode}）{current, select, true {，这里正在使用} other {}}",
+  },
+  "job.operatorsRequest": {
+    en: "Only an operator can open another conversation's request.",
+    zh: "只有操作员可以打开其他对话的请求。",
+  },
+  "schedules.none": {
+    en: 'Nothing is scheduled. Say, for example: "every Monday at 8, top up anything under 5".',
+    zh: "还没有定时任务。可以这样说：“每周一 8 点，把库存不足 5 的商品补足”。",
+  },
+  "recipes.none": {
+    en: "No recipe is saved yet. Ask for a change, then say: save that as a recipe.",
+    zh: "还没有保存配方。先提出一项修改，再说“把它保存为配方”。",
+  },
+  "status.count": {
+    en: "{count} {state}",
+    zh: "{count} 个{state, select, running {进行中} paused {已暂停} planned {待批准} scheduled {已定时} other {排队中}}",
+  },
+  "status.jobs": { en: "Jobs: {counts}", zh: "任务：{counts}" },
+  "status.noJobs": { en: "Jobs: none open", zh: "任务：没有未完成的" },
+  "status.browser": {
+    en: "Browser: {connected, select, true {connected} other {starts at first use}} ({mode}, profile {profile})",
+    zh: "浏览器：{connected, select, true {已连接} other {首次使用时启动}}（{mode}，配置 {profile}）",
+  },
+  "status.page": { en: "Page: {url}", zh: "页面：{url}" },
+  "status.noPage": { en: "Page: none", zh: "页面：无" },
+  "status.tokens": {
+    en: "Tokens: {input} in, {output} out, in {calls} model {calls, plural, one {call} other {calls}}",
+    zh: "Token：输入 {input}，输出 {output}，共调用模型 {calls} 次",
+  },
+  "status.noModel": { en: "Model: none is set up", zh: "模型：尚未设置" },
+  "status.you": {
+    en: "You: {role} in {conversation}",
+    zh: "你：{conversation} 中的{role, select, operator {操作员} other {查看者}}",
+  },
+  "status.undelivered": {
+    en: "{count, plural, one {# message} other {# messages}} not delivered yet",
+    zh: "{count} 条消息尚未送达",
+  },
+  "watch.finish": { en: "Finish", zh: "完成" },
+  "watch.finished": { en: "Finished.", zh: "已完成。" },
+  "watch.cancelled": { en: "Stopped. Nothing was kept.", zh: "已停止，没有保存任何内容。" },
+  "watch.title": { en: "Show me one edit on {site}", zh: "请在 {site} 上演示一次修改" },
+  "watch.onScreen": { en: "Use the tab in your browser.", zh: "请使用你浏览器里的那个标签页。" },
+  "watch.byLink": { en: "Open the tab with the link.", zh: "请用链接打开标签页。" },
+  "watch.link": {
+    en: "The tab on {site}. The link works once, for a few minutes.",
+    zh: "这是 {site} 的标签页。链接只能用一次，几分钟内有效。",
+  },
+  "watch.stopped": { en: "No longer watching.", zh: "已停止观察。" },
+  "watch.none": { en: "No tab is being watched.", zh: "当前没有在观察任何标签页。" },
+  "watch.how": {
+    en: "Load the list with the filters that you will want later, and open its second page. Then open one item, change it, and save.",
+    zh: "先用你以后会用到的筛选条件打开列表，并翻到第二页。然后打开其中一条，修改并保存。",
+  },
+  "watch.severalTabs": {
+    en: "Several tabs are lent, and none is in use. Add the address of the site's admin page.",
+    zh: "共享了多个标签页，但没有一个正在使用。请加上网站后台的网址。",
+  },
+  "watch.noTab": {
+    en: "No tab is open. Add the address of the site's admin page.",
+    zh: "没有打开的标签页。请加上网站后台的网址。",
+  },
+} satisfies Catalogue;
