@@ -9,7 +9,7 @@ import { freePort, Pincer } from "../support/pincer.ts";
 import { startTestShop } from "../support/shop.ts";
 import { TelegramDouble } from "../support/telegram.ts";
 
-const shop = startTestShop({ products: 105 });
+const shop = startTestShop({ products: 70 });
 const telegram = new TelegramDouble();
 const model = new ModelServer();
 const pincer = new Pincer({ ...telegram.env(), ...model.env, PINCER_PORT: `${freePort()}` });
@@ -105,7 +105,7 @@ test("a new plan on a resource closes the one that it corrects, also one on skil
 test("automate refuses a pointer that holds only a page", async () => {
   const recipe = (rows: string) => ({ id: "page", source: { rows }, key: "{% id %}" });
   model.script(
-    callTool("shop_list_products"),
+    callTool("shop_list_products", { limit: 30 }),
     (request) => {
       const [pointer] = /ref_\w+/.exec(JSON.stringify(request.messages.at(-1)))!;
       return callTool("automate", { action: "schedule", cron: "@daily", recipe: recipe(`${pointer}#$.products`) });
