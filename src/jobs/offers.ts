@@ -3,7 +3,7 @@ import { type Message, message } from "../messages/index.ts";
 import { findingsOf } from "./context.ts";
 import { hasEnded, type Job, type PauseCause } from "./job.ts";
 import type { Journal } from "./journal/journal.ts";
-import { type FollowUp, freeKeys } from "./plan/from-journal.ts";
+import { type FollowUp, freeKeys } from "./plan/free-keys.ts";
 import { isUndoable } from "./recipe/safety.ts";
 import { awaitsEnd, awaitsStart, endOf } from "./timed/times.ts";
 
@@ -49,7 +49,7 @@ function isNextStep(job: Job, offer: Offer): boolean {
   if (offer === "move" || offer === "end" || offer === "keep") {
     return job.state === "scheduled" ? offer === "move" : awaitsEnd(job) && (hasEnded(job) || job.state === "paused");
   }
-  if (offer === "undo") return job.kind !== "undo" && (hasEnded(job) || !INTERRUPTIONS.includes(job.pausedFor));
+  if (offer === "undo") return job.origin !== "journal" && (hasEnded(job) || !INTERRUPTIONS.includes(job.pausedFor));
   return !job.halting;
 }
 

@@ -16,6 +16,7 @@ import { landedFields, pick } from "../recipe/steps.ts";
 import { described, isBlank, numberOf } from "../recipe/values.ts";
 import { Renames } from "../run/renames.ts";
 import { StepTally } from "./facts.ts";
+import type { FollowUp } from "./free-keys.ts";
 import { newKey, withoutTwins } from "./new-rows.ts";
 import { Refusal } from "./refusal.ts";
 import { rehearse, skipped } from "./rehearsal.ts";
@@ -23,36 +24,12 @@ import { RequestCheck } from "./request-check.ts";
 import { withLost } from "./restoring.ts";
 import { reversed } from "./reversal.ts";
 
-export type FollowUp = "undo" | "retry";
-
-const STATES_FOR: Record<FollowUp, RowState[]> = { undo: ["done", "unknown", "failed"], retry: ["skipped", "failed"] };
-const STARTED: RowState[] = ["sending", "done", "failed", "skipped", "unknown"];
+const STATES_FOR: Record<FollowUp, RowState[]> = {
+  undo: ["done", "unknown", "failed"],
+  retry: ["skipped", "failed", "pending"],
+};
 /** The rows that are read together. A listing serves them all. */
 const ROWS_AT_ONCE = 5000;
-
-/** The keys of the rows that may still join an undo or a retry. A cancelled one gives back those it never reached. */
-export function freeKeys(journal: Journal, parent: Job, kind: FollowUp): Set<string> {
-  const number = numberOfJob(parent.id);
-  const keys = new Set(journal.rows.keys(number, kind === "undo" ? ["done", "unknown"] : STATES_FOR.retry));
-  for (const { key, op } of parent.counts.failed > 0 ? journal.rows.halfDone(number) : []) {
-    if (kind === "undo") keys.add(key);
-    // Trying a record again that is half created would create it twice.
-    else if (op === "create") keys.delete(key);
-  }
-  for (const child of journal.list({ parent: parent.id }).filter((job) => job.kind === kind && !job.fields)) {
-    for (const key of keysHeldBy(journal, child)) keys.delete(key);
-  }
-  return keys;
-}
-
-function keysHeldBy(journal: Journal, child: Job): string[] {
-  const number = numberOfJob(child.id);
-  const cancelled = child.state === "cancelled";
-  if (cancelled && child.approvedAt === undefined) return [];
-  const keys = journal.rows.keys(number, cancelled ? STARTED : [...STARTED, "pending"]);
-  // A row that creates its record again takes that record's new key.
-  return child.bundle.resource ? [...keys, ...journal.rows.formerKeys(number)] : keys;
-}
 
 interface Request {
   parent: Job;

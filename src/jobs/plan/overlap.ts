@@ -6,7 +6,7 @@ import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import { operationOf } from "../recipe/operation.ts";
-import { freeKeys } from "./from-journal.ts";
+import { freeKeys } from "./free-keys.ts";
 
 const RECENT = 7 * DAY;
 const JOBS_SEARCHED = 500;

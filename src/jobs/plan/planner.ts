@@ -18,7 +18,8 @@ import { type AskedTimes, readTimes, timingOfRetry } from "../timed/times.ts";
 import { completePlan } from "./complete.ts";
 import { StepTally } from "./facts.ts";
 import { fillFromRecipe } from "./fill.ts";
-import { callOf, type FollowUp, fillFromJournal, freeKeys } from "./from-journal.ts";
+import { type FollowUp, freeKeys } from "./free-keys.ts";
+import { callOf, fillFromJournal } from "./from-journal.ts";
 import { restoring } from "./restoring.ts";
 
 const DEFAULT_CONCURRENCY = 3;

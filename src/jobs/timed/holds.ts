@@ -3,7 +3,7 @@ import { fieldsOf } from "../../resources/index.ts";
 import { hasEnded, type Job } from "../job.ts";
 import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
-import { freeKeys } from "../plan/from-journal.ts";
+import { freeKeys } from "../plan/free-keys.ts";
 import { operationOf } from "../recipe/operation.ts";
 import { pick } from "../recipe/steps.ts";
 import { sameValue } from "../recipe/values.ts";

@@ -6,7 +6,7 @@ import { type Context, findingsOf } from "../context.ts";
 import type { Controls } from "../controls.ts";
 import { hasEnded, type Job } from "../job.ts";
 import { requireOffer } from "../offers.ts";
-import { freeKeys } from "../plan/from-journal.ts";
+import { freeKeys } from "../plan/free-keys.ts";
 import type { Planner } from "../plan/planner.ts";
 import type { Runner } from "../run/runner.ts";
 import { doubtUnsentRows, requireEndable } from "./end.ts";
