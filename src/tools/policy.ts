@@ -26,7 +26,7 @@ export type Risk =
 export interface Standing {
   role: Role;
   read: readonly string[];
-  /** What the caller has named in their own messages. */
+  /** The hosts that the caller has named in their own messages. */
   named: readonly string[];
   /** An operator agreed to open these. */
   opened: readonly string[];

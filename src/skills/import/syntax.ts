@@ -3,24 +3,14 @@ import { InputError } from "../../errors.ts";
 
 export const FORMATS = "skills or recipes as JSON, OpenAPI, a Postman 2.1 collection, HAR or a cURL command";
 
-/** A parsed value takes far more memory than its text. */
-const MOST_VALUES = 1_000_000;
-
-/** JSON, which may have comments and trailing commas, or YAML. */
+/** Parses JSON, which may have comments and trailing commas, or YAML. The subprocess bounds its time and memory. */
 export async function parseData(text: string, name: string): Promise<unknown> {
   if (/^\s*([[{]|\/[/*])/.test(text)) return parseJson(text, name);
   return (await import("./yaml.ts")).parseYaml(text, name, FORMATS);
 }
 
 async function parseJson(text: string, name: string): Promise<unknown> {
-  const { createScanner, parse, printParseErrorCode, visit } = await import("jsonc-parser");
-  const scanner = createScanner(text, true);
-  for (let count = 0; scanner.getPosition() < text.length; ) {
-    scanner.scan();
-    if ("[{,".includes(text.charAt(scanner.getTokenOffset())) && ++count > MOST_VALUES) {
-      throw new InputError(`${name} holds more than ${MOST_VALUES.toLocaleString("en")} values, the limit. Split it.`);
-    }
-  }
+  const { parse, printParseErrorCode, visit } = await import("jsonc-parser");
   const onError: JSONVisitor["onError"] = (code, _offset, _length, line, column) => {
     const reason = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
     throw new InputError(

@@ -4,7 +4,10 @@ import { checkSize, excerpt } from "../../expressions/index.ts";
 
 /** Real files use one anchor hundreds of times. What the aliases add up to is checked afterwards. */
 const MOST_ALIASES = 10_000;
-/** The parser keeps an object for each word, sign, space and line. */
+/**
+ * The parser keeps an object for each word, sign, space and line. These are counted first, so that a file with too
+ * many is refused at once, and not only when the subprocess has run out of time.
+ */
 const MOST = { characters: 8_000_000, lines: 100_000, tokens: 600_000 };
 
 /** `formats` names what else the file could have been. */
