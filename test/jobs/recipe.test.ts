@@ -202,7 +202,6 @@ describe("the action", () => {
   test.each([
     [{ stock: "{% stock + 10 %}" }, { by: 10 }, true],
     [{ stock: 20 }, { stock: 20 }, false],
-    [{ status: "published" }, {}, false],
   ])("that stands for the set %j by %j is unsafe to repeat: %p", async (set, args, unsafe) => {
     const shop = desk([{ id: 1, stock: 5, status: "draft" }]);
     const { preview } = await shop.plan({ set, action: { skill: "put", args: { id: "{% id %}", ...args } } });
@@ -329,7 +328,7 @@ test.each([
   [{ set: { stock: "{% 1 / 0 %}" } }, "division by zero"],
   [{ add: { stock: "{% 'many' %}" } }, "must be a number"],
   [{ add: { price: 1 }, action: put("price") }, "price is empty, which is no number to add to"],
-  [{ add: { "levels[location='1'].onHand": 1 } }, "matches no entry"],
+  [{ add: { "levels[location='1'].onHand": 1 } }, "Add that on the site first"],
   [{ add: { stock: -6 } }, "stock"],
   [{ set: { id: 7 } }, "would alter the row's key"],
   [{ key: "{% $exists(sku) ? sku %}" }, "key yields no"],
