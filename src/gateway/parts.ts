@@ -117,7 +117,7 @@ export function buildParts(basics: Basics): Parts {
     publicUrl: () => server.publicUrl ?? listener.servingUrl,
     nameOf: (person) => people.nameOf(person),
     browse: (...task) => agent.browse(...task),
-    learner: new Learner({ sites, browsers, guard, clock }),
+    learner: new Learner({ sites, read: (...call) => jobs.read(...call), browsers, guard, clock }),
     consult: async (...question) => (agent.available ? agent.consult(...question) : undefined),
   };
   const dispatcher = new Dispatcher(tools);

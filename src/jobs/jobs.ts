@@ -3,11 +3,11 @@ import type { Log } from "../config/log.ts";
 import { mask } from "../config/mask.ts";
 import type { Db } from "../db/index.ts";
 import type { Language, Text } from "../messages/index.ts";
-import { extract, type Sites } from "../skills/index.ts";
+import { extract, type Ok, type SiteOptions, type Sites, type Skill } from "../skills/index.ts";
 import type { Context } from "./context.ts";
 import { Controls, EXPIRED, PLAN_LIFETIME } from "./controls.ts";
 import type { Events } from "./events.ts";
-import type { Job, Preview, Row } from "./job.ts";
+import type { Job, Preview, Row, Values } from "./job.ts";
 import { type JobQuery, Journal, numberOfJob, type Totals } from "./journal/journal.ts";
 import { jobCsv, jobJson } from "./journal/record.ts";
 import { publicRow, type RowQuery } from "./journal/rows.ts";
@@ -79,6 +79,11 @@ export class Jobs {
     this.#runner = new Runner(context);
     this.#controls = new Controls(context, this.#runner);
     this.timed = new TimedChanges(context, { controls: this.#controls, planner: this.#planner, runner: this.#runner });
+  }
+
+  /** Makes a read that is no part of a job. It keeps to the site's pace and `Retry-After`, as jobs do. */
+  read(skill: Skill, args: Values, { profile, site, signal }: SiteOptions): Promise<Ok> {
+    return this.#context.requests(profile).readForPerson(skill, args, site, signal);
   }
 
   /** The job is `planned`, or `done` at once where there is nothing to write. */

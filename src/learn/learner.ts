@@ -7,10 +7,11 @@ import { type Clock, MINUTE, SECOND } from "../clock.ts";
 import { InputError, PincerError } from "../errors.ts";
 import { siteOf } from "../skills/binding.ts";
 import type { SkillCaller } from "../skills/call/caller.ts";
+import type { Skill } from "../skills/format/skill.ts";
 import { skillSchema } from "../skills/format/skill.ts";
 import type { Evaluate } from "../skills/html/pages.ts";
-import { readOk } from "../skills/read.ts";
-import type { Sites } from "../skills/sites.ts";
+import type { Arguments } from "../skills/request/arguments.ts";
+import type { Ok, SiteOptions } from "../skills/sites.ts";
 import type { Consult } from "./adviser.ts";
 import type { Lesson } from "./lesson.ts";
 import type { Read } from "./trial.ts";
@@ -21,7 +22,9 @@ const PATIENCE = 5 * SECOND;
 const TIME_TO_START = 15 * SECOND;
 
 interface Parts {
-  sites: Sites & Pick<SkillCaller, "evaluator">;
+  sites: Pick<SkillCaller, "evaluator">;
+  /** Makes a read at the site's pace, and throws if it fails. */
+  read(skill: Skill, args: Arguments, options: SiteOptions): Promise<Ok>;
   browsers: Browsers;
   guard: AddressGuard;
   clock: Clock;
@@ -102,7 +105,7 @@ export class Learner {
    * are kept, and a second call gives them again.
    */
   async finish(person: string, { signal, consult }: { signal: AbortSignal; consult: Consult }): Promise<Taught> {
-    const { sites, clock } = this.parts;
+    const { sites } = this.parts;
     const watch = this.#watches.get(person);
     if (!watch) {
       const earlier = this.#lessons.get(person);
@@ -113,7 +116,7 @@ export class Learner {
     }
     const { lessonOf } = await import("./lesson.ts");
     const read: Read = (skill, args) =>
-      readOk(sites, clock, skill, args, { profile: watch.profile, signal, site: siteOf(skill), fresh: true });
+      this.parts.read(skill, args, { profile: watch.profile, signal, site: siteOf(skill) });
     const evaluatorOn = (site: string): Evaluate => {
       const home = skillSchema.parse({ id: "home", api: { method: "GET", baseUrl: site, path: "/" } });
       return sites.evaluator(home, { profile: watch.profile, signal, site });

@@ -8,10 +8,17 @@ export type { ImportedFile } from "./import/index.ts";
 export { type Listed, Listing, type ListOptions } from "./listing.ts";
 export { extentOf } from "./one-page.ts";
 export { readPages } from "./paging.ts";
-export { readOk } from "./read.ts";
 export { extract, recordsOf } from "./reply/records.ts";
 export { checkArguments } from "./request/arguments.ts";
 export { buildRequest, type SkillRequest } from "./request/build.ts";
 export { isWrite, needsApproval, type RiskLevel, riskOf, usesIdempotencyKey, withoutWaivers } from "./risk.ts";
-export { type CallOptions, type Failure, type Ok, type Outcome, SiteError, type Sites } from "./sites.ts";
+export {
+  type CallOptions,
+  type Failure,
+  type Ok,
+  type Outcome,
+  SiteError,
+  type SiteOptions,
+  type Sites,
+} from "./sites.ts";
 export { SkillStore } from "./store/skill-store.ts";

@@ -47,8 +47,6 @@ export interface SiteOptions {
 
 export interface CallOptions extends SiteOptions {
   idempotencyKey?: string;
-  /** Reads past the cache. In the browser, every request does. */
-  fresh?: boolean;
   /** This write is unsafe to repeat. Where `sendsOnce` holds, it leaves once, and a lost answer is `unclear`. */
   once?: boolean;
 }

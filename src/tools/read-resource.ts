@@ -3,7 +3,7 @@ import { dateVariables, render } from "../expressions/index.ts";
 import { type Bundle, skillOf } from "../jobs/recipe/bundle.ts";
 import { checkChange, type Resource, withChoices } from "../resources/index.ts";
 import { type ReadAll, type Selected, selectRecords } from "../resources/query.ts";
-import { Listing, type Ok, readOk, recordsOf, type Skill, siteOf } from "../skills/index.ts";
+import { Listing, type Ok, recordsOf, type Skill, siteOf } from "../skills/index.ts";
 import type { ToolParts } from "./parts.ts";
 
 type Values = Record<string, unknown>;
@@ -29,7 +29,7 @@ export interface ResourceListing {
 
 /** Reads the records that a recipe's `filter` and `where` select, with no job. */
 export async function readResource(
-  { sites, clock, timezone }: Pick<ToolParts, "sites" | "clock" | "timezone">,
+  { jobs, clock, timezone }: Pick<ToolParts, "jobs" | "clock" | "timezone">,
   bundle: Bundle,
   { reads, used, profile, signal }: Reading,
 ): Promise<ResourceListing> {
@@ -39,7 +39,7 @@ export async function readResource(
   const listSkill = skillOf(bundle, list);
   checkChange({ ...recipe, reads }, bundle.resource, listSkill);
   const read = (skill: Skill, args: Values): Promise<Ok> =>
-    readOk(sites, clock, skill, args, { profile, site: siteOf(skill), signal, fresh: true });
+    jobs.read(skill, args, { profile, site: siteOf(skill), signal });
   const readAll: ReadAll = async (call, args) => {
     const skill = skillOf(bundle, call);
     if (!skill.api.paging) return recordsOf(skill, (await read(skill, args)).data, call.path);

@@ -19,6 +19,11 @@ export class Gate {
     return this.clock.now() < this.#opensAt;
   }
 
+  /** When the site's latest `Retry-After` ends. */
+  get opensAt(): number {
+    return this.#opensAt;
+  }
+
   closeUntil(time: number): void {
     if (time <= this.#opensAt) return;
     this.#opensAt = time;
@@ -46,10 +51,6 @@ export class Gate {
     this.#nextSlot = at + this.#rate.interval(at);
     if (at - now >= 1) await this.clock.sleep(at - now, signal);
     return opensAt === this.#opensAt;
-  }
-
-  async pass(signal: AbortSignal): Promise<void> {
-    while (!(await this.slot(signal))) await this.opened(signal);
   }
 
   note(outcome: Outcome, sentAt: number): void {

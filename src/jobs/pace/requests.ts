@@ -1,7 +1,9 @@
-import type { Clock } from "../../clock.ts";
+import { type Clock, MINUTE } from "../../clock.ts";
 import type { Attachment } from "../../config/files.ts";
+import { message } from "../../messages/index.ts";
 import {
   type CallOptions,
+  type Failure,
   Listing,
   type ListOptions,
   type Ok,
@@ -16,8 +18,22 @@ import { Gate } from "./gate.ts";
 
 export const MOST_THROTTLED = 60;
 const PAUSES_AFTER_TROUBLE = [250, 500, 1000];
+const LONGEST_WAIT_OF_A_PERSON = 15 * MINUTE;
 
-/** The requests that jobs make in one profile. All that go to one site pass the same gate. */
+interface ReadRules {
+  site: string;
+  /** The read gives up rather than wait out a `Retry-After` that ends later than this. */
+  deadline: number;
+  /** Whether a failure may pass by itself, so that asking again is worth it. */
+  mayPass(failure: Failure): boolean;
+}
+
+/** A job pauses when its browser goes away, so only the site's own trouble is worth another try. */
+function isSiteTrouble(failure: Failure): boolean {
+  return failure.kind === "unclear" || (failure.kind === "unsent" && !failure.browser);
+}
+
+/** The requests that jobs and tools make in one profile. All that go to one site pass the same gate. */
 export class Requests {
   readonly #gates = new Map<string, Gate>();
   /** The latest read that was given up because its site did not answer properly. */
@@ -54,28 +70,22 @@ export class Requests {
     return outcome;
   }
 
-  /** Reads past the cache, and asks again after throttling or passing trouble. Throws SiteError when it gives up. */
+  /** Reads for a job, and asks again after throttling or passing trouble. Throws SiteError when it gives up. */
   async read(skill: Skill, args: Values, signal: AbortSignal): Promise<Ok> {
-    const site = siteOf(skill);
-    const gate = this.gate(site);
-    let throttled = 0;
-    let troubles = 0;
-    for (;;) {
-      await gate.pass(signal);
-      const sentAt = this.clock.now();
-      const outcome = await this.sites.call(skill, args, { profile: this.profile, site, signal, fresh: true });
-      gate.note(outcome, sentAt);
-      if (outcome.kind === "ok") return outcome;
-      if (outcome.kind === "throttled" && ++throttled < MOST_THROTTLED) continue;
-      const mayPass = outcome.kind === "unclear" || (outcome.kind === "unsent" && !outcome.browser);
-      const pause = mayPass ? PAUSES_AFTER_TROUBLE[troubles++] : undefined;
-      if (pause === undefined) {
-        const error = new SiteError(outcome);
-        if (mayPass) this.lastTrouble = { error, at: this.clock.now() };
-        throw error;
-      }
-      await this.clock.sleep(pause, signal);
+    try {
+      return await this.#read(skill, args, { site: siteOf(skill), deadline: Infinity, mayPass: isSiteTrouble }, signal);
+    } catch (error) {
+      if (error instanceof SiteError && isSiteTrouble(error.outcome))
+        this.lastTrouble = { error, at: this.clock.now() };
+      throw error;
     }
+  }
+
+  /** Like `read`, for a person who waits for the answer: it gives up on a long wait, and outlasts a lost browser. */
+  readForPerson(skill: Skill, args: Values, site: string, signal: AbortSignal): Promise<Ok> {
+    const deadline = this.clock.now() + LONGEST_WAIT_OF_A_PERSON;
+    const mayPass = ({ kind }: Failure): boolean => kind === "unclear" || kind === "lost";
+    return this.#read(skill, args, { site, deadline, mayPass }, signal);
   }
 
   list(skill: Skill, args: Values, options: ListOptions, signal: AbortSignal): Listing {
@@ -87,4 +97,28 @@ export class Requests {
     await this.gate(site).opened(signal);
     return await this.sites.screenshot(skill, { profile: this.profile, site, signal });
   }
+
+  async #read(skill: Skill, args: Values, { site, deadline, mayPass }: ReadRules, signal: AbortSignal): Promise<Ok> {
+    const gate = this.gate(site);
+    let throttled = 0;
+    let troubles = 0;
+    for (;;) {
+      while (!(await gate.slot(signal))) {
+        if (gate.opensAt > deadline) throw stillThrottled(site);
+        await gate.opened(signal);
+      }
+      const sentAt = this.clock.now();
+      const outcome = await this.sites.call(skill, args, { profile: this.profile, site, signal });
+      gate.note(outcome, sentAt);
+      if (outcome.kind === "ok") return outcome;
+      if (outcome.kind === "throttled" && ++throttled < MOST_THROTTLED && gate.opensAt <= deadline) continue;
+      const pause = mayPass(outcome) ? PAUSES_AFTER_TROUBLE[troubles++] : undefined;
+      if (pause === undefined) throw new SiteError(outcome);
+      await this.clock.sleep(pause, signal);
+    }
+  }
+}
+
+function stillThrottled(site: string): SiteError {
+  return new SiteError({ kind: "throttled", message: message("site.slowDown", { host: new URL(site).host }) });
 }

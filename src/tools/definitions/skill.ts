@@ -8,7 +8,6 @@ import {
   isWrite,
   needsApproval,
   parametersSchema,
-  readOk,
   type Skill,
   siteOf,
 } from "../../skills/index.ts";
@@ -40,7 +39,7 @@ export function skillTool({ tabs, sites, jobs, clock, locales }: ToolParts, offe
         const job = await jobs.planCall({ skill, args, site, conversation, asker: person, profile });
         return { job, waived: !needsApproval(skill) };
       }
-      const reply = await readOk(sites, clock, skill, args, { profile, site, signal });
+      const reply = await jobs.read(skill, args, { profile, site, signal });
       // An extractor may rename a token's field, and a csv reply has named fields only afterwards.
       const value = mask(extract(skill, mask(reply.data))) ?? null;
       return { value, extent: extentOf(skill, args, reply), read: site };

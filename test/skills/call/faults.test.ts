@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import sharp from "sharp";
 import { SiteTabs } from "../../../src/browser/fetch/index.ts";
 import { MINUTE, systemClock } from "../../../src/clock.ts";
-import { extract, readOk, SkillCaller } from "../../../src/skills/index.ts";
+import { Requests } from "../../../src/jobs/pace/requests.ts";
+import { extract, SkillCaller } from "../../../src/skills/index.ts";
 import { until } from "../../support/basics.ts";
 import { TestClock } from "../../support/clock.ts";
 import { html, skillSites } from "../../support/skill-site.ts";
@@ -137,7 +138,9 @@ test("a read waits out throttling and a server error", async () => {
     new Response("", { status: 502 }),
   ];
   const shop = site({ "/api": () => replies.shift() ?? ok() });
-  expect((await readOk(world.caller, systemClock, shop.skill(), {}, shop.options)).data).toEqual({ ok: true });
+  const { profile, site: origin, signal } = shop.options;
+  const requests = new Requests(world.caller, systemClock, profile);
+  expect((await requests.readForPerson(shop.skill(), {}, origin, signal)).data).toEqual({ ok: true });
 });
 
 test("calls wait for the rate limit, and a tab that nobody uses is closed", async () => {
