@@ -4,7 +4,7 @@ import { siteOf } from "../../src/skills/index.ts";
 import { never } from "../support/basics.ts";
 import { bundle, desk } from "./desk.ts";
 
-const get = Object.values(bundle().skills).find(({ id }) => id === "get")!;
+const get = bundle().skills.find(({ id }) => id === "get")!;
 
 /** A shop whose job has just been told, at its first write, to wait. */
 async function throttledFor(retryAfterMs: number) {
