@@ -10,7 +10,7 @@ import {
   type Recipe,
   type RecipeStore,
 } from "../jobs/index.ts";
-import { importFile } from "../learn/import/apart.ts";
+import { importFile } from "../learn/import/index.ts";
 import { message } from "../messages/index.ts";
 import { checkChange, checkResource, parseResource, type Resource, type ResourceStore } from "../resources/index.ts";
 import type { ImportedFile, Skill, SkillStore } from "../skills/index.ts";

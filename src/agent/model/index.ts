@@ -4,7 +4,7 @@ import type { Settings } from "../../config/settings.ts";
 import { PincerError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
 import type { ToolSpec } from "../../tools/call.ts";
-import { Connection, type StreamOptions } from "./connection.ts";
+import { ModelClient, type StreamOptions } from "./client.ts";
 import { type Dialect, dialectAfter } from "./dialect.ts";
 import { Draft } from "./draft.ts";
 import { affordableTokens, briefWords, errorOf, type Failure, kindOf, OverflowError } from "./failure.ts";
@@ -38,7 +38,7 @@ export class Model {
   readonly host: string;
   readonly provider: Provider;
   readonly #url: string;
-  readonly #connection: Connection;
+  readonly #client: ModelClient;
   #dialect: Dialect;
   #vision: boolean;
   #cutsPrompts: boolean;
@@ -59,7 +59,7 @@ export class Model {
     this.#vision = settings.vision ?? true;
     this.#cutsPrompts = this.provider.cutsPrompts ?? false;
     const patienceMs = (this.provider.slow ? 5 : 3) * MINUTE;
-    this.#connection = new Connection({ url: this.#url, apiKey, patienceMs }, clock);
+    this.#client = new ModelClient({ url: this.#url, apiKey, patienceMs }, clock);
   }
 
   /** Throws unless the settings are enough to make a request. */
@@ -111,7 +111,7 @@ export class Model {
   /** The words of a recording, by the named speech model of this server. */
   async transcribe(model: string, recording: File, signal: AbortSignal): Promise<string> {
     for (const pauses = [...RETRY_PAUSES]; ; ) {
-      const answer = await this.#connection.transcribe(model, recording, signal);
+      const answer = await this.#client.transcribe(model, recording, signal);
       if (typeof answer === "string") return answer.trim();
       if (await this.#waitOut(answer, pauses, signal)) continue;
       throw new PincerError(message("voice.failed", { host: this.host, words: briefWords(answer) }));
@@ -160,9 +160,9 @@ export class Model {
 
   #send(request: ChatRequest, options: StreamOptions): Promise<Draft | Failure> {
     const { api, fields } = this.#dialect;
-    if (api === "responses") return this.#connection.send(api, { ...responsesBody(request), ...fields }, options);
+    if (api === "responses") return this.#client.send(api, { ...responsesBody(request), ...fields }, options);
     const messages = request.messages.map(({ [OUTPUT_ITEMS]: _, ...message }) => message);
     const body = { ...request, messages, stream: true, stream_options: { include_usage: true }, ...fields };
-    return this.#connection.send(api, body, options);
+    return this.#client.send(api, body, options);
   }
 }

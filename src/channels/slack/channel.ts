@@ -12,7 +12,7 @@ import { type Clock, MINUTE, systemClock, untilAborted } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import type { Settings } from "../../config/settings.ts";
 import { messageOf, PincerError } from "../../errors.ts";
-import { Connection } from "../connection.ts";
+import { Reconnector } from "../reconnector.ts";
 import { placeOf } from "./address.ts";
 import { describeBot } from "./check.ts";
 import { SlackClient } from "./client.ts";
@@ -28,7 +28,7 @@ export class SlackChannel implements Channel<SlackPart> {
   readonly forms = true;
   readonly routes: Hono;
   readonly #client: SlackClient;
-  readonly #connection: Connection;
+  readonly #reconnector: Reconnector;
   #listener?: Listener;
   #bot: Bot = { id: "", name: "pincer" };
 
@@ -39,7 +39,7 @@ export class SlackChannel implements Channel<SlackPart> {
   ) {
     const { appToken, signingSecret } = settings.slack;
     this.#client = new SlackClient(settings.slack);
-    this.#connection = new Connection("Slack", log, clock);
+    this.#reconnector = new Reconnector("Slack", log, clock);
     this.routes =
       signingSecret && !appToken ? eventRoutes(signingSecret, clock, (body) => this.#hear(body)) : new Hono();
   }
@@ -49,7 +49,7 @@ export class SlackChannel implements Channel<SlackPart> {
     const [client, log] = [this.#client, this.log];
     const listener = new Listener(client, inbox, log, this.clock);
     this.#listener = listener;
-    this.#connection.start(async (up, signal) => {
+    this.#reconnector.start(async (up, signal) => {
       const detail = await untilAborted(describeBot(client, this.settings.slack), signal);
       this.#bot = await untilAborted(listener.botUser(), signal);
       if (appToken) return listenOnSocket({ client, listener, appToken, log }, () => up(detail), signal);
@@ -61,11 +61,11 @@ export class SlackChannel implements Channel<SlackPart> {
 
   stop(): Promise<void> {
     this.#listener = undefined;
-    return this.#connection.stop();
+    return this.#reconnector.stop();
   }
 
   status(): ChannelStatus {
-    return this.#connection.status;
+    return this.#reconnector.status;
   }
 
   render(message: Message): SlackPart[] {

@@ -7,7 +7,7 @@ import type { Log } from "../../config/log.ts";
 import type { Settings } from "../../config/settings.ts";
 import { messageOf, PincerError } from "../../errors.ts";
 import { LANGUAGES, type Language, worded } from "../../messages/index.ts";
-import { Connection } from "../connection.ts";
+import { Reconnector } from "../reconnector.ts";
 import { shortened } from "../split.ts";
 import { placeOf } from "./address.ts";
 import { grammySignal, TelegramClient } from "./client.ts";
@@ -26,7 +26,7 @@ export class TelegramChannel implements Channel<TelegramPart> {
   readonly forms = false;
   readonly routes: Hono;
   readonly #client: TelegramClient;
-  readonly #connection: Connection;
+  readonly #reconnector: Reconnector;
   readonly #webhook?: Webhook;
   readonly #gapMs: number;
   #inbox?: Inbox;
@@ -40,7 +40,7 @@ export class TelegramChannel implements Channel<TelegramPart> {
   ) {
     const { webhookUrl, botToken } = telegram;
     this.#client = new TelegramClient(telegram);
-    this.#connection = new Connection("Telegram", log, clock);
+    this.#reconnector = new Reconnector("Telegram", log, clock);
     this.#gapMs = chat.messageGapMs;
     this.#webhook = webhookUrl && botToken ? webhookOf(webhookUrl, botToken) : undefined;
     this.routes = this.#webhook ? webhookRoutes(this.#webhook, (update) => this.#accept(update)) : new Hono();
@@ -48,7 +48,7 @@ export class TelegramChannel implements Channel<TelegramPart> {
 
   start(inbox: Inbox): void {
     this.#inbox = inbox;
-    this.#connection.start(async (up, signal) => {
+    this.#reconnector.start(async (up, signal) => {
       const { username } = await this.#identify(signal);
       this.#setMenu(inbox.language ?? "en", {}, signal);
       for (const language of LANGUAGES) this.#setMenu(inbox.language ?? language, { language_code: language }, signal);
@@ -72,11 +72,11 @@ export class TelegramChannel implements Channel<TelegramPart> {
 
   stop(): Promise<void> {
     this.#inbox = undefined;
-    return this.#connection.stop();
+    return this.#reconnector.stop();
   }
 
   status(): ChannelStatus {
-    return this.#connection.status;
+    return this.#reconnector.status;
   }
 
   render(message: Message): TelegramPart[] {

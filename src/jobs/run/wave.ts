@@ -30,7 +30,7 @@ export interface Member {
   tries: Tries;
   /** The most rows that its next request may hold. It halves with each refusal. */
   most: number;
-  /** It cannot be written, but a glance is not enough to end it on. */
+  /** The row cannot be written, but one read, which may be stale, is too little to end it on. */
   unwritable?: boolean;
   holdups?: number;
   /** When a read first failed to show what the row's earlier calls had written. */

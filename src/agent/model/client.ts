@@ -33,7 +33,7 @@ const LONGEST_REPLY = 500_000;
 const LARGEST_EVENT_BYTES = 8 * LONGEST_REPLY;
 
 /** Makes single streamed requests. Only a reply that the server finished comes out. */
-export class Connection {
+export class ModelClient {
   #client: OpenAI | undefined;
 
   constructor(

@@ -10,7 +10,7 @@ const LONGEST_WAIT = 15 * SECOND;
 type Listen = (up: (detail: string) => void, signal: AbortSignal) => Promise<void>;
 
 /** Keeps one connection to a platform, and says how it is doing. */
-export class Connection {
+export class Reconnector {
   status: ChannelStatus;
   #stopping = new AbortController();
   #running?: Promise<void>;
