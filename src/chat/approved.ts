@@ -49,7 +49,11 @@ export async function runApproved(context: Context, id: string): Promise<void> {
 }
 
 /** Shows a result, and has the model go on from it unless it waits for a person. */
-export function goOnFrom(context: Context, words: string, result: ToolResult): void {
+export function goOnFrom(
+  context: Pick<Context, "caller" | "outbox" | "locales" | "questions" | "cards" | "jobs" | "plansBefore" | "queue">,
+  words: string,
+  result: ToolResult,
+): void {
   const { conversation, person, profile } = context.caller;
   showResult(context, result, true);
   if (result.status === "waiting") return;

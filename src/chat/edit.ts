@@ -37,7 +37,10 @@ export function editableFields(parts: ChatParts, card: StoredCard): Form["fields
 }
 
 /** A call's arguments; or a recipe's inputs, and the values that it spells out. */
-function editableValues({ approvals, jobs }: ChatParts, { kind, subject }: StoredCard): Values {
+function editableValues(
+  { approvals, jobs }: Pick<ChatParts, "approvals" | "jobs">,
+  { kind, subject }: StoredCard,
+): Values {
   if (kind === "approval") return approvals.get(subject).args;
   const job = jobs.require(subject, "edit");
   if (job.origin === "call") return jobs.preview(subject).call?.args ?? {};
@@ -112,7 +115,7 @@ function requireStillOpen(context: Context, card: StoredCard, fresh: ToolResult[
 }
 
 /** Rows that a person left out of a plan stay out of the one that replaces it. */
-function leaveOutAgain({ jobs }: Context, old: Job, fresh: Job): Job {
+function leaveOutAgain({ jobs }: Pick<Context, "jobs">, old: Job, fresh: Job): Job {
   const skipped = jobs.rows(old.id, { states: ["skipped"] });
   const keys = new Set(skipped.filter(({ reason }) => reason === LEFT_OUT).map(({ key }) => key));
   if (keys.size === 0) return fresh;
@@ -123,7 +126,7 @@ function leaveOutAgain({ jobs }: Context, old: Job, fresh: Job): Job {
   );
 }
 
-function planAgain({ jobs, signal }: Context, job: Job, changes: Values): Promise<Job> {
+function planAgain({ jobs, signal }: Pick<Context, "jobs" | "signal">, job: Job, changes: Values): Promise<Job> {
   // The asker stays, as the model goes on from the outcome in the asker's role.
   const { site, profile, conversation, asker, concurrency, bundle } = job;
   const by = { conversation, profile, asker };

@@ -10,7 +10,7 @@ import type { Context } from "./parts.ts";
  * `expires` by itself, the console shows it only once.
  */
 export async function sendPrivately(
-  { channels, caller, outbox }: Context,
+  { channels, caller, outbox }: Pick<Context, "channels" | "caller" | "outbox">,
   write: () => Promise<string>,
   { expires = false } = {},
 ): Promise<void> {
@@ -24,7 +24,11 @@ export async function sendPrivately(
   }
 }
 
-export function sendLoginLink(context: Context, url: string, job?: { id: string; profile: string }): Promise<void> {
+export function sendLoginLink(
+  context: Pick<Context, "caller" | "logins" | "locales" | "channels" | "outbox">,
+  url: string,
+  job?: { id: string; profile: string },
+): Promise<void> {
   const { person, conversation } = context.caller;
   const { profile } = job ?? context.caller;
   const write = async (): Promise<string> => {

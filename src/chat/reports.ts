@@ -44,7 +44,10 @@ export function report(parts: ChatParts, event: PincerEvent): void {
 }
 
 /** One message for each long plan, which is edited as the plan goes on. */
-function showPlanning({ outbox, locales }: ChatParts, event: PincerEvent & { type: "planning" }): void {
+function showPlanning(
+  { outbox, locales }: Pick<ChatParts, "outbox" | "locales">,
+  event: PincerEvent & { type: "planning" },
+): void {
   const { conversation, draft } = event;
   if (!isChat(conversation)) return;
   const text = worded(planningText(event), locales.in(conversation).language);
@@ -52,7 +55,10 @@ function showPlanning({ outbox, locales }: ChatParts, event: PincerEvent & { typ
 }
 
 /** A schedule, hook or job outlasts its asker's access, but its rows must not go on reaching that person. */
-function placeFor({ conversations, people }: ChatParts, conversation: string): string {
+function placeFor(
+  { conversations, people }: Pick<ChatParts, "conversations" | "people">,
+  conversation: string,
+): string {
   const reader = conversations.readerOf(conversation);
   return reader && !people.roleOf(reader) ? CONSOLE : conversation;
 }
@@ -84,12 +90,12 @@ function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
 }
 
 /** A run of a schedule or hook, unless a person has been asked about its plan and may be waiting for the outcome. */
-function isUnwatched({ cards }: ChatParts, { id, trigger }: Job): boolean {
+function isUnwatched({ cards }: Pick<ChatParts, "cards">, { id, trigger }: Job): boolean {
   return trigger !== undefined && !cards.about(id).some(({ kind }) => kind === "plan");
 }
 
 /** One logout or outage gets one card in a chat, however many runs wait for it and however often they are tried. */
-function isNews({ jobs, cards }: ChatParts, job: Job): boolean {
+function isNews({ jobs, cards }: Pick<ChatParts, "jobs" | "cards">, job: Job): boolean {
   const { pausedFor, triedAgain, conversation } = job;
   if (pausedFor === "person" || pausedFor === "held") return false;
   if (!waitsOutOutage(job)) return true;
@@ -103,7 +109,7 @@ function isNews({ jobs, cards }: ChatParts, job: Job): boolean {
   );
 }
 
-function isWorthAReport({ jobs, questions }: ChatParts, job: Job): boolean {
+function isWorthAReport({ jobs, questions }: Pick<ChatParts, "jobs" | "questions">, job: Job): boolean {
   // A plan that never ran says so on its own card, or in the error to whoever asked.
   if (job.state === "cancelled") return job.approver !== undefined;
   if (job.state === "failed" && questions.isAbout(job.id)) return false;
@@ -113,7 +119,7 @@ function isWorthAReport({ jobs, questions }: ChatParts, job: Job): boolean {
   return jobs.countUnmatched(job.id) > 0;
 }
 
-function tellTheModel(parts: ChatParts, job: Job): void {
+function tellTheModel(parts: Pick<ChatParts, "cards" | "jobs" | "datastore" | "queue" | "agent">, job: Job): void {
   const own = parts.cards.about(job.id).filter(({ conversation }) => conversation === job.conversation);
   if (own.length === 0 || (job.trigger && job.trigger.kind !== "start")) return;
   const { text } = jobResult(parts, job.conversation, job);

@@ -41,7 +41,11 @@ export async function runTurn(context: Context, input: TurnInput): Promise<boole
 }
 
 /** Sends what a tool result holds for the person: its files, and the card that it waits on. */
-export function showResult(context: Context, result: ToolResult, continues: boolean): void {
+export function showResult(
+  context: Pick<Context, "outbox" | "locales" | "questions" | "cards" | "jobs" | "caller" | "plansBefore">,
+  result: ToolResult,
+  continues: boolean,
+): void {
   if (result.cellQuestion) showCellQuestion(context, context.questions.get(result.cellQuestion));
   const { outbox, cards, jobs, caller } = context;
   const { conversation } = caller;

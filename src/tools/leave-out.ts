@@ -12,7 +12,7 @@ import { briefly, counted, ROWS_SHOWN } from "./wording/index.ts";
 const NAMES_TOLD = 5;
 
 /** The conversation's latest plan that waits for approval. */
-export function openPlanOf({ jobs }: ToolParts, { conversation }: Caller): string {
+export function openPlanOf({ jobs }: Pick<ToolParts, "jobs">, { conversation }: Caller): string {
   const [plan] = jobs.list({ conversation, states: ["planned"], limit: 1 });
   if (!plan) throw new InputError("No plan waits for approval here. Make one with plan_batch.");
   return plan.id;
@@ -30,7 +30,12 @@ export function riskOfLeavingOut(
 }
 
 /** Takes rows out of an open plan. Its card follows by itself, and its file is sent again. */
-export async function leaveOut(parts: ToolParts, id: string, choice: Choice, signal: AbortSignal): Promise<Output> {
+export async function leaveOut(
+  parts: Pick<ToolParts, "jobs" | "home">,
+  id: string,
+  choice: Choice,
+  signal: AbortSignal,
+): Promise<Output> {
   const { jobs, home } = parts;
   if (!choice.where && !choice.keys?.length) throw new InputError("leave_out: give where or keys");
   const keys = new Set(await jobs.choose(id, choice, signal));

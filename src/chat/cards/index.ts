@@ -48,7 +48,10 @@ const typed = (row: typeof cards.$inferSelect): StoredCard => ({ ...row, base: r
 /** The cards that conversations were shown. Each is redrawn from the state of its job or approval. */
 export class Cards {
   constructor(
-    private readonly parts: ChatInputs,
+    private readonly parts: Pick<
+      ChatInputs,
+      "db" | "approvals" | "jobs" | "locales" | "planLinks" | "clock" | "people" | "home"
+    >,
     private readonly outbox: Outbox,
     private readonly queue: Queue,
   ) {}

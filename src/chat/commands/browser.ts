@@ -17,7 +17,10 @@ async function act(context: Context, args: Record<string, unknown>): Promise<Too
   return result;
 }
 
-function sendPicture({ outbox, tabs, caller: { conversation, profile } }: Context, { image }: ToolResult): undefined {
+function sendPicture(
+  { outbox, tabs, caller: { conversation, profile } }: Pick<Context, "outbox" | "tabs" | "caller">,
+  { image }: ToolResult,
+): undefined {
   const caption = tabs.currentUrl(conversation, profile)?.slice(0, 300);
   if (image) outbox.post(conversation, { kind: "file", file: { ...image, caption } });
 }

@@ -4,7 +4,13 @@ import { closeOwn } from "../closing.ts";
 import type { Context } from "../parts.ts";
 import type { Command } from "./command.ts";
 
-function stop({ queue, jobs, caller, task, locales }: Context): Text {
+function stop({
+  queue,
+  jobs,
+  caller,
+  task,
+  locales,
+}: Pick<Context, "queue" | "jobs" | "caller" | "task" | "locales">): Text {
   const { conversation } = caller;
   const turns = queue.clear(conversation, task);
   const running = caller.role === "operator" ? jobs.list({ conversation, states: ["queued", "running"] }) : [];
@@ -14,7 +20,19 @@ function stop({ queue, jobs, caller, task, locales }: Context): Text {
   return turns + running.length > 0 ? message("chat.stopped", { jobs: paused }) : message("chat.nothingRunning");
 }
 
-async function status({ agent, browsers, tabs, jobs, channels, outbox, caller, locales }: Context): Promise<string> {
+async function status({
+  agent,
+  browsers,
+  tabs,
+  jobs,
+  channels,
+  outbox,
+  caller,
+  locales,
+}: Pick<
+  Context,
+  "agent" | "browsers" | "tabs" | "jobs" | "channels" | "outbox" | "caller" | "locales"
+>): Promise<string> {
   const say = sayIn(locales.of(caller.person).language);
   const { conversation, profile, role } = caller;
   const { input, output, calls } = agent.usage(conversation);

@@ -12,13 +12,21 @@ import type { Command } from "./command.ts";
 const ROWS_SHOWN = 8;
 const MOST_BUTTONS = 9;
 
-export function historyWords({ locales, people, caller }: Context): HistoryWords {
+export function historyWords({
+  locales,
+  people,
+  caller,
+}: Pick<Context, "locales" | "people" | "caller">): HistoryWords {
   const locale = locales.of(caller.person);
   return new HistoryWords(locale, (person) => people.nameOf(person, locale.language));
 }
 
 /** What follows the job in an undo: `key=14 field=price` from a person, or `#ROW.FIELD` from a button. */
-export function partToUndo({ history }: Context, job: string, args: string): Pick<FollowUpRequest, "keys" | "fields"> {
+export function partToUndo(
+  { history }: Pick<Context, "history">,
+  job: string,
+  args: string,
+): Pick<FollowUpRequest, "keys" | "fields"> {
   const [, position, index] = /^#(\d+)(?:\.(\d+))?$/.exec(args) ?? [];
   if (position) return history.rowAt(job, Number(position), index ? Number(index) : undefined);
   const { key, field, ...others } = args.includes("=") ? parseAssignments(args) : { others: args };
@@ -29,7 +37,10 @@ export function partToUndo({ history }: Context, job: string, args: string): Pic
   return { keys: key ? [key] : undefined, fields: field ? [field] : undefined };
 }
 
-function show(context: Context, text: string): string | undefined {
+function show(
+  context: Pick<Context, "history" | "outbox" | "caller" | "locales" | "people">,
+  text: string,
+): string | undefined {
   const { history, outbox, caller } = context;
   const words = historyWords(context);
   const { say } = words;

@@ -16,7 +16,7 @@ import { runRecipe } from "./run.ts";
 import { spreadsheetCommands } from "./spreadsheets.ts";
 import { timedCommands } from "./timed.ts";
 
-function usageIn(context: Context, { name, usage }: Command): string {
+function usageIn(context: Pick<Context, "locales" | "caller" | "channels">, { name, usage }: Command): string {
   const say = sayIn(context.locales.of(context.caller.person).language);
   const placeholders = usage?.replace(/\b[A-Z]+\b|name=value/g, (word) =>
     say("usage.word", { word: word.replace("=", "_"), written: word }),
@@ -24,7 +24,7 @@ function usageIn(context: Context, { name, usage }: Command): string {
   return commandIn(context, placeholders ? `${name} ${placeholders}` : name);
 }
 
-function help(context: Context): string {
+function help(context: Pick<Context, "locales" | "caller" | "channels">): string {
   const { language } = context.locales.of(context.caller.person);
   const line = (command: Command): string => `${usageIn(context, command)} – ${worded(command.description, language)}`;
   return [worded(message("chat.introduction"), language), "", ...commands.slice(2).map(line)].join("\n");

@@ -9,7 +9,7 @@ import { historyWords, partToUndo } from "./history.ts";
 
 const JOBS_SEARCHED = 50;
 
-function undo(context: Context, args: string): undefined {
+function undo(context: Pick<Context, "jobs" | "queue" | "caller" | "history">, args: string): undefined {
   const { jobs, queue } = context;
   const { conversation, person } = context.caller;
   const [id = ""] = args.split(/\s/);
@@ -19,7 +19,10 @@ function undo(context: Context, args: string): undefined {
   queue.add(conversation, person, { kind: "undo", job, ...partToUndo(context, job, args.slice(id.length).trim()) });
 }
 
-function retry({ jobs, queue, caller: { conversation, person } }: Context, id: string): undefined {
+function retry(
+  { jobs, queue, caller: { conversation, person } }: Pick<Context, "jobs" | "queue" | "caller">,
+  id: string,
+): undefined {
   const ran = ({ approver, state }: Job): boolean => approver !== undefined || state !== "cancelled";
   const latest = jobs.list({ conversation, limit: JOBS_SEARCHED }).filter(ran);
   const job = id || latest.find((one) => jobs.offers(one.id).includes("retry"))?.id;
@@ -33,7 +36,7 @@ function list(context: Context, text: string): string {
   return historyWords(context).jobsFound(context, text);
 }
 
-function settle({ jobs, locales, caller }: Context, args: string): string {
+function settle({ jobs, locales, caller }: Pick<Context, "jobs" | "locales" | "caller">, args: string): string {
   const [, id, key, state] = /^(\S+)\s+(.+)\s+(done|failed)$/s.exec(args) ?? [];
   if (!id || !key) throw new InputError(message("chat.settleUsage"));
   jobs.settle(id, key, state === "done" ? "done" : "failed", caller.person);

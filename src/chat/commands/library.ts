@@ -16,7 +16,13 @@ function listed(lines: string[], whenEmpty: Text, language: Language): Text {
   return [...lines.slice(0, MOST_LISTED), ...more].join("\n") || whenEmpty;
 }
 
-function unattended({ schedules, hooks, cards, locales, caller }: Context): Text {
+function unattended({
+  schedules,
+  hooks,
+  cards,
+  locales,
+  caller,
+}: Pick<Context, "schedules" | "hooks" | "cards" | "locales" | "caller">): Text {
   const { language, timezone } = locales.of(caller.person);
   const line = (item: Schedule | Hook): string =>
     unattendedLine(item, timezone, item.last?.job !== undefined && cards.reportIsMissing(item.last.job), language);

@@ -10,7 +10,7 @@ const SPELLINGS: [Language, RegExp][] = [
   ["zh", /^(zh([-_][\w-]+)?|cn|chinese|中文|简体中文|汉语)$/i],
 ];
 
-function language({ locales, caller, channels }: Context, args: string): Text {
+function language({ locales, caller, channels }: Pick<Context, "locales" | "caller" | "channels">, args: string): Text {
   if (!args) return message("locale.language");
   const [chosen] = SPELLINGS.find(([, spelling]) => spelling.test(args.trim())) ?? [];
   if (!chosen) throw new InputError(message("locale.noSuchLanguage", { given: oneLine(args, 40) }));
@@ -33,7 +33,7 @@ function zoneNamed(given: string): string | undefined {
   }
 }
 
-function timezone({ locales, caller, clock }: Context, args: string): Text {
+function timezone({ locales, caller, clock }: Pick<Context, "locales" | "caller" | "clock">, args: string): Text {
   if (args) {
     const zone = zoneNamed(args);
     if (!zone) throw new InputError(message("locale.noSuchZone", { given: oneLine(args, 40) }));

@@ -75,7 +75,9 @@ export async function filesWith(context: Context, words: Brought): Promise<Named
 }
 
 /** A newer file that is no table is refused when it is read, rather than passed over for an older one. */
-export async function newestTable(context: Context): Promise<NamedFile | undefined> {
+export async function newestTable(
+  context: Pick<Context, "files" | "caller" | "library">,
+): Promise<NamedFile | undefined> {
   for (const file of context.files.list(context.caller.conversation)) {
     if (file.sent && (await mayBeTable(context, file))) return file;
   }

@@ -20,20 +20,23 @@ export function howToMove(job: Job, timezone: string): Text {
   return message("timed.howToMove", { id: job.id, times: times.join(" ") });
 }
 
-function lineFor({ locales, caller }: Context, job: Job): string {
+function lineFor({ locales, caller }: Pick<Context, "locales" | "caller">, job: Job): string {
   const { language, timezone } = locales.of(caller.person);
   return jobLine(inZone(job, timezone), language);
 }
 
 /** The end's report goes to the chat that the change was asked for in. Any other chat gets its card. */
-export async function endNow(context: Context, id: string): Promise<undefined> {
+export async function endNow(
+  context: Pick<Context, "jobs" | "cards" | "outbox" | "caller" | "signal" | "locales">,
+  id: string,
+): Promise<undefined> {
   const { jobs, cards, outbox, caller, signal } = context;
   const end = await jobs.timed.end(id, signal);
   if (end.kind !== "undo") outbox.say(caller.conversation, lineFor(context, end));
   else if (end.conversation !== caller.conversation) cards.showJob(caller.conversation, end);
 }
 
-function move(context: Context, args: string): string {
+function move(context: Pick<Context, "locales" | "caller" | "jobs">, args: string): string {
   const [id = ""] = args.split(/\s/);
   const { at, until, ...others } = parseAssignments(args.slice(id.length));
   if (Object.keys(others).length > 0) throw new InputError(message("timed.noTimeGiven"));

@@ -4,7 +4,7 @@ import { riskOf } from "../../skills/index.ts";
 import type { Parts } from "../parts.ts";
 import { id, nothing, recipeFrom, recipeSource, upload } from "./shared.ts";
 
-export function libraryProcedures(parts: Parts) {
+export function libraryProcedures(parts: Pick<Parts, "library">) {
   const { library } = parts;
   const { skills, resources, recipes } = library;
   return {

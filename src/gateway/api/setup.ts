@@ -11,7 +11,9 @@ import { cliCaller, profile } from "./shared.ts";
 const MB = 2 ** 20;
 const LITTLE_ROOM = 200 * MB;
 
-export function setupProcedures(parts: Parts) {
+export function setupProcedures(
+  parts: Pick<Parts, "browsers" | "agent" | "settings" | "platforms" | "people" | "chat" | "db" | "home">,
+) {
   return {
     "setup.check": procedure(z.object({ profile }), async (asked): Promise<Finding[]> => {
       const { id } = parts.browsers.profiles.get(asked.profile);

@@ -8,7 +8,9 @@ import { cliCaller, profile, upload } from "./shared.ts";
 
 const target = z.object({ resource: z.string(), filter: z.record(z.string(), z.string()).optional(), profile });
 
-export function spreadsheetProcedures(parts: Parts) {
+export function spreadsheetProcedures(
+  parts: Pick<Parts, "dispatcher" | "locales" | "browsers" | "exports" | "library" | "tabs" | "jobs">,
+) {
   const { dispatcher, locales } = parts;
   return {
     "resources.export": procedure(

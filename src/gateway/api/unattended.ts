@@ -35,7 +35,9 @@ async function specOf(
   return { work, conversation: chat, asker: caller.person, profile: caller.profile, auto, quiet };
 }
 
-export function unattendedProcedures(parts: Parts) {
+export function unattendedProcedures(
+  parts: Pick<Parts, "schedules" | "hooks" | "chat" | "timezone" | "publicUrl" | "browsers" | "library" | "tabs">,
+) {
   const { schedules, hooks, chat, timezone } = parts;
   const view = <Item extends Schedule | Hook>(
     item: Item,

@@ -20,7 +20,7 @@ export async function openLiveView(
   return c.redirect(pathname + hash, 303);
 }
 
-function extensionLine({ browsers }: ConsoleParts, say: Say): string {
+function extensionLine({ browsers }: Pick<ConsoleParts, "browsers">, say: Say): string {
   const { pairedAt, connected, sharedTabs } = browsers.relay.status();
   if (connected) return say("browserPage.shares", { count: sharedTabs });
   return pairedAt ? say("browserPage.paired") : say("browserPage.unpaired");

@@ -56,11 +56,15 @@ export function browserTools(parts: ToolParts): Tool[] {
   ];
 }
 
-function tabsOf({ tabs }: ToolParts, { conversation, profile }: Caller): TabSet {
+function tabsOf({ tabs }: Pick<ToolParts, "tabs">, { conversation, profile }: Caller): TabSet {
   return tabs.of(conversation, profile, { guarded: true });
 }
 
-async function prepare(parts: ToolParts, args: Arguments, { caller, signal }: ToolContext): Promise<PageCall> {
+async function prepare(
+  parts: Pick<ToolParts, "tabs" | "locales" | "files" | "guard" | "browsers">,
+  args: Arguments,
+  { caller, signal }: ToolContext,
+): Promise<PageCall> {
   const call = parseAction(args);
   const overMcp = call.action.mcp !== undefined && caller.conversation.startsWith("mcp:");
   if (!call.action.offered && call.action !== readPageContent && !overMcp) {
@@ -103,12 +107,21 @@ async function prepare(parts: ToolParts, args: Arguments, { caller, signal }: To
 }
 
 /** Sharing a tab asks Pincer to use it, but not on a viewer's word. */
-async function movesSharedTab(parts: ToolParts, { action }: ActionCall, caller: Caller): Promise<boolean> {
+async function movesSharedTab(
+  parts: Pick<ToolParts, "tabs" | "browsers">,
+  { action }: ActionCall,
+  caller: Caller,
+): Promise<boolean> {
   const tab = /_tabs?$/.test(action.name) ? undefined : tabsOf(parts, caller).peek();
   return tab !== undefined && (await parts.browsers.lent(caller.profile)).includes(tab.page);
 }
 
-async function run(parts: ToolParts, page: PageCall, context: ToolContext, screenshot: boolean): Promise<Output> {
+async function run(
+  parts: Pick<ToolParts, "browse" | "tabs" | "guard" | "home" | "files" | "datastore" | "marks">,
+  page: PageCall,
+  context: ToolContext,
+  screenshot: boolean,
+): Promise<Output> {
   const { caller, signal, toolbox, approver } = context;
   const call = parseAction(page.args);
   if (call.action.name === "ai_browse") {

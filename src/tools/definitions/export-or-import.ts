@@ -33,7 +33,7 @@ type Asked = z.output<typeof input>;
 
 /** What planning an import takes. An export that is sent back names its own resource. */
 export function importOf(
-  parts: ToolParts,
+  parts: Pick<ToolParts, "exports" | "library" | "locales" | "tabs">,
   caller: Caller,
   { resource, sheet, create = false, filter, reading = {} }: Partial<Asked>,
 ): { bundle: Bundle; inputs: Record<string, unknown> } {
@@ -55,7 +55,10 @@ export function importOf(
   return { bundle, inputs: { sheet, ...Object.fromEntries(stated) } };
 }
 
-function onlyResource({ library }: ToolParts, code: "import.whichResource" | "export.whichResource"): string {
+function onlyResource(
+  { library }: Pick<ToolParts, "library">,
+  code: "import.whichResource" | "export.whichResource",
+): string {
   const refs = library.resources.list().map(({ ref }) => ref);
   const [only] = refs;
   if (only === undefined) throw new InputError(message("export.noResources"));
@@ -77,7 +80,7 @@ function fieldsCalled(resource: Resource, asked: string[] = []): string[] {
 }
 
 async function exportFile(
-  parts: ToolParts,
+  parts: Pick<ToolParts, "jobs" | "clock" | "timezone" | "library" | "exports" | "locales" | "home">,
   { bundle, fields, format, keys }: { bundle: Bundle; fields: string[] } & Pick<Asked, "format" | "keys">,
   { caller: { person, profile }, signal }: ToolContext,
 ): Promise<Output> {
@@ -108,7 +111,9 @@ async function exportFile(
   };
 }
 
-export function exportOrImport(parts: ToolParts): Tool {
+export function exportOrImport(
+  parts: Pick<ToolParts, "exports" | "library" | "locales" | "tabs" | "jobs" | "clock" | "timezone" | "home">,
+): Tool {
   return defineTool({
     name: "export_or_import",
     description:

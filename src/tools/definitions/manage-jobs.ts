@@ -29,7 +29,7 @@ type Call = z.output<typeof input> & { timezone: string };
 
 /** A timed change was approved with its times, so only a person may give it others. */
 function timingQuestion(
-  { jobs, locales }: ToolParts,
+  { jobs, locales }: Pick<ToolParts, "jobs" | "locales">,
   call: Call,
   action: "move" | "end" | "keep",
   by: Caller,
@@ -48,7 +48,7 @@ function timingQuestion(
   };
 }
 
-export function manageJobs(parts: ToolParts): Tool {
+export function manageJobs(parts: Pick<ToolParts, "jobs" | "locales" | "home">): Tool {
   const { jobs, locales } = parts;
   return defineTool({
     name: "manage_jobs",

@@ -16,7 +16,11 @@ export const recipeArgument = z
 export const inputsArgument = z.record(z.string(), z.unknown()).optional();
 
 /** `given` is the tool's arguments before their pointers were replaced. */
-export function recipeOf({ library }: ToolParts, argument: z.output<typeof recipeArgument>, given: unknown): Recipe {
+export function recipeOf(
+  { library }: Pick<ToolParts, "library">,
+  argument: z.output<typeof recipeArgument>,
+  given: unknown,
+): Recipe {
   if (typeof argument === "string" && !argument.trimStart().startsWith("{")) return library.recipes.get(argument);
   const written = typeof argument === "string" ? parseJson(argument) : argument;
   const { source } = written;
@@ -32,7 +36,11 @@ export function recipeOf({ library }: ToolParts, argument: z.output<typeof recip
   );
 }
 
-export function bundleFor(parts: ToolParts, { conversation, profile }: Caller, recipe: Recipe): Bundle {
+export function bundleFor(
+  parts: Pick<ToolParts, "library" | "tabs">,
+  { conversation, profile }: Caller,
+  recipe: Recipe,
+): Bundle {
   return parts.library.bundle(recipe, parts.tabs.currentUrl(conversation, profile));
 }
 
@@ -52,7 +60,11 @@ export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>, 
 }
 
 /** A page of a list must not pass for the list, unless the recipe's `limit` says how many rows are meant. */
-export function checkWhole({ datastore }: ToolParts, { conversation }: Caller, given: unknown): void {
+export function checkWhole(
+  { datastore }: Pick<ToolParts, "datastore">,
+  { conversation }: Caller,
+  given: unknown,
+): void {
   const { recipe, inputs } = isRecord(given) ? given : {};
   const { rows, limit } = isRecord(recipe) && isRecord(recipe.source) ? recipe.source : {};
   const partial = datastore.partialIn(conversation, [
@@ -76,7 +88,7 @@ function parseJson(text: string): Record<string, unknown> {
   }
 }
 
-export function planBatch(parts: ToolParts): Tool {
+export function planBatch(parts: Pick<ToolParts, "datastore" | "locales" | "library" | "tabs" | "jobs">): Tool {
   return defineTool({
     name: "plan_batch",
     description:

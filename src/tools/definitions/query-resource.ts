@@ -35,7 +35,9 @@ function queryOf({ where, fields = [], groupBy, sum = [], sort }: z.output<typeo
   return { where, groupBy: groupBy && asExpression(groupBy), sums, used, read };
 }
 
-export function queryResource(parts: ToolParts): Tool {
+export function queryResource(
+  parts: Pick<ToolParts, "library" | "tabs" | "locales" | "jobs" | "clock" | "timezone" | "home">,
+): Tool {
   return defineTool({
     name: "query_resource",
     description:

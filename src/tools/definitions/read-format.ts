@@ -15,7 +15,7 @@ const PAGES = new Map([
 const LONGEST_ANSWER = 6000;
 
 /** The manual's own pages are the formats' one description, so the model reads what a person would. */
-export function readFormat({ library }: ToolParts): Tool {
+export function readFormat({ library }: Pick<ToolParts, "library">): Tool {
   return defineTool({
     name: "read_format",
     description: "Look up how to write a skill, a resource or a recipe; or all the fields of one resource.",

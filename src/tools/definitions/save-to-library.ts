@@ -36,7 +36,7 @@ const input = z
     "give recipes, resources, skills or a file",
   );
 
-export function saveToLibrary(parts: ToolParts): Tool {
+export function saveToLibrary(parts: Pick<ToolParts, "library" | "files" | "guard" | "locales">): Tool {
   const { library, files } = parts;
   return defineTool({
     name: "save_to_library",
@@ -78,7 +78,7 @@ export function saveToLibrary(parts: ToolParts): Tool {
 }
 
 /** What the model wrote or fetched waives nothing and, as its requests pass no guard later, names only what chat may open. */
-async function distrusted({ guard }: ToolParts, shelf: Omit<Shelf, "source">): Promise<Shelf> {
+async function distrusted({ guard }: Pick<ToolParts, "guard">, shelf: Omit<Shelf, "source">): Promise<Shelf> {
   for (const address of new Set(shelf.skills.flatMap(addressesOf))) await guard.check(address);
   return { ...shelf, source: "model", skills: shelf.skills.map(withoutWaivers) };
 }

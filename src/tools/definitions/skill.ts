@@ -15,7 +15,7 @@ import type { ToolParts } from "../parts.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import { fieldsOf, hostOf, sayIn } from "../wording/index.ts";
 
-export function skillTool({ tabs, jobs, locales }: ToolParts, offered: Skill): Tool {
+export function skillTool({ tabs, jobs, locales }: Pick<ToolParts, "tabs" | "jobs" | "locales">, offered: Skill): Tool {
   return defineTool({
     name: offered.id,
     description: offered.description || offered.name,

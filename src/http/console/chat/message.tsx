@@ -91,7 +91,7 @@ function FileView({ file, href }: { file: Attachment; href: string }) {
   );
 }
 
-function content({ id, key, message }: Posted, parts: ConsoleParts, say: Say): Child {
+function content({ id, key, message }: Posted, parts: Pick<ConsoleParts, "markdownSpans">, say: Say): Child {
   switch (message.kind) {
     case "text":
       if (!key?.startsWith(SECRET))

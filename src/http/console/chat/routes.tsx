@@ -15,13 +15,13 @@ import { EditDialog } from "./card.tsx";
 import { SAID, SECRET, Text } from "./message.tsx";
 import { chatPage } from "./page.tsx";
 
-function receive({ chat }: ConsoleParts, event: Happening, id: string = crypto.randomUUID()): Receipt {
+function receive({ chat }: Pick<ConsoleParts, "chat">, event: Happening, id: string = crypto.randomUUID()): Receipt {
   const [channel = "", address = ""] = CONSOLE.split(":");
   return chat.door.receive(channel, { ...event, id, address, user: { id: OWNER, name: OWNER } });
 }
 
 /** The outbox is the console's transcript, so what the person says goes there too. */
-async function send(parts: ConsoleParts, typed: Typed): Promise<void> {
+async function send(parts: Pick<ConsoleParts, "chat" | "home">, typed: Typed): Promise<void> {
   const { chat, home } = parts;
   const text = typed.text("text").trim();
   const uploads = await Promise.all(typed.files("files").map(async (file) => [file.name, await file.bytes()] as const));

@@ -74,7 +74,11 @@ function recipePage(c: Visit, recipe: Recipe, typed: Typed, problem?: string, op
   );
 }
 
-async function requestOf(parts: ConsoleParts, recipe: Recipe, typed: Typed) {
+async function requestOf(
+  parts: Pick<ConsoleParts, "chat" | "questions" | "library" | "tabs">,
+  recipe: Recipe,
+  typed: Typed,
+) {
   const { conversation, person, profile } = callerOf(parts);
   const inputs: Record<string, unknown> = { ...answeredInputs(parts, recipe, typed), ...givenValues(typed) };
   for (const { name } of recipe.inputs) {

@@ -28,7 +28,7 @@ export interface Listing {
   whole: boolean;
 }
 
-function listBundle(parts: ConsoleParts, ref: string, filter: object): Bundle {
+function listBundle(parts: Pick<ConsoleParts, "library" | "tabs" | "chat">, ref: string, filter: object): Bundle {
   return bundleFor(parts, callerOf(parts), parseRecipe({ id: "records", resource: ref, filter }, ref));
 }
 
