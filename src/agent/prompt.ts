@@ -6,7 +6,8 @@ const RESOURCE_GUIDE = `To change records, call plan_batch once with a recipe on
 "where":"{% state = 'open' and seats < 50 %}","add":{"seats":5},"set":{"fee":"{% fee * 1.1 %}","ends":"{% $addDays($today, 30) %}"}}}
 - description is the card's title: one short line in the person's language.
 - A string that is wholly {% … %} is JSONata on one record's fields (= != and or, 'x' in tags, $contains(name, 'x'), & joins text, $key); all else is literal.
-- filter takes only the resource's filters; where tests any field. set gives new values, add differences (negative subtracts).
+- filter takes only the resource's filters; where tests any field. set gives new values, add differences (negative subtracts); null empties a field.
+- To correct an open plan, plan again: the new one replaces it where they change the same field of a row.
 - Money is in a person's units (12.99, never cents), and code rounds it. A set is replaced whole: {% $append(tags, 'x') %}, {% [tags[$ != 'x']] %}.
 - Instead of set: "delete":true, or "create":[{"name":"A","fee":9.5}].
 - Values from a file: in the recipe, "inputs":[{"name":"sheet","type":"table","columns":{"Code":"string","Seats":"number"}}],"join":{"table":"sheet","column":"Code","on":"{% code %}"},"set":{"seats":"{% $line.Seats %}"}; beside the recipe, "inputs":{"sheet":"ref_…"}. "unmatched":"create" in join creates the other lines from set.

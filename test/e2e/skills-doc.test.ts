@@ -8,7 +8,10 @@ import { Pincer } from "../support/pincer.ts";
 import { startTestShop } from "../support/shop.ts";
 import { html } from "../support/skill-site.ts";
 
-const [toolkit, graphql, withSecrets] = docBlocks("skills.md", "json");
+const blocks = docBlocks("skills.md", "json");
+const [toolkit, graphql, withSecrets] = ['"id": "shop"', "rename_product", "supplier_stock"].map((name) =>
+  blocks.find((block) => block.includes(name)),
+);
 
 test("the examples of docs/skills.md run as written", async () => {
   await using cleanUp = new AsyncDisposableStack();
