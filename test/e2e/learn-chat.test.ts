@@ -93,26 +93,37 @@ test("a person signs in and edits through the live view, the model names the dra
   expect(unstamped(shop.snapshot())).toEqual(withMoreTents(before));
 });
 
-test("the agent makes the edit itself, and its drafts wait for approval too", async () => {
-  const writes = shop.writes.length;
+test("the agent makes the first edit itself, learns from it, and plans the rest without that row", async () => {
+  const before = shop.snapshot();
+  const first = before.find(({ tags }) => tags.includes("tent"))!;
+  const plan = callTool("plan_batch", {
+    recipe: { resource: "products", filter: { tag: "tent" }, add: { stock: 10 } },
+  });
   model.script(
     callTool("learn_site", { action: "start" }),
     callTool("browser", { action: "navigate", url: shop.loginUrl }),
-    callTool("browser", { action: "click", selector: "tbody tr:first-child button" }),
-    callTool("browser", { action: "type", selector: "#editor [name=price]", text: "12.5" }),
+    callTool("browser", { action: "select_option", selector: "[name=tag]", values: ["tent"] }),
+    callTool("browser", { action: "click", selector: `[aria-label='Edit ${first.sku}']` }),
+    callTool("browser", { action: "type", selector: "#editor [name=stock]", text: String(first.stock + 10) }),
     callTool("browser", { action: "click", selector: "#save" }),
     callTool("learn_site", { action: "finish" }),
     { status: 400 },
-    "Learned.",
+    plan,
+    "All tents have 10 more.",
   );
-  await owner.say(`learn how to change a price on ${shop.url}`);
+  await owner.say(`add 10 to the stock of every tent on ${shop.url}`);
   await tap("Allow for this task");
   const card = await sees("products: 140 found", "Approve");
   expect(library.skills.list()).toEqual([]);
   await owner.tap("Approve", card);
-  await sees("Learned.");
-  expect(model.requests.at(-1)!.last).toContain("local_update_product_price");
-  expect(shop.writes).toHaveLength(writes + 1);
+  await tap("Approve", "19 products");
+  await sees("All tents have 10 more.");
+  expect(unstamped(shop.snapshot())).toEqual(withMoreTents(before));
+
+  // That request has been met, so the next one is for every row.
+  model.script(plan);
+  await owner.say("and 10 more");
+  await tap("Cancel", "20 products");
 });
 
 test("the model mends a read that fails, but cannot make another request of it", async () => {

@@ -15,7 +15,7 @@ import { saveToLibrary } from "./save-to-library.ts";
 export function builtInTools(parts: ToolParts): Tool[] {
   const firstEdits = new FirstEdits(parts);
   return [
-    planBatch(parts),
+    planBatch(parts, firstEdits),
     queryResource(parts),
     queryStoredData(parts),
     exportOrImport(parts),

@@ -5,6 +5,7 @@ import { type Bundle, parseRecipe, type Recipe } from "../../jobs/index.ts";
 import type { Language } from "../../messages/index.ts";
 import { isWrite, needsApproval, type Skill } from "../../skills/index.ts";
 import type { Caller } from "../call.ts";
+import type { FirstEdits } from "../first-edit.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Risk } from "../policy.ts";
 import { defineTool, type Tool } from "../tool.ts";
@@ -88,7 +89,10 @@ function parseJson(text: string): Record<string, unknown> {
   }
 }
 
-export function planBatch(parts: Pick<ToolParts, "datastore" | "locales" | "library" | "tabs" | "jobs">): Tool {
+export function planBatch(
+  parts: Pick<ToolParts, "datastore" | "locales" | "library" | "tabs" | "jobs">,
+  firstEdits: FirstEdits,
+): Tool {
   return defineTool({
     name: "plan_batch",
     description:
@@ -103,15 +107,17 @@ export function planBatch(parts: Pick<ToolParts, "datastore" | "locales" | "libr
       checkWhole(parts, caller, given);
       const { timezone } = parts.locales.of(caller.person);
       return {
-        bundle: bundleFor(parts, caller, recipeOf(parts, recipe, given)),
+        bundle: firstEdits.without(caller.conversation, bundleFor(parts, caller, recipeOf(parts, recipe, given))),
         inputs,
         times: { at, until, timezone },
       };
     },
     risk: ({ bundle, inputs }, { caller }) =>
       riskOfPlanning(bundle, inputs, parts.locales.in(caller.conversation).language),
-    run: async (plan, { caller: { conversation, person, profile }, signal }) => ({
-      job: await parts.jobs.plan({ ...plan, conversation, asker: person, profile }, signal),
-    }),
+    run: async (plan, { caller: { conversation, person, profile }, signal }) => {
+      const job = await parts.jobs.plan({ ...plan, conversation, asker: person, profile }, signal);
+      firstEdits.planned(conversation, plan.bundle, job.id);
+      return { job };
+    },
   });
 }
