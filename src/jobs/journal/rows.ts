@@ -20,6 +20,9 @@ export interface Answer {
 export interface Entry extends Omit<Row, "reason"> {
   reason?: Text;
   position: number;
+  /** What else the history knows it by: its other unique values, old and new, and its label once it is written. */
+  otherCodes?: string[];
+  newLabel?: string;
   /** The differences that the plan fixed. */
   add?: Record<string, number>;
   /** The answer to the latest attempt. A `sending` row without one was in flight at a crash. */

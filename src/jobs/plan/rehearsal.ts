@@ -60,7 +60,7 @@ export async function named(change: Change, row: PlannedRow, record = row.basis.
   const written = row.op ? record : change.withPossibleValues(record, row.after);
   const relabelled = row.op ? label : await change.labelOf({ ...row.basis, record: written });
   const newLabel = relabelled === label ? undefined : relabelled;
-  if (!change.bundle.resource) return { ...row, label: label ?? row.label, ...{ newLabel } };
+  if (!change.bundle.resource) return { ...row, label: label ?? row.label, newLabel };
   const unique = change.allFields.find(({ definition }) => definition.unique)?.read(record);
   const code = typeof unique === "string" || typeof unique === "number" ? String(unique) || undefined : undefined;
   const uniques = change.allFields.filter(({ definition }) => definition.unique);
@@ -70,5 +70,5 @@ export async function named(change: Change, row: PlannedRow, record = row.basis.
   const money = change.allFields.filter(({ definition }) => definition.type === "money");
   const shown = money.find(({ name }) => name in row.after) ?? money[0];
   const currency = await shown?.currency(record).catch(() => undefined);
-  return { ...row, label: label ?? code ?? row.label, code, currency, ...{ newLabel, otherCodes } };
+  return { ...row, label: label ?? code ?? row.label, code, currency, newLabel, otherCodes };
 }
