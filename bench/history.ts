@@ -28,7 +28,15 @@ const bundle = bundleOf(recipe, (id) => skills.find((skill) => skill.id === id),
 function rowOf(position: number, id: number, state: PlannedRow["state"]): PlannedRow {
   const [title, sku] = [`Ridge tent ${id}, Größe M`, `TEN-${id}`];
   const values = { before: { stock: 5 }, after: { stock: 6 }, add: { stock: 1 }, sentAt: Date.now() };
-  return { position, key: String(id), label: title, code: sku, state, ...values, basis: { record: { id, title, sku } } };
+  return {
+    position,
+    key: String(id),
+    label: title,
+    code: sku,
+    state,
+    ...values,
+    basis: { record: { id, title, sku } },
+  };
 }
 
 function addJob(journal: Journal, rows: PlannedRow[]): number {
@@ -55,7 +63,10 @@ async function searches(path: string): Promise<void> {
   const parts = partsOf(openDatabase(path));
   const journal = new Journal(parts.db, parts.events);
   for (let job = 0; job < JOBS; job++) {
-    addJob(journal, Array.from({ length: ROWS }, (_, at) => rowOf(at, (job * ROWS + at) % PRODUCTS, "done")));
+    addJob(
+      journal,
+      Array.from({ length: ROWS }, (_, at) => rowOf(at, (job * ROWS + at) % PRODUCTS, "done")),
+    );
   }
   const history = new History(parts, () => [resource]);
   const each = (JOBS * ROWS) / PRODUCTS;
@@ -64,6 +75,7 @@ async function searches(path: string): Promise<void> {
     ["A SKU", "ten-31415", each],
     ["Part of a name", "tent 31415,", each],
     ["The same, with an umlaut", "31415, GRÖße", each],
+    ["Part of the names of 11 products", "tent 3141", LIMIT],
     ["A word that every row has", "tent", LIMIT],
     ["No match", "kayak", 0],
   ] as const;
@@ -89,7 +101,8 @@ async function writes(folder: string): Promise<void> {
       const rows = Array.from({ length: ROWS }, (_, at) => rowOf(at, at, "pending"));
       const job = addJob(journal, rows);
       return costOf(() => {
-        for (const row of rows) for (const state of ["sending", "done"] as const) journal.rows.save(job, { ...row, state });
+        for (const row of rows)
+          for (const state of ["sending", "done"] as const) journal.rows.save(job, { ...row, state });
       });
     };
   };

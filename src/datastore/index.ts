@@ -5,7 +5,7 @@ export { recordLists } from "./records.ts";
 export { type CellChange, cellChanges, isRewritten } from "./sheets/edited.ts";
 export { normal as normalTitle } from "./sheets/header.ts";
 export { AmbiguousCell, type CellQuestion, type Reading, readingSchema, type TableOptions } from "./sheets/options.ts";
-export type { PassedLine } from "./sheets/passed.ts";
+export { isTotal, type PassedLine } from "./sheets/passed.ts";
 export { MAX_FILE_BYTES, readSheet } from "./sheets/read.ts";
 export { isSheet, type Sheet } from "./sheets/sheet.ts";
 export {

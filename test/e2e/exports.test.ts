@@ -92,6 +92,7 @@ test("a cell that was emptied empties its field, and an undo fills it again", as
 test("what a spreadsheet rewrites in a CSV by itself is no edit", async () => {
   Object.assign(shop.product(9), { sku: "00777", title: "帐篷 Tent", price: 1234.5, sale: { startsAt: "2027-03-04" } });
   Object.assign(shop.product(10), { sku: "4006381333931", title: "10-12", sale: { startsAt: "2027-03-25" } });
+  shop.product(11).sale.startsAt = "2027-01-02";
   const { lines, line } = await exported("csv");
   Object.assign(line(9), { sku: "777", title: "?? Tent", price: "1.234,50", saleStart: "04/03/2027" });
   Object.assign(line(10), { sku: "4,00638E+12", title: "12-Oct", stock: "#N/A", saleStart: "25/03/2027" });
@@ -104,8 +105,9 @@ test("what a spreadsheet rewrites in a CSV by itself is no edit", async () => {
 test("new lines are created only when asked, and only once", async () => {
   const { lines, line } = await exported("csv");
   lines.push({ ...line(12), key: "", sku: "NEW-1", title: "A copy" }, { sku: "NEW-2", title: "Typed", price: "3" });
+  lines.push({ sku: "Total", title: "All", stock: "999" });
   const unasked = await imported(lines);
-  expect([unasked.rows, unasked.unmatched.map(({ key }) => key)]).toEqual([[], ["NEW-1", "NEW-2"]]);
+  expect([unasked.rows, unasked.unmatched.map(({ key }) => key)]).toEqual([[], ["NEW-1", "NEW-2", "Total"]]);
   expect(unasked.text).toContain("2 lines are new");
   expect((await imported(lines, "csv", { create: true })).counts).toMatchObject({ total: 2, done: 2 });
   expect((await imported(lines, "csv", { create: true })).counts).toMatchObject({ total: 2, skipped: 2 });

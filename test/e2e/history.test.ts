@@ -35,7 +35,10 @@ async function run(...asked: Parameters<typeof plan>) {
 const history = async (text: string, limit = 50) => (await client.call("history.find", { text, limit })).json;
 
 async function approveNewest(title: string) {
-  await owner.tap("Approve", await owner.sees(({ text, buttons }) => text.includes(title) && buttons.includes("Approve")));
+  await owner.tap(
+    "Approve",
+    await owner.sees(({ text, buttons }) => text.includes(title) && buttons.includes("Approve")),
+  );
   await owner.sees(({ text }) => text.includes(title) && text.includes(": 1 done"));
 }
 

@@ -87,7 +87,9 @@ describe.skipIf(!REAL)("exports of real Vendure, saved again by LibreOffice", ()
 
       const job = await imported("variants", "edited.xlsx", edited);
       expect(job.counts).toMatchObject({ total: 4, done: 3, skipped: 1 });
-      expect(job.rows.find(({ key }) => key === "2").reason).toContain(`500 in your file, but went from ${stock} to ${stock - 3}`);
+      expect(job.rows.find(({ key }) => key === "2").reason).toContain(
+        `500 in your file, but went from ${stock} to ${stock - 3}`,
+      );
       expect(await variants()).toEqual({
         ...before,
         1: { ...before[1], price: 123_456 },

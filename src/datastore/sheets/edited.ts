@@ -38,7 +38,7 @@ export function cellChanges(
     if (raw === undefined || (old ? isSame(column, value, old.cell) : value === undefined && !isFormulaError(raw)))
       return KEPT;
     if (isFormulaError(raw) || ERROR_TEXT.test(String(value))) return SPOILT;
-    return old && isRewritten(value, old) ? SPOILT : undefined;
+    return old && column.type !== "date" && isRewritten(value, old) ? SPOILT : undefined;
   });
   // A list in a JSON file is no text to be read.
   const isOpen = (value: unknown, at: number): boolean => !settled[at] && typeof value !== "object";
@@ -109,8 +109,9 @@ export function isRewritten(value: unknown, { cell, inCsv }: Written): boolean {
   if (/^[+-]?[\d.]+(e[+-]?\d+)?$/i.test(then) && Number.isFinite(Number(then))) {
     const kept = String(Number(Number(then).toPrecision(15)));
     // Past its 15th digit Excel cuts a number off, and LibreOffice rounds it.
-    return [kept, kept.replace(".", ","), then.replace(/(?<=^\d{15}\d*)\d/g, "0")].includes(now);
+    return [kept, `${kept}.0`, kept.replace(".", ","), then.replace(/(?<=^\d{15}\d*)\d/g, "0")].includes(now);
   }
+  if (readDate(then.slice(0, 100)).dmy) return waysToRead("date", now, then).length > 0;
   const shapeOf = (text: string): string => text.replace(/\d+/g, "9").replace(/\p{L}+/gu, "a");
   const isDate = SHORT_DATE.test(now) || Object.values(readDate(now.slice(0, 100))).some(Boolean);
   return TAKEN_FOR_A_DATE.test(then) && isDate && shapeOf(now) !== shapeOf(then);
@@ -122,11 +123,12 @@ function isWithoutLetters(now: string, then: string): boolean {
   return now.length === then.length && now.split("").every((letter, at) => letter === then[at] || isLost(letter, at));
 }
 
-/** Without what files lose or change of a text: line ends, control characters and how accents are composed. */
+/** Without what files lose or change of a text: line ends, control characters, no-break spaces and how accents are composed. */
 function textOf(value: unknown): string {
   const text = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
   return text
     .replace(/\r\n?/g, "\n")
     .replace(/[^\P{Cc}\n]/gu, "")
+    .replaceAll("\u00a0", " ")
     .normalize();
 }

@@ -38,7 +38,7 @@ export function sortLines(grid: Grid, used: UsedColumn[], key: UsedColumn | unde
     if (isAtTop && isExtraHeader(cells, grid.lines.slice(at + 1, at + KEYS_SAMPLED), used, keyed)) return "header";
     const name = keyed ? textOf(cells[keyed.at]) : "";
     if (keyed ? isBlank(cells[keyed.at]) : used.length > 0 && used.every(({ at }) => isBlank(cells[at]))) {
-      return cells.some((cell) => TOTAL.test(textOf(cell))) ? "total" : "note";
+      return isTotal(cells) ? "total" : "note";
     }
     if (TOTAL.test(name)) return "total";
     return NOTE.test(name) ? "note" : undefined;
@@ -50,6 +50,10 @@ export function sortLines(grid: Grid, used: UsedColumn[], key: UsedColumn | unde
     else lines.push(line);
   }
   return { lines, passed };
+}
+
+export function isTotal(cells: unknown[]): boolean {
+  return cells.some((cell) => TOTAL.test(textOf(cell)));
 }
 
 function textOf(cell: unknown): string {

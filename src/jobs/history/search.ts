@@ -7,16 +7,19 @@ export interface RowPlace {
   key: string;
 }
 
-// Each expression is spelt as in the index job_rows_names, so that no query reads a row.
+// Each expression is spelt as in the index job_rows_names, so that a search reads no row.
 const LABELS = ["label", "entry ->> 'newLabel'"];
 const CODES = ["entry ->> 'code'", "basis ->> '$.record.sku'"];
 const OTHER_CODES = "entry ->> 'otherCodes'";
-// The + keeps SQLite to one pass over the index.
-const APPROVED = `+job IN (SELECT id FROM jobs WHERE header ->> 'approvedAt' NOT NULL AND header ->> 'origin' != 'call')`;
+const ENDED = "state IN ('done', 'failed', 'unknown')";
+const APPROVED = "SELECT id FROM jobs WHERE header ->> 'approvedAt' NOT NULL AND header ->> 'origin' != 'call'";
+/** With more keys, one pass over the index is quicker than looking for each in every job. */
+const MOST_LOOKED_UP = 8;
 
-const select = (condition: string): string =>
-  `SELECT job, position, key FROM job_rows INDEXED BY job_rows_names
-   WHERE state IN ('done', 'failed', 'unknown') AND (${condition}) AND ${APPROVED} ORDER BY job DESC, position DESC`;
+/** One pass over the index, which the + keeps SQLite to. */
+const scan = (condition: string, more = ""): string =>
+  `SELECT job, position, key ${more} FROM job_rows INDEXED BY job_rows_names
+   WHERE (${condition}) AND ${ENDED} AND +job IN (${APPROVED}) ORDER BY job DESC, position DESC`;
 
 /** Finds the ended rows of approved jobs, newest job first. */
 export class RowSearch {
@@ -24,33 +27,60 @@ export class RowSearch {
 
   /** The rows whose key, label or unique value is the text. With none, those whose label holds it. */
   named(text: string, limit: number): RowPlace[] {
-    const { test, pattern, any } = matcherFor(text);
-    const equal = ["key = ?1", ...[...LABELS, ...CODES].map((name) => test(name, "?2")), test(OTHER_CODES, "?3")];
-    const exact = this.sql
-      .query<RowPlace, [string, string, string, number]>(`${select(equal.join(" OR "))} LIMIT ?4`)
-      .all(text, pattern, `${any}"${pattern}"${any}`, limit);
-    if (exact.length > 0) return exact;
-    return this.sql
-      .query<RowPlace, [string, number]>(`${select(LABELS.map((name) => test(name, "?1")).join(" OR "))} LIMIT ?2`)
-      .all(any + pattern + any, limit);
+    const { is, holds, whole, part } = matcherFor(text);
+    const isCode = ["key = $text", ...CODES.map(is), `(${OTHER_CODES} NOT NULL AND ${holds(OTHER_CODES, "$quoted")})`];
+    const isExact = [...isCode, ...LABELS.map(is)].join(" OR ");
+    const isNear = [...isCode, ...LABELS.map((name) => `(${name} NOT NULL AND ${holds(name, "$part")})`)].join(" OR ");
+    const values = { $text: text, $whole: whole, $part: part(""), $quoted: part('"'), $limit: limit };
+    const find = (condition: string): (RowPlace & { exact: number | null })[] =>
+      this.sql
+        .query<RowPlace & { exact: number | null }, typeof values>(
+          `${scan(condition, `, ${isExact} AS exact`)} LIMIT $limit`,
+        )
+        .all(values);
+    const near = find(isNear);
+    const exact = near.length < limit ? near.filter((row) => row.exact) : find(isExact);
+    return exact.length > 0 ? exact : near;
   }
 
   /** Reads only as far as it is iterated. */
   *keyed(keys: string[]): Generator<RowPlace> {
-    using query = this.sql.prepare<RowPlace, [string]>(select("key IN (SELECT value FROM json_each(?))"));
-    yield* query.iterate(JSON.stringify(keys));
+    const distinct = [...new Set(keys)];
+    const hasKey = "key IN (SELECT value FROM json_each(?))";
+    const lookUp = `SELECT job, position, key FROM job_rows INDEXED BY job_rows_key
+      WHERE job IN (${APPROVED}) AND ${hasKey} AND ${ENDED} ORDER BY job DESC`;
+    using query = this.sql.prepare<RowPlace, [string]>(distinct.length > MOST_LOOKED_UP ? scan(hasKey) : lookUp);
+    yield* query.iterate(JSON.stringify(distinct));
   }
 }
 
-/** LIKE ignores the case of ASCII letters only. GLOB, which is slower, can be given both cases of any letter. */
-function matcherFor(text: string): { test(name: string, parameter: string): string; pattern: string; any: string } {
+/** SQL that compares with a text in any case, and the values of its parameters. */
+interface Matcher {
+  is(name: string): string;
+  holds(name: string, parameter: string): string;
+  whole: string;
+  part(around: string): string;
+}
+
+/** LIKE and NOCASE know the cases of ASCII letters only. GLOB, which is slower, can be given both of any letter. */
+function matcherFor(text: string): Matcher {
   const hasCases = (letter: string): boolean => letter.toLowerCase() !== letter.toUpperCase();
   const letters = [...text];
   if (!letters.some((letter) => letter > "\x7f" && hasCases(letter))) {
-    const test = (name: string, parameter: string): string => `${name} LIKE ${parameter} ESCAPE '\\'`;
-    return { test, pattern: text.replace(/[\\%_]/g, "\\$&"), any: "%" };
+    return {
+      is: (name) => `(${name}) = $whole COLLATE NOCASE`,
+      holds: (name, parameter) => `${name} LIKE ${parameter} ESCAPE '\\'`,
+      whole: text,
+      part: (around) => `%${around}${text.replace(/[\\%_]/g, "\\$&")}${around}%`,
+    };
   }
   const either = (letter: string): string =>
     hasCases(letter) ? `[${letter.toLowerCase()}${letter.toUpperCase()}]` : letter.replace(/[*?[]/, "[$&]");
-  return { test: (name, parameter) => `${name} GLOB ${parameter}`, pattern: letters.map(either).join(""), any: "*" };
+  const whole = letters.map(either).join("");
+  return {
+    is: (name) => `${name} GLOB $whole`,
+    holds: (name, parameter) => `${name} GLOB ${parameter}`,
+    whole,
+    part: (around) => `*${around}${whole}${around}*`,
+  };
 }

@@ -1,6 +1,7 @@
 import {
   type ColumnType,
   cellChanges,
+  isTotal,
   type PassedLine,
   readColumns,
   type Sheet,
@@ -25,6 +26,8 @@ export interface Edit {
   values: Values;
   exported?: Values;
   problem?: Text;
+  /** It has a word such as "Total", and so is no new record. */
+  isTotal: boolean;
 }
 
 export interface Edits {
@@ -91,6 +94,7 @@ export function readEdits(sheet: Sheet, { change, exports, target, options, crea
       values: {},
       exported: exported?.values,
       problem,
+      isTotal: !exported && isTotal(lines[at]?.cells ?? []),
     }),
   );
   const spoilt: Edits["spoilt"] = [];

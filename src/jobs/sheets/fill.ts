@@ -162,7 +162,7 @@ function straysOf(
   const unmatched: Unmatched[] = sheet.passed.map(({ row, text }) => ({ row, key: "", file: sheet.file, text }));
   for (const edit of others.toSorted((one, other) => one.line - other.line)) {
     const near = matcher.nearlyMatching(edit);
-    if (canCreate && !near && Object.keys(edit.values).length > 0) fresh.push(edit);
+    if (canCreate && !near && !edit.isTotal && Object.keys(edit.values).length > 0) fresh.push(edit);
     else unmatched.push(unmatchedLine(edit, sheet, near));
   }
   return { gone, fresh, unmatched };
