@@ -99,10 +99,20 @@ test("a deleted record keeps its history, and the model can ask for it", async (
   const { sku, title } = shop.product(7);
   await run([7], { delete: true });
   expect(await history(sku)).toContainEqual(expect.objectContaining({ field: "title", before: title, after: null }));
-  model.script(callTool("manage_jobs", { action: "history", text: sku }), "The owner deleted it.");
+  model.script(callTool("record_history", { text: sku }), "The owner deleted it.");
   await owner.say("who deleted that?");
   await owner.sees("The owner deleted it.");
   expect(model.requests.at(-1)!.text).toMatch(/Deleted: SKU .*approved by/s);
+});
+
+test("the model can plan the undo of one field", async () => {
+  const { price } = shop.product(9);
+  const job = await run([9, 10], { description: "Slip", set: { price: 7 }, add: { stock: 1 } });
+  model.script(callTool("record_history", { text: "9", undo: job, field: "price" }));
+  await owner.say("put that price back");
+  await owner.sees("Undo of Slip");
+  const [undo] = parts.jobs.list({ parent: job });
+  expect(parts.jobs.rows(undo!.id).map(({ key, after }) => [key, after])).toEqual([["9", { price }]]);
 });
 
 test("jobs are found by their inputs, and show them and their approver", async () => {

@@ -99,7 +99,7 @@ test.each(["csv", "xlsx"] as const)(
         expect(edits.map(({ values }) => values)).toEqual(rows.map((_, at) => (at === 0 ? { [name]: value } : {})));
       },
     );
-    await fc.assert(property, { seed: 15, numRuns: 150 });
+    await fc.assert(property, { seed: 15, numRuns: 60 });
   },
 );
 

@@ -25,8 +25,10 @@ export async function writeSheet(
     const texts = [title, ...lines.slice(0, LINES_MEASURED).map((cells) => String(cells[at] ?? ""))];
     return Math.min(WIDEST, 3 + Math.max(...texts.map((text) => Bun.stringWidth(text.slice(0, WIDEST)))));
   };
+  // In a workbook, _x000D_ is an escape. hucre writes such a text as it is.
+  const escaped = (text: string): string => text.replace(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
   const fitted = (cell: CellValue): CellValue =>
-    typeof cell === "string" ? cell.slice(0, LONGEST_CELL).toWellFormed() : cell;
+    typeof cell === "string" ? escaped(cell.slice(0, LONGEST_CELL).toWellFormed()) : cell;
   const sheet = {
     name: "Export",
     columns: columns.map(({ title, format }, at) => ({
