@@ -13,8 +13,8 @@ const CODES = ["entry ->> 'code'", "basis ->> '$.record.sku'"];
 const OTHER_CODES = "entry ->> 'otherCodes'";
 const ENDED = "state IN ('done', 'failed', 'unknown')";
 const APPROVED = "SELECT id FROM jobs WHERE header ->> 'approvedAt' NOT NULL AND header ->> 'origin' != 'call'";
-/** With more keys, one pass over the index is quicker than looking for each in every job. */
-const MOST_LOOKED_UP = 8;
+/** Past this, one pass over the index is quicker than looking for each key in every job. */
+const MOST_LOOKUPS = 200_000;
 
 /** One pass over the index, which the + keeps SQLite to. */
 const scan = (condition: string, more = ""): string =>
@@ -49,7 +49,8 @@ export class RowSearch {
     const hasKey = "key IN (SELECT value FROM json_each(?))";
     const lookUp = `SELECT job, position, key FROM job_rows INDEXED BY job_rows_key
       WHERE job IN (${APPROVED}) AND ${hasKey} AND ${ENDED} ORDER BY job DESC`;
-    using query = this.sql.prepare<RowPlace, [string]>(distinct.length > MOST_LOOKED_UP ? scan(hasKey) : lookUp);
+    const jobs = this.sql.query<{ count: number }, []>("SELECT count(*) AS count FROM jobs").get()?.count ?? 0;
+    using query = this.sql.prepare<RowPlace, [string]>(distinct.length * jobs > MOST_LOOKUPS ? scan(hasKey) : lookUp);
     yield* query.iterate(JSON.stringify(distinct));
   }
 }
