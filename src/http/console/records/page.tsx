@@ -1,5 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
+import { inLanguage } from "../../../messages/formats.ts";
 import { message, worded } from "../../../messages/index.ts";
 import { filtersOf, type Resource } from "../../../resources/index.ts";
 import type { StoredQuestion } from "../../../tools/index.ts";
@@ -242,7 +243,11 @@ export function recordsPage(c: Visit, shown: RecordsPage): Response {
     c,
     { title: ref, section: "resources", problem },
     <>
-      <Heading title={ref} about={resource.description} up={[say("records.title"), "/console/resources"]} />
+      <Heading
+        title={(language !== "en" && inLanguage(resource.name, language)) || ref}
+        about={resource.description}
+        up={[say("records.title"), "/console/resources"]}
+      />
       <div class="stack tools">
         <Finder c={c} resource={resource} view={view} words={words} />
         {(resource.update ?? resource.create) && <Import {...shown} words={words} />}
