@@ -10,6 +10,7 @@ import { planBatch } from "./plan-batch.ts";
 import { queryResource } from "./query-resource.ts";
 import { queryStoredData } from "./query-stored-data.ts";
 import { readFormat } from "./read-format.ts";
+import { recordHistory } from "./record-history.ts";
 import { saveToLibrary } from "./save-to-library.ts";
 
 export function builtInTools(parts: ToolParts): Tool[] {
@@ -21,6 +22,7 @@ export function builtInTools(parts: ToolParts): Tool[] {
     exportOrImport(parts),
     ...browserTools(parts),
     manageJobs(parts),
+    recordHistory(parts),
     automate(parts),
     saveToLibrary(parts),
     readFormat(parts),
