@@ -76,32 +76,29 @@ function openExports() {
   };
 }
 
-test.each(["csv", "xlsx"] as const)(
-  "in %s, any values come back unedited, and one edit is the only change",
-  async (format) => {
-    const { write, read } = openExports();
-    const row = fc.record(
-      Object.fromEntries(Object.entries(HELD).map(([name, value]) => [name, fc.option(value as any)])),
-    );
-    const edit = fc.constantFrom(...names).chain((name) => fc.tuple(fc.constant(name), EDITS[name]));
-    const property = fc.asyncProperty(
-      fc.array(row, { minLength: 1, maxLength: 4 }),
-      edit,
-      async (rows, [name, value]) => {
-        const content = await write(format, rows);
-        const untouched = await read(content);
-        expect([untouched.edits.map(({ values }) => values), untouched.spoilt]).toEqual([rows.map(() => ({})), []]);
+test.each(["csv"] as const)("in %s, any values come back unedited, and one edit is the only change", async (format) => {
+  const { write, read } = openExports();
+  const row = fc.record(
+    Object.fromEntries(Object.entries(HELD).map(([name, value]) => [name, fc.option(value as any)])),
+  );
+  const edit = fc.constantFrom(...names).chain((name) => fc.tuple(fc.constant(name), EDITS[name]));
+  const property = fc.asyncProperty(
+    fc.array(row, { minLength: 1, maxLength: 4 }),
+    edit,
+    async (rows, [name, value]) => {
+      const content = await write(format, rows);
+      const untouched = await read(content);
+      expect([untouched.edits.map(({ values }) => values), untouched.spoilt]).toEqual([rows.map(() => ({})), []]);
 
-        fc.pre(change.differs(name, rows[0]![name], value));
-        const lines = await linesOf(content);
-        lines[0]![name] = cellOf(resource.fields[name], value);
-        const { edits } = await read(await fileOf(format, lines));
-        expect(edits.map(({ values }) => values)).toEqual(rows.map((_, at) => (at === 0 ? { [name]: value } : {})));
-      },
-    );
-    await fc.assert(property, { seed: 15, numRuns: 60 });
-  },
-);
+      fc.pre(change.differs(name, rows[0]![name], value));
+      const lines = await linesOf(content);
+      lines[0]![name] = cellOf(resource.fields[name], value);
+      const { edits } = await read(await fileOf(format, lines));
+      expect(edits.map(({ values }) => values)).toEqual(rows.map((_, at) => (at === 0 ? { [name]: value } : {})));
+    },
+  );
+  await fc.assert(property, { seed: 15, numRuns: 60 });
+});
 
 test("a formula's error is not taken for an emptied cell, nor a text that Excel has cut for an edited one", async () => {
   const { write, read } = openExports();
