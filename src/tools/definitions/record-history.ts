@@ -14,7 +14,8 @@ export function recordHistory({ history, jobs, locales, marks, nameOf }: ToolPar
       "Past changes to a record (text: name, SKU or key), and by whom. undo: a job, for that key or field only.",
     input: z.strictObject({ text: z.coerce.string(), undo: z.string().optional(), field: z.string().optional() }),
     prepare: (call) => call,
-    risk: ({ undo }) => (undo ? riskOfPlan(jobs, { kind: "undo", job: undo }) : { kind: "none" }),
+    risk: ({ undo }, { caller }) =>
+      undo ? riskOfPlan(jobs, { kind: "undo", job: undo }, locales.in(caller.conversation).language) : { kind: "none" },
     async run({ text, undo, field }, { caller }) {
       const { conversation, person } = caller;
       if (undo) {
