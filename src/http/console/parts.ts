@@ -6,7 +6,30 @@ import type { Db } from "../../db/index.ts";
 import type { Caller } from "../../tools/call.ts";
 import type { Dispatcher, Locale, ToolParts } from "../../tools/index.ts";
 
-export interface ConsoleParts extends ToolParts {
+type SharedParts = Pick<
+  ToolParts,
+  | "home"
+  | "clock"
+  | "log"
+  | "timezone"
+  | "locales"
+  | "browsers"
+  | "tabs"
+  | "library"
+  | "jobs"
+  | "history"
+  | "exports"
+  | "schedules"
+  | "hooks"
+  | "publicUrl"
+  | "approvals"
+  | "questions"
+  | "marks"
+  | "files"
+>;
+
+/** What the console's pages work with. */
+export interface ConsoleParts extends SharedParts {
   db: Db;
   chat: Chat;
   people: People;
