@@ -68,7 +68,7 @@ export class Agent {
     return new Browsing({ caller, toolbox, ask: this.#askFor(caller), today: date, signal }, goal, log).run();
   };
 
-  /** One question, outside any history. */
+  /** Asks the model one question, outside any conversation's history. */
   async consult(
     caller: Pick<Caller, "conversation">,
     instructions: string,

@@ -101,7 +101,7 @@ export interface Channel<Part = unknown> {
   status(): ChannelStatus;
   /** Renders a message as one or more platform messages, as JSON. Pure; buttons go on the last part. */
   render(message: Message): Part[];
-  /** Returns the platform's id of the message. Fails with a `DeliveryError`. */
+  /** Sends a part, and returns the platform's id of the message. Fails with a `DeliveryError`. */
   send(address: string, part: Part): Promise<string>;
   edit(address: string, id: string, part: Part): Promise<void>;
   /** Every rate that a send or edit counts against: calls with the same `key` stay `gapMs` apart. */

@@ -118,7 +118,7 @@ export class Door implements Inbox {
     return verdict === "allowed";
   }
 
-  /** After Edit, only what reads as new values is taken for them. */
+  /** Turns a message into work. After Edit, only a text that reads as new values is taken as the edit. */
   #workOf(conversation: string, person: string, words: Words): Work {
     const { parts } = this;
     const card = parts.cards.takeEdit(conversation, person);

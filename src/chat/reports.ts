@@ -43,7 +43,7 @@ export function report(parts: ChatParts, event: PincerEvent): void {
   }
 }
 
-/** One message for each long plan, which is edited as the plan goes on. */
+/** Shows a long plan's progress in one message, which is edited as the plan goes on. */
 function showPlanning(
   { outbox, locales }: Pick<ChatParts, "outbox" | "locales">,
   event: PincerEvent & { type: "planning" },

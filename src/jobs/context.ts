@@ -16,7 +16,7 @@ export interface Context {
   log: Log;
   timezone: string;
   requests(profile: string): Requests;
-  /** Absent where no model is set up. */
+  /** Asks the model for rows' texts. Absent where no model is set up. */
   askModel?: AskModel;
   /** By conversation: the texts of a plan that broke off, which its next attempt need not pay for again. */
   unplannedTexts: Map<string, Map<string, string>>;

@@ -60,7 +60,7 @@ export class Controls {
     return this.#halt(job, { state: "paused", pausedFor: "person", reason: message("pause.onRequest") });
   }
 
-  /** Also takes up a job that a crash left `running` or `queued`. */
+  /** Resumes a paused job, or takes up one that a crash left `running` or `queued`. */
   resume(job: Job, triedAgain?: Header["triedAgain"]): Job {
     this.#require(job, "resume");
     if (this.#isPastItsEnd(job)) return this.cancel(job, tooLate(job));

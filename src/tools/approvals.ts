@@ -27,7 +27,7 @@ export interface Approval extends StoredCall {
   id: string;
   state: (typeof approvals.$inferSelect)["state"];
   answeredBy?: string;
-  /** Once it has run. */
+  /** The call's result, once it has run. */
   result?: ToolResult;
 }
 
@@ -73,7 +73,7 @@ export class Approvals {
     this.db.update(approvals).set({ result }).where(hasId(id)).run();
   }
 
-  /** Returns the ids of those that have just expired. */
+  /** Expires the approvals that have waited too long, and returns their ids. */
   sweep(): string[] {
     const now = this.clock.now();
     this.db

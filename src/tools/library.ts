@@ -123,7 +123,7 @@ export class Library {
     }
   }
 
-  /** All of it, or none. */
+  /** Saves everything on a shelf, or nothing. */
   save({ skills, resources, recipes, toolkit, source }: Shelf): void {
     atomically(this.db, () => {
       this.skills.save(skills, { toolkit, source });
@@ -182,7 +182,7 @@ export class Library {
     });
   }
 
-  /** Gives what used it. */
+  /** Removes a saved thing, and gives what used it. */
   remove(kind: SavedKind, id: string): Dependents {
     const dependents = this.dependentsOf(kind, id);
     this[kind].remove(id);
@@ -200,7 +200,7 @@ export class Library {
     return { ...this.skills.toolkit(id), resources: this.resources.inToolkit(id), recipes: this.recipes.list(id) };
   }
 
-  /** Gives the ids of the schedules and hooks that this pauses or resumes. */
+  /** Enables or disables a toolkit, and gives the ids of the schedules and hooks that this resumes or pauses. */
   enableToolkit(id: string, enabled: boolean): string[] {
     return durably(this.db, () => {
       this.skills.enableToolkit(id, enabled);
@@ -208,7 +208,7 @@ export class Library {
     });
   }
 
-  /** Gives the ids of the schedules and hooks that this pauses. */
+  /** Removes a toolkit, and gives the ids of the schedules and hooks that this pauses. */
   removeToolkit(id: string): string[] {
     return durably(this.db, () => {
       const paused = this.automations.stopFor(id, "removed", this.#usersOf(id));

@@ -27,7 +27,7 @@ export type Output =
       value?: unknown;
       /** Whether the value is all of a list. */
       extent?: Extent;
-      /** For programs alone. */
+      /** The result as a value, which only programs get. */
       data?: unknown;
       secret?: string;
       image?: Attachment;
@@ -65,7 +65,7 @@ export function defineTool<Input, Prepared>(definition: Definition<Input, Prepar
   };
 }
 
-/** Without the keys that only cost tokens. */
+/** The JSON Schema of a tool's input, without the keys that only cost tokens. */
 export function parametersOf(input: z.ZodType): Record<string, unknown> {
   const { $schema, ...schema } = z.toJSONSchema(input, {
     io: "input",

@@ -19,7 +19,7 @@ export { OverflowError, toolsRemedy } from "./failure.ts";
 export type { Message } from "./messages.ts";
 export type { AssistantMessage, Call, Reply } from "./reply.ts";
 
-/** One request to the model, with its retries. */
+/** Makes one request to the model, with its retries. */
 export type Ask = (messages: Message[], tools: ToolSpec[], options: StreamOptions) => Promise<Reply>;
 
 const MOST_TOOLS = 128;

@@ -8,7 +8,7 @@ type Header = Protocol.Fetch.HeaderEntry;
 export type Answer = Omit<Protocol.Fetch.FulfillRequestRequest, "requestId">;
 
 const TIME_FOR_COOKIES = 2 * SECOND;
-/** These describe the bytes on the wire, and the body is handed on decoded. */
+/** Headers that describe the bytes on the wire, and so do not fit a body that is handed on decoded. */
 const WIRE_HEADER = /^(content-(encoding|length)|transfer-encoding|set-cookie)$/i;
 
 /**
@@ -125,7 +125,7 @@ export class Courier {
     });
   }
 
-  /** In base64. It stops just past the size limit, which the sender then reports. */
+  /** Reads a reply's body in base64. It stops just past the size limit, which the sender then reports. */
   async #bodyOf(requestId: string): Promise<string> {
     const { stream: handle } = await this.session.send("Fetch.takeResponseBodyAsStream", { requestId });
     const chunks: Buffer[] = [];

@@ -12,7 +12,7 @@ export interface Command {
   /** It uses the conversation's tabs or history, so it waits for the turn before it. */
   waits?: boolean;
   operator?: boolean;
-  /** Returns the reply, unless it has posted its own. */
+  /** Runs the command, and returns its reply unless it has posted its own. */
   run(context: Context, args: string, brought: Brought): Text | undefined | Promise<Text | undefined>;
 }
 

@@ -36,7 +36,7 @@ export interface HookSpec extends Unattended {
 export interface Hook extends Listed {
   /** A paused hook accepts deliveries, and holds them. */
   state: "active" | "paused";
-  /** On the gateway. */
+  /** The path of the hook's address on the gateway. */
   path: string;
   map?: string | undefined;
 }
@@ -77,7 +77,7 @@ export class Hooks {
     checkInputsAndTables({ ...recipe, inputs, join: undefined }, work.inputs);
   }
 
-  /** Only this gives the secret. */
+  /** Adds a hook. No other call gives its secret. */
   add(spec: HookSpec): Hook & { secret: string } {
     this.check(spec);
     const { db, clock } = this.#parts;

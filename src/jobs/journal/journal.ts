@@ -79,7 +79,7 @@ export interface Totals {
   rows: Counts;
 }
 
-/** The 7 of `j7`. */
+/** The number in a job's id: the 7 of `j7`. */
 export function numberOfJob(id: string): number {
   return Number(/^j?(\d{1,15})$/i.exec(id)?.[1] ?? 0);
 }

@@ -128,7 +128,7 @@ export class RowPlanner {
     }
   }
 
-  /** False where nothing would change. */
+  /** Works out a row's new values, and returns false where nothing would change. */
   async #fillValues(row: PlannedRow, parts: Part[]): Promise<boolean> {
     const { change, join } = this.parts;
     const { recipe, bundle } = change;

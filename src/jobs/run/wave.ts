@@ -171,7 +171,7 @@ export class Wave {
     return this.#started > 0 && (isStale || this.#badAnswers >= MOST_BAD_ANSWERS || this.steering.halt.aborted);
   }
 
-  /** Undefined where the row must not be sent. */
+  /** Builds a row's write from what was just read. Undefined where the row must not be sent. */
   async #prepare(member: Member, sighting: Sighting): Promise<Write | undefined> {
     const { run, checker } = this.parts;
     const { change, job, reader, clock } = run;

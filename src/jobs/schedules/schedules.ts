@@ -132,7 +132,7 @@ export class Schedules {
     );
   }
 
-  /** Gives the next time at which one is due. */
+  /** Fires the schedules that are due, and gives the time at which the next one is. */
   #fireDue(startedAt: number): number {
     const { db, clock } = this.#parts;
     const now = clock.now();

@@ -11,7 +11,7 @@ export interface When {
 }
 
 export interface Timing extends When {
-  /** Such as "At 08:00, only on Monday". */
+  /** The schedule in words, such as "At 08:00, only on Monday". */
   words: string;
   /** Up to three, in ISO 8601. */
   next: string[];

@@ -41,9 +41,9 @@ export interface Listed extends Omit<Unattended, "work"> {
   title: string;
   recipe?: string;
   site?: string;
-  /** Without the tables. */
+  /** The recipe's inputs, without the tables. */
   inputs?: Values;
-  /** It only reads, and reports only what it finds. */
+  /** Whether this is an alert, which only reads, and reports only what it finds. */
   alert?: boolean;
   last?: LastRun;
   stoppedBy?: StoppedBy;

@@ -38,7 +38,7 @@ const FREE_TOKENS = 50_000;
 /** How far past an approved estimate the writing may go before it asks again. */
 const MARGIN = 1.5;
 const MOST_IN_REQUEST = 40;
-/** Of sources. With the reply, that fits a context of 4,096. */
+/** The most tokens of source text in one request. With the reply, that fits a context of 4,096. */
 const MOST_TOKENS_IN_REQUEST = 1500;
 /** An id, and the JSON around an item. */
 const TOKENS_AROUND = 10;

@@ -23,7 +23,7 @@ export class SkillStore {
     private readonly clock: Clock,
   ) {}
 
-  /** All or nothing. An id that exists is replaced. */
+  /** Saves all of the skills or none. A skill whose id exists is replaced. */
   save(saved: readonly Skill[], { toolkit, source }: { toolkit?: Toolkit; source: Source }): void {
     this.#change(() => {
       if (toolkit)
@@ -65,7 +65,7 @@ export class SkillStore {
     if (removed.length === 0) throw this.#unknown(id);
   }
 
-  /** Best first. */
+  /** Finds the skills that match a query, best first. */
   search(query: string, limit = 10): Skill[] {
     if (!this.#indexed) atomically(this.db, () => indexSkills(this.db.$client, this.list()));
     // A transaction that is rolled back takes the index with it.
@@ -107,7 +107,7 @@ export class SkillStore {
     this.#change(() => this.db.update(toolkits).set({ enabled }).where(eq(toolkits.id, id)).run());
   }
 
-  /** Its skills go with it. */
+  /** Removes a toolkit, and its skills with it. */
   removeToolkit(id: string): void {
     this.toolkit(id);
     this.#change(() => this.db.delete(toolkits).where(eq(toolkits.id, id)).run());

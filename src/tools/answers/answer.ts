@@ -27,7 +27,7 @@ export interface Line {
   name: string;
   /** What a group is of. */
   group?: unknown;
-  /** One for each column. */
+  /** The row's value in each column. */
   values: unknown[];
   texts: string[];
 }

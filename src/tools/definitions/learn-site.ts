@@ -88,7 +88,7 @@ function isTaken({ skills, recipes }: Library, id: string): boolean {
   return Boolean(skills.find(id) ?? recipes.find(id));
 }
 
-/** Those that a person gives. */
+/** The inputs of a recipe that a person has to give. */
 function askedOf<Input extends { from?: unknown }>(inputs: Input[]): Input[] {
   return inputs.filter(({ from }) => !from);
 }

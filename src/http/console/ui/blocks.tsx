@@ -9,7 +9,7 @@ const RISK_TONES = { safe: "good", moderate: "warn", dangerous: "bad" } as const
 
 export const number = (count: number): string => count.toLocaleString("en");
 
-/** One of Pincer's own sentences, in which backticks mark what is typed. */
+/** Draws one of Pincer's own sentences, in which backticks mark what is typed. */
 export function Advice({ text }: { text: string }) {
   return <>{text.split("`").map((part, at) => (at % 2 ? <code>{part}</code> : part))}</>;
 }
