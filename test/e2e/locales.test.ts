@@ -31,6 +31,21 @@ test("a person is answered in their app's language until they choose one", async
   expect(await answer("2", "/language", "de")).toContain("Your language is English");
 });
 
+test("Telegram's menu, the help and the status are in a person's language", async () => {
+  const described = (menu) => menu?.find(({ command }) => command === "undo").description;
+  await answer("2", "/language zh");
+  await until(() => telegram.menus["2"] && telegram.menus.zh && telegram.menu.length > 0);
+  expect([telegram.menu, telegram.menus.zh, telegram.menus["2"]].map(described)).toEqual([
+    "Plan the undo of a job",
+    "生成撤销任务的计划",
+    "生成撤销任务的计划",
+  ]);
+  expect(await answer("2", "/help")).toContain("/job 任务编号 – 在这里显示任务的卡片");
+  expect(await answer("2", "/status")).toContain("任务：没有未完成的");
+  expect(await answer("2", "/job j99")).toContain("没有任务“j99”");
+  await answer("2", "/language en");
+});
+
 test("the setting comes after a person's choice and before their app", () => {
   const locales = new Locales(parts.db, { language: "zh", timezone: "UTC" });
   locales.noteApp("slack:U1", "en-US");

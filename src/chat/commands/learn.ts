@@ -38,6 +38,7 @@ async function start(context: Context, address: string): Promise<undefined> {
   const lines = [
     onScreen ? say("watch.onScreen") : say("watch.byLink"),
 
+    say("watch.how"),
     say("chat.learnFinish"),
   ];
   outbox.post(conversation, { kind: "card", card: { title, lines, buttons } }, `learn:${task}`);

@@ -24,7 +24,7 @@ function about(c: Visit, item: Schedule | Hook): Child[] {
   });
   return [
     workLine(item, language),
-    <span class="sentence">{`${limitsLine(auto?.limits, language)} · ${reportsTo}`}</span>,
+    <span class="sentence">{`${item.alert ? say("alert.terms") : limitsLine(auto?.limits, language)} · ${reportsTo}`}</span>,
     last && (
       <>
         {say("schedulesPage.lastRun", { time: timeIn(timezone, Date.parse(last.at), language) })}{" "}

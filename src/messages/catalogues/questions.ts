@@ -32,4 +32,10 @@ export const questions = {
     en: "{action, select, other {{words}}}",
     zh: "{action, select, click {点击} type {输入} fill {填写} fill_form {填写表单} press_key {按键} select_option {选择} hover {悬停} drag {拖动} scroll {滚动} upload {上传文件} download {下载} evaluate {运行脚本} handle_dialog {回答对话框} navigate {打开网页} go_back {后退} go_forward {前进} create_tab {新建标签页} switch_tab {切换标签页} close_tab {关闭标签页} other {{words}}}",
   },
+  "trial.notSent": { en: "not sent", zh: "未发送" },
+  "trial.works": { en: "works", zh: "可用" },
+  "trial.mended": { en: "works, mended by the model with {change}", zh: "可用，模型用 {change} 做了修正" },
+  "trial.fails": { en: "fails: {why}", zh: "失败：{why}" },
+  "automate.removed": { en: "Removed {id}.", zh: "已删除 {id}。" },
+  "automate.theDryRun": { en: "the dry run", zh: "试运行" },
 } satisfies Catalogue;

@@ -23,7 +23,7 @@ const input = z.object({
 });
 
 type Addition = { spec: Omit<Unattended, "auto">; limits?: Limits } & (
-  | { action: "schedule"; cron: string }
+  | { action: "schedule"; cron: string; timezone?: string }
   | { action: "hook" }
 );
 type Call = Addition | { action: "list" } | { action: "pause" | "resume" | "remove"; id: string };
@@ -60,7 +60,7 @@ function prepare(
   const limits = maxRows === undefined ? undefined : { maxRows, maxChange };
   if (action === "hook") return { action, spec, limits };
   if (!cron) throw new InputError("automate: cron: is required");
-  return { action, spec, limits, cron };
+  return { action, spec, limits, cron, timezone: parts.locales.of(caller.person).timezone };
 }
 
 function approvedBy(approver: string, { spec, limits }: Addition): Unattended {
@@ -102,7 +102,10 @@ async function describeAddition(parts: ToolParts, call: Addition, { caller, sign
     hooks.check(spec);
     return { title: say(message("automate.hook")), level: "moderate", lines: [...terms, ...callLines(work)], fields };
   }
-  const { words, timezone, nextInWords } = timingIn(schedules.describe({ ...spec, cron: call.cron }), language);
+  const { words, timezone, nextInWords } = timingIn(
+    schedules.describe({ ...spec, cron: call.cron, timezone: call.timezone }),
+    language,
+  );
   const title = say(message("automate.schedule", { words, timezone }));
   const lines = [say(message("automate.nextRuns", { times: nextInWords.join("; ") })), ...terms];
   // A dry run would make the reads that need approval, or spend tokens on texts that nobody uses.
@@ -124,13 +127,22 @@ function callLines(work: Unattended["work"]): string[] {
   return skills.map((skill) => `${skill.api.method} ${skill.api.baseUrl}${skill.api.path} · ${riskOfSkill(skill)}`);
 }
 
-function run({ schedules, hooks, timezone, publicUrl }: ToolParts, call: Call, { approver = "" }: ToolContext): Output {
+function run(
+  { schedules, hooks, locales, publicUrl }: ToolParts,
+  call: Call,
+  { approver = "", caller }: ToolContext,
+): Output {
+  const { language, timezone } = locales.of(caller.person);
   const line = (item: Parameters<typeof unattendedLine>[0]): string => unattendedLine(item, timezone);
+  const told = (item: Parameters<typeof unattendedLine>[0]): Output => ({
+    text: line(item),
+    said: unattendedLine(item, timezone, false, language),
+  });
   switch (call.action) {
     case "list":
       return { text: [...schedules.list(), ...hooks.list()].map(line).join("\n") || "There are none." };
     case "schedule":
-      return { text: line(schedules.add({ ...approvedBy(approver, call), cron: call.cron })) };
+      return told(schedules.add({ ...approvedBy(approver, call), cron: call.cron, timezone: call.timezone }));
     case "hook": {
       const hook = hooks.add(approvedBy(approver, call));
       const secret = `Hook ${hook.id}: POST ${publicUrl()}${hook.path}\nSecret: ${hook.secret}`;
@@ -138,9 +150,9 @@ function run({ schedules, hooks, timezone, publicUrl }: ToolParts, call: Call, {
     }
     case "pause":
     case "resume":
-      return { text: line((call.id.startsWith("h") ? hooks : schedules)[call.action](call.id)) };
+      return told((call.id.startsWith("h") ? hooks : schedules)[call.action](call.id));
     case "remove":
       (call.id.startsWith("h") ? hooks : schedules).remove(call.id);
-      return { text: `Removed ${call.id}.` };
+      return { text: `Removed ${call.id}.`, said: message("automate.removed", { id: call.id }) };
   }
 }

@@ -3,7 +3,7 @@ import { type Language, message, type Text, worded } from "../../messages/index.
 import type { ResourceInput } from "../../resources/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import type { Question } from "../policy.ts";
-import { hostOf, oneLine } from "./index.ts";
+import { hostOf, oneLine, type Say, sayIn } from "./index.ts";
 
 const MOST_FIELDS_NAMED = 12;
 
@@ -18,10 +18,14 @@ export function lessonCard(lesson: Lesson, known: string[], language: Language):
     return `${resource.id}: ${facts.map((fact) => worded(fact, language)).join("; ")}`;
   });
   const recipeFields = recipes.map(({ id, description }) => ({ name: id, value: description }));
+  const say = sayIn(language);
   const skillFields = skills.map((skill) => {
     const { method, baseUrl, path } = skill.api;
     const call = `${method} ${baseUrl === site ? "" : baseUrl}${path}`;
-    return { name: skill.id, value: [call, riskOf(skill), trialWords(tried[skill.id])].join(" · ") };
+    return {
+      name: skill.id,
+      value: [call, say("details.risk", { risk: riskOf(skill) }), trialWords(tried[skill.id], say)].join(" · "),
+    };
   });
   const fields = [...recipeFields, ...skillFields];
   const title = worded(message("learn.title", { host: hostOf(site) }), language);
@@ -45,15 +49,15 @@ function* factsOf(
   if (resource.delete) yield message("learn.canDelete");
 }
 
-function trialWords(tried: Tried | undefined): string {
+function trialWords(tried: Tried | undefined, say: Say): string {
   switch (tried?.kind) {
     case undefined:
-      return "not sent";
+      return say("trial.notSent");
     case "works":
-      return "works";
+      return say("trial.works");
     case "mended":
-      return `works, mended by the model with ${tried.change}`;
+      return say("trial.mended", { change: tried.change });
     case "fails":
-      return `fails: ${oneLine(tried.reason, 200)}`;
+      return say("trial.fails", { why: oneLine(tried.reason, 200) });
   }
 }
