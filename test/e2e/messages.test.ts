@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "bun:test";
+import { worded } from "../../src/messages/index.ts";
 import { loggedOut } from "../../src/skills/reply/outcome.ts";
 import { until } from "../support/basics.ts";
 import { callTool, ModelServer } from "../support/model.ts";
@@ -225,7 +226,7 @@ describe("on Slack", () => {
 
   test("a reason from the site's layer names its command in Slack's spelling", async () => {
     const owner = slack.person();
-    parts.chat.outbox.say(`slack:${owner.address}`, `/login: ${loggedOut("shop.test").remedy}`);
+    parts.chat.outbox.say(`slack:${owner.address}`, `/login: ${worded(loggedOut("shop.test").remedy)}`);
     expect((await owner.sees("Browser page")).text).toStartWith("/login: Sign in with /pincer login");
   });
 

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll } from "bun:test";
 import { SiteTabs } from "../../src/browser/fetch/index.ts";
 import { systemClock } from "../../src/clock.ts";
+import { worded } from "../../src/messages/index.ts";
 import { type CallOptions, type Skill, SkillCaller } from "../../src/skills/index.ts";
 import { never } from "./basics.ts";
 import { testBrowsers } from "./browser.ts";
@@ -54,8 +55,13 @@ export function skillSites(options: () => Parameters<typeof testBrowsers>[0] = (
       to: (path: string) => requests.filter((request) => request.path === path),
       skill: (api: object = {}, rest: object = {}) => skillWith({ baseUrl: url, ...api }, rest),
       call: (skill: Skill, args = {}, more: Partial<CallOptions> = {}): Promise<any> =>
-        world.caller.call(skill, args, { ...where, ...more }),
+        world.caller.call(skill, args, { ...where, ...more }).then(inEnglish),
     };
   }
   return { world, site };
+}
+
+function inEnglish(outcome: any) {
+  if (outcome.kind === "ok") return outcome;
+  return { ...outcome, message: worded(outcome.message), ...(outcome.remedy && { remedy: worded(outcome.remedy) }) };
 }

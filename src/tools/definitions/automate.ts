@@ -115,7 +115,7 @@ async function describeAddition(parts: ToolParts, call: Addition, { caller, sign
   const job = await jobs.plan({ ...spec, ...work, dryRun: true }, signal);
   const dry = alerts
     ? { ...describeOutcome(jobs.get(job.id, language), jobs, language), level: "safe" }
-    : describePlan(job, jobs.preview(job.id, language), "the dry run", language);
+    : describePlan(job, jobs.preview(job.id, language), say(message("automate.theDryRun")), language);
   const dryRun = say(message("automate.dryRun", { title: dry.title }));
   const level = dry.level === "dangerous" ? "dangerous" : "moderate";
   return { ...dry, title, level, lines: [...lines, dryRun, ...(dry.lines ?? [])], fields };
