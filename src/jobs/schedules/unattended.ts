@@ -41,7 +41,7 @@ export interface Listed extends Omit<Unattended, "work"> {
   title: string;
   recipe?: string;
   site?: string;
-  /** The recipe's inputs, without the tables. */
+  /** The recipe's inputs with their defaults, without the tables. */
   inputs?: Values;
   /** Whether this is an alert, which only reads, and reports only what it finds. */
   alert?: boolean;
@@ -158,8 +158,11 @@ export function listed(
 
 function aboutRecipe(bundle: Bundle, given: Values): Pick<Listed, "title" | "recipe" | "site" | "inputs"> {
   const { id, inputs } = bundle.recipe;
-  const isTable = (name: string): boolean => inputs.some((input) => input.name === name && input.type === "table");
-  const plain = Object.entries(given).filter(([name]) => !isTable(name));
+  const values = inputs.map((input) => [
+    input.name,
+    input.type === "table" ? undefined : (given[input.name] ?? input.default),
+  ]);
+  const plain = values.filter(([, value]) => value !== undefined);
   return { title: id, recipe: id, site: siteOfBundle(bundle) || undefined, inputs: mask(Object.fromEntries(plain)) };
 }
 

@@ -15,7 +15,7 @@ export const consolePages = {
   },
   "section.chat": { en: "Chat", zh: "聊天" },
   "section.jobs": { en: "Jobs", zh: "任务" },
-  "section.resources": { en: "Records", zh: "记录" },
+  "section.resources": { en: "Records", zh: "数据" },
   "section.schedules": { en: "Schedules", zh: "定时" },
   "section.skills": { en: "Skills", zh: "技能" },
   "section.browser": { en: "Browser", zh: "浏览器" },

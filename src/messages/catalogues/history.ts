@@ -9,12 +9,12 @@ export const history = {
   },
   "history.sayWhat": {
     en: "Give a record’s name, SKU or key to look for.",
-    zh: "请输入要查找的名称、SKU 或 key。",
+    zh: "请输入要查找的名称、SKU 或编号。",
   },
-  "history.placeholder": { en: "Name, SKU or key", zh: "名称、SKU 或 key" },
+  "history.placeholder": { en: "Name, SKU or key", zh: "名称、SKU 或编号" },
   "history.none": {
     en: "No job has changed a record with the name, SKU or key “{text}”.",
-    zh: "没有任务修改过名称、SKU 或 key 为“{text}”的记录。",
+    zh: "没有任务修改过名称、SKU 或编号 为“{text}”的记录。",
   },
   "history.more": {
     en: "These are the latest {count}. There are older ones.",
