@@ -149,7 +149,7 @@ function planAgain({ jobs, signal }: Pick<Context, "jobs" | "signal">, job: Job,
   // A title such as "Add 10" would no longer be true.
   const edited = { ...bundle, title: undefined, recipe: parseRecipe(recipe, "The edited recipe") };
   const asked = job.timing && { ...times, timezone: job.timing.timezone };
-  return jobs.plan({ ...by, bundle: edited, inputs, concurrency, times: asked }, signal);
+  return jobs.plan({ ...by, bundle: edited, inputs, concurrency, times: asked, textsOf: job.id }, signal);
 }
 
 /** Closes a card that the person had changed in words, now that the model has made the next one. */

@@ -20,7 +20,15 @@ import { checkFilters } from "./filters.ts";
 import { Intake } from "./intake.ts";
 import { Join } from "./join.ts";
 import { NameCheck } from "./names.ts";
-import { givenValues, newKey, newRow, orderForUnmatched, rowsForUnmatched, withoutTwins } from "./new-rows.ts";
+import {
+  givenValues,
+  newcomersOf,
+  newKey,
+  newRow,
+  orderForUnmatched,
+  rowsForUnmatched,
+  withoutTwins,
+} from "./new-rows.ts";
 import { PlanProgress } from "./progress.ts";
 import { readingFor } from "./readings.ts";
 import { checkRelisting } from "./relisting.ts";
@@ -136,13 +144,12 @@ export async function fillFromRecipe(
       }),
     );
   }
-  if (texts && join && createsUnmatched(recipe)) await orderForUnmatched(change, join, texts);
+  const newcomers = join && createsUnmatched(recipe) ? [...newcomersOf(change, join)] : [];
+  if (texts) await orderForUnmatched(newcomers, texts);
   await texts?.write(progress, signal);
   for (const plans of chunksOf(waiting, ROWS_INSERTED)) await planAll(plans);
   if (!isRetry) site.conclude();
-  for (const row of join && createsUnmatched(recipe)
-    ? await rowsForUnmatched(change, join, intake.listed, texts)
-    : []) {
+  for (const row of await rowsForUnmatched(change, join, newcomers, intake.listed, texts)) {
     if (only && !only.has(row.key)) continue;
     intake.take(row);
     created.push(row);

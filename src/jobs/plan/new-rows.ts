@@ -103,7 +103,8 @@ interface Newcomer {
   parts: Part[];
 }
 
-function* newcomers(change: Change, join: Join): Generator<Newcomer> {
+/** Going through them counts their lines as matched, so it can be done only once. */
+export function* newcomersOf(change: Change, join: Join): Generator<Newcomer> {
   const joinedField = sourceOf(change.recipe.join?.on)?.trim().replaceAll("`", "") ?? "";
   for (const key of join.newKeys()) {
     const lines = join.linesFor(key, {});
@@ -114,8 +115,8 @@ function* newcomers(change: Change, join: Join): Generator<Newcomer> {
   }
 }
 
-export async function orderForUnmatched(change: Change, join: Join, texts: RowTexts): Promise<void> {
-  for (const { parts } of newcomers(change, join)) {
+export async function orderForUnmatched(newcomers: Newcomer[], texts: RowTexts): Promise<void> {
+  for (const { parts } of newcomers) {
     for (const { basis } of parts) {
       await texts.order(basis).catch((error: unknown) => {
         // Collecting its texts fails in the same way, and then skips the row.
@@ -128,12 +129,13 @@ export async function orderForUnmatched(change: Change, join: Join, texts: RowTe
 /** The rows for a table's lines that matched no record. `set` gives their fields, and `add` starts from nothing. */
 export async function rowsForUnmatched(
   change: Change,
-  join: Join,
+  join: Join | undefined,
+  newcomers: Newcomer[],
   firstPosition: number,
   texts?: RowTexts,
 ): Promise<PlannedRow[]> {
   const rows: PlannedRow[] = [];
-  for (const { key, own, parts } of newcomers(change, join)) {
+  for (const { key, own, parts } of newcomers) {
     const place = { position: firstPosition + rows.length, number: parts[0]?.line?.row ?? 0 };
     rows.push(
       await newRow(change, place, async () => {

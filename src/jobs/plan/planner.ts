@@ -12,6 +12,7 @@ import { fieldNames, operationOf } from "../recipe/operation.ts";
 import { MOST_CONCURRENCY } from "../recipe/schema.ts";
 import { landedFields } from "../recipe/steps.ts";
 import { observedIn } from "../run/run.ts";
+import type { TextOptions } from "../texts/row-texts.ts";
 import { requireEndable } from "../timed/end.ts";
 import { skipHeld } from "../timed/holds.ts";
 import { type AskedTimes, readTimes, timingOfRetry } from "../timed/times.ts";
@@ -26,7 +27,7 @@ const DEFAULT_CONCURRENCY = 3;
 
 type Asked = Pick<Header, "conversation" | "asker" | "profile">;
 
-export interface PlanRequest extends Asked {
+export interface PlanRequest extends Asked, TextOptions {
   bundle: Bundle;
   inputs: Values;
   concurrency?: number;
@@ -48,6 +49,7 @@ export interface FollowUpRequest {
   /** Only these rows, and in an undo only these fields. */
   keys?: string[];
   fields?: string[];
+  textTokens?: TextOptions["textTokens"];
 }
 
 /** Makes jobs. Planning writes nothing to any site, and a plan that fails leaves nothing behind. */
@@ -63,7 +65,9 @@ export class Planner {
     if (timing && !operationOf(bundle).action) throw new InputError(message("timed.onlyReads"));
     const job = this.#draft(request, checkInputs(bundle.recipe, inputs), { dryRun, timing });
     const fill = (): Promise<Findings> =>
-      fillFromRecipe(this.context, job, signal).catch((error) => Promise.reject(withOfferToLearn(job.bundle, error)));
+      fillFromRecipe(this.context, job, signal, undefined, request).catch((error) =>
+        Promise.reject(withOfferToLearn(job.bundle, error)),
+      );
     return await this.#fill(job, fill);
   }
 
@@ -146,7 +150,10 @@ export class Planner {
       return await this.#fill(job, () =>
         keys && origin !== "recipe"
           ? fillFromJournal(this.context, job, { parent, kind, keys, restored }, signal)
-          : fillFromRecipe(this.context, job, signal, keys && changedAlready(journal, parent, keys)),
+          : fillFromRecipe(this.context, job, signal, keys && changedAlready(journal, parent, keys), {
+              textTokens: by.textTokens,
+              textsOf: parent.id,
+            }),
       );
     } finally {
       this.#following.delete(name);

@@ -78,7 +78,7 @@ export function manageJobs(parts: Pick<ToolParts, "jobs" | "locales" | "home">):
       }
       return { kind: action === "pause" || action === "cancel" ? "operator" : "none" };
     },
-    async run(call, { caller: { conversation, person }, signal }) {
+    async run(call, { caller: { conversation, person }, signal, textTokens }) {
       const { action, job: id = "" } = call;
       const by = { asker: person, conversation };
       switch (action) {
@@ -95,7 +95,7 @@ export function manageJobs(parts: Pick<ToolParts, "jobs" | "locales" | "home">):
         case "undo":
           return { job: await jobs.undo(id, by) };
         case "retry":
-          return { job: await jobs.retry(id, by, signal) };
+          return { job: await jobs.retry(id, { ...by, textTokens }, signal) };
         case "leave_out":
           return leaveOut(parts, id, call, signal);
         case "move":

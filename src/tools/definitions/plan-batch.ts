@@ -114,8 +114,8 @@ export function planBatch(
     },
     risk: ({ bundle, inputs }, { caller }) =>
       riskOfPlanning(bundle, inputs, parts.locales.in(caller.conversation).language),
-    run: async (plan, { caller: { conversation, person, profile }, signal }) => {
-      const job = await parts.jobs.plan({ ...plan, conversation, asker: person, profile }, signal);
+    run: async (plan, { caller: { conversation, person, profile }, signal, textTokens }) => {
+      const job = await parts.jobs.plan({ ...plan, conversation, asker: person, profile, textTokens }, signal);
       firstEdits.planned(conversation, plan.bundle, job.id);
       return { job };
     },
