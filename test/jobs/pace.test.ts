@@ -1,3 +1,4 @@
+// Slow: it runs whole jobs of 600 rows.
 import { expect, test } from "bun:test";
 import { bucket, fixedWindow, type Limiter, slidingWindow } from "../support/limiters.ts";
 import { desk, put, stocked } from "./desk.ts";

@@ -1,3 +1,4 @@
+// Slow: it plans and runs a whole job for most of its cases.
 import { describe, expect, test } from "bun:test";
 import { openDatabase } from "../../src/db/index.ts";
 import { RecipeStore } from "../../src/jobs/index.ts";

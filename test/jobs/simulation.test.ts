@@ -1,3 +1,4 @@
+// Slow: it runs many seeded schedules of faults.
 import { expect, test } from "bun:test";
 import * as product from "../../src/jobs/index.ts";
 import { BUGS } from "./simulation/bugs.ts";

@@ -1,3 +1,4 @@
+// Slow: it runs 120 seeded histories of jobs.
 import { expect, test } from "bun:test";
 import type { Outcome } from "../../../src/skills/index.ts";
 import { BY, bundle, desk, put } from "../desk.ts";

@@ -1,3 +1,4 @@
+// Slow: it runs a great many jobs on virtual time.
 import { afterEach, expect, test } from "bun:test";
 import { DAY, HOUR, MINUTE, SECOND } from "../../../src/clock.ts";
 import { InputError } from "../../../src/errors.ts";

@@ -1,3 +1,4 @@
+// Slow: it reads files at the stated limits.
 import { describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
