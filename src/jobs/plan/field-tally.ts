@@ -1,5 +1,5 @@
 import type { Entry } from "../journal/rows.ts";
-import { isBlank, numberOf, plus } from "../recipe/values.ts";
+import { isBlank, looksDifferent, numberOf, plus } from "../recipe/values.ts";
 
 const MOST_ITEMS = 50;
 const LONGEST_ADDITION = 2000;
@@ -40,13 +40,6 @@ export interface FieldSummary {
   toZero?: Swing;
   /** Moves by more than half. */
   byHalf?: Swing;
-}
-
-/** Whether a person would see a change: not in `"19.90"` becoming 19.9, or in one kind of blank becoming another. */
-export function differs(before: unknown, after: unknown): boolean {
-  if (isBlank(before) && isBlank(after)) return false;
-  const sameNumber = typeof before !== typeof after && numberOf(before) !== undefined;
-  return !(Bun.deepEquals(before, after) || (sameNumber && numberOf(before) === numberOf(after)));
 }
 
 /** What a list gains and loses. Undefined where either value is no list, or only the order changes. */
@@ -103,7 +96,7 @@ export class FieldTally {
 
   /** Counts one row, and returns whether the field changes in it. */
   take(row: Entry, before: unknown, after: unknown): boolean {
-    if (!differs(before, after)) return false;
+    if (!looksDifferent(before, after)) return false;
     this.#rows++;
     this.#same.take(this.kind === "add" ? row.add?.[this.name] : after);
     this.#addition.take(additionTo(before, after));

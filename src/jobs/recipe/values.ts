@@ -27,6 +27,13 @@ export function identical(a: unknown, b: unknown): boolean {
   return sameValue(a, b);
 }
 
+/** Whether a person would see a change: not in `"19.90"` becoming 19.9, or in one kind of blank becoming another. */
+export function looksDifferent(before: unknown, after: unknown): boolean {
+  if (isBlank(before) && isBlank(after)) return false;
+  const sameNumber = typeof before !== typeof after && numberOf(before) !== undefined;
+  return !(Bun.deepEquals(before, after) || (sameNumber && numberOf(before) === numberOf(after)));
+}
+
 export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
 }

@@ -1,13 +1,13 @@
 import { maskField } from "../../config/mask.ts";
 import {
   currencyOf,
-  differs,
   effectOf,
   type FieldSummary,
   fieldTitle,
   isMoney,
   itemChanges,
   type Job,
+  looksDifferent,
   type Row,
 } from "../../jobs/index.ts";
 import { inLanguage, moneyIn } from "../../messages/formats.ts";
@@ -99,7 +99,7 @@ export class FieldWords {
     if (effectOf(row) === "create")
       return pairs.map(([name, value]) => `${this.title(name)} ${this.value(name, value, currency)}`);
     return pairs
-      .filter(([name, value]) => differs(before[name], value))
+      .filter(([name, value]) => looksDifferent(before[name], value))
       .map(([name, value]) => (named ? `${this.title(name)} ` : "") + this.change(name, before[name], value, currency));
   }
 

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import { maskField } from "../../../config/mask.ts";
-import { differs, effectOf, type Row } from "../../../jobs/index.ts";
+import { effectOf, looksDifferent, type Row } from "../../../jobs/index.ts";
 import { exactly, type FieldWords, oneLine } from "../../../tools/wording/index.ts";
 
 const LONGEST_SHOWN = 120;
@@ -47,7 +47,7 @@ export function Change({ row, name, words }: { row: Row; name: string; words: Fi
   const cell = { name, currency: row.currency, words };
   const isSet = Object.hasOwn(row.after, name);
   if (effectOf(row) === "create") return <span class="after">{isSet && <Value {...cell} value={after} />}</span>;
-  if (!isSet || !differs(before, after)) {
+  if (!isSet || !looksDifferent(before, after)) {
     return <span class="quiet">{Object.hasOwn(row.before, name) && <Value {...cell} value={before} />}</span>;
   }
   const part = words.partialChange(name, before, after);
