@@ -9,7 +9,7 @@ import { Change } from "./recipe/change.ts";
 import type { AskModel } from "./texts/row-texts.ts";
 
 /** What planning and running a job work with. */
-export interface Context {
+export interface JobContext {
   journal: Journal;
   events: Events;
   clock: Clock;

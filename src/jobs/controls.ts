@@ -2,7 +2,7 @@ import { DAY } from "../clock.ts";
 import { atomically, durably } from "../db/index.ts";
 import { InputError, PincerError } from "../errors.ts";
 import { message, type Text, worded } from "../messages/index.ts";
-import { type Context, changeOf, findingsOf } from "./context.ts";
+import { changeOf, findingsOf, type JobContext } from "./context.ts";
 import type { Header, Job, Trigger } from "./job.ts";
 import { numberOfJob } from "./journal/journal.ts";
 import type { Entry } from "./journal/rows.ts";
@@ -23,7 +23,7 @@ export const EXPIRED = message("plan.expired");
 /** What a person can do to a job. Each takes effect in the journal at once, and the runner follows. */
 export class Controls {
   constructor(
-    private readonly context: Context,
+    private readonly context: JobContext,
     private readonly runner: Runner,
   ) {}
 

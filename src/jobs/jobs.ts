@@ -4,7 +4,7 @@ import { mask } from "../config/mask.ts";
 import type { Db } from "../db/index.ts";
 import type { Language, Text } from "../messages/index.ts";
 import { extract, type Ok, type SiteOptions, type Sites, type Skill } from "../skills/index.ts";
-import type { Context } from "./context.ts";
+import type { JobContext } from "./context.ts";
 import { Controls, EXPIRED, PLAN_LIFETIME } from "./controls.ts";
 import type { Events } from "./events.ts";
 import type { Job, Preview, Row, Values } from "./job.ts";
@@ -46,7 +46,7 @@ interface Parts {
 /** The one way to write to a site: plan, approve, run, report, undo. */
 export class Jobs {
   readonly timed: TimedChanges;
-  readonly #context: Context;
+  readonly #context: JobContext;
   readonly #journal: Journal;
   readonly #clock: Clock;
   readonly #planner: Planner;
@@ -62,7 +62,7 @@ export class Jobs {
       byProfile.set(profile, made);
       return made;
     };
-    const context: Context = {
+    const context: JobContext = {
       journal: new Journal(db, events),
       events,
       clock,

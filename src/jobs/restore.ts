@@ -4,7 +4,7 @@ import { jobs } from "../db/schema/jobs.ts";
 import { schedules } from "../db/schema/schedules.ts";
 import { message } from "../messages/index.ts";
 import { usesIdempotencyKey } from "../skills/index.ts";
-import type { Context } from "./context.ts";
+import type { JobContext } from "./context.ts";
 import { hasEnded, type Job } from "./job.ts";
 import { type Journal, numberOfJob } from "./journal/journal.ts";
 import { summarise } from "./plan/summary.ts";
@@ -21,7 +21,7 @@ import { awaitsEnd, timeText } from "./timed/times.ts";
  * Makes a backup's jobs and schedules safe to go on from. The site is ahead of the journal: anything that was open
  * when the backup was taken may have been done since, and anything that was done may have been undone.
  */
-export function afterRestore({ journal, clock, events: news }: Context): void {
+export function afterRestore({ journal, clock, events: news }: JobContext): void {
   const { db } = journal;
   const now = clock.now();
   db.update(jobs)

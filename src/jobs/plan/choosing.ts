@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.ts";
 import { checkTemplate, dependenciesIn, isExpression, isRecord, observedBy } from "../../expressions/index.ts";
 import { nearest } from "../../nearest.ts";
-import { type Context, changeOf, findingsOf } from "../context.ts";
+import { changeOf, findingsOf, type JobContext } from "../context.ts";
 import type { Job, Values } from "../job.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
@@ -19,7 +19,12 @@ export interface Choice {
 const ROWS_SAMPLED = 3;
 
 /** The keys of the chosen rows among those that a plan will write. A name that matches nothing is an error. */
-export async function chooseRows(context: Context, job: Job, choice: Choice, signal: AbortSignal): Promise<string[]> {
+export async function chooseRows(
+  context: JobContext,
+  job: Job,
+  choice: Choice,
+  signal: AbortSignal,
+): Promise<string[]> {
   const rows = [...context.journal.rows.pages(numberOfJob(job.id), "pending")].flat();
   const named = (choice.keys ?? []).flatMap((name) => rowsNamed(job, rows, name));
   const matching = choice.where ? await rowsWhere(context, job, rows, choice.where, signal) : [];
@@ -38,7 +43,7 @@ function rowsNamed({ id }: Job, rows: PlannedRow[], name: string): PlannedRow[] 
 }
 
 async function rowsWhere(
-  { journal, clock, timezone, requests }: Context,
+  { journal, clock, timezone, requests }: JobContext,
   job: Job,
   rows: PlannedRow[],
   written: string,

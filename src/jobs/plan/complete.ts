@@ -1,6 +1,6 @@
 import { atomically } from "../../db/index.ts";
 import { message, type Text } from "../../messages/index.ts";
-import { type Context, findingsOf } from "../context.ts";
+import { findingsOf, type JobContext } from "../context.ts";
 import type { Header, Job } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
 import { operationOf } from "../recipe/operation.ts";
@@ -14,7 +14,7 @@ const RUNS_SEARCHED = 200;
  * `decide` may give an unattended job another state.
  */
 export function completePlan(
-  context: Context,
+  context: JobContext,
   job: Job,
   findings: Findings,
   decide?: (job: Job) => Partial<Header>,
@@ -42,7 +42,7 @@ export function completePlan(
 }
 
 /** A feed that comes empty or halved is more likely broken than true. */
-function feedDoubts({ journal }: Context, job: Job, { feeds }: Findings): Text[] {
+function feedDoubts({ journal }: JobContext, job: Job, { feeds }: Findings): Text[] {
   if (Object.keys(feeds).length === 0) return [];
   const last = journal
     .list({ trigger: job.trigger, limit: RUNS_SEARCHED })

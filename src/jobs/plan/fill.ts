@@ -1,6 +1,6 @@
 import { excerpt, observedBy, sourceOf, usesVariable } from "../../expressions/index.ts";
 import { message, type Text } from "../../messages/index.ts";
-import { type Context, changeOf } from "../context.ts";
+import { changeOf, type JobContext } from "../context.ts";
 import type { Job, Values } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
@@ -46,7 +46,7 @@ const ROWS_INSERTED = 500;
  * with the fields that it has already had changed.
  */
 export async function fillFromRecipe(
-  { journal, clock, timezone, ...context }: Context,
+  { journal, clock, timezone, ...context }: JobContext,
   draft: Job,
   signal: AbortSignal,
   only?: ReadonlyMap<string, string[] | undefined>,

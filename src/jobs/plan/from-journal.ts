@@ -2,7 +2,7 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import { InputError } from "../../errors.ts";
 import { message, type Text } from "../../messages/index.ts";
 import { buildRequest, type Skill } from "../../skills/index.ts";
-import { type Context, changeOf, findingsOf } from "../context.ts";
+import { changeOf, findingsOf, type JobContext } from "../context.ts";
 import type { Job, RowState, Values } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
@@ -41,7 +41,7 @@ interface Request {
 
 /** Fills an undo, or the retry of a job whose values no recipe can compute again, from its parent's rows and a fresh read. */
 export async function fillFromJournal(
-  context: Context,
+  context: JobContext,
   job: Job,
   request: Request,
   signal: AbortSignal,

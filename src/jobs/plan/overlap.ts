@@ -1,6 +1,6 @@
 import { DAY } from "../../clock.ts";
 import { message, type Text } from "../../messages/index.ts";
-import type { Context } from "../context.ts";
+import type { JobContext } from "../context.ts";
 import { hasEnded, type Job, type Values } from "../job.ts";
 import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
@@ -62,7 +62,7 @@ function fieldsOf(job: Job, { after, args = {} }: Entry): string[] {
 }
 
 /** Warns of a plan that adds what a recent job has added: a delivery note that is sent twice looks just like a new one. */
-export function repeatWarning({ journal, clock }: Context, job: Job): Text | undefined {
+export function repeatWarning({ journal, clock }: JobContext, job: Job): Text | undefined {
   if (!job.bundle.recipe.add) return undefined;
   const now = clock.now();
   const earlier = journal.list({ limit: JOBS_SEARCHED }).find((other) => {

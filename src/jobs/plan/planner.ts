@@ -2,7 +2,7 @@ import { atomically } from "../../db/index.ts";
 import { InputError, PincerError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
 import { checkArguments, type Skill } from "../../skills/index.ts";
-import { type Context, changeOf, findingsOf } from "../context.ts";
+import { changeOf, findingsOf, type JobContext } from "../context.ts";
 import type { Header, Job, Trigger, Values } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import { withOfferToLearn } from "../read/site-change.ts";
@@ -57,7 +57,7 @@ export class Planner {
   /** The jobs for which an undo or retry is being planned, so that two cannot take the same rows. */
   readonly #following = new Set<string>();
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: JobContext) {}
 
   async plan(request: PlanRequest, signal: AbortSignal): Promise<Job> {
     const { bundle, inputs, dryRun, times } = request;

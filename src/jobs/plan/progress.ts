@@ -1,6 +1,6 @@
 import { SECOND } from "../../clock.ts";
 import { message, type Text } from "../../messages/index.ts";
-import type { Context } from "../context.ts";
+import type { JobContext } from "../context.ts";
 import type { PincerEvent } from "../events.ts";
 import type { Job } from "../job.ts";
 
@@ -15,7 +15,7 @@ export class PlanProgress implements Disposable {
   #texts?: { written: number; total: number };
 
   constructor(
-    private readonly context: Pick<Context, "events" | "clock">,
+    private readonly context: Pick<JobContext, "events" | "clock">,
     private readonly job: Job,
   ) {
     this.#toldAt = context.clock.now();

@@ -1,7 +1,7 @@
 import { AmbiguousCell } from "../../datastore/index.ts";
 import { textOfError } from "../../errors.ts";
 import { SiteError } from "../../skills/index.ts";
-import type { Context } from "../context.ts";
+import type { JobContext } from "../context.ts";
 import type { Header, Job } from "../job.ts";
 import { isDiskError } from "../journal/disk.ts";
 import { numberOfJob } from "../journal/journal.ts";
@@ -15,7 +15,7 @@ import { fillFromRecipe } from "./fill.ts";
  * Plans a queued job. It then runs by itself if it was approved to and keeps within its limits, or else asks.
  * Trouble that may pass is thrown, for the runner to pause the job.
  */
-export async function planUnattended(context: Context, job: Job, signal: AbortSignal): Promise<void> {
+export async function planUnattended(context: JobContext, job: Job, signal: AbortSignal): Promise<void> {
   const { journal, clock } = context;
   if (job.trigger?.kind === "end") return await planEnd(context, job, journal.get(job.trigger.id), signal);
   const decide = (planned: Job): Partial<Header> => {

@@ -2,7 +2,7 @@ import { MINUTE, SECOND } from "../../clock.ts";
 import type { Attachment } from "../../config/files.ts";
 import { messageOf, textOfError } from "../../errors.ts";
 import { message, type Text } from "../../messages/index.ts";
-import type { Context } from "../context.ts";
+import type { JobContext } from "../context.ts";
 import type { Job } from "../job.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
@@ -18,7 +18,7 @@ const TIME_TO_CHECK = MINUTE;
 const TIME_FOR_SCREENSHOT = 20 * SECOND;
 
 /** A cancelled job is never resumed, so each row that it left `sending` gets a last check. Nothing is sent. */
-export async function closeOpenRows(context: Context, job: Job, stop: AbortSignal): Promise<void> {
+export async function closeOpenRows(context: JobContext, job: Job, stop: AbortSignal): Promise<void> {
   const open = [...context.journal.rows.pages(numberOfJob(job.id), "sending")].flat();
   if (open.length === 0) return;
   const run = runOf(context, job);
@@ -49,7 +49,11 @@ export async function closeOpenRows(context: Context, job: Job, stop: AbortSigna
 }
 
 /** The site's page after a bulk job that wrote to it. A report goes out without one rather than not at all. */
-export async function reportScreenshot(context: Context, job: Job, stop: AbortSignal): Promise<Attachment | undefined> {
+export async function reportScreenshot(
+  context: JobContext,
+  job: Job,
+  stop: AbortSignal,
+): Promise<Attachment | undefined> {
   const { counts, bundle } = job;
   const write = operationOf(bundle).action;
   if (job.origin === "call" || !write || counts.done + counts.unknown + counts.failed === 0) return;

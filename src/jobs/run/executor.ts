@@ -3,7 +3,7 @@ import { SECOND } from "../../clock.ts";
 import { textOfError } from "../../errors.ts";
 import { message, type Text } from "../../messages/index.ts";
 import { SiteError } from "../../skills/index.ts";
-import type { Context } from "../context.ts";
+import type { JobContext } from "../context.ts";
 import type { Job } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import { stepsOf } from "../recipe/steps.ts";
@@ -39,7 +39,7 @@ export class Executor {
   #progressAt = -Infinity;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: JobContext,
     private readonly job: Job,
   ) {
     this.#run = runOf(context, job);

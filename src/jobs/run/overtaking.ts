@@ -1,4 +1,4 @@
-import { type Context, changeOf, findingsOf } from "../context.ts";
+import { changeOf, findingsOf, type JobContext } from "../context.ts";
 import type { Job, Values } from "../job.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import type { Entry, PlannedRow } from "../journal/rows.ts";
@@ -27,7 +27,7 @@ export class Overtaking {
   #others: Job[] | undefined;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: JobContext,
     private readonly job: Job,
   ) {
     this.#since = context.clock.now();

@@ -1,4 +1,4 @@
-import { type Context, changeOf, findingsOf } from "../context.ts";
+import { changeOf, findingsOf, type JobContext } from "../context.ts";
 import type { Job } from "../job.ts";
 import { numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
@@ -12,7 +12,7 @@ export class Renames {
 
   /** `since` is when the rows were last seen. */
   constructor(
-    private readonly context: Context,
+    private readonly context: JobContext,
     private readonly change: Change,
     private readonly job: Job,
     private readonly since: number,

@@ -1,5 +1,5 @@
 import { atomically } from "../../db/index.ts";
-import { type Context, changeOf, findingsOf } from "../context.ts";
+import { changeOf, findingsOf, type JobContext } from "../context.ts";
 import type { Job } from "../job.ts";
 import { type Journal, numberOfJob, type Observed } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
@@ -15,7 +15,7 @@ const MOST_FIELDS_NAMED = 50;
 
 /** What the parts of one run of a job share. */
 export interface Run extends ReadingParts {
-  context: Context;
+  context: JobContext;
   job: Job;
   number: number;
   reader: Reader;
@@ -27,7 +27,7 @@ export interface Run extends ReadingParts {
   save(rows: readonly PlannedRow[]): void;
 }
 
-export function runOf(context: Context, job: Job): Run {
+export function runOf(context: JobContext, job: Job): Run {
   const { journal, clock, timezone } = context;
   const { scope, fixedDifference } = findingsOf(journal, job);
   const change = changeOf(job, scope, timezone);

@@ -3,7 +3,7 @@ import { SECOND } from "../../clock.ts";
 import { durably } from "../../db/index.ts";
 import { messageOf } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
-import type { Context } from "../context.ts";
+import type { JobContext } from "../context.ts";
 import type { Job } from "../job.ts";
 import { planUnattended } from "../plan/unattended.ts";
 import { closeOpenRows, reportScreenshot } from "./ending.ts";
@@ -30,7 +30,7 @@ export class Runner {
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #stop = new AbortController();
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: JobContext) {}
 
   get busy(): boolean {
     return this.#active.size > 0;

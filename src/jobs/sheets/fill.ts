@@ -3,7 +3,7 @@ import { InputError } from "../../errors.ts";
 import { dependencyText } from "../../expressions/index.ts";
 import { message, type Text } from "../../messages/index.ts";
 import { filtersOf, type Resource, writtenBy } from "../../resources/index.ts";
-import { type Context, changeOf } from "../context.ts";
+import { changeOf, type JobContext } from "../context.ts";
 import type { Job, Unmatched, Values } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
@@ -31,7 +31,7 @@ import { EditPlanner } from "./rows.ts";
 
 /** Plans an import: a row for each record whose line asks for a change. A retry takes `only` some keys. */
 export async function fillFromSheet(
-  context: Context,
+  context: JobContext,
   draft: Job,
   signal: AbortSignal,
   only?: ReadonlyMap<string, string[] | undefined>,

@@ -1,7 +1,7 @@
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { message } from "../../messages/index.ts";
-import type { Context } from "../context.ts";
+import type { JobContext } from "../context.ts";
 import type { Job } from "../job.ts";
 import type { PlanProgress } from "../plan/progress.ts";
 import type { Basis, Change } from "../recipe/change.ts";
@@ -28,7 +28,7 @@ export function hasTexts({ texts = {} }: Recipe): boolean {
   return Object.keys(texts).length > 0;
 }
 
-export function requireModel({ askModel }: Pick<Context, "askModel">): AskModel {
+export function requireModel({ askModel }: Pick<JobContext, "askModel">): AskModel {
   if (!askModel) throw new InputError(message("texts.noModel"));
   return askModel;
 }
@@ -40,7 +40,7 @@ export class RowTexts {
   readonly #askModel: AskModel;
 
   constructor(
-    private readonly context: Pick<Context, "askModel" | "journal" | "unplannedTexts">,
+    private readonly context: Pick<JobContext, "askModel" | "journal" | "unplannedTexts">,
     private readonly job: Job,
     private readonly change: Change,
     private readonly options: TextOptions,

@@ -1,7 +1,7 @@
 import { atomically } from "../../db/index.ts";
 import { InputError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
-import type { Context } from "../context.ts";
+import type { JobContext } from "../context.ts";
 import type { Job } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import { completePlan } from "../plan/complete.ts";
@@ -21,7 +21,7 @@ export function requireEndable({ bundle }: Job, findings: Findings): void {
  * Plans the end of a timed change from its start's journal and a fresh read, and lets it run: the start's approval
  * covers it. All trouble is thrown, for the runner to pause it, since an end that failed would leave a sale on.
  */
-export async function planEnd(context: Context, end: Job, start: Job, signal: AbortSignal): Promise<void> {
+export async function planEnd(context: JobContext, end: Job, start: Job, signal: AbortSignal): Promise<void> {
   const { journal } = context;
   const { fields: restored } = restoring(start.bundle, observedIn(journal, start).emptied);
   try {

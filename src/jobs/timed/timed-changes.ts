@@ -2,7 +2,7 @@ import { MINUTE, SECOND } from "../../clock.ts";
 import { durably } from "../../db/index.ts";
 import { InputError, messageOf } from "../../errors.ts";
 import { message, type Text } from "../../messages/index.ts";
-import { type Context, findingsOf } from "../context.ts";
+import { findingsOf, type JobContext } from "../context.ts";
 import type { Controls } from "../controls.ts";
 import { hasEnded, type Job } from "../job.ts";
 import { requireOffer } from "../offers.ts";
@@ -25,7 +25,7 @@ export class TimedChanges {
   #wait = new AbortController();
 
   constructor(
-    private readonly context: Context,
+    private readonly context: JobContext,
     private readonly parts: { controls: Controls; planner: Planner; runner: Runner },
   ) {}
 
