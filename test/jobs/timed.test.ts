@@ -225,7 +225,7 @@ describe("a second timed change", () => {
       [CUT, CUT, CUT],
       [6, 6, 6],
     ]);
-    expect(wider.preview.warnings.join()).toContain("In 2 rows, price stays");
+    expect(wider.preview.warnings[0]).toContain("In 2 rows, price stays");
     expect(await desk.pricesAfter(HOUR)).toEqual([FULL, FULL, CUT]);
     expect(statesOf(await desk.planTimed({ until: UNTIL }))).toEqual(["pending", "pending", "skipped"]);
     expect([await desk.pricesAfter(2 * HOUR), desk.stocks()]).toEqual([

@@ -75,7 +75,7 @@ export function skipHeld(journal: Journal, job: Job): Text[] {
       const rest = Object.keys(row.after).filter((name) => !fields.includes(name));
       const kept = { ...row, before: pick(row.before, rest), after: pick(row.after, rest) };
       // What a row `also` sends was worked out from all of its new values.
-      const goesOn = !row.op && changedFields(kept).length > 0 && (job.bundle.resource || !row.also);
+      const goesOn = !row.op && changedFields(kept).length > 0 && (job.bundle.resource !== undefined || !row.also);
       const reason = message("timed.held", { id: holder.id });
       journal.rows.save(numberOfJob(job.id), goesOn ? kept : { ...row, state: "skipped", reason });
       for (const name of goesOn ? fields : []) partly.add(name);
