@@ -104,4 +104,5 @@ export const jobCards = {
     en: "{state, select, paused {pausing} other {cancelling}}",
     zh: "{state, select, paused {正在暂停} other {正在取消}}",
   },
+  "job.unnamed": { en: "Change", zh: "批量修改" },
 } satisfies Catalogue;

@@ -6,6 +6,8 @@ const FOLLOW_UP = /^(Undo|Retry) of (.*)$/s;
 
 /** A follow-up's title is stored in English, as `--json` prints it. */
 export function jobTitle({ title, parent }: Pick<Job, "title" | "parent">, language: Language = "en"): string {
+  // The title of a recipe that has neither an id nor a description.
+  if (title === "Change") return sayIn(language)("job.unnamed");
   const [, kind, of] = (parent && FOLLOW_UP.exec(title)) || [];
   if (!kind || !of) return oneLine(title, 100);
   return sayIn(language)("job.followUp", { kind, title: jobTitle({ title: of, parent }, language) });
