@@ -34,6 +34,7 @@ export const TOOL_NAMES = [
   "query_resource",
   "query_stored_data",
   "export_or_import",
+  "record_history",
   "read_format",
   "read_page_content",
   "browser",

@@ -93,7 +93,7 @@ export function manageJobs(parts: Pick<ToolParts, "jobs" | "locales" | "home">):
           jobs[action](id);
           return { text: jobLine(await jobs.settled(id, signal)) };
         case "undo":
-          return { job: await jobs.undo(id, by) };
+          return { job: await jobs.undo(id, { ...by, keys: call.keys }) };
         case "retry":
           return { job: await jobs.retry(id, { ...by, textTokens }, signal) };
         case "leave_out":
