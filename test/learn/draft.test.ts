@@ -433,3 +433,13 @@ describe("filters", () => {
     expect(recipe.filter).toEqual({ product_id: "{% $product_id %}" });
   });
 });
+
+test("the columns that a list asks for are no filter", () => {
+  const { resource, recipe } = learn(
+    seen("GET /api/items?select=id&select=name&select=stock", [item]),
+    reading,
+    seen("PATCH /api/items/7", { ...item, stock: 9 }, { stock: 9 }),
+  );
+  expect(resource.list.args).toEqual({ select: ["id", "name", "stock"] });
+  expect(JSON.stringify(recipe)).not.toContain("select");
+});

@@ -2,6 +2,7 @@ import { afterAll, afterEach, expect, test } from "bun:test";
 import type { Page } from "puppeteer-core";
 import { allDone, openDesk } from "../support/desk.ts";
 import { type FormShop, startFormShop, unversioned } from "../support/form-shop.ts";
+import { html } from "../support/pages.ts";
 import { follow } from "../support/real/back-office.ts";
 
 const desk = await openDesk();
@@ -88,4 +89,36 @@ test("a site that has changed stops a plan and an approved job before any write,
   await finish();
   expect(await desk.run(recipe({ add: { quantity: 1 } }), {})).toMatchObject(allDone(3));
   expect(shop.items.map(({ stock }) => stock)).toEqual([9, 102, 103]);
+});
+
+test("a parameter that says whose records they are stays in the address of the list and of the form", async () => {
+  const stocks = { "1": [10, 20, 30], "2": [40, 50, 60] };
+  using server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    async fetch(request) {
+      const { pathname, searchParams: query } = new URL(request.url);
+      if (!query.has("office")) return html("Choose an office");
+      const store = query.get("store") === "2" ? "2" : "1";
+      const where = `office=&store=${store}`;
+      const at = Number(query.get("where[id]")) - 101;
+      if (request.method === "POST") {
+        stocks[store][at] = Number((await request.formData()).get("value[stock]"));
+        return Response.redirect(`/items?${where}`, 303);
+      }
+      if (pathname === "/edit")
+        return html(`<form method="post"><input name="hint[stock]">
+          <input id="stock" name="value[stock]" value="${stocks[store][at]}">
+          <button name="save">Save</button></form>`);
+      const rows = [101, 102, 103].map((id) => `<li><a href="/edit?${where}&edit=items&where[id]=${id}">Item ${id}</a>`);
+      return html(`<ul class="rows">${rows.join("")}</ul>`);
+    },
+  });
+  const tab = await desk.watch(`${server.url.origin}/items?office=&store=2`);
+  await follow(tab, ".rows a");
+  await save(tab, { "#stock": "7" });
+  expect((await finish()).out).toContain("items: 3 found; can change Stock, Hint stock");
+  expect(library.skills.get("local_list_items").api.path).toBe("/items?office=&store=2");
+  expect(await desk.run(recipe({ add: { stock: 1 } }), {})).toMatchObject(allDone(3));
+  expect(stocks).toEqual({ "1": [10, 20, 30], "2": [8, 51, 61] });
 });

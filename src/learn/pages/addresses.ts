@@ -142,7 +142,7 @@ export function patternFor(address: string, values: Links["values"], like: strin
     part.name === undefined ||
     placed.has(at) ||
     picksPage(part, list) ||
-    (whole && !isSecretName(part.name) && /^[\w.-]{1,40}$/.test(part.text));
+    (whole && !isSecretName(part.name) && /^[\p{L}\p{N}_ ./-]{0,100}$/u.test(part.text));
   const pattern = patternOf(parts.filter(isKept));
   return pattern.includes("{id}") || Object.keys(values).length === 0 ? pattern : undefined;
 }

@@ -9,7 +9,7 @@ const MOST_QUERIES = 3;
 const MOST_PARAMETERS = 12;
 const MOST_OFFERED = 6;
 
-type Query = [name: string, value: string][];
+export type Query = [name: string, value: string][];
 
 export interface Filter {
   name: string;
@@ -37,11 +37,15 @@ export function withQuery(path: string, query: Query): string {
   return query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path;
 }
 
+function isAmong(pair: Query[number], query: Query = []): boolean {
+  return query.some((one) => Bun.deepEquals(one, pair));
+}
+
 /** The different queries with which the person loaded the list, without their pages and tokens. */
-export function queriesOf({ loads, format }: FoundList): Query[] {
+export function queriesOf({ loads, format, scope }: FoundList): Query[] {
   const queries = loads.map(({ url }) =>
     [...new URL(url).searchParams].filter(
-      ([name, value]) => value && name !== format.pageParam && !isSecretName(name) && !/refer/i.test(name),
+      ([name, value]) => (value || isAmong([name, value], scope)) && name !== format.pageParam && !isSecretName(name) && !/refer/i.test(name),
     ),
   );
   return [...new Map(queries.map((query) => [JSON.stringify(query.toSorted()), query])).values()].slice(-MOST_QUERIES);
@@ -71,7 +75,8 @@ export async function findFilters(site: Site, list: FoundList, format: ListForma
     return other.keys.length >= other.count && !other.keys.some((key) => whole?.keys.includes(key));
   };
   const queries = queriesOf(list);
-  const fixed = new Map<string, Query>();
+  const scope = list.scope?.filter((pair) => isAmong(pair, queries.flat())) ?? [];
+  const fixed = Map.groupBy(scope, ([name]) => name);
   const idle = new Map<string, Query>();
   const tried = new Map<string, Filter & { query: Query }>();
 

@@ -13,6 +13,8 @@ import type { Learned, Listed } from "../resource/listed.ts";
 import { LABELS } from "../resource/meanings.ts";
 import type { Fields } from "../values.ts";
 import { addressFrom, patternFor } from "./addresses.ts";
+import type { Query } from "./filters.ts";
+import { formAddress, shownIn } from "./form-address.ts";
 import { fieldsOf, type LearnedField, marksOf } from "./form-fields.ts";
 import type { Post } from "./posts.ts";
 import { type Additions, additionsOf, defaultsOf, sameTexts } from "./scripts.ts";
@@ -32,7 +34,7 @@ export interface Rows {
   places: Record<string, string>;
   samples: Fields[];
   /** The list, once the form's fields are known: filters are recognised by them. */
-  listing(fields: [string, string][]): Promise<Listed & { skill?: Skill; page: string }>;
+  listing(fields: [string, string][], scope: Query): Promise<Listed & { skill?: Skill; page: string }>;
 }
 
 /** A resource that is read and written through its form, with what a create or a delete needs of it. */
@@ -60,16 +62,13 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
     .map((row) => Object.fromEntries(Object.entries(rows.places).map(([one, place]) => [one, row[place]])))
     .filter(({ id }) => String(id) !== rows.values.id);
 
-  let path: string | undefined;
-  for (const whole of [false, true]) {
-    const pattern = patternFor(opened.url, rows.values, rows.link, whole);
-    for (const values of [...others.slice(0, 2), rows.values])
-      if (pattern && !path && (await formAt(pattern, values))) path = pattern;
-  }
-  if (!path) throw new PincerError(message("learn.noForm"));
+  const [short, whole] = [false, true].map((keepsAll) => patternFor(opened.url, rows.values, rows.link, keepsAll));
+  if (!short || !whole) throw new PincerError(message("learn.noForm"));
+  const { path, scope } = await formAddress(short, whole, (pattern) => formAt(pattern, rows.values));
   const now = await formAt(path, rows.values);
   const samples = [before, ...(now ? [now] : [])];
   for (const values of others) samples.push(...[await formAt(path, values)].filter((form) => form !== undefined));
+  if (samples.length < 2) throw new PincerError(message("learn.noForm"));
 
   const edited = editedIn(post, now);
   if (edited.length === 0) throw new PincerError(message("learn.noChange"));
@@ -77,10 +76,8 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
   if (additions.unknown.length > 0)
     throw new PincerError(message("learn.scripted", { fields: additions.unknown.join(", ") }));
   const strangers = samples.slice(now ? 2 : 1);
-  const shows = (form: Form): string =>
-    JSON.stringify(form.controls.filter(({ type }) => type !== "hidden").map(valuesOf));
   // A form that is the same for every key is not the record's own: the session, say, holds which record is open.
-  if (strangers.length > 1 && strangers.every((form) => shows(form) === shows(now ?? before)))
+  if (strangers.length > 1 && strangers.every((form) => Bun.deepEquals(shownIn(form), shownIn(now ?? before))))
     throw new PincerError(message("learn.noForm"));
 
   const marks = marksOf(samples);
@@ -91,7 +88,7 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
     marks,
     new Set(["id", ...Object.keys(rows.values), ...Object.values(rows.places)]),
   );
-  const listed = await rows.listing(fields.map((field) => [field.name, String(field.definition.title)]));
+  const listed = await rows.listing(fields.map((field) => [field.name, String(field.definition.title)]), scope);
   // A list shows a value formatted, so a field is kept apart from a listed value of the same name.
   const placeOf = (field: string): string => (listedNames.has(field) ? `form_${field}` : field);
   const format: FormFormat = {

@@ -40,7 +40,9 @@ export function fieldsOf(forms: Form[], edited: string[], marks: Marks, taken: S
       (edited.includes(name) || isField(first, forms, marks))
     );
   });
-  const prefix = commonPrefix(names);
+  const prefix = commonPrefix(names, edited);
+  // The record's own fields go first, on the card and in the choice of names.
+  names.sort((a, b) => Number(prefix.test(b)) - Number(prefix.test(a)));
   return names.map((control) => {
     const holders = forms.map((form) => holdersOf(form, control)).filter(({ length }) => length > 0);
     const [own = []] = holders;
@@ -74,10 +76,11 @@ function wordsOrName(name: string): string {
   return /^[A-Za-z_]\w*$/.test(name) ? name : wordsOf(name).join("_");
 }
 
-/** `issue[` where most names are `issue[subject]` and the like. */
-function commonPrefix(names: string[]): RegExp {
+/** `issue[` where most names are `issue[subject]` and the like. Between two halves, the edited one is the record's. */
+function commonPrefix(names: string[], edited: string[]): RegExp {
   const groups = Map.groupBy(names, (name) => /^[^[.]+(?=\[[a-z_]|\.[a-z])/i.exec(name)?.[0] ?? "");
-  const [prefix] = [...groups].find(([start, own]) => start && own.length * 2 > names.length) ?? [];
+  const weightOf = (own: string[]): number => own.length * 2 + Number(own.some((name) => edited.includes(name)));
+  const [prefix] = [...groups].find(([start, own]) => start && weightOf(own) > names.length) ?? [];
   return prefix ? new RegExp(`^${RegExp.escape(prefix)}(?=[[.])`) : /^$/;
 }
 

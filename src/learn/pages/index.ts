@@ -104,7 +104,7 @@ async function rowsOnPage(site: Site, { from: { page } }: FormPost, name: string
     values: list.values,
     places,
     samples: distinct,
-    listing: (fields) => listingOf(site, list, name, fields),
+    listing: (fields, scope) => listingOf(site, { ...list, scope }, name, fields),
   };
 }
 

@@ -9,7 +9,7 @@ import { pathOf, type Site, type Visit } from "./site.ts";
 
 export const MOST_PAGES_WALKED = 12;
 const NOT_A_NOUN =
-  /^(admin|wp|index|edit|change|update|show|view|details?|form|list|php|html?|aspx?|action|id|part\d+|do|op|cmd|task)$/;
+  /^(admin|wp|index|edit|change|update|show|view|details?|form|list|php|html?|aspx?|action|id|part\d+|do|op|cmd|task|where|key)$/;
 
 /** The list that a record was opened from. */
 export interface FoundList {
@@ -19,6 +19,8 @@ export interface FoundList {
   /** What names the edited record: its key as `id`, and whatever else its link holds. */
   values: Record<string, string>;
   leaves: Leaf[];
+  /** The parameters that the records' form depends on. A list that has them too is of other records without them. */
+  scope?: [name: string, value: string][];
 }
 
 /** A list's rows on as many pages as learning reads. */
@@ -138,7 +140,7 @@ export async function nounsOf(site: Site, list: FoundList): Promise<{ noun: stri
   const [load] = list.loads;
   const heading = load ? (await site.outline(load)).heading : "";
   const [before = ""] = (list.format.link ?? "").split("{id}");
-  const words = [addressOf(list), before]
+  const words = [addressOf(list), before.replace(/%[\dA-F]{2}/gi, " ")]
     .flatMap(wordsOf)
     .filter((word) => /^[a-z]{3,}$/.test(word) && !NOT_A_NOUN.test(word));
   const fromHeading = /^[a-z]+( [a-z]+)?s$/i.test(heading)
