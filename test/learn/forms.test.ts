@@ -110,7 +110,9 @@ test("a parameter that says whose records they are stays in the address of the l
         return html(`<form method="post"><input name="hint[stock]">
           <input id="stock" name="value[stock]" value="${stocks[store][at]}">
           <button name="save">Save</button></form>`);
-      const rows = [101, 102, 103].map((id) => `<li><a href="/edit?${where}&edit=items&where[id]=${id}">Item ${id}</a>`);
+      const rows = [101, 102, 103].map(
+        (id) => `<li><a href="/edit?${where}&edit=items&where[id]=${id}">Item ${id}</a>`,
+      );
       return html(`<ul class="rows">${rows.join("")}</ul>`);
     },
   });

@@ -10,7 +10,8 @@ const READ_ROLES: [Role, RegExp][] = [
   ["size", /^(page)?(limit|size|take|first|top|rows|perpage|maxresults)$/],
   ["order", /^(sort|order)(by|key|dir|direction|order|field)?$|^(dir|reverse|ordering|(filter|logical)operator)$/],
 ];
-const SETTING = /^(context|fields|select|include|expand|embed|format|view|lang|language(code)?|locale|(api)?version|v)$/;
+const SETTING =
+  /^(context|fields|select|include|expand|embed|format|view|lang|language(code)?|locale|(api)?version|v)$/;
 
 export function roleOf(name: string, value: unknown, kind: { isRead: boolean; inQuery: boolean }): Role {
   const word = plain(name);

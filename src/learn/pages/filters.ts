@@ -45,7 +45,11 @@ function isAmong(pair: Query[number], query: Query = []): boolean {
 export function queriesOf({ loads, format, scope }: FoundList): Query[] {
   const queries = loads.map(({ url }) =>
     [...new URL(url).searchParams].filter(
-      ([name, value]) => (value || isAmong([name, value], scope)) && name !== format.pageParam && !isSecretName(name) && !/refer/i.test(name),
+      ([name, value]) =>
+        (value || isAmong([name, value], scope)) &&
+        name !== format.pageParam &&
+        !isSecretName(name) &&
+        !/refer/i.test(name),
     ),
   );
   return [...new Map(queries.map((query) => [JSON.stringify(query.toSorted()), query])).values()].slice(-MOST_QUERIES);

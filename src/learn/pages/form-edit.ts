@@ -88,7 +88,10 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
     marks,
     new Set(["id", ...Object.keys(rows.values), ...Object.values(rows.places)]),
   );
-  const listed = await rows.listing(fields.map((field) => [field.name, String(field.definition.title)]), scope);
+  const listed = await rows.listing(
+    fields.map((field) => [field.name, String(field.definition.title)]),
+    scope,
+  );
   // A list shows a value formatted, so a field is kept apart from a listed value of the same name.
   const placeOf = (field: string): string => (listedNames.has(field) ? `form_${field}` : field);
   const format: FormFormat = {
