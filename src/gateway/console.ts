@@ -1,8 +1,8 @@
 import type { Hono } from "hono";
 import { isTrustworthy } from "../browser/live/index.ts";
 import { SECOND } from "../clock.ts";
+import { ConsoleAccess, consoleRoutes, LINK_LIFE } from "../console/index.ts";
 import { PincerError } from "../errors.ts";
-import { ConsoleAccess, consoleRoutes, LINK_LIFE } from "../http/console/index.ts";
 import type { Lifetime } from "./lifetime.ts";
 import type { Parts } from "./parts.ts";
 
@@ -24,9 +24,9 @@ export class WebConsole {
       language: parts.locales.forAll,
       onUse: () => void this.#keepGateway(),
       onSignOut: () => this.closeLiveViews(),
-      loadLinkedPlans: async () => (await import("../http/console/jobs/linked-plan.tsx")).linkedPlanRoutes(parts),
+      loadLinkedPlans: async () => (await import("../console/jobs/linked-plan.tsx")).linkedPlanRoutes(parts),
       async load() {
-        const { createApp } = await import("../http/console/app.tsx");
+        const { createApp } = await import("../console/app.tsx");
         const { markdownSpans } = await import("../channels/markdown.ts");
         return createApp({ ...parts, markdownSpans, passive: lifetime.passive, stopping: lifetime.signal });
       },

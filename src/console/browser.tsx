@@ -1,0 +1,126 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
+import { Hono } from "hono";
+import type { BrowserStatus } from "../browser/connection/index.ts";
+import { CONSOLE } from "../chat/index.ts";
+import { type Say, sayIn } from "../tools/wording/index.ts";
+import { act, Typed } from "./form.ts";
+import { type ConsoleParts, callerOf, type Env, type Visit } from "./parts.ts";
+import { Badge, Heading, Item } from "./ui/blocks.tsx";
+import { Action } from "./ui/controls.tsx";
+import { page } from "./ui/page.tsx";
+
+export async function openLiveView(
+  c: Visit,
+  request: { url: string; profile?: string; job?: string },
+): Promise<Response> {
+  const { parts } = c.var;
+  const link = await parts.logins.link({ ...callerOf(parts), ...request, returnTo: c.req.path });
+  const { pathname, hash } = new URL(link);
+  return c.redirect(pathname + hash, 303);
+}
+
+function extensionLine({ browsers }: Pick<ConsoleParts, "browsers">, say: Say): string {
+  const { pairedAt, connected, sharedTabs } = browsers.relay.status();
+  if (connected) return say("browserPage.shares", { count: sharedTabs });
+  return pairedAt ? say("browserPage.paired") : say("browserPage.unpaired");
+}
+
+function ProfileItem({ status, parts, say }: { status: BrowserStatus; parts: ConsoleParts; say: Say }) {
+  const { id, mode, address, connected, version, tabs } = status;
+  const current = parts.tabs.currentUrl(CONSOLE, id);
+  const own = mode === "lazy_local";
+  const browser = say("browserPage.mode", { mode });
+  const lines = [
+    address ? say("browserPage.at", { browser, address }) : browser,
+    mode === "extension_relay" && extensionLine(parts, say),
+    connected && [version, say("browserPage.tabs", { count: tabs })].filter(Boolean).join(" · "),
+    current && say("browserPage.chatTab", { url: current }),
+  ];
+  const [on, off] = own
+    ? [say("browserPage.running"), say("browserPage.stopped")]
+    : [say("browserPage.connected"), say("browserPage.notConnected")];
+  const [start, stop] = own
+    ? [say("browserPage.start"), say("console.stop")]
+    : [say("browserPage.connect"), say("browserPage.disconnect")];
+  const confirm = say("browserPage.askToStop");
+  return (
+    <Item id={`profile-${id}`} title={id} lines={lines}>
+      <Badge tone={connected ? "good" : "plain"}>{connected ? on : off}</Badge>
+      <Action verb={connected ? "stop" : "start"} values={{ profile: id }} confirm={connected ? confirm : undefined}>
+        {connected ? stop : start}
+      </Action>
+    </Item>
+  );
+}
+
+async function browserPage(c: Visit, problem?: string, typed = new Typed()): Promise<Response> {
+  const { parts } = c.var;
+  const { browsers, marks } = parts;
+  const say = sayIn(c.var.locale.language);
+  const statuses = await Promise.all(browsers.profiles.list().map(({ id }) => browsers.status(id)));
+  const grants = marks.grants();
+  return page(
+    c,
+    { title: say("section.browser"), section: "browser", live: true, problem },
+    <>
+      <Heading title={say("section.browser")} about={say("browserPage.about")} />
+      <ul id="profiles" class="list">
+        {statuses.map((status) => (
+          <ProfileItem status={status} parts={parts} say={say} />
+        ))}
+      </ul>
+      <section id="login">
+        <h2>{say("browserPage.signIn")}</h2>
+        <form method="post" class="card">
+          <input type="hidden" name="verb" value="login" />
+          <p class="quiet">{say("browserPage.password")}</p>
+          <div class="actions">
+            <input
+              type="url"
+              name="url"
+              value={typed.text("url")}
+              required
+              aria-label={say("library.address")}
+              placeholder="https://shop.example.com/admin"
+            />
+            <button type="submit" class="primary">
+              {say("browserPage.open")}
+            </button>
+          </div>
+        </form>
+      </section>
+      <section id="grants">
+        <h2>{say("browserPage.grants")}</h2>
+        <ul class="list">
+          {grants.length === 0 && <li class="quiet">{say("browserPage.noGrants")}</li>}
+          {grants.map(({ id, profile }) => (
+            <Item id={`site-${profile}-${id}`} title={id} lines={[say("browserPage.profile", { profile })]}>
+              <Action verb="revoke" values={{ site: id }}>
+                {say("browserPage.askAgain")}
+              </Action>
+            </Item>
+          ))}
+        </ul>
+      </section>
+    </>,
+  );
+}
+
+export function browserRoutes(): Hono<Env> {
+  return new Hono<Env>()
+    .get("/browser", (c) => browserPage(c))
+    .post("/browser", (c) => {
+      const { browsers, marks } = c.var.parts;
+      return act(
+        c,
+        {
+          start: (typed) => browsers.get(typed.text("profile")),
+          stop: (typed) => browsers.stop(typed.text("profile")),
+          login: (typed) => openLiveView(c, { url: typed.text("url") }),
+          revoke: (typed) => marks.revoke(typed.text("site")),
+        },
+        (problem, typed) => browserPage(c, problem, typed),
+      );
+    });
+}

@@ -1,0 +1,83 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
+import type { Child } from "hono/jsx";
+import { CONSOLE } from "../../chat/index.ts";
+import { type Say, sayIn } from "../../tools/wording/index.ts";
+import type { ConsoleParts, Visit } from "../parts.ts";
+import { Advice, Empty } from "../ui/blocks.tsx";
+import { Action, TextArea } from "../ui/controls.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { page } from "../ui/page.tsx";
+import { Posting } from "./message.tsx";
+
+function Welcome({ parts, say }: { parts: ConsoleParts; say: Say }) {
+  if (parts.agent.available) {
+    return (
+      <Empty title={say("welcome.title")}>
+        <Advice text={say("welcome.how")} />
+      </Empty>
+    );
+  }
+  return (
+    <Empty title={say("welcome.noModel")}>
+      <Advice text={say("welcome.withoutModel")} /> <a href="/console/skills">{say("jobList.run")}</a>
+    </Empty>
+  );
+}
+
+function Composer({ draft, say }: { draft: string; say: Say }) {
+  return (
+    <form id="composer" method="post" enctype="multipart/form-data">
+      <input type="hidden" name="verb" value="say" />
+      <input type="hidden" name="draft" value={crypto.randomUUID()} />
+      <output data-remove={say("console.remove")} />
+      <label class="button attach" title={say("composer.attach")}>
+        <Icon name="attach" />
+        <input class="unseen" type="file" name="files" multiple aria-label={say("composer.attach")} />
+      </label>
+      <TextArea
+        name="text"
+        text={draft}
+        rows={1}
+        aria-label={say("composer.message")}
+        placeholder={say("composer.hint")}
+      />
+      <button type="submit" class="primary">
+        {say("composer.send")}
+      </button>
+    </form>
+  );
+}
+
+export function chatPage(c: Visit, extras: { problem?: string; answer?: Child; draft?: string } = {}): Response {
+  const { parts } = c.var;
+  const say = sayIn(c.var.locale.language);
+  const transcript = parts.chat.outbox.transcript(CONSOLE);
+  return page(
+    c,
+    {
+      ...extras,
+      title: say("section.chat"),
+      section: "chat",
+      live: true,
+      footer: <Composer say={say} draft={extras.draft ?? ""} />,
+    },
+    <>
+      <h1 class="unseen">{say("section.chat")}</h1>
+      {transcript.length === 0 && <Welcome parts={parts} say={say} />}
+      <div id="transcript" role="log">
+        {transcript.map((posted) => (
+          <Posting posted={posted} parts={parts} />
+        ))}
+      </div>
+      {parts.chat.isServing(CONSOLE) && (
+        <div id="working" class="quiet">
+          <Icon name="running" /> {say("composer.working")}
+          <Action verb="say" values={{ text: "/stop" }}>
+            {say("console.stop")}
+          </Action>
+        </div>
+      )}
+    </>,
+  );
+}

@@ -1,0 +1,120 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
+import { hasEnded, type Job } from "../../jobs/index.ts";
+import type { Approval } from "../../tools/index.ts";
+import { jobName, type Say, sayIn, timeIn } from "../../tools/wording/index.ts";
+import type { Visit } from "../parts.ts";
+import { historyWords } from "../records/history.tsx";
+import { Empty, Heading, Item, Pager } from "../ui/blocks.tsx";
+import { Action } from "../ui/controls.tsx";
+import { page } from "../ui/page.tsx";
+import { JobBadge, Progress, tally } from "./state.tsx";
+import { linkTo, viewOf } from "./view.ts";
+
+const JOBS_A_PAGE = 30;
+
+function JobList({ id, jobs, c }: { id: "open" | "history"; jobs: Job[]; c: Visit }) {
+  const { language, timezone } = c.var.locale;
+  const say = sayIn(language);
+  if (jobs.length === 0) return null;
+  const source = ({ trigger, asker }: Job): string =>
+    trigger ? `${trigger.kind} ${trigger.id}` : c.var.parts.people.nameOf(asker, language);
+  return (
+    <section id={id}>
+      <h2>{say(id === "open" ? "jobList.open" : "jobList.history")}</h2>
+      <ul class="list">
+        {jobs.map((job) => (
+          <Item
+            id={job.id}
+            title={jobName(job, language)}
+            href={`/console/jobs/${job.id}`}
+            lines={[
+              [job.id, tally(job, say), timeIn(timezone, job.createdAt, language), source(job)].join(" · "),
+              historyWords(c).inputsAndApprover(c.var.parts.history, job),
+              job.approver && !hasEnded(job) && <Progress job={job} say={say} />,
+            ]}
+          >
+            <JobBadge job={job} say={say} />
+          </Item>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+/** Stored calls that wait for a yes. Those of the CLI and of MCP clients have no chat of their own. */
+function Requests({ requests, say }: { requests: Approval[]; say: Say }) {
+  if (requests.length === 0) return null;
+  return (
+    <section id="requests">
+      <h2>{say("jobList.requests")}</h2>
+      <ul class="list">
+        {requests.map(({ id, risk, caller }) => (
+          <Item
+            id={id}
+            title={risk.question.title}
+            lines={[say("jobList.from", { id, conversation: caller.conversation })]}
+          >
+            <Action verb="review" values={{ request: id }}>
+              {say("jobList.review")}
+            </Action>
+          </Item>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+export function jobsPage(c: Visit, problem?: string): Response {
+  const { parts } = c.var;
+  const say = sayIn(c.var.locale.language);
+  const view = viewOf(c);
+  const end = view.page * JOBS_A_PAGE;
+  const { search } = view;
+  const open =
+    view.page === 1 && !search
+      ? parts.jobs.list({ states: ["planned", "scheduled", "paused", "running", "queued"] })
+      : [];
+  const requests = parts.approvals.waiting();
+  const found = search ? parts.history.jobsWith(search).slice(0, end + 1) : undefined;
+  const ended =
+    found?.map((id) => parts.jobs.get(id)) ??
+    parts.jobs.list({ states: ["done", "cancelled", "failed"], limit: end + 1 });
+  return page(
+    c,
+    { title: say("jobList.title"), section: "jobs", live: true, problem },
+    <>
+      <Heading title={say("jobList.title")} about={say("jobList.about")} />
+      {(search || ended.length > 0) && (
+        <search id="job-search">
+          <form class="actions">
+            <input
+              type="search"
+              name="search"
+              value={search}
+              aria-label={say("jobPage.search")}
+              placeholder={say("history.searchJobs")}
+            />
+            <button type="submit">{say("jobPage.search")}</button>
+            <a href="/console/history">{say("history.title")}</a>
+          </form>
+        </search>
+      )}
+      {found?.length === 0 && <Empty title={say("history.noJobs", { text: search })} />}
+      <Requests requests={requests} say={say} />
+      {!search && requests.length + open.length + ended.length === 0 && (
+        <Empty title={say("jobList.none")}>
+          <a href="/console/chat">{say("jobList.ask")}</a> · <a href="/console/skills">{say("jobList.run")}</a>
+        </Empty>
+      )}
+      <JobList id="open" jobs={open} c={c} />
+      <JobList id="history" jobs={ended.slice(end - JOBS_A_PAGE, end)} c={c} />
+      <Pager
+        page={view.page}
+        more={ended.length > end}
+        to={(page) => linkTo("/console/jobs", { search, page })}
+        say={say}
+      />
+    </>,
+  );
+}

@@ -1,0 +1,118 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
+import type { Child } from "hono/jsx";
+import { riskOf } from "../../skills/index.ts";
+import { oneLine, sayIn } from "../../tools/wording/index.ts";
+import type { Visit } from "../parts.ts";
+import { Advice, Badge, Empty, Heading, Item, RiskBadge } from "../ui/blocks.tsx";
+import { Action } from "../ui/controls.tsx";
+import { page } from "../ui/page.tsx";
+
+const MOST_LISTED = 100;
+
+function Shelf({ id, title, items }: { id: string; title: string; items: Child[] }) {
+  if (items.length === 0) return null;
+  return (
+    <section id={id}>
+      <h2>{title}</h2>
+      <ul class="list">{items}</ul>
+    </section>
+  );
+}
+
+export function libraryPage(c: Visit, problem?: string): Response {
+  const { library } = c.var.parts;
+  const say = sayIn(c.var.locale.language);
+  const search = c.req.query("search")?.trim() ?? "";
+  const matches = ({ id, description }: { id: string; description?: string }): boolean =>
+    `${id} ${description ?? ""}`.toLowerCase().includes(search.toLowerCase());
+  const skills = search ? library.skills.search(search, MOST_LISTED) : library.skills.list();
+  const recipes = library.usableRecipes().filter(matches);
+  const resources = library.resources.list().filter(({ resource }) => matches(resource));
+  const toolkits = library.skills.toolkits().filter(matches);
+  const none = skills.length + resources.length + recipes.length + toolkits.length === 0;
+  return page(
+    c,
+    { title: say("section.skills"), section: "skills", problem },
+    <>
+      <Heading title={say("section.skills")} about={say("library.about")}>
+        <a class="button" href="/console/import?template">
+          {say("library.template")}
+        </a>
+        <a class="button primary" href="/console/import">
+          {say("library.paste")}
+        </a>
+      </Heading>
+      {(search || !none) && (
+        <search>
+          <form class="actions">
+            <input
+              type="search"
+              name="search"
+              value={search}
+              aria-label={say("library.search")}
+              placeholder={say("library.searchHint")}
+            />
+            <button type="submit">{say("jobPage.search")}</button>
+          </form>
+        </search>
+      )}
+      {none && (
+        <Empty title={search ? say("library.notFound") : say("library.none")}>
+          <Advice text={say("library.howToAdd")} />
+        </Empty>
+      )}
+      <Shelf
+        id="resources"
+        title={say("library.resources")}
+        items={resources.map(({ ref, resource }) => (
+          <Item
+            id={`resource-${ref}`}
+            title={ref}
+            href={`/console/resources/${ref}`}
+            lines={[oneLine(resource.description, 200)]}
+          />
+        ))}
+      />
+      <Shelf
+        id="recipes"
+        title={say("library.recipes")}
+        items={recipes.map(({ id, description = "" }) => (
+          <Item id={`recipe-${id}`} title={id} href={`/console/recipes/${id}`} lines={[oneLine(description, 200)]} />
+        ))}
+      />
+      <Shelf
+        id="skills"
+        title={say("section.skills")}
+        items={skills.slice(0, MOST_LISTED).map((skill) => (
+          <Item
+            id={`skill-${skill.id}`}
+            title={skill.id}
+            href={`/console/skills/${skill.id}`}
+            lines={[oneLine(skill.description, 200), <code>{`${skill.api.method} ${skill.api.path}`}</code>]}
+          >
+            <RiskBadge risk={riskOf(skill)} say={say} />
+          </Item>
+        ))}
+      />
+      {skills.length > MOST_LISTED && (
+        <p class="quiet">{say("library.more", { count: skills.length - MOST_LISTED })}</p>
+      )}
+      <Shelf
+        id="toolkits"
+        title={say("library.toolkits")}
+        items={toolkits.map(({ id, description, enabled, skills: count }) => (
+          <Item id={`toolkit-${id}`} title={id} lines={[description, say("library.skillCount", { count })]}>
+            {!enabled && <Badge tone="plain">{say("library.disabled")}</Badge>}
+            <Action verb={enabled ? "disable" : "enable"} values={{ toolkit: id }}>
+              {enabled ? say("library.disable") : say("library.enable")}
+            </Action>
+            <Action verb="remove" values={{ toolkit: id }} confirm={say("library.askToRemoveToolkit", { id })}>
+              {say("console.remove")}
+            </Action>
+          </Item>
+        ))}
+      />
+    </>,
+  );
+}

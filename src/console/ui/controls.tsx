@@ -1,0 +1,112 @@
+/** @jsxRuntime automatic @jsxImportSource hono/jsx */
+
+import type { Child, PropsWithChildren } from "hono/jsx";
+import type { Say } from "../../tools/wording/index.ts";
+import type { Typed } from "../form.ts";
+
+interface ActionProps {
+  verb: string;
+  /** Sent along with the verb. */
+  values?: Record<string, string>;
+  look?: "primary" | "danger";
+  /** Asked first. */
+  confirm?: string;
+  /** The button's name for a screen reader, where many read alike. */
+  label?: string;
+}
+
+/** A button that posts to its own page. */
+export function Action({ verb, values = {}, look, confirm, label, children }: PropsWithChildren<ActionProps>) {
+  return (
+    <form method="post" name={verb} data-confirm={confirm}>
+      {Object.entries({ verb, ...values }).map(([name, value]) => (
+        <input type="hidden" name={name} value={value} />
+      ))}
+      <button type="submit" class={look} aria-label={label}>
+        {children}
+      </button>
+    </form>
+  );
+}
+
+export function Field({ label, hint, children }: PropsWithChildren<{ label: Child; hint?: Child }>) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
+    <label class="field">
+      <span>{label}</span>
+      {children}
+      {hint && <small>{hint}</small>}
+    </label>
+  );
+}
+
+export function TextArea({ text, ...attributes }: { text: string } & Record<string, unknown>) {
+  // A parser drops the line break that follows the tag, so the text's own first one survives.
+  return <textarea {...attributes}>{`\n${text}`}</textarea>;
+}
+
+/** A skill's parameter, or a recipe's input. */
+interface Wanted {
+  name: string;
+  type?: string;
+  description?: string;
+  required?: boolean;
+  default?: unknown;
+  example?: unknown;
+  enum?: unknown[];
+}
+
+export const VALUE = "value.";
+
+const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+
+export function ValueFields({ wanted, typed, say }: { wanted: readonly Wanted[]; typed: Typed; say: Say }) {
+  return (
+    <div class="fields">
+      {wanted.map((one) => (
+        <Field
+          label={
+            <>
+              {one.name}{" "}
+              <small>
+                {[one.type && say("form.type", { type: one.type }), one.required && say("form.required")]
+                  .filter(Boolean)
+                  .join(say("list.comma"))}
+              </small>
+            </>
+          }
+          hint={one.description}
+        >
+          <ValueControl wanted={one} text={typed.text(VALUE + one.name)} say={say} />
+        </Field>
+      ))}
+    </div>
+  );
+}
+
+function ValueControl({ wanted, text, say }: { wanted: Wanted; text: string; say: Say }) {
+  const name = VALUE + wanted.name;
+  const choices = wanted.type === "boolean" ? [true, false] : wanted.type === "array" ? undefined : wanted.enum;
+  if (wanted.type === "table") return <input type="file" name={name} accept=".csv,.tsv,.xlsx,.json,.txt" />;
+  if (!choices) {
+    const example = wanted.example === undefined ? "" : say("form.example", { value: asText(wanted.example) });
+    return <input name={name} value={text} placeholder={asText(wanted.default) || example} autocomplete="off" />;
+  }
+  return (
+    <select name={name}>
+      <option value="">
+        {wanted.default === undefined ? "" : say("form.default", { value: asText(wanted.default) })}
+      </option>
+      {choices.map(asText).map((choice) => (
+        <option value={choice} selected={choice === text}>
+          {choice}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A field that was left empty is not given. */
+export function givenValues(typed: Typed): Record<string, string> {
+  return Object.fromEntries(Object.entries(typed.under(VALUE)).filter(([, text]) => text !== ""));
+}
