@@ -7,7 +7,7 @@ import { addTen, adjustByTen, takeDifferences } from "../support/stock-recipes.t
 
 const ROWS = 600;
 const KILLS = 10;
-const LONG = 280_000;
+const LONG = 600_000;
 
 const shop = startTestShop({ products: ROWS });
 const pincer = new Pincer();

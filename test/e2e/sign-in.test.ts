@@ -94,12 +94,28 @@ test("a job that is logged out sends its operator alone a link, and ends right a
   expect(JSON.stringify(model.requests)).not.toContain(link);
 });
 
-test("/login signs in with no job waiting, and that login outlives a restart", async () => {
+/** The password is in no message, model request, log or file of the home. */
+function expectNoPassword() {
+  const logged = log.mock.calls.map(([line]) => String(line)).join("");
+  expect(logged).toContain("A live view was opened");
+  const said = JSON.stringify([telegram.sent.map(({ versions }) => versions), model.requests]);
+  expect(logged + said).not.toContain(SHOP_LOGIN.password);
+  const files = readdirSync(pincer.home.root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+  expect(files).toContain(pincer.home.database);
+  const holds = (file: string) =>
+    (["utf8", "utf16le"] as const).some((encoding) => readFileSync(file).includes(SHOP_LOGIN.password, 0, encoding));
+  expect(files.filter(holds)).toEqual([]);
+}
+
+test("/login signs in with no job waiting, keeps no password, and outlives a restart", async () => {
   shop.logOutEveryone();
   const colleague = telegram.person(telegram.users.colleague);
   await colleague.say(`/login ${shop.url}/admin`);
   await signInByPhone(LINK.exec((await colleague.sees(LINK)).text)![0]);
   await gateway.stop();
+  expectNoPassword();
   gateway = await pincer.serveInside();
   await colleague.say("/run restock tag=tent");
   expect((await colleague.sees(({ buttons }) => buttons.includes("Approve"))).text).toContain("rows will change");
@@ -115,19 +131,4 @@ test("/login gives no link for a private address, or to a viewer", async () => {
   await viewer.say(`/login ${shop.url}`);
   await viewer.sees(/only an operator/i);
   expect(viewer.messages().filter(({ text }) => LINK.test(text))).toEqual([]);
-});
-
-test("the password is in no message, model request, log or file of the home", async () => {
-  await gateway.stop();
-  const logged = log.mock.calls.map(([line]) => String(line)).join("");
-  expect(logged).toContain("A live view was opened");
-  const said = JSON.stringify([telegram.sent.map(({ versions }) => versions), model.requests]);
-  expect(logged + said).not.toContain(SHOP_LOGIN.password);
-  const files = readdirSync(pincer.home.root, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => join(parentPath, name));
-  expect(files).toContain(pincer.home.database);
-  const holds = (file: string) =>
-    (["utf8", "utf16le"] as const).some((encoding) => readFileSync(file).includes(SHOP_LOGIN.password, 0, encoding));
-  expect(files.filter(holds)).toEqual([]);
 });
