@@ -46,6 +46,8 @@ test("each token is traced to where the page keeps it", async () => {
   await page.evaluate((headers) => fetch("/api", { headers }).then((reply) => reply.text()), headers);
   await recording.settled();
   expect(recording.exchanges().map(({ tokens }) => tokens)).toEqual([
+    // The page's own load has none.
+    undefined,
     {
       authorization: { localStorage: "user", path: '$["session"]["jwt"]', prefix: "Bearer " },
       a: { meta: "guard" },
@@ -71,6 +73,8 @@ test("a save is kept whole when the page then navigates, and when the tab closes
   await page.close();
   await recording.settled();
   expect(recording.exchanges()).toMatchObject([
+    { isNavigation: true, url: server.url.href },
     { method: "PUT", status: 200, requestBody: '{"a":"ü"}', responseBody: '{"saved":"é"}' },
+    { isNavigation: true, url: `${server.url}next` },
   ]);
 });

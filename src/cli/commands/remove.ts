@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { worded } from "../../messages/index.ts";
-import { consequencesFor } from "../../tools/dependents.ts";
 import { handler } from "../session.ts";
 
 export function addRemove(
@@ -16,6 +15,8 @@ export function addRemove(
         const paused = Array.isArray(answer) ? answer : undefined;
         const also = paused?.length ? ` Paused with it: ${paused.join(", ")}.` : "";
         const dependents = answer && "recipes" in answer ? answer : undefined;
+        // Loaded here, since it brings the libraries of recipes with it.
+        const { consequencesFor } = await import("../../tools/dependents.ts");
         const consequences = dependents ? consequencesFor(dependents).map((text) => worded(text)) : [];
         session.output.result(
           { id, removed: true, paused, dependents },
