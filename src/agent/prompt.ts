@@ -1,22 +1,22 @@
 import type { Role, Surroundings } from "../tools/call.ts";
 import { clip } from "./shrink.ts";
 
-const RESOURCE_GUIDE = `To change records, call plan_batch once with a recipe on a resource; do not list first. Code pages through every record, previews, writes and can undo. Example (use the real resource and fields):
+const RESOURCE_GUIDE = `To change records, call plan_batch once with a recipe on a resource; do not list first. Example:
 {"recipe":{"description":"Give team accounts 5 seats and a 10% higher fee","resource":"accounts","filter":{"plan":"team"},
 "where":"{% state = 'open' and seats < 50 %}","add":{"seats":5},"set":{"fee":"{% fee * 1.1 %}","ends":"{% $addDays($today, 30) %}"}}}
-- description is the card's title: one short line in the person's language.
+- description is the card's title, in the person's language.
 - A string that is wholly {% … %} is JSONata on one record's fields (= != and or, 'x' in tags, $contains(name, 'x'), & joins text, $key); all else is literal.
 - filter takes only the resource's filters; where tests any field. set gives new values, add differences (negative subtracts); null empties a field.
-- To correct an open plan, plan again: the new one replaces it where they change the same field of a row.
+- To correct an open plan, plan again: that replaces it.
 - Money is in a person's units (12.99, never cents), and code rounds it. A set is replaced whole: {% $append(tags, 'x') %}, {% [tags[$ != 'x']] %}.
 - Instead of set: "delete":true, or "create":[{"name":"A","fee":9.5}].
 - Values from a file: in the recipe, "inputs":[{"name":"sheet","type":"table","columns":{"Code":"string","Seats":"number"}}],"join":{"table":"sheet","column":"Code","on":"{% code %}"},"set":{"seats":"{% $line.Seats %}"}; beside the recipe, "inputs":{"sheet":"ref_…"}. "unmatched":"create" in join creates the other lines from set.
-- Other inputs, such as {"name":"days","type":"number"}, are $days, and the person can edit them.
+- Other inputs, such as {"name":"days","type":"number"}, are $days.
 - To translate or write a text for each row: "texts":{"de":{"instruction":"Translate into German","from":"{% name %}"}}, then set with {% $de %}.
 - If a saved recipe does just what is asked, pass its id as recipe, with inputs.
 - at and until may be durations: "until":"PT2H" ends it two hours after its start.
-- The site may spell a tag or name otherwise, or in another language. If nothing matches, see its values with query_resource's groupBy.
-Answer questions with query_resource ("sum":["seats","{% seats * fee %}"]). For what no resource covers, read_format "recipe" shows recipes on skills.`;
+- If a tag or name matches nothing, see how the site spells it with query_resource's groupBy.
+Answer questions with query_resource ("sum":["seats","{% seats * fee %}"]). With no resource, see read_format "recipe".`;
 
 const SKILL_GUIDE = `To change many rows, never loop: list once to see the real field names, then call plan_batch with one recipe. Code pages through every row, previews, writes and can undo. Example (use the real skills and fields):
 {"recipe":{"id":"extend","description":"Give team accounts 5 seats and 30 days more",

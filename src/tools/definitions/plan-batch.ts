@@ -96,7 +96,7 @@ export function planBatch(
   return defineTool({
     name: "plan_batch",
     description:
-      "Plan a bulk change from a recipe. The person sees every row and approves it; then code runs it. at and until (local ISO times) start it later, and undo it again.",
+      "Plan a bulk change, for the person to approve. at and until (local ISO times) start it later, and undo it again.",
     input: z.object({
       recipe: recipeArgument,
       inputs: inputsArgument,
