@@ -23,7 +23,7 @@ export interface JobContext {
 }
 
 export function changeOf(job: Job, { variables, at }: Findings["scope"], timezone: string): Change {
-  return new Change(job.bundle, job.origin, { ...variables, ...dateVariables(at, timezone) });
+  return new Change(job.bundle, job.origin, { ...variables, ...dateVariables(at, job.timezone ?? timezone) });
 }
 
 export function findingsOf(journal: Journal, job: Job): Findings {

@@ -81,6 +81,8 @@ export interface Header {
   /** The job that this one undoes or retries. */
   parent?: string;
   dryRun?: boolean;
+  /** The asker's zone, for `$today`. Absent: the gateway's. */
+  timezone?: string;
   /** It came from a backup, so its rows may have been written since the journal last saw them. */
   restored?: boolean;
   /** An undo of only these fields. */

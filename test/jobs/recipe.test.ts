@@ -103,6 +103,13 @@ describe("expressions", () => {
     expect(shop.items[0].note).toBe("2027-02-16");
   });
 
+  test("$today is the date in the asker's zone, where the request has one", async () => {
+    const shop = desk([{ id: 1, note: "" }], "Pacific/Honolulu");
+    const times = { timezone: "Asia/Shanghai" };
+    const { rows } = await shop.plan({ set: { note: "{% $today %}" }, action: put("note") }, {}, { times });
+    expect(rows[0]!.after.note).toBe("2027-02-10");
+  });
+
   test("results are rounded to 15 digits, and sums are decimal", async () => {
     const shop = desk([{ id: 1, price: 1300, stock: 0.1 }]);
     await shop.run({ set: { price: "{% price * 1.1 %}" }, add: { stock: 0.2 }, action: put("price", "stock") });

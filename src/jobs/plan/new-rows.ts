@@ -3,13 +3,14 @@ import { InputError } from "../../errors.ts";
 import { isRecord, sourceOf } from "../../expressions/index.ts";
 import { message } from "../../messages/index.ts";
 import { nearest } from "../../nearest.ts";
-import { type Field, writtenBy } from "../../resources/index.ts";
+import { writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Reader } from "../read/reader.ts";
 import type { ReadOptions } from "../read/sighting.ts";
 import type { Change } from "../recipe/change.ts";
 import { isBlank, shown } from "../recipe/values.ts";
+import { columnTypeOf, fieldOfColumn, valueOfCell } from "../sheets/cells.ts";
 import type { RowTexts } from "../texts/row-texts.ts";
 import type { Join } from "./join.ts";
 import { changesOf, type Part } from "./parts.ts";
@@ -65,34 +66,14 @@ export function givenValues({ bundle: { resource } }: Change, record: unknown): 
 
 /** A sheet's lines as new records. Its columns are named or titled as the fields are, and are read as their types. */
 export function recordsToCreate({ allFields }: Change, sheet: Sheet): Values[] {
-  const fold = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
-  const fieldFor = (column: string): Field | undefined =>
-    allFields.find(({ name, definition: { title = {} } }) =>
-      [name, ...(typeof title === "string" ? [title] : Object.values(title))].some(
-        (one) => fold(one ?? "") === fold(column),
-      ),
-    );
   const columns = [...new Set(recordsOfSheet(sheet).flatMap(Object.keys))];
-  const typeOf = (column: string): "number" | "boolean" | "date" | "string" => {
-    const type = fieldFor(column)?.definition.type;
-    if (type === "integer" || type === "number" || type === "money") return "number";
-    return type === "boolean" || type === "date" ? type : "string";
-  };
-  const { lines } = typeTable(sheet, Object.fromEntries(columns.map((column) => [column, typeOf(column)])), {
-    refuseEmpty: true,
-  });
+  const fields = new Map(columns.map((column) => [column, fieldOfColumn(allFields, column)]));
+  const types = Array.from(fields, ([column, field]) => [column, field ? columnTypeOf(field.definition) : "string"]);
   const cell = ([column, value]: [string, unknown]): [string, unknown] => {
-    const field = fieldFor(column);
-    const isList = field?.definition.type === "set" || field?.definition.type === "list";
-    return [
-      field?.name ?? column,
-      isList
-        ? String(value)
-            .split(/\s*[,，]\s*/)
-            .filter(Boolean)
-        : value,
-    ];
+    const field = fields.get(column);
+    return field ? [field.name, valueOfCell(field, value)] : [column, value];
   };
+  const { lines } = typeTable(sheet, Object.fromEntries(types), { refuseEmpty: true });
   return lines.map(({ values }) => Object.fromEntries(Object.entries(values).map(cell)));
 }
 

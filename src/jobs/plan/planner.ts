@@ -63,7 +63,7 @@ export class Planner {
     const { bundle, inputs, dryRun, times } = request;
     const timing = times && readTimes(times, this.context.clock.now());
     if (timing && !operationOf(bundle).action) throw new InputError(message("timed.onlyReads"));
-    const job = this.#draft(request, checkInputs(bundle.recipe, inputs), { dryRun, timing });
+    const job = this.#draft(request, checkInputs(bundle.recipe, inputs), { dryRun, timing, timezone: times?.timezone });
     const fill = (): Promise<Findings> =>
       fillFromRecipe(this.context, job, signal, undefined, request).catch((error) =>
         Promise.reject(withOfferToLearn(job.bundle, error)),
@@ -144,6 +144,7 @@ export class Planner {
         origin,
         title,
         parent: parent.id,
+        timezone: parent.timezone,
         fields: by.fields,
         timing: kind === "retry" ? timingOfRetry(parent, this.context.clock.now()) : undefined,
       });
