@@ -260,7 +260,8 @@ test("a page that refuses an automated browser points to the extension, and the 
   const { viewer, phone, tab } = await visit("/rejected", PHONE, { returnTo: "/console/browser" });
   expect(await until(() => viewer.text("#notice"))).toContain("pincer extension");
   expect(await tab.evaluate(() => navigator.webdriver)).toBe(rig.settings.browser.mode === "lazy_local");
-  await phone.tap("#leave");
+  // Not awaited: Chrome may never acknowledge a touch that takes the page away.
+  phone.tap("#leave").catch(() => {});
   await until(() => phone.url().endsWith("/console/browser") && tab.isClosed());
   expect(finished).toEqual([]);
 });
