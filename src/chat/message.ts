@@ -1,4 +1,5 @@
 import type { Attachment } from "../config/files.ts";
+import type { Language } from "../messages/index.ts";
 
 export interface Button {
   /** At most 40 ASCII characters. It comes back in the tap. One that starts with `/` is that command. */
@@ -53,6 +54,8 @@ export interface Form {
   id: string;
   title: string;
   fields: { name: string; value: string }[];
+  /** Of its button and notes. Absent: English. */
+  language?: Language;
 }
 
 const STEP_MARKS = { running: "…", done: "✓", waiting: "⏸", error: "✗" } as const;
@@ -61,7 +64,7 @@ const MOST_STEPS_SHOWN = 12;
 export function stepsText(steps: readonly Step[]): string {
   const lines = steps.slice(-MOST_STEPS_SHOWN).map((step) => `${STEP_MARKS[step.state]} ${step.title}`);
   const earlier = steps.length - lines.length;
-  return (earlier > 0 ? [`${earlier} earlier steps`, ...lines] : lines).join("\n");
+  return (earlier > 0 ? [`… +${earlier}`, ...lines] : lines).join("\n");
 }
 
 export function cardText(card: Card): string {

@@ -133,7 +133,7 @@ function beginEdit(parts: ChatParts, person: string, card: StoredCard): Receipt<
   const fields = editableFields(parts, card);
   const { language } = parts.locales.of(person);
   if (parts.channels.get(splitId(person)[0])?.forms && fields.length > 0) {
-    return { form: { id: card.id, title: worded(message("tap.editTitle"), language), fields } };
+    return { form: { id: card.id, title: worded(message("tap.editTitle"), language), fields, language } };
   }
   parts.cards.expectEdit(card, person);
   const inWords = parts.agent.available ? [worded(message("tap.editInWords"), language)] : [];

@@ -5,7 +5,6 @@ import type { Child } from "hono/jsx";
 import { CONSOLE } from "../chat/index.ts";
 import type { Hook } from "../jobs/hooks/index.ts";
 import { type Schedule, timingIn } from "../jobs/schedules/index.ts";
-import { worded } from "../messages/index.ts";
 import { limitsLine, oneLine, type Say, sayIn, stoppedLine, timeIn, workLine } from "../tools/wording/index.ts";
 import { act } from "./form.ts";
 import type { Env, Visit } from "./parts.ts";
@@ -18,7 +17,7 @@ function about(c: Visit, item: Schedule | Hook): Child[] {
   const say = sayIn(language);
   const { auto, conversation, last } = item;
   const undelivered = last?.job && c.var.parts.chat.cards.reportIsMissing(last.job) && say("schedulesPage.undelivered");
-  const problem = stoppedLine(item, language) ?? worded(last?.problem, language) ?? undelivered;
+  const problem = stoppedLine(item, language) ?? last?.problems?.[language] ?? undelivered;
   const reportsTo = say("schedulesPage.reportsTo", {
     conversation: conversation === CONSOLE ? "console" : conversation,
   });

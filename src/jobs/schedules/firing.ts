@@ -3,7 +3,7 @@ import { DAY } from "../../clock.ts";
 import { atomically } from "../../db/index.ts";
 import { schedules } from "../../db/schema/schedules.ts";
 import { textOfError } from "../../errors.ts";
-import { message, type Text, worded } from "../../messages/index.ts";
+import { message, type Text } from "../../messages/index.ts";
 import { hasEnded } from "../job.ts";
 import { isDiskError } from "../journal/disk.ts";
 import { waitsOutOutage } from "../outage.ts";
@@ -32,7 +32,7 @@ export function fire(parts: Parts, schedule: Stored, late: boolean): void {
     update({ lastAt: now, nextAt: timesAfter(schedule, now, 1)[0] ?? null });
     const outcome = tryRun(parts, schedule, late);
     if ("job" in outcome) return update({ lastJob: outcome.job, problem: null, toldAt: null });
-    const problem = worded(outcome.problem);
+    const problem = typeof outcome.problem === "string" ? outcome.problem : JSON.stringify(outcome.problem);
     if (problem === schedule.problem && now - (schedule.toldAt ?? 0) < DAY) return;
     update({ problem, toldAt: now });
     const { conversation } = unattendedIn(schedule);

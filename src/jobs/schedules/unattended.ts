@@ -4,7 +4,7 @@ import { mask } from "../../config/mask.ts";
 import { typeTable } from "../../datastore/index.ts";
 import type { Db } from "../../db/index.ts";
 import { InputError, PincerError, parseInput } from "../../errors.ts";
-import { message } from "../../messages/index.ts";
+import { LANGUAGES, type Language, message, type Text, worded } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import type { Events } from "../events.ts";
 import type { Counts, JobState, Limits, Trigger, Values } from "../job.ts";
@@ -68,6 +68,8 @@ interface LastRun {
   counts?: Counts;
   /** Why it did not start, or did not end with every row done. */
   problem?: string;
+  /** The same in each language. */
+  problems?: Record<Language, string>;
 }
 
 const limitsSchema = z.object({ maxRows: z.int().positive(), maxChange: z.number().nonnegative().optional() });
@@ -150,10 +152,14 @@ export function listed(
   if (lastAt === null) return about;
   const job = lastJob ? jobs.get(lastJob) : undefined;
   const undone = job ? job.counts.failed + job.counts.unknown + job.counts.skipped : 0;
-  const trouble =
-    problem ?? job?.reason ?? (undone > 0 ? `${undone} of ${job?.counts.total} rows not done` : undefined);
+  // A message is stored as JSON, and a site's own words as they are.
+  const stored: Text | undefined = problem?.startsWith('{"code"') ? JSON.parse(problem) : (problem ?? undefined);
+  const notDone = undone > 0 ? message("schedule.rowsNotDone", { undone, total: job?.counts.total }) : undefined;
+  const [en, zh = ""] = LANGUAGES.map(
+    (language) => worded(stored, language) ?? (job && jobs.get(job.id, language).reason) ?? worded(notDone, language),
+  );
   const last = { at: new Date(lastAt).toISOString(), job: job?.id, state: job?.state, counts: job?.counts };
-  return { ...about, last: { ...last, problem: trouble } };
+  return { ...about, last: { ...last, problem: en, problems: en === undefined ? undefined : { en, zh } } };
 }
 
 function aboutRecipe(bundle: Bundle, given: Values): Pick<Listed, "title" | "recipe" | "site" | "inputs"> {

@@ -89,6 +89,7 @@ export const offers = {
     en: "{id} is cancelled, and nothing was sent. {reason}",
     zh: "{id} 已取消，未发送任何内容。{reason}",
   },
+  "form.tooLong": { en: "Too long to edit here: {names}", zh: "太长，无法在这里修改：{names}" },
   "tap.editTitle": { en: "Edit", zh: "修改" },
   "tap.editInWords": { en: "Or say in words what should be different.", zh: "也可以直接用文字说明要怎么改。" },
   "tap.editValues": {

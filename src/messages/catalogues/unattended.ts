@@ -96,6 +96,7 @@ export const unattended = {
     en: "its last job, {id}, is paused. Resume or cancel that.",
     zh: "上一个任务 {id} 已暂停。请先继续或取消它。",
   },
+  "schedule.rowsNotDone": { en: "{undone} of {total} rows not done", zh: "{total} 行中有 {undone} 行未完成" },
   "schedule.lastOpen": { en: "its last job, {id}, has not ended yet.", zh: "上一个任务 {id} 尚未结束。" },
   "limits.none": { en: "each run asks for approval", zh: "每次运行都需批准" },
   "limits.auto": {

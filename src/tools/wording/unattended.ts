@@ -32,7 +32,7 @@ export function unattendedLine(
 ): string {
   const { id, title, auto, last, state } = item;
   const missing = reportIsMissing ? worded(message("listed.reportMissing"), language) : undefined;
-  const problem = stoppedLine(item, language) ?? last?.problem ?? missing;
+  const problem = stoppedLine(item, language) ?? last?.problems?.[language ?? "en"] ?? missing;
   const time = last && timeIn(timezone, Date.parse(last.at), language);
   const lastRun =
     last && worded(message("listed.last", { time, job: last.job ?? "", state: last.state ?? "none" }), language);

@@ -191,6 +191,7 @@ test("a run with a failed row is not listed as fine", async () => {
   world.site.writing = async () => ({ kind: "refused", status: 422, message: "No" });
   await passAndOutwait(HOUR);
   expect(world.schedules.list()[0]?.last?.problem).toBe("1 of 1 rows not done");
+  expect(world.schedules.list()[0]?.last?.problems?.zh).toBe("1 行中有 1 行未完成");
 });
 
 test("a run and the move to the next time are saved together or not at all", async () => {
