@@ -9,7 +9,7 @@ const PICTURE = join(import.meta.dir, "../docs/images/main-job.gif");
 const TIME_TO_READ = 1500;
 
 const shop = startTestShop({ products: 1000 });
-const plan = callTool("plan_batch", { recipe: "restock", inputs: { tag: "backpack", amount: 10 } });
+const plan = callTool("plan_batch", { recipe: "start_sale", inputs: { tag: "backpack", amount: 10 } });
 const model = new ModelServer().script(plan, "The backpacks are restocked.");
 await using bot = new Pincer(model.env);
 await using camera = new Pincer();
@@ -25,7 +25,7 @@ await browser("record", "start");
 await browser("fill", "#composer textarea", REQUEST);
 await Bun.sleep(TIME_TO_READ);
 await browser("press", "Enter");
-await browser("wait", "--text", "rows will change");
+await browser("wait", "--text", "will change");
 await Bun.sleep(TIME_TO_READ);
 const approve = /button "Approve".*ref=(e\d+)/.exec((await camera.run("browser", "snapshot")).out)?.[1] ?? "";
 await browser("click", approve);
