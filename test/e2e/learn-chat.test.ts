@@ -95,7 +95,9 @@ test("a person signs in and edits through the live view, the model names the dra
 
 test("the agent makes the first edit itself, learns from it, and plans the rest without that row", async () => {
   const before = shop.snapshot();
-  const first = before.find(({ tags }) => tags.includes("tent"))!;
+  // The admin page shows the latest changes first.
+  const latestFirst = before.toSorted((one, other) => other.updatedAt.localeCompare(one.updatedAt));
+  const first = latestFirst.find(({ tags }) => tags.includes("tent"))!;
   const plan = callTool("plan_batch", {
     recipe: { resource: "products", filter: { tag: "tent" }, add: { stock: 10 } },
   });
