@@ -30,7 +30,7 @@ const FINISH: ToolSpec = {
 
 const actionSchema = z.object({ action: z.string() }).catch({ action: "" });
 
-interface Parts {
+interface BrowseParts {
   caller: Caller;
   toolbox: Toolbox;
   ask: Ask;
@@ -45,7 +45,7 @@ export class Browsing {
   #image: Attachment | undefined;
 
   constructor(
-    private readonly parts: Parts,
+    private readonly parts: BrowseParts,
     private readonly goal: string,
     private log: string[],
   ) {}

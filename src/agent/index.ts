@@ -14,9 +14,9 @@ import { Turn, type TurnEnd, type TurnInput, type TurnOptions } from "./turn.ts"
 export { checkModel, type Finding, type Preamble } from "./check.ts";
 export { hasModel } from "./model/index.ts";
 export { recipeGuide, resourceLines } from "./prompt.ts";
-export type { AgentEvent } from "./turn.ts";
+export type { AgentEvent, TurnInput } from "./turn.ts";
 
-interface Parts {
+interface AgentParts {
   db: Db;
   settings: Settings;
   toolbox: Toolbox;
@@ -34,7 +34,7 @@ export class Agent {
   readonly listens: boolean;
   readonly #model: Model;
 
-  constructor(private readonly parts: Parts) {
+  constructor(private readonly parts: AgentParts) {
     this.#model = new Model(parts.settings.model, parts.clock, parts.log);
     this.available = this.#model.available;
     this.listens = this.available && parts.settings.model.transcriptionModel !== undefined;

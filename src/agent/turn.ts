@@ -32,7 +32,7 @@ export interface TurnOptions {
 
 export type TurnEnd = "reply" | "waiting" | "steps" | "stopped";
 
-interface Parts extends TurnOptions {
+interface TurnSetup extends TurnOptions {
   caller: Caller;
   toolbox: Toolbox;
   history: History;
@@ -53,7 +53,7 @@ export class Turn {
   #shrinks = 0;
   readonly #review = new PlanReview();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: TurnSetup) {}
 
   async run({ text, images = [], screenshot }: TurnInput): Promise<TurnEnd> {
     const { history, signal } = this.parts;

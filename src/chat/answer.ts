@@ -1,18 +1,21 @@
 import { PincerError } from "../errors.ts";
 import { message } from "../messages/index.ts";
-import { isOpen, withdraw } from "./edit.ts";
+import { isOpen, type OpenCardParts, withdraw } from "./edit.ts";
 import { importExports } from "./imports.ts";
-import type { Context } from "./parts.ts";
-import { readQuotes } from "./quotes.ts";
+import type { WorkContext } from "./parts.ts";
+import { type QuoteParts, readQuotes } from "./quotes.ts";
 import { describeFile, type ReceivedFile, receiveFiles } from "./received-files.ts";
-import { runTurn, showResult } from "./turn.ts";
+import { type CallParts, callTool } from "./results.ts";
+import { runTurn, type TurnParts } from "./turn.ts";
 import { withVoiceAsText } from "./voice.ts";
 import type { Work } from "./work.ts";
 
 type MessageWork = Work & { kind: "message" };
 
+type AnswerParts = TurnParts & CallParts & QuoteParts & OpenCardParts & Pick<WorkContext, "marks">;
+
 /** Answers a message that is no command: an API file is imported, and the rest goes to the model. */
-export async function answerMessage(context: Context, said: MessageWork): Promise<void> {
+export async function answerMessage(context: AnswerParts, said: MessageWork): Promise<void> {
   const { caller, agent, cards } = context;
   const work = await withVoiceAsText(context, said);
   // Only the person's own words name a site for them.
@@ -35,7 +38,7 @@ export async function answerMessage(context: Context, said: MessageWork): Promis
   if (edited && madeCard && isOpen(context, edited)) withdraw(context, edited, caller.person);
 }
 
-async function answerWithoutModel(context: Context, work: MessageWork, received: ReceivedFile[]): Promise<void> {
+async function answerWithoutModel(context: CallParts, work: MessageWork, received: ReceivedFile[]): Promise<void> {
   const { caller, cards, outbox } = context;
   if (await importApis(context, work.text, received)) return;
   const tables = received.filter(({ kind }) => kind === "table").map(({ file }) => file.name);
@@ -46,12 +49,10 @@ async function answerWithoutModel(context: Context, work: MessageWork, received:
 }
 
 /** Imports the API descriptions among a message's files, and returns whether there was one. */
-async function importApis(context: Context, text: string, received: ReceivedFile[]): Promise<boolean> {
-  const { caller, dispatcher, signal } = context;
+async function importApis(context: CallParts, text: string, received: ReceivedFile[]): Promise<boolean> {
   const apis = received.filter(({ kind }) => kind === "api");
   for (const { file } of apis) {
-    const args = { file: file.path, baseUrl: /https?:\/\/\S*[\w/]/.exec(text)?.[0] };
-    showResult(context, await dispatcher.attempt(caller, "save_to_library", args, { signal }), false);
+    await callTool(context, "save_to_library", { file: file.path, baseUrl: /https?:\/\/\S*[\w/]/.exec(text)?.[0] });
   }
   return apis.length > 0;
 }

@@ -1,16 +1,13 @@
-import { mask } from "../config/mask.ts";
 import { message, worded } from "../messages/index.ts";
-import type { ToolResult } from "../tools/call.ts";
 import { isChat } from "./conversations.ts";
 import { sendPrivately } from "./login.ts";
-import type { Context } from "./parts.ts";
-import { showResult } from "./turn.ts";
+import type { WorkContext } from "./parts.ts";
+import { type CallParts, goOnFrom, LONGEST_TOLD, showResult } from "./results.ts";
 
-/** Of a result's text, where no model puts it in its own words. */
-export const LONGEST_TOLD = 1500;
+type ApprovedParts = CallParts & Pick<WorkContext, "approvals" | "queue" | "agent" | "channels">;
 
 /** Runs a stored call that was approved, and tells its outcome wherever it has a card. */
-export async function runApproved(context: Context, id: string): Promise<void> {
+export async function runApproved(context: ApprovedParts, id: string): Promise<void> {
   const { approvals, dispatcher, cards, queue, outbox, agent, signal } = context;
   const approval = approvals.get(id);
   // The asker's role may have changed while the call waited.
@@ -46,17 +43,4 @@ export async function runApproved(context: Context, id: string): Promise<void> {
   if (continues) return goOnFrom({ ...context, caller }, words, result);
   showResult(context, result, false);
   agent.note(conversation, `${words}\n${result.text}`);
-}
-
-/** Shows a result, and has the model go on from it unless it waits for a person. */
-export function goOnFrom(
-  context: Pick<Context, "caller" | "outbox" | "locales" | "questions" | "cards" | "jobs" | "plansBefore" | "queue">,
-  words: string,
-  result: ToolResult,
-): void {
-  const { conversation, person, profile } = context.caller;
-  showResult(context, result, true);
-  if (result.status === "waiting") return;
-  const text = mask(`${words}\n${result.text}`);
-  context.queue.add(conversation, person, { kind: "outcome", text, image: result.image, profile });
 }

@@ -1,18 +1,16 @@
-import { AmbiguousCell, type CellQuestion } from "../datastore/index.ts";
+import type { CellQuestion } from "../datastore/index.ts";
 import { PincerError } from "../errors.ts";
 import type { Job } from "../jobs/index.ts";
 import { message, type Text, worded } from "../messages/index.ts";
 import type { StoredQuestion } from "../tools/index.ts";
-import { goOnFrom } from "./approved.ts";
 import type { Receipt } from "./channel.ts";
 import { splitId } from "./conversations.ts";
-import type { ChatParts, Context } from "./parts.ts";
-import { showResult } from "./turn.ts";
+import type { ChatParts } from "./parts.ts";
 
 /** Begins the id of a button that answers a question, as in `cell:ID:0`. */
 export const CELL_BUTTON = "cell:";
 
-/** One button for each reading. The others stay after a tap, so that a wrong one can be put right. */
+/** Asks how to read an ambiguous cell. After a tap the other buttons stay, so that a wrong one can be put right. */
 export function showCellQuestion(
   { outbox, locales }: Pick<ChatParts, "outbox" | "locales">,
   asked: StoredQuestion,
@@ -43,6 +41,7 @@ export function askAboutRun(
   showCellQuestion(parts, parts.questions.add({ ...question, caller, trigger: job.trigger?.id, again }, job.id));
 }
 
+/** Stores the reading that a person tapped, and queues the plan that waited for it. */
 export function tapReading(
   parts: Pick<ChatParts, "questions" | "people" | "outbox" | "locales" | "queue">,
   person: string,
@@ -60,27 +59,4 @@ export function tapReading(
   showCellQuestion(parts, parts.questions.answer(asked, Number(index)));
   parts.queue.add(conversation, asked.trigger ? person : asker, { kind: "answered", question: id });
   return {};
-}
-
-/** Makes the plan that waited for an answer. It may raise the next question. */
-export async function planAnswered(context: Context, id: string): Promise<void> {
-  const { dispatcher, questions, cards, signal } = context;
-  const asked = questions.get(id);
-  const { again, continues = false } = asked;
-  const caller = { ...context.caller, profile: asked.caller.profile };
-  if ("tool" in again) {
-    const options = { signal, original: again.given };
-    if (!continues)
-      return showResult(context, await dispatcher.attempt(caller, again.tool, again.args, options), false);
-    const result = await dispatcher.call(caller, again.tool, again.args, options);
-    return goOnFrom({ ...context, caller }, `The person chose ${asked.input}.${asked.option}=${asked.answer}.`, result);
-  }
-  try {
-    const plan = await dispatcher.plan(caller, again.planning, signal);
-    if ("approval" in plan) cards.showApproval(caller.conversation, plan.approval, false);
-    else if (plan.job.state === "planned") cards.showJob(caller.conversation, plan.job);
-  } catch (error) {
-    if (!(error instanceof AmbiguousCell)) throw error;
-    showCellQuestion(context, questions.add({ ...asked, ...error.question }));
-  }
 }

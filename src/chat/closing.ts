@@ -1,11 +1,11 @@
 import type { Job } from "../jobs/index.ts";
 import { message } from "../messages/index.ts";
 import { openProposalsOf } from "../tools/index.ts";
-import type { Context } from "./parts.ts";
+import type { WorkContext } from "./parts.ts";
 
 /** Closes the person's plans from earlier turns that a new plan corrects, so that an old card cannot be approved. */
 export function closeCorrected(
-  { jobs, caller, plansBefore }: Pick<Context, "jobs" | "caller" | "plansBefore">,
+  { jobs, caller, plansBefore }: Pick<WorkContext, "jobs" | "caller" | "plansBefore">,
   plan: Job,
 ): void {
   const earlier = jobs.list({ states: ["planned"] }).filter(({ id }) => plansBefore.includes(id));
@@ -16,7 +16,7 @@ export function closeCorrected(
 }
 
 /** Closes what the person has left open in this conversation. */
-export function closeOwn(context: Context): void {
+export function closeOwn(context: Pick<WorkContext, "jobs" | "approvals" | "cards" | "caller">): void {
   const { person, conversation } = context.caller;
   const own = openProposalsOf(context, person).filter((proposal) => proposal.conversation === conversation);
   for (const { id, close } of own) {

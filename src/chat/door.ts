@@ -10,16 +10,18 @@ import { editableFields, isOpen, mayChange } from "./edit.ts";
 import type { ChatParts } from "./parts.ts";
 import { isOwner, PAIRING_MINUTES } from "./people.ts";
 import { respell } from "./spelling.ts";
-import { submitForm, tap } from "./taps.ts";
+import { submitForm, type TapParts, tap } from "./taps.ts";
 import { TurnLimit } from "./turn-limit.ts";
 import { type Words, type Work, workOf } from "./work.ts";
+
+type DoorParts = TapParts & Pick<ChatParts, "db" | "clock" | "seen" | "conversations" | "turnsPerMinute">;
 
 /** Where every channel's events come in: once each, and only from people who may speak. */
 export class Door implements Inbox {
   readonly commands = commandMenu;
   readonly #limit: TurnLimit;
 
-  constructor(private readonly parts: ChatParts) {
+  constructor(private readonly parts: DoorParts) {
     this.#limit = new TurnLimit(parts.turnsPerMinute, parts.clock);
   }
 

@@ -5,33 +5,37 @@ import { message } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
 import { guardedReads } from "../tools/definitions/plan-batch.ts";
 import { proposalOf } from "../tools/index.ts";
-import { LONGEST_TOLD } from "./approved.ts";
 import type { StoredCard } from "./cards/index.ts";
 import { typedTimes } from "./commands/timed.ts";
 import type { Form } from "./message.ts";
-import type { ChatParts, Context } from "./parts.ts";
-import { showResult } from "./turn.ts";
+import type { ChatParts, WorkContext } from "./parts.ts";
+import { type CallParts, LONGEST_TOLD, showResult } from "./results.ts";
+
+/** What it takes to tell whether a card is open, and whose it is. */
+export type OpenCardParts = Pick<ChatParts, "jobs" | "approvals" | "cards" | "people">;
+
+type EditParts = CallParts & OpenCardParts;
 
 type Values = Record<string, unknown>;
 
 const CHANGES = ["add", "set"] as const;
 
-export function isOpen(parts: ChatParts, { subject }: StoredCard): boolean {
+export function isOpen(parts: OpenCardParts, { subject }: StoredCard): boolean {
   return proposalOf(parts, subject).isOpen;
 }
 
 /** An operator may answer any card, and a viewer may edit or cancel their own while it is open. */
-export function mayChange(parts: ChatParts, person: string, card: StoredCard): boolean {
+export function mayChange(parts: OpenCardParts, person: string, card: StoredCard): boolean {
   return parts.people.roleOf(person) === "operator" || (parts.cards.askerOf(card) === person && isOpen(parts, card));
 }
 
-function requireOpen(parts: ChatParts, card: StoredCard): void {
+function requireOpen(parts: OpenCardParts, card: StoredCard): void {
   if (!isOpen(parts, card)) throw new PincerError(message("notice.cardAnswered"));
 }
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
 
-export function editableFields(parts: ChatParts, card: StoredCard): Form["fields"] {
+export function editableFields(parts: OpenCardParts, card: StoredCard): Form["fields"] {
   requireOpen(parts, card);
   return Object.entries(editableValues(parts, card)).map(([name, value]) => ({ name, value: asText(value) }));
 }
@@ -65,7 +69,7 @@ function revive(text: string, old: unknown): unknown {
 }
 
 /** Makes a new card with the changed values. The old one stays good until the new one stands. */
-export async function applyEdit(context: Context, card: StoredCard, typed: Record<string, string>): Promise<void> {
+export async function applyEdit(context: EditParts, card: StoredCard, typed: Record<string, string>): Promise<void> {
   requireOpen(context, card);
   const old = editableValues(context, card);
   const changed = Object.entries(typed).filter(([name, text]) => text !== asText(old[name]));
@@ -78,7 +82,7 @@ export async function applyEdit(context: Context, card: StoredCard, typed: Recor
   }
 }
 
-async function editApproval(context: Context, card: StoredCard, changes: Values): Promise<void> {
+async function editApproval(context: EditParts, card: StoredCard, changes: Values): Promise<void> {
   const { approvals, dispatcher, cards, people, outbox, signal } = context;
   const { caller: asker, tool, args, given, resume } = approvals.get(card.subject);
   const caller = { ...asker, role: people.roleOf(asker.person) ?? "viewer" };
@@ -92,7 +96,7 @@ async function editApproval(context: Context, card: StoredCard, changes: Values)
   showResult(context, result, card.continues);
 }
 
-async function editJob(context: Context, card: StoredCard, changes: Values): Promise<void> {
+async function editJob(context: EditParts, card: StoredCard, changes: Values): Promise<void> {
   const { jobs, cards, people, caller } = context;
   const job = jobs.get(card.subject);
   if (caller.role !== "operator" && guardedReads(job.bundle).length > 0) {
@@ -105,7 +109,7 @@ async function editJob(context: Context, card: StoredCard, changes: Values): Pro
 }
 
 /** If the old card was answered while the new call was made ready, that call must not stay open beside it. */
-function requireStillOpen(context: Context, card: StoredCard, fresh: ToolResult["waitsFor"]): void {
+function requireStillOpen(context: EditParts, card: StoredCard, fresh: ToolResult["waitsFor"]): void {
   const { approvals, jobs, caller } = context;
   if (fresh && !isOpen(context, card)) {
     if ("job" in fresh) jobs.cancel(fresh.job, message("ended.editLost"));
@@ -115,7 +119,7 @@ function requireStillOpen(context: Context, card: StoredCard, fresh: ToolResult[
 }
 
 /** Rows that a person left out of a plan stay out of the one that replaces it. */
-function leaveOutAgain({ jobs }: Pick<Context, "jobs">, old: Job, fresh: Job): Job {
+function leaveOutAgain({ jobs }: Pick<WorkContext, "jobs">, old: Job, fresh: Job): Job {
   const skipped = jobs.rows(old.id, { states: ["skipped"] });
   const keys = new Set(skipped.filter(({ reason }) => reason === LEFT_OUT).map(({ key }) => key));
   if (keys.size === 0) return fresh;
@@ -126,7 +130,7 @@ function leaveOutAgain({ jobs }: Pick<Context, "jobs">, old: Job, fresh: Job): J
   );
 }
 
-function planAgain({ jobs, signal }: Pick<Context, "jobs" | "signal">, job: Job, changes: Values): Promise<Job> {
+function planAgain({ jobs, signal }: Pick<WorkContext, "jobs" | "signal">, job: Job, changes: Values): Promise<Job> {
   // The asker stays, as the model goes on from the outcome in the asker's role.
   const { site, profile, conversation, asker, concurrency, bundle } = job;
   const by = { conversation, profile, asker };
@@ -153,7 +157,7 @@ function planAgain({ jobs, signal }: Pick<Context, "jobs" | "signal">, job: Job,
 }
 
 /** Closes a card that the person had changed in words, now that the model has made the next one. */
-export function withdraw(parts: ChatParts, { subject }: StoredCard, person: string): void {
+export function withdraw(parts: OpenCardParts, { subject }: StoredCard, person: string): void {
   proposalOf(parts, subject).close("replaced", person, message("plan.edited", { name: parts.people.nameOf(person) }));
   parts.cards.refresh(subject);
 }

@@ -1,6 +1,7 @@
 import type { Jobs } from "../jobs/index.ts";
 import { message } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
+import { jobOf } from "./results.ts";
 
 /** The plans of a turn whose cards wait while the model may still mend them. */
 export class HeldPlans {
@@ -31,8 +32,4 @@ export class HeldPlans {
   get left(): ToolResult[] {
     return [...this.#held.values()].map(({ result }) => result);
   }
-}
-
-function jobOf({ waitsFor, job }: ToolResult): string | undefined {
-  return waitsFor && "job" in waitsFor ? waitsFor.job : job;
 }

@@ -2,16 +2,14 @@ import { isSheet } from "../datastore/index.ts";
 import type { Job } from "../jobs/index.ts";
 import { exportIdOf } from "../jobs/sheets/index.ts";
 import { sayIn } from "../tools/wording/index.ts";
-import type { Context } from "./parts.ts";
+import type { WorkContext } from "./parts.ts";
 import { describeFile, type ReceivedFile } from "./received-files.ts";
-import { showResult } from "./turn.ts";
+import { type CallParts, callTool, jobOf } from "./results.ts";
 
 /** Plans the import of a sheet, and shows its card. Gives the job, unless a question comes first. */
-export async function importSheet(context: Context, asked: object): Promise<Job | undefined> {
-  const { dispatcher, jobs, outbox, locales, caller, signal } = context;
-  const result = await dispatcher.attempt(caller, "export_or_import", { action: "import", ...asked }, { signal });
-  showResult(context, result, false);
-  const id = result.waitsFor && "job" in result.waitsFor ? result.waitsFor.job : result.job;
+export async function importSheet(context: CallParts, asked: object): Promise<Job | undefined> {
+  const { jobs, outbox, locales, caller } = context;
+  const id = jobOf(await callTool(context, "export_or_import", { action: "import", ...asked }));
   if (!id) return undefined;
   const { newLines: count, files } = jobs.preview(id);
   if (count) {
@@ -27,7 +25,11 @@ export async function importSheet(context: Context, asked: object): Promise<Job 
  * Imports each export that has been sent back, with no model. Gives false where the message is still to be answered:
  * it has no export, or comes with words and an export that changes nothing.
  */
-export async function importExports(context: Context, text: string, received: ReceivedFile[]): Promise<boolean> {
+export async function importExports(
+  context: CallParts & Pick<WorkContext, "datastore" | "agent">,
+  text: string,
+  received: ReceivedFile[],
+): Promise<boolean> {
   const { datastore, agent, caller } = context;
   let answered = false;
   for (const one of received) {

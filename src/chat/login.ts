@@ -3,14 +3,14 @@ import { type Job, operationOf } from "../jobs/index.ts";
 import { message, worded } from "../messages/index.ts";
 import { hostOf } from "../tools/wording/index.ts";
 import { CONSOLE, isChat, splitId } from "./conversations.ts";
-import type { Context } from "./parts.ts";
+import type { WorkContext } from "./parts.ts";
 
 /**
  * A link to a live view or a hook is as good as a password, so it goes only where this operator alone reads. Unless it
  * `expires` by itself, the console shows it only once.
  */
 export async function sendPrivately(
-  { channels, caller, outbox }: Pick<Context, "channels" | "caller" | "outbox">,
+  { channels, caller, outbox }: Pick<WorkContext, "channels" | "caller" | "outbox">,
   write: () => Promise<string>,
   { expires = false } = {},
 ): Promise<void> {
@@ -25,7 +25,7 @@ export async function sendPrivately(
 }
 
 export function sendLoginLink(
-  context: Pick<Context, "caller" | "logins" | "locales" | "channels" | "outbox">,
+  context: Pick<WorkContext, "caller" | "logins" | "locales" | "channels" | "outbox">,
   url: string,
   job?: { id: string; profile: string },
 ): Promise<void> {

@@ -26,6 +26,7 @@ export interface ChatInputs extends ToolParts {
   planLinks: PlanLinks;
 }
 
+/** The inputs, and the parts that the chat layer builds from them. */
 export interface ChatParts extends ChatInputs {
   conversations: Conversations;
   outbox: Outbox;
@@ -34,8 +35,11 @@ export interface ChatParts extends ChatInputs {
   seen: Seen;
 }
 
-/** One piece of work in progress: who it is for, and how to end it early. */
-export interface Context extends ChatParts {
+/**
+ * All that a piece of work in progress can reach. Only what routes work takes the whole; any other function picks the
+ * members that it uses.
+ */
+export interface WorkContext extends ChatParts {
   caller: Caller;
   /** The inbox's id of this work. */
   task: number;

@@ -1,16 +1,18 @@
 import { answerMessage } from "./answer.ts";
-import { goOnFrom, runApproved } from "./approved.ts";
+import { runApproved } from "./approved.ts";
 import { sendCsv } from "./cards/csv.ts";
-import { planAnswered } from "./cell-questions.ts";
+import { planAnswered } from "./cell-answers.ts";
 import { runCommand } from "./commands/index.ts";
 import { endNow } from "./commands/timed.ts";
 import { applyEdit } from "./edit.ts";
 import { sendLoginLink, signInPage } from "./login.ts";
-import type { Context } from "./parts.ts";
+import type { WorkContext } from "./parts.ts";
+import { goOnFrom, showNewPlan } from "./results.ts";
 import { runTurn } from "./turn.ts";
 import { type Work, workOf } from "./work.ts";
 
-export async function perform(context: Context, work: Work): Promise<void> {
+/** Routes a piece of work from the inbox to what does it. */
+export async function perform(context: WorkContext, work: Work): Promise<void> {
   const { caller, signal, jobs, cards, dispatcher } = context;
   switch (work.kind) {
     case "message":
@@ -35,11 +37,8 @@ export async function perform(context: Context, work: Work): Promise<void> {
     case "approved":
       return runApproved(context, work.approval);
     case "undo":
-    case "retry": {
-      const planned = await dispatcher.plan(caller, work, signal);
-      if ("approval" in planned) return cards.showApproval(caller.conversation, planned.approval, false);
-      return planned.job.state === "planned" ? cards.showJob(caller.conversation, planned.job) : undefined;
-    }
+    case "retry":
+      return showNewPlan(context, work);
     case "end":
       return endNow(context, work.job);
     case "edit": {

@@ -1,10 +1,12 @@
 import { messageOf, PincerError } from "../errors.ts";
 import type { Quote } from "./channel.ts";
 import { splitId } from "./conversations.ts";
-import type { Context } from "./parts.ts";
-import { describeFile, type ReceivedFile, receiveFiles } from "./received-files.ts";
-import { listen } from "./voice.ts";
+import type { WorkContext } from "./parts.ts";
+import { describeFile, type FileParts, type ReceivedFile, receiveFiles } from "./received-files.ts";
+import { listen, type VoiceParts } from "./voice.ts";
 import type { Brought } from "./work.ts";
+
+export type QuoteParts = FileParts & VoiceParts & Pick<WorkContext, "seen">;
 
 const MOST_FROM_THREAD = 10;
 const MOST_FILES = 5;
@@ -12,7 +14,7 @@ const LONGEST_QUOTE = 4000;
 
 /** What a message refers to, oldest first: the part of its thread that the conversation has not read, and its quotes. */
 export async function quotesOf(
-  context: Pick<Context, "channels" | "caller" | "seen" | "signal">,
+  context: Pick<WorkContext, "channels" | "caller" | "seen" | "signal">,
   { quotes = [], inThread }: Brought,
 ): Promise<Quote[]> {
   const { channels, caller, seen, signal } = context;
@@ -31,13 +33,13 @@ export async function quotesOf(
 }
 
 /** Keeps a thread's messages from being quoted again. */
-export function markRead({ seen, caller }: Pick<Context, "seen" | "caller">, quotes: readonly Quote[]): void {
+export function markRead({ seen, caller }: Pick<WorkContext, "seen" | "caller">, quotes: readonly Quote[]): void {
   for (const { id } of quotes) if (id) seen.add(caller.conversation, id);
 }
 
-/** For the model. A quote that cannot be fetched or read is said to be so, as the request may not need it. */
+/** Words a message's quotes for the model. One that cannot be read is only noted, as the request may not need it. */
 export async function readQuotes(
-  context: Context,
+  context: QuoteParts,
   words: Brought,
 ): Promise<{ lines: string[]; files: ReceivedFile[] }> {
   const lines: string[] = [];

@@ -4,13 +4,19 @@ import { InputError, messageOf } from "../errors.ts";
 import { message } from "../messages/index.ts";
 import type { IncomingFile } from "./channel.ts";
 import { splitId } from "./conversations.ts";
-import type { Context } from "./parts.ts";
+import type { WorkContext } from "./parts.ts";
 
 const MAY_BE_API = /\.(jsonc?|ya?ml|har|txt|sh|cmd|bat|curl)$/i;
 const MEANT_AS_API =
   /"(api|skills|resources?|openapi|swagger|_postman_id)"\s*:|"(log|action)"\s*:\s*\{\s*"(version|creator|entries|skill)"|^(openapi|swagger):|^\s*curl\s/m;
 
 const isSpreadsheet = (name: string): boolean => /\.(csv|tsv|xlsx?|xlsm|ods)$/i.test(name);
+
+/** What it takes to download a file, keep it and tell what it is. */
+export type FileParts = Pick<
+  WorkContext,
+  "caller" | "home" | "files" | "channels" | "signal" | "library" | "datastore"
+>;
 
 export type ReceivedFile = { file: Attachment } & (
   | { kind: "image" | "api" | "other" }
@@ -19,7 +25,7 @@ export type ReceivedFile = { file: Attachment } & (
 
 /** Whether a file could be meant as a table: it is no picture, recording or description of an API. */
 export async function mayBeTable(
-  { library }: Pick<Context, "library">,
+  { library }: Pick<WorkContext, "library">,
   { name, path }: Pick<Attachment, "name" | "path">,
 ): Promise<boolean> {
   if (/^(image|audio|video)\//.test(Bun.file(name).type)) return false;
@@ -32,7 +38,7 @@ export async function mayBeTable(
 
 /** Downloads what came with a message, and tells what each file is. `sent` is false for a file of Pincer's own. */
 export async function receiveFiles(
-  context: Pick<Context, "caller" | "home" | "files" | "channels" | "signal" | "library" | "datastore">,
+  context: FileParts,
   incoming: readonly IncomingFile[],
   { sent = true } = {},
 ): Promise<ReceivedFile[]> {
@@ -48,7 +54,7 @@ export async function receiveFiles(
 }
 
 export async function download(
-  { channels, caller, signal }: Pick<Context, "channels" | "caller" | "signal">,
+  { channels, caller, signal }: Pick<WorkContext, "channels" | "caller" | "signal">,
   file: IncomingFile,
 ): Promise<Uint8Array> {
   const channel = channels.get(splitId(caller.conversation)[0]);
@@ -58,7 +64,7 @@ export async function download(
 }
 
 async function classify(
-  { library, datastore, caller }: Pick<Context, "library" | "datastore" | "caller">,
+  { library, datastore, caller }: Pick<WorkContext, "library" | "datastore" | "caller">,
   file: Attachment,
   bytes: Uint8Array,
 ): Promise<ReceivedFile> {
@@ -82,7 +88,7 @@ async function classify(
 }
 
 export function describeFile(
-  { datastore, caller }: Pick<Context, "datastore" | "caller">,
+  { datastore, caller }: Pick<WorkContext, "datastore" | "caller">,
   received: ReceivedFile,
 ): string {
   const name = JSON.stringify(received.file.name);

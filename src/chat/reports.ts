@@ -15,8 +15,13 @@ import { CONSOLE, isChat } from "./conversations.ts";
 import { mergeReport } from "./digest.ts";
 import type { ChatParts } from "./parts.ts";
 
+type ReportParts = Pick<
+  ChatParts,
+  "jobs" | "cards" | "outbox" | "queue" | "locales" | "questions" | "conversations" | "people" | "datastore" | "agent"
+>;
+
 /** Turns each event into messages. It commits together with the event's cursor, so none is lost or told twice. */
-export function report(parts: ChatParts, event: PincerEvent): void {
+export function report(parts: ReportParts, event: PincerEvent): void {
   switch (event.type) {
     case "job": {
       const job = parts.jobs.get(event.job);
@@ -44,10 +49,7 @@ export function report(parts: ChatParts, event: PincerEvent): void {
 }
 
 /** Shows a long plan's progress in one message, which is edited as the plan goes on. */
-function showPlanning(
-  { outbox, locales }: Pick<ChatParts, "outbox" | "locales">,
-  event: PincerEvent & { type: "planning" },
-): void {
+function showPlanning({ outbox, locales }: ReportParts, event: PincerEvent & { type: "planning" }): void {
   const { conversation, draft } = event;
   if (!isChat(conversation)) return;
   const text = worded(planningText(event), locales.in(conversation).language);
@@ -55,15 +57,12 @@ function showPlanning(
 }
 
 /** A schedule, hook or job outlasts its asker's access, but its rows must not go on reaching that person. */
-function placeFor(
-  { conversations, people }: Pick<ChatParts, "conversations" | "people">,
-  conversation: string,
-): string {
+function placeFor({ conversations, people }: ReportParts, conversation: string): string {
   const reader = conversations.readerOf(conversation);
   return reader && !people.roleOf(reader) ? CONSOLE : conversation;
 }
 
-function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
+function jobChanged(parts: ReportParts, job: Job, state: JobState): void {
   const { cards, queue } = parts;
   cards.refresh(job.id);
   // What a report offers, and says was put back, depends on the jobs that follow it.
@@ -90,12 +89,12 @@ function jobChanged(parts: ChatParts, job: Job, state: JobState): void {
 }
 
 /** A run of a schedule or hook, unless a person has been asked about its plan and may be waiting for the outcome. */
-function isUnwatched({ cards }: Pick<ChatParts, "cards">, { id, trigger }: Job): boolean {
+function isUnwatched({ cards }: ReportParts, { id, trigger }: Job): boolean {
   return trigger !== undefined && !cards.about(id).some(({ kind }) => kind === "plan");
 }
 
 /** One logout or outage gets one card in a chat, however many runs wait for it and however often they are tried. */
-function isNews({ jobs, cards }: Pick<ChatParts, "jobs" | "cards">, job: Job): boolean {
+function isNews({ jobs, cards }: ReportParts, job: Job): boolean {
   const { pausedFor, triedAgain, conversation } = job;
   if (pausedFor === "person" || pausedFor === "held") return false;
   if (!waitsOutOutage(job)) return true;
@@ -109,7 +108,7 @@ function isNews({ jobs, cards }: Pick<ChatParts, "jobs" | "cards">, job: Job): b
   );
 }
 
-function isWorthAReport({ jobs, questions }: Pick<ChatParts, "jobs" | "questions">, job: Job): boolean {
+function isWorthAReport({ jobs, questions }: ReportParts, job: Job): boolean {
   // A plan that never ran says so on its own card, or in the error to whoever asked.
   if (job.state === "cancelled") return job.approver !== undefined;
   if (job.state === "failed" && questions.isAbout(job.id)) return false;
@@ -119,7 +118,7 @@ function isWorthAReport({ jobs, questions }: Pick<ChatParts, "jobs" | "questions
   return jobs.countUnmatched(job.id) > 0;
 }
 
-function tellTheModel(parts: Pick<ChatParts, "cards" | "jobs" | "datastore" | "queue" | "agent">, job: Job): void {
+function tellTheModel(parts: ReportParts, job: Job): void {
   const own = parts.cards.about(job.id).filter(({ conversation }) => conversation === job.conversation);
   if (own.length === 0 || (job.trigger && job.trigger.kind !== "start")) return;
   const { text } = jobResult(parts, job.conversation, job);

@@ -7,12 +7,15 @@ import { CELL_BUTTON, tapReading } from "./cell-questions.ts";
 import type { Receipt } from "./channel.ts";
 import { howToMove } from "./commands/timed.ts";
 import { splitId } from "./conversations.ts";
-import { editableFields, mayChange } from "./edit.ts";
+import { editableFields, mayChange, type OpenCardParts } from "./edit.ts";
 import { cardText } from "./message.ts";
 import type { ChatParts } from "./parts.ts";
 
+export type TapParts = OpenCardParts &
+  Pick<ChatParts, "queue" | "outbox" | "locales" | "questions" | "dispatcher" | "agent" | "channels">;
+
 /** Acts on a button. Whatever takes time is put in the inbox, so a tap never waits. */
-export function tap(parts: ChatParts, person: string, button: string): Receipt<Text> {
+export function tap(parts: TapParts, person: string, button: string): Receipt<Text> {
   if (button.startsWith(CELL_BUTTON)) return tapReading(parts, person, button);
   const [id = "", name] = button.split(":");
   const verb = VERBS.find((known) => known === name);
@@ -23,7 +26,7 @@ export function tap(parts: ChatParts, person: string, button: string): Receipt<T
 }
 
 export function submitForm(
-  parts: ChatParts,
+  parts: TapParts,
   person: string,
   form: string,
   values: Record<string, string>,
@@ -33,7 +36,7 @@ export function submitForm(
   return {};
 }
 
-function cardFor(parts: ChatParts, person: string, id: string, verb: Verb | undefined): StoredCard {
+function cardFor(parts: OpenCardParts, person: string, id: string, verb: Verb | undefined): StoredCard {
   const card = parts.cards.get(id);
   if (!card || !verb || splitId(card.conversation)[0] !== splitId(person)[0]) {
     throw new PincerError(message("tap.invalid"));
@@ -43,7 +46,7 @@ function cardFor(parts: ChatParts, person: string, id: string, verb: Verb | unde
   throw new PincerError(message("tap.operatorOnly", { id: card.subject }));
 }
 
-/** Also for an answer from the CLI or the console, so that the card and its conversation follow. */
+/** Approves or cancels a stored call. The CLI and the console answer through it too, so that the card follows. */
 export function answerApproval(
   parts: Pick<ChatParts, "approvals" | "people" | "dispatcher" | "cards" | "queue" | "agent">,
   person: string,
@@ -129,7 +132,7 @@ function requireUnanswered(
   if (state === "cancelled") throw new PincerError(message("tap.alreadyCancelled", { id, reason }));
 }
 
-function beginEdit(parts: ChatParts, person: string, card: StoredCard): Receipt<Text> {
+function beginEdit(parts: TapParts, person: string, card: StoredCard): Receipt<Text> {
   const fields = editableFields(parts, card);
   const { language } = parts.locales.of(person);
   if (parts.channels.get(splitId(person)[0])?.forms && fields.length > 0) {

@@ -1,15 +1,13 @@
-import type { AgentEvent } from "../agent/index.ts";
+import type { AgentEvent, TurnInput } from "../agent/index.ts";
 import { type Attachment, saveFile } from "../config/files.ts";
 import { isRecord } from "../expressions/index.ts";
 import { message } from "../messages/index.ts";
-import type { ToolResult } from "../tools/call.ts";
 import { briefly, oneLine } from "../tools/wording/index.ts";
-import { showCellQuestion } from "./cell-questions.ts";
-import { closeCorrected } from "./closing.ts";
 import { commandIn } from "./commands/command.ts";
 import { HeldPlans } from "./held-plans.ts";
 import type { Step } from "./message.ts";
-import type { Context } from "./parts.ts";
+import type { WorkContext } from "./parts.ts";
+import { type ResultParts, showResult } from "./results.ts";
 
 // A reply that is done by then arrives in one piece.
 const STREAM_EVERY_MS = 400;
@@ -17,15 +15,10 @@ const LONGEST_DETAIL = 4000;
 /** About three messages. The whole of a longer reply comes as a file. */
 const LONGEST_SHOWN = 12_000;
 
-interface TurnInput {
-  text: string;
-  images?: Attachment[];
-  /** The page after an approved action. */
-  screenshot?: Attachment;
-}
+export type TurnParts = ResultParts & Pick<WorkContext, "agent" | "signal" | "channels" | "home" | "clock" | "task">;
 
 /** Runs the model, and shows its words and tool calls as they happen. Returns whether it ended at a card. */
-export async function runTurn(context: Context, input: TurnInput): Promise<boolean> {
+export async function runTurn(context: TurnParts, input: TurnInput): Promise<boolean> {
   const held = new HeldPlans(context.jobs);
   const view = new TurnView(context, held, input.screenshot);
   const onEvent = (event: AgentEvent): void => view.show(event);
@@ -40,32 +33,13 @@ export async function runTurn(context: Context, input: TurnInput): Promise<boole
   }
 }
 
-/** Sends what a tool result holds for the person: its files, and the card that it waits on. */
-export function showResult(
-  context: Pick<Context, "outbox" | "locales" | "questions" | "cards" | "jobs" | "caller" | "plansBefore">,
-  result: ToolResult,
-  continues: boolean,
-): void {
-  if (result.cellQuestion) showCellQuestion(context, context.questions.get(result.cellQuestion));
-  const { outbox, cards, jobs, caller } = context;
-  const { conversation } = caller;
-  const { files = [], table, waitsFor } = result;
-  if (table) outbox.post(conversation, { kind: "card", card: table });
-  for (const file of files) outbox.post(conversation, { kind: "file", file });
-  if (!waitsFor) return;
-  if ("approval" in waitsFor) return cards.showApproval(conversation, waitsFor.approval, continues);
-  const job = jobs.get(waitsFor.job);
-  if (job.state !== "planned") return;
-  closeCorrected(context, job);
-  cards.showJob(conversation, job, continues);
-}
-
+/** Draws a turn's events in its conversation: the reply as it streams, the list of tool calls, and their results. */
 class TurnView {
   readonly #steps: Step[] = [];
   #draft?: { step: number; text: string; shownAt: number };
 
   constructor(
-    private readonly context: Context,
+    private readonly context: TurnParts,
     private readonly held: HeldPlans,
     private image?: Attachment,
   ) {}

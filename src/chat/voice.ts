@@ -1,17 +1,16 @@
 import { PincerError } from "../errors.ts";
 import { message } from "../messages/index.ts";
 import type { IncomingFile } from "./channel.ts";
-import type { Context } from "./parts.ts";
+import type { WorkContext } from "./parts.ts";
 import { download } from "./received-files.ts";
 import type { Words } from "./work.ts";
+
+export type VoiceParts = Pick<WorkContext, "agent" | "outbox" | "caller" | "signal" | "channels">;
 
 const RECORDING = /\.(m4a|mp3|og[ga]|opus|wav|flac|webm)$/i;
 
 /** The message with its voice notes as text. A recording that comes with no words is taken for one too. */
-export async function withVoiceAsText<Said extends Words>(
-  context: Pick<Context, "agent" | "outbox" | "caller" | "signal" | "channels">,
-  said: Said,
-): Promise<Said> {
+export async function withVoiceAsText<Said extends Words>(context: VoiceParts, said: Said): Promise<Said> {
   const notes = said.files.filter(({ voice, name }) => voice || (!said.text && RECORDING.test(name)));
   const lines = said.text ? [said.text] : [];
   for (const note of notes) lines.push(await listen(context, note));
@@ -19,10 +18,7 @@ export async function withVoiceAsText<Said extends Words>(
 }
 
 /** Transcribes a voice note, and shows the words so that the person can catch a misheard number. */
-export async function listen(
-  context: Pick<Context, "agent" | "outbox" | "caller" | "signal" | "channels">,
-  note: IncomingFile,
-): Promise<string> {
+export async function listen(context: VoiceParts, note: IncomingFile): Promise<string> {
   const { agent, outbox, caller, signal } = context;
   if (!agent.listens) throw new PincerError(message("voice.noModel"));
   // Servers tell the format by the extension, and know Ogg by only one of its names.

@@ -19,12 +19,14 @@ const MOST_SEARCHES_KEPT = 500;
 
 /** Which tools there are, and which of them a conversation is offered. */
 export class Catalogue {
+  readonly #parts: Pick<ToolParts, "library" | "tabs" | "jobs" | "locales">;
   readonly #builtIn: Tool[];
   readonly #search: Tool;
   /** The skills that each conversation found last. One that is forgotten can still be called. */
   readonly #found = new Map<string, string[]>();
 
-  constructor(private readonly parts: ToolParts) {
+  constructor(parts: ToolParts) {
+    this.#parts = parts;
     this.#builtIn = builtInTools(parts);
     this.#search = defineTool({
       name: "find_skills",
@@ -39,9 +41,9 @@ export class Catalogue {
   get(name: string): Tool {
     const builtIn = [...this.#builtIn, this.#search].find((tool) => tool.name === name);
     if (builtIn) return builtIn;
-    const skill = this.parts.library.skills.find(name);
+    const skill = this.#parts.library.skills.find(name);
     if (!skill) throw new InputError(`There is no tool or skill "${oneLine(name, 80)}".`);
-    return skillTool(this.parts, skill);
+    return skillTool(this.#parts, skill);
   }
 
   offered(caller: Caller): Tool[] {
@@ -58,12 +60,12 @@ export class Catalogue {
       if (tool.name !== "query_resource") return tool;
       return shown.length > 0 ? declaring(tool, { filter: filterSchema(shown) }) : [];
     });
-    return [...builtIn, ...search, ...skills.map((skill) => skillTool(this.parts, skill))];
+    return [...builtIn, ...search, ...skills.map((skill) => skillTool(this.#parts, skill))];
   }
 
   surroundings(caller: Caller): Surroundings {
     const { skills, others, page } = this.#skills(caller);
-    const recipes = this.parts.library.usableRecipes();
+    const recipes = this.#parts.library.usableRecipes();
     const { shown, rest } = this.#resources(caller);
     return {
       page,
@@ -81,7 +83,7 @@ export class Catalogue {
 
   /** Chooses the resources that the prompt outlines. The current site's come first, as only so many fit. */
   #resources({ conversation, profile }: Caller): { shown: Offered[]; rest: Offered[] } {
-    const { tabs, library } = this.parts;
+    const { tabs, library } = this.#parts;
     const page = tabs.currentUrl(conversation, profile);
     const isHere = ({ list }: Offered): number => Number(page !== undefined && bindingMatches(list, page));
     const all = library.resources.list().flatMap((saved) => {
@@ -100,7 +102,7 @@ export class Catalogue {
 
   /** The skills that a resource stands in for: its own, and those that its toolkit's recipes make the same calls with. */
   #behindResources(): Set<string> {
-    const { resources, recipes } = this.parts.library;
+    const { resources, recipes } = this.#parts.library;
     const calls = resources
       .list()
       .flatMap(({ resource, toolkit }) => [
@@ -111,8 +113,8 @@ export class Catalogue {
   }
 
   #skills({ conversation, profile, allSkills }: Caller): { skills: Skill[]; others: number; page?: string } {
-    const page = this.parts.tabs.currentUrl(conversation, profile);
-    const all = this.parts.library.skills.list();
+    const page = this.#parts.tabs.currentUrl(conversation, profile);
+    const all = this.#parts.library.skills.list();
     const behind = allSkills ? new Set() : this.#behindResources();
     const own = all.filter(({ id }) => !behind.has(id));
     if (all.length <= MOST_OFFERED && own.length === all.length) return { skills: all, others: 0, page };
@@ -124,7 +126,7 @@ export class Catalogue {
   }
 
   #find({ conversation }: Caller, query: string): string {
-    const skills = this.parts.library.skills.search(query, MOST_FOUND);
+    const skills = this.#parts.library.skills.search(query, MOST_FOUND);
     const ids = new Set([...skills.map(({ id }) => id), ...(this.#found.get(conversation) ?? [])]);
     this.#found.delete(conversation);
     this.#found.set(conversation, [...ids].slice(0, 2 * MOST_FOUND));

@@ -4,7 +4,7 @@ import { type Approval, isApprovalId } from "./approvals.ts";
 import type { ToolParts } from "./parts.ts";
 import { PLANNING } from "./planning.ts";
 
-type Parts = Pick<ToolParts, "jobs" | "approvals">;
+type ProposalParts = Pick<ToolParts, "jobs" | "approvals">;
 
 /** Something that a person is asked about: a job's plan, or a stored call. */
 export interface Proposal {
@@ -18,7 +18,7 @@ export interface Proposal {
   close(how: "cancelled" | "replaced", person: string, reason: Text): void;
 }
 
-export function proposalOf({ jobs, approvals }: Parts, id: string): Proposal {
+export function proposalOf({ jobs, approvals }: ProposalParts, id: string): Proposal {
   if (!isApprovalId(id)) {
     const { asker, conversation, state } = jobs.get(id);
     const close: Proposal["close"] = (_how, _person, reason) => void jobs.cancel(id, reason);
@@ -31,7 +31,7 @@ export function proposalOf({ jobs, approvals }: Parts, id: string): Proposal {
 }
 
 /** What this person asked for and nobody has answered. A schedule's or a hook's plan is nobody's own. */
-export function openProposalsOf(parts: Parts, person: string): Proposal[] {
+export function openProposalsOf(parts: ProposalParts, person: string): Proposal[] {
   const plans = parts.jobs.list({ states: ["planned"] }).filter(({ asker, trigger }) => asker === person && !trigger);
   const calls = parts.approvals.waiting().filter(({ caller }) => caller.person === person);
   return [...plans, ...calls].map(({ id }) => proposalOf(parts, id));

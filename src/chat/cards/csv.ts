@@ -4,13 +4,13 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { newFilePath } from "../../config/files.ts";
 import { messageOf, PincerError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
-import type { Context } from "../parts.ts";
+import type { WorkContext } from "../parts.ts";
 
 const LINES_IN_SLICE = 250;
 
 /** Writes a large job's CSV in slices, so that no acknowledgement waits for it. */
 export async function sendCsv(
-  { home, jobs, outbox, caller }: Pick<Context, "home" | "jobs" | "outbox" | "caller">,
+  { home, jobs, outbox, caller }: Pick<WorkContext, "home" | "jobs" | "outbox" | "caller">,
   job: string,
   name: string,
 ): Promise<void> {

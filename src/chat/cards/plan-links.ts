@@ -6,8 +6,8 @@ import type { Job, Jobs } from "../../jobs/index.ts";
 
 const LIFE_AFTER_THE_END = DAY;
 
-interface Parts {
-  jobs: Jobs;
+interface LinkParts {
+  jobs: Pick<Jobs, "get">;
   clock: Clock;
   /** The gateway's token. A new one ends every link. */
   token: { readonly value: string };
@@ -16,7 +16,7 @@ interface Parts {
 
 /** Links that show one job's rows, and nothing else. A card goes to a whole group, so a link can change nothing. */
 export class PlanLinks {
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: LinkParts) {}
 
   /** A link to the whole plan. There is none where a phone could not reach the gateway, or only unencrypted. */
   linkTo(job: Job): string | undefined {

@@ -2,30 +2,27 @@ import { message } from "../../messages/index.ts";
 import type { ToolResult } from "../../tools/call.ts";
 import { oneLine, sayIn } from "../../tools/wording/index.ts";
 import { sendLoginLink } from "../login.ts";
-import type { Context } from "../parts.ts";
-import { showResult } from "../turn.ts";
+import type { WorkContext } from "../parts.ts";
+import { type CallParts, callTool } from "../results.ts";
 import { addressIn, type Command } from "./command.ts";
+
+type BrowserParts = CallParts &
+  Pick<WorkContext, "tabs" | "marks" | "logins" | "channels" | "browsers" | "conversations">;
 
 function urlIn(args: string): string {
   const address = addressIn(args);
   return /^[a-z][\w+.-]*:(?!\d)/i.test(address) ? address : `https://${address}`;
 }
 
-async function act(context: Context, args: Record<string, unknown>): Promise<ToolResult> {
-  const result = await context.dispatcher.attempt(context.caller, "browser", args, { signal: context.signal });
-  showResult(context, result, false);
-  return result;
-}
-
 function sendPicture(
-  { outbox, tabs, caller: { conversation, profile } }: Pick<Context, "outbox" | "tabs" | "caller">,
+  { outbox, tabs, caller: { conversation, profile } }: BrowserParts,
   { image }: ToolResult,
 ): undefined {
   const caption = tabs.currentUrl(conversation, profile)?.slice(0, 300);
   if (image) outbox.post(conversation, { kind: "file", file: { ...image, caption } });
 }
 
-export const browserCommands: Command[] = [
+export const browserCommands: Command<BrowserParts>[] = [
   {
     name: "open",
     usage: "URL",
@@ -33,14 +30,14 @@ export const browserCommands: Command[] = [
     waits: true,
     async run(context, address) {
       context.marks.beginTask(context.caller, address);
-      return sendPicture(context, await act(context, { action: "navigate", url: urlIn(address) }));
+      return sendPicture(context, await callTool(context, "browser", { action: "navigate", url: urlIn(address) }));
     },
   },
   {
     name: "screenshot",
     description: message("command.screenshot"),
     waits: true,
-    run: async (context) => sendPicture(context, await act(context, { action: "screenshot" })),
+    run: async (context) => sendPicture(context, await callTool(context, "browser", { action: "screenshot" })),
   },
   {
     name: "tabs",
@@ -63,7 +60,7 @@ export const browserCommands: Command[] = [
     async run(context) {
       const { conversation, profile } = context.caller;
       const { recording } = context.tabs.of(conversation, profile, { guarded: true });
-      await act(context, { action: recording ? "stop_gif_recording" : "start_gif_recording" });
+      await callTool(context, "browser", { action: recording ? "stop_gif_recording" : "start_gif_recording" });
       return recording ? undefined : message("chat.recording");
     },
   },

@@ -1,16 +1,20 @@
 import { message, type Text, worded } from "../../messages/index.ts";
 import { sayIn } from "../../tools/wording/index.ts";
 import { closeOwn } from "../closing.ts";
-import type { Context } from "../parts.ts";
+import type { WorkContext } from "../parts.ts";
 import type { Command } from "./command.ts";
 
-function stop({
-  queue,
-  jobs,
-  caller,
-  task,
-  locales,
-}: Pick<Context, "queue" | "jobs" | "caller" | "task" | "locales">): Text {
+type StatusParts = Pick<
+  WorkContext,
+  "agent" | "browsers" | "tabs" | "jobs" | "channels" | "outbox" | "caller" | "locales"
+>;
+type StopParts = Pick<WorkContext, "queue" | "jobs" | "caller" | "task" | "locales">;
+type ResetParts = Pick<
+  WorkContext,
+  "agent" | "tabs" | "marks" | "questions" | "jobs" | "approvals" | "cards" | "caller"
+>;
+
+function stop({ queue, jobs, caller, task, locales }: StopParts): Text {
   const { conversation } = caller;
   const turns = queue.clear(conversation, task);
   const running = caller.role === "operator" ? jobs.list({ conversation, states: ["queued", "running"] }) : [];
@@ -29,10 +33,7 @@ async function status({
   outbox,
   caller,
   locales,
-}: Pick<
-  Context,
-  "agent" | "browsers" | "tabs" | "jobs" | "channels" | "outbox" | "caller" | "locales"
->): Promise<string> {
+}: StatusParts): Promise<string> {
   const say = sayIn(locales.of(caller.person).language);
   const { conversation, profile, role } = caller;
   const { input, output, calls } = agent.usage(conversation);
@@ -58,22 +59,19 @@ async function status({
   ].join("\n");
 }
 
-export const conversationCommands: Command[] = [
+async function reset(context: ResetParts): Promise<Text> {
+  const { agent, tabs, marks, questions, caller } = context;
+  const { conversation } = caller;
+  closeOwn(context);
+  await tabs.close(conversation);
+  agent.reset(conversation);
+  marks.forget(conversation);
+  questions.forgetAnswers(conversation);
+  return message("chat.newConversation");
+}
+
+export const conversationCommands: Command<StatusParts & StopParts & ResetParts>[] = [
   { name: "status", description: message("command.status"), run: status },
   { name: "stop", description: message("command.stop"), run: stop },
-  {
-    name: "new",
-    description: message("command.new"),
-    waits: true,
-    async run(context) {
-      const { agent, tabs, marks, questions, caller } = context;
-      const { conversation } = caller;
-      closeOwn(context);
-      await tabs.close(conversation);
-      agent.reset(conversation);
-      marks.forget(conversation);
-      questions.forgetAnswers(conversation);
-      return message("chat.newConversation");
-    },
-  },
+  { name: "new", description: message("command.new"), waits: true, run: reset },
 ];

@@ -6,8 +6,10 @@ import { oneLine } from "../../tools/wording/index.ts";
 import { rowName } from "../../tools/wording/names.ts";
 import { parseAssignments } from "../assignments.ts";
 import type { Button } from "../message.ts";
-import type { Context } from "../parts.ts";
+import type { WorkContext } from "../parts.ts";
 import type { Command } from "./command.ts";
+
+type HistoryParts = Pick<WorkContext, "history" | "outbox" | "caller" | "locales" | "people">;
 
 const ROWS_SHOWN = 8;
 const MOST_BUTTONS = 9;
@@ -16,14 +18,14 @@ export function historyWords({
   locales,
   people,
   caller,
-}: Pick<Context, "locales" | "people" | "caller">): HistoryWords {
+}: Pick<WorkContext, "locales" | "people" | "caller">): HistoryWords {
   const locale = locales.of(caller.person);
   return new HistoryWords(locale, (person) => people.nameOf(person, locale.language));
 }
 
 /** What follows the job in an undo: `key=14 field=price` from a person, or `#ROW.FIELD` from a button. */
 export function partToUndo(
-  { history }: Pick<Context, "history">,
+  { history }: Pick<WorkContext, "history">,
   job: string,
   args: string,
 ): Pick<FollowUpRequest, "keys" | "fields"> {
@@ -37,10 +39,7 @@ export function partToUndo(
   return { keys: key ? [key] : undefined, fields: field ? [field] : undefined };
 }
 
-function show(
-  context: Pick<Context, "history" | "outbox" | "caller" | "locales" | "people">,
-  text: string,
-): string | undefined {
+function show(context: HistoryParts, text: string): string | undefined {
   const { history, outbox, caller } = context;
   const words = historyWords(context);
   const { say } = words;
@@ -75,7 +74,7 @@ function show(
   return undefined;
 }
 
-export const historyCommand: Command = {
+export const historyCommand: Command<HistoryParts> = {
   name: "history",
   usage: "TEXT",
   description: message("command.history"),

@@ -2,7 +2,7 @@ import { InputError, PincerError } from "../../errors.ts";
 import { message, worded } from "../../messages/index.ts";
 import { sayIn } from "../../tools/wording/index.ts";
 import type { Inbox } from "../channel.ts";
-import type { Context } from "../parts.ts";
+import type { WorkContext } from "../parts.ts";
 import type { Work } from "../work.ts";
 import { browserCommands } from "./browser.ts";
 import { type Command, commandIn } from "./command.ts";
@@ -16,7 +16,9 @@ import { runRecipe } from "./run.ts";
 import { spreadsheetCommands } from "./spreadsheets.ts";
 import { timedCommands } from "./timed.ts";
 
-function usageIn(context: Pick<Context, "locales" | "caller" | "channels">, { name, usage }: Command): string {
+type HelpParts = Pick<WorkContext, "locales" | "caller" | "channels">;
+
+function usageIn(context: HelpParts, { name, usage }: Command<WorkContext>): string {
   const say = sayIn(context.locales.of(context.caller.person).language);
   const placeholders = usage?.replace(/\b[A-Z]+\b|name=value/g, (word) =>
     say("usage.word", { word: word.replace("=", "_"), written: word }),
@@ -24,13 +26,14 @@ function usageIn(context: Pick<Context, "locales" | "caller" | "channels">, { na
   return commandIn(context, placeholders ? `${name} ${placeholders}` : name);
 }
 
-function help(context: Pick<Context, "locales" | "caller" | "channels">): string {
+function help(context: HelpParts): string {
   const { language } = context.locales.of(context.caller.person);
-  const line = (command: Command): string => `${usageIn(context, command)} – ${worded(command.description, language)}`;
+  const line = (command: Command<WorkContext>): string =>
+    `${usageIn(context, command)} – ${worded(command.description, language)}`;
   return [worded(message("chat.introduction"), language), "", ...commands.slice(2).map(line)].join("\n");
 }
 
-const commands: Command[] = [
+const commands: Command<WorkContext>[] = [
   { name: "start", description: message("command.start"), run: help },
   { name: "help", description: message("command.help"), run: help },
   runRecipe,
@@ -45,7 +48,7 @@ const commands: Command[] = [
   ...localeCommands,
 ];
 
-const find = (name: string): Command | undefined => commands.find((command) => command.name === name);
+const find = (name: string): Command<WorkContext> | undefined => commands.find((command) => command.name === name);
 
 export const commandMenu: Inbox["commands"] = commands.map(({ name, description, waits }) => ({
   name,
@@ -59,7 +62,7 @@ export function waitsItsTurn(work: Work): boolean {
   return ["message", "album", "prompt", "outcome", "browse"].includes(work.kind);
 }
 
-export async function runCommand(context: Context, work: Work & { kind: "command" }): Promise<void> {
+export async function runCommand(context: WorkContext, work: Work & { kind: "command" }): Promise<void> {
   const { name, args } = work;
   const command = find(name);
   const named = { command: commandIn(context, name.slice(0, 40)) };

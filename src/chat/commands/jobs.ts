@@ -3,13 +3,15 @@ import type { Job } from "../../jobs/index.ts";
 import { message } from "../../messages/index.ts";
 import { isApprovalId } from "../../tools/index.ts";
 import { jobLine, latestJobs } from "../../tools/wording/index.ts";
-import type { Context } from "../parts.ts";
+import type { WorkContext } from "../parts.ts";
 import type { Command } from "./command.ts";
 import { historyWords, partToUndo } from "./history.ts";
 
+type JobParts = Pick<WorkContext, "jobs" | "queue" | "cards" | "history" | "people" | "locales" | "caller">;
+
 const JOBS_SEARCHED = 50;
 
-function undo(context: Pick<Context, "jobs" | "queue" | "caller" | "history">, args: string): undefined {
+function undo(context: JobParts, args: string): undefined {
   const { jobs, queue } = context;
   const { conversation, person } = context.caller;
   const [id = ""] = args.split(/\s/);
@@ -19,10 +21,7 @@ function undo(context: Pick<Context, "jobs" | "queue" | "caller" | "history">, a
   queue.add(conversation, person, { kind: "undo", job, ...partToUndo(context, job, args.slice(id.length).trim()) });
 }
 
-function retry(
-  { jobs, queue, caller: { conversation, person } }: Pick<Context, "jobs" | "queue" | "caller">,
-  id: string,
-): undefined {
+function retry({ jobs, queue, caller: { conversation, person } }: JobParts, id: string): undefined {
   const ran = ({ approver, state }: Job): boolean => approver !== undefined || state !== "cancelled";
   const latest = jobs.list({ conversation, limit: JOBS_SEARCHED }).filter(ran);
   const job = id || latest.find((one) => jobs.offers(one.id).includes("retry"))?.id;
@@ -30,20 +29,20 @@ function retry(
   queue.add(conversation, person, { kind: "retry", job });
 }
 
-function list(context: Context, text: string): string {
+function list(context: JobParts, text: string): string {
   const { jobs, locales, caller } = context;
   if (!text) return latestJobs(jobs, locales.of(caller.person).language);
   return historyWords(context).jobsFound(context, text);
 }
 
-function settle({ jobs, locales, caller }: Pick<Context, "jobs" | "locales" | "caller">, args: string): string {
+function settle({ jobs, locales, caller }: JobParts, args: string): string {
   const [, id, key, state] = /^(\S+)\s+(.+)\s+(done|failed)$/s.exec(args) ?? [];
   if (!id || !key) throw new InputError(message("chat.settleUsage"));
   jobs.settle(id, key, state === "done" ? "done" : "failed", caller.person);
   return jobLine(jobs.get(id), locales.of(caller.person).language);
 }
 
-export const jobCommands: Command[] = [
+export const jobCommands: Command<JobParts>[] = [
   {
     name: "jobs",
     usage: "[TEXT]",

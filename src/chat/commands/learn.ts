@@ -3,13 +3,18 @@ import { message } from "../../messages/index.ts";
 import { hostOf, sayIn } from "../../tools/wording/index.ts";
 import { sendPrivately } from "../login.ts";
 import type { Button } from "../message.ts";
-
-import type { Context } from "../parts.ts";
-import { showResult } from "../turn.ts";
+import type { WorkContext } from "../parts.ts";
+import { type CallParts, callTool } from "../results.ts";
 import { linkTo, watchTab } from "../watched-tab.ts";
 import { addressIn, type Command } from "./command.ts";
 
-async function start(context: Context, address: string): Promise<undefined> {
+type LearnParts = CallParts &
+  Pick<
+    WorkContext,
+    "learner" | "tabs" | "guard" | "browsers" | "logins" | "marks" | "queue" | "channels" | "task" | "log"
+  >;
+
+async function start(context: LearnParts, address: string): Promise<undefined> {
   const { caller, signal, outbox, logins, learner, queue, marks, task } = context;
   const { conversation, person } = caller;
   marks.beginTask(caller, address);
@@ -35,12 +40,7 @@ async function start(context: Context, address: string): Promise<undefined> {
     forgotten: say("chat.learnForgotten", { minutes: WATCH_MINUTES }),
   };
   const title = say("watch.title", { site });
-  const lines = [
-    onScreen ? say("watch.onScreen") : say("watch.byLink"),
-
-    say("watch.how"),
-    say("chat.learnFinish"),
-  ];
+  const lines = [onScreen ? say("watch.onScreen") : say("watch.byLink"), say("watch.how"), say("chat.learnFinish")];
   outbox.post(conversation, { kind: "card", card: { title, lines, buttons } }, `learn:${task}`);
   watch.ended
     .then((how) => outbox.post(conversation, { kind: "card", card: { title, lines: [endings[how]] } }, `learn:${task}`))
@@ -50,12 +50,11 @@ async function start(context: Context, address: string): Promise<undefined> {
   await sendPrivately(context, async () => words, { expires: true });
 }
 
-async function finish(context: Context, name: string): Promise<undefined> {
-  const { dispatcher, caller, signal } = context;
-  showResult(context, await dispatcher.attempt(caller, "learn_site", { action: "finish", name }, { signal }), false);
+async function finish(context: LearnParts, name: string): Promise<undefined> {
+  await callTool(context, "learn_site", { action: "finish", name });
 }
 
-export const learnCommand: Command = {
+export const learnCommand: Command<LearnParts> = {
   name: "learn",
   usage: "[URL|done|cancel]",
   description: message("command.learn"),

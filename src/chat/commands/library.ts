@@ -4,9 +4,11 @@ import type { Schedule } from "../../jobs/schedules/index.ts";
 import { type Language, message, type Text } from "../../messages/index.ts";
 import { riskOf } from "../../skills/index.ts";
 import { oneLine, sayIn, unattendedLine } from "../../tools/wording/index.ts";
-import type { Context } from "../parts.ts";
-import { showResult } from "../turn.ts";
+import type { WorkContext } from "../parts.ts";
+import { type CallParts, callTool } from "../results.ts";
 import { type Command, commandIn } from "./command.ts";
+
+type LibraryParts = CallParts & Pick<WorkContext, "library" | "schedules" | "hooks" | "channels">;
 
 const MOST_LISTED = 40;
 
@@ -16,13 +18,7 @@ function listed(lines: string[], whenEmpty: Text, language: Language): Text {
   return [...lines.slice(0, MOST_LISTED), ...more].join("\n") || whenEmpty;
 }
 
-function unattended({
-  schedules,
-  hooks,
-  cards,
-  locales,
-  caller,
-}: Pick<Context, "schedules" | "hooks" | "cards" | "locales" | "caller">): Text {
+function unattended({ schedules, hooks, cards, locales, caller }: LibraryParts): Text {
   const { language, timezone } = locales.of(caller.person);
   const line = (item: Schedule | Hook): string =>
     unattendedLine(item, timezone, item.last?.job !== undefined && cards.reportIsMissing(item.last.job), language);
@@ -30,7 +26,7 @@ function unattended({
   return listed([...schedules.list(), ...hooks.list()].map(line), none, language);
 }
 
-export const libraryCommands: Command[] = [
+export const libraryCommands: Command<LibraryParts>[] = [
   {
     name: "schedules",
     usage: "[pause|resume|remove ID]",
@@ -39,9 +35,7 @@ export const libraryCommands: Command[] = [
       const [action, id] = args.split(/\s+/);
       if (!action) return unattended(context);
       if (!id) throw new InputError(message("chat.schedulesUsage"));
-      const { dispatcher, caller, signal } = context;
-      const result = await dispatcher.attempt(caller, "automate", { action, id }, { signal });
-      showResult(context, result, false);
+      const result = await callTool(context, "automate", { action, id });
       return result.status === "done" ? (result.said ?? result.text) : undefined;
     },
   },

@@ -2,15 +2,17 @@ import { InputError } from "../../errors.ts";
 import { type Language, message, type Text } from "../../messages/index.ts";
 import { oneLine, timeIn } from "../../tools/wording/index.ts";
 import { splitId } from "../conversations.ts";
-import type { Context } from "../parts.ts";
+import type { WorkContext } from "../parts.ts";
 import type { Command } from "./command.ts";
+
+type LocaleParts = Pick<WorkContext, "locales" | "caller" | "channels" | "clock">;
 
 const SPELLINGS: [Language, RegExp][] = [
   ["en", /^(en([-_]\w+)?|english|英文|英语)$/i],
   ["zh", /^(zh([-_][\w-]+)?|cn|chinese|中文|简体中文|汉语)$/i],
 ];
 
-function language({ locales, caller, channels }: Pick<Context, "locales" | "caller" | "channels">, args: string): Text {
+function language({ locales, caller, channels }: LocaleParts, args: string): Text {
   if (!args) return message("locale.language");
   const [chosen] = SPELLINGS.find(([, spelling]) => spelling.test(args.trim())) ?? [];
   if (!chosen) throw new InputError(message("locale.noSuchLanguage", { given: oneLine(args, 40) }));
@@ -33,7 +35,7 @@ function zoneNamed(given: string): string | undefined {
   }
 }
 
-function timezone({ locales, caller, clock }: Pick<Context, "locales" | "caller" | "clock">, args: string): Text {
+function timezone({ locales, caller, clock }: LocaleParts, args: string): Text {
   if (args) {
     const zone = zoneNamed(args);
     if (!zone) throw new InputError(message("locale.noSuchZone", { given: oneLine(args, 40) }));
@@ -44,7 +46,7 @@ function timezone({ locales, caller, clock }: Pick<Context, "locales" | "caller"
   return message(args ? "locale.zoneSet" : "locale.zone", { zone: locale.timezone, now });
 }
 
-export const localeCommands: Command[] = [
+export const localeCommands: Command<LocaleParts>[] = [
   { name: "language", usage: "[en|zh]", description: message("command.language"), run: language },
   { name: "timezone", usage: "[ZONE]", description: message("command.timezone"), run: timezone },
 ];

@@ -1,13 +1,11 @@
-import { readSheet } from "../../datastore/index.ts";
 import { InputError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
 import { parseAssignments } from "../assignments.ts";
 import { importSheet } from "../imports.ts";
-import type { Context } from "../parts.ts";
-import { showResult } from "../turn.ts";
+import { type CallParts, callTool } from "../results.ts";
 import type { Brought } from "../work.ts";
 import type { Command } from "./command.ts";
-import { filesWith, newestTable } from "./run.ts";
+import { filesWith, newestTable, sheetOf, type TableParts } from "./tables.ts";
 
 /** The words that come before the first `name=value`, and those values. */
 function wordsAndValues(args: string): [string[], Record<string, string>] {
@@ -16,17 +14,16 @@ function wordsAndValues(args: string): [string[], Record<string, string>] {
   return [words.split(/[\s,，]+/).filter(Boolean), parseAssignments(values)];
 }
 
-async function exportFile(context: Context, args: string): Promise<undefined> {
-  const { dispatcher, caller, signal } = context;
+async function exportFile(context: CallParts, args: string): Promise<undefined> {
   const [words, { fields: listed = "", ...filter }] = wordsAndValues(args);
   const isFormat = (word: string): boolean => /^(csv|xlsx)$/i.test(word);
   const [resource, ...named] = words.filter((word) => !isFormat(word));
   const fields = [...named, ...listed.split(/\s*[,，]\s*/).filter(Boolean)];
   const call = { action: "export", resource, filter, fields, format: words.find(isFormat)?.toLowerCase() };
-  showResult(context, await dispatcher.attempt(caller, "export_or_import", call, { signal }), false);
+  await callTool(context, "export_or_import", call);
 }
 
-async function importFile(context: Context, args: string, brought: Brought): Promise<undefined> {
+async function importFile(context: CallParts & TableParts, args: string, brought: Brought): Promise<undefined> {
   const [words, values] = wordsAndValues(args);
   const create = words.includes("create");
   const [named] = words.filter((word) => word !== "create");
@@ -38,12 +35,12 @@ async function importFile(context: Context, args: string, brought: Brought): Pro
   }
   const file = (await filesWith(context, brought))[0] ?? (await newestTable(context));
   if (!file) throw new InputError(message("import.noFile"));
-  const sheet = await readSheet(await Bun.file(file.path).bytes(), file.name);
+  const sheet = await sheetOf(file);
   const filter = Object.keys(values).length > 0 ? values : undefined;
   await importSheet(context, { resource: named, sheet, create, filter });
 }
 
-export const spreadsheetCommands: Command[] = [
+export const spreadsheetCommands: Command<CallParts & TableParts>[] = [
   {
     name: "export",
     usage: "[RESOURCE] [FIELD …] [csv] [filter=value …]",

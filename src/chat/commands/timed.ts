@@ -3,8 +3,10 @@ import { awaitsEnd, awaitsStart, type Job, typedTime } from "../../jobs/index.ts
 import { message, type Text } from "../../messages/index.ts";
 import { inZone, jobLine } from "../../tools/wording/index.ts";
 import { parseAssignments } from "../assignments.ts";
-import type { Context } from "../parts.ts";
+import type { WorkContext } from "../parts.ts";
 import type { Command } from "./command.ts";
+
+type TimedParts = Pick<WorkContext, "jobs" | "cards" | "outbox" | "locales" | "caller" | "signal">;
 
 /** The times that can still be moved, as a person types them. */
 export function typedTimes(job: Job): Record<string, string> {
@@ -20,23 +22,20 @@ export function howToMove(job: Job, timezone: string): Text {
   return message("timed.howToMove", { id: job.id, times: times.join(" ") });
 }
 
-function lineFor({ locales, caller }: Pick<Context, "locales" | "caller">, job: Job): string {
+function lineFor({ locales, caller }: TimedParts, job: Job): string {
   const { language, timezone } = locales.of(caller.person);
   return jobLine(inZone(job, timezone), language);
 }
 
-/** The end's report goes to the chat that the change was asked for in. Any other chat gets its card. */
-export async function endNow(
-  context: Pick<Context, "jobs" | "cards" | "outbox" | "caller" | "signal" | "locales">,
-  id: string,
-): Promise<undefined> {
+/** Ends a timed change now. The report goes to the chat that asked for the change, so any other chat gets the card. */
+export async function endNow(context: TimedParts, id: string): Promise<undefined> {
   const { jobs, cards, outbox, caller, signal } = context;
   const end = await jobs.timed.end(id, signal);
   if (end.kind !== "undo") outbox.say(caller.conversation, lineFor(context, end));
   else if (end.conversation !== caller.conversation) cards.showJob(caller.conversation, end);
 }
 
-function move(context: Pick<Context, "locales" | "caller" | "jobs">, args: string): string {
+function move(context: TimedParts, args: string): string {
   const [id = ""] = args.split(/\s/);
   const { at, until, ...others } = parseAssignments(args.slice(id.length));
   if (Object.keys(others).length > 0) throw new InputError(message("timed.noTimeGiven"));
@@ -44,7 +43,7 @@ function move(context: Pick<Context, "locales" | "caller" | "jobs">, args: strin
   return lineFor(context, context.jobs.timed.move(id, { at, until, timezone }));
 }
 
-export const timedCommands: Command[] = [
+export const timedCommands: Command<TimedParts>[] = [
   {
     name: "move",
     usage: "JOB [at=TIME] [until=TIME]",

@@ -10,6 +10,11 @@ import { defineTool, type Output, type Tool, type ToolContext } from "../tool.ts
 import { describeOutcome, describePlan, exactly, fieldsOf, limitsLine, unattendedLine } from "../wording/index.ts";
 import { bundleFor, checkWhole, guardedReads, inputsArgument, recipeArgument, recipeOf } from "./plan-batch.ts";
 
+type AutomateParts = Pick<
+  ToolParts,
+  "schedules" | "hooks" | "jobs" | "library" | "tabs" | "datastore" | "locales" | "publicUrl"
+>;
+
 const input = z.object({
   action: z.enum(["schedule", "hook", "list", "pause", "resume", "remove"]),
   id: z.string().optional(),
@@ -28,7 +33,7 @@ type Addition = { spec: Omit<Unattended, "auto">; limits?: Limits } & (
 );
 type Call = Addition | { action: "list" } | { action: "pause" | "resume" | "remove"; id: string };
 
-export function automate(parts: ToolParts): Tool {
+export function automate(parts: AutomateParts): Tool {
   return defineTool({
     name: "automate",
     description:
@@ -41,7 +46,7 @@ export function automate(parts: ToolParts): Tool {
 }
 
 function prepare(
-  parts: ToolParts,
+  parts: AutomateParts,
   args: z.output<typeof input>,
   { caller, given }: ToolContext & { given: unknown },
 ): Call {
@@ -67,7 +72,7 @@ function approvedBy(approver: string, { spec, limits }: Addition): Unattended {
   return { ...spec, auto: limits && { approver, limits } };
 }
 
-async function riskOf(parts: ToolParts, call: Call, context: ToolContext): Promise<Risk> {
+async function riskOf(parts: AutomateParts, call: Call, context: ToolContext): Promise<Risk> {
   if ("spec" in call) return { kind: "ask", question: await describeAddition(parts, call, context) };
   if (call.action === "list") return { kind: "none" };
   if (call.action === "pause") return { kind: "operator" };
@@ -81,7 +86,11 @@ async function riskOf(parts: ToolParts, call: Call, context: ToolContext): Promi
   };
 }
 
-async function describeAddition(parts: ToolParts, call: Addition, { caller, signal }: ToolContext): Promise<Question> {
+async function describeAddition(
+  parts: AutomateParts,
+  call: Addition,
+  { caller, signal }: ToolContext,
+): Promise<Question> {
   const { schedules, hooks, jobs } = parts;
   const spec = approvedBy(caller.person, call);
   const { work } = spec;
@@ -128,7 +137,7 @@ function callLines(work: Unattended["work"]): string[] {
 }
 
 function run(
-  { schedules, hooks, locales, publicUrl }: ToolParts,
+  { schedules, hooks, locales, publicUrl }: AutomateParts,
   call: Call,
   { approver = "", caller }: ToolContext,
 ): Output {

@@ -19,6 +19,11 @@ import type { Risk } from "../policy.ts";
 import { defineTool, type Output, parametersOf, type Tool, type ToolContext } from "../tool.ts";
 import { hostOf, sayIn } from "../wording/index.ts";
 
+type BrowserParts = Pick<
+  ToolParts,
+  "tabs" | "browsers" | "guard" | "browse" | "files" | "home" | "datastore" | "marks" | "locales"
+>;
+
 type Arguments = Record<string, unknown>;
 
 interface PageCall {
@@ -31,7 +36,7 @@ interface PageCall {
   uploads?: Record<string, string>;
 }
 
-export function browserTools(parts: ToolParts): Tool[] {
+export function browserTools(parts: BrowserParts): Tool[] {
   const shared = {
     input: z.record(z.string(), z.unknown()),
     risk: ({ risk }: PageCall) => risk,
@@ -60,11 +65,7 @@ function tabsOf({ tabs }: Pick<ToolParts, "tabs">, { conversation, profile }: Ca
   return tabs.of(conversation, profile, { guarded: true });
 }
 
-async function prepare(
-  parts: Pick<ToolParts, "tabs" | "locales" | "files" | "guard" | "browsers">,
-  args: Arguments,
-  { caller, signal }: ToolContext,
-): Promise<PageCall> {
+async function prepare(parts: BrowserParts, args: Arguments, { caller, signal }: ToolContext): Promise<PageCall> {
   const call = parseAction(args);
   const overMcp = call.action.mcp !== undefined && caller.conversation.startsWith("mcp:");
   if (!call.action.offered && call.action !== readPageContent && !overMcp) {
@@ -116,12 +117,7 @@ async function movesSharedTab(
   return tab !== undefined && (await parts.browsers.lent(caller.profile)).includes(tab.page);
 }
 
-async function run(
-  parts: Pick<ToolParts, "browse" | "tabs" | "guard" | "home" | "files" | "datastore" | "marks">,
-  page: PageCall,
-  context: ToolContext,
-  screenshot: boolean,
-): Promise<Output> {
+async function run(parts: BrowserParts, page: PageCall, context: ToolContext, screenshot: boolean): Promise<Output> {
   const { caller, signal, toolbox, approver } = context;
   const call = parseAction(page.args);
   if (call.action.name === "ai_browse") {

@@ -7,7 +7,13 @@ import { HistoryWords } from "../wording/history.ts";
 
 const ROWS_TOLD = 20;
 
-export function recordHistory({ history, jobs, locales, marks, nameOf }: ToolParts): Tool {
+export function recordHistory({
+  history,
+  jobs,
+  locales,
+  marks,
+  nameOf,
+}: Pick<ToolParts, "history" | "jobs" | "locales" | "marks" | "nameOf">): Tool {
   return defineTool({
     name: "record_history",
     description:
