@@ -193,6 +193,8 @@ test("a schedule from chat shows its times and a dry run, and exists only after 
   expect(text).toMatch(
     /Monday.*\(UTC\)\nNext runs: [^;]+;[^;]+;[^;]+\n.*by itself up to 20 rows\nDry run.*\n5 rows will change/,
   );
+  expect(text).toContain('Only where: tag is "backpack"');
+  expect(text).not.toContain("{");
   expect(gateway.parts.schedules.list()).toEqual([]);
   await person.tap("Approve");
   await person.sees("Scheduled.");

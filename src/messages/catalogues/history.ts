@@ -14,7 +14,7 @@ export const history = {
   "history.placeholder": { en: "Name, SKU or key", zh: "名称、SKU 或编号" },
   "history.none": {
     en: "No job has changed a record with the name, SKU or key “{text}”.",
-    zh: "没有任务修改过名称、SKU 或编号 为“{text}”的记录。",
+    zh: "没有任务修改过名称、SKU 或编号为“{text}”的记录。",
   },
   "history.more": {
     en: "These are the latest {count}. There are older ones.",

@@ -36,6 +36,13 @@ export const questions = {
   "trial.works": { en: "works", zh: "可用" },
   "trial.mended": { en: "works, mended by the model with {change}", zh: "可用，模型用 {change} 做了修正" },
   "trial.fails": { en: "fails: {why}", zh: "失败：{why}" },
-  "automate.removed": { en: "Removed {id}.", zh: "已删除 {id}。" },
-  "automate.theDryRun": { en: "the dry run", zh: "试运行" },
+  "recipe.part": {
+    en: "{name, select, recipe {Recipe} resource {Records} source {Rows from} path {Rows are at} where {Only where} limit {Only the first} create {Creates} delete {Each record} join {Matches a table} lookups {Also reads} texts {The model writes} key {Told apart by} label {Named by} read {Checks with} action {Writes with} concurrency {Requests at once} other {{name}}}",
+    zh: "{name, select, recipe {配方} resource {记录} source {记录来源} path {记录位置} where {筛选} limit {最多条数} create {新建} delete {每条记录} join {匹配表格} lookups {另外读取} texts {由模型撰写} key {行键} label {名称} read {核对方式} action {写入方式} concurrency {同时请求数} other {{name}}}",
+  },
+  "recipe.sets": { en: "becomes {value}", zh: "改为 {value}" },
+  "recipe.adds": { en: "changes by {value}", zh: "增减 {value}" },
+  "recipe.deletes": { en: "is deleted", zh: "将被删除" },
+  "recipe.input": { en: "Input {name}", zh: "输入 {name}" },
+  "recipe.fromSender": { en: "given by the sender", zh: "由发送方提供" },
 } satisfies Catalogue;

@@ -130,6 +130,7 @@ export const unattended = {
   "automate.schedule": { en: "Schedule: {words} ({timezone})", zh: "定时任务：{words}（{timezone}）" },
   "automate.nextRuns": { en: "Next runs: {times}", zh: "接下来的运行：{times}" },
   "automate.dryRun": { en: "Dry run, as of now. {title}", zh: "按当前数据试运行：{title}" },
+  "automate.theDryRun": { en: "the dry run", zh: "试运行" },
+  "automate.removed": { en: "Removed {id}.", zh: "已删除 {id}。" },
   "automate.prompt": { en: "Prompt", zh: "指令" },
-  "automate.recipe": { en: "Recipe", zh: "配方" },
 } satisfies Catalogue;

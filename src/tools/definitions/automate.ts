@@ -2,12 +2,22 @@ import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import { hasTexts, isAlert, type Limits } from "../../jobs/index.ts";
 import { timingIn, type Unattended } from "../../jobs/schedules/index.ts";
-import { type Message, message, worded } from "../../messages/index.ts";
+import { message } from "../../messages/index.ts";
 import { riskOf as riskOfSkill } from "../../skills/index.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question, Risk } from "../policy.ts";
 import { defineTool, type Output, type Tool, type ToolContext } from "../tool.ts";
-import { describeOutcome, describePlan, exactly, fieldsOf, limitsLine, unattendedLine } from "../wording/index.ts";
+import {
+  describeOutcome,
+  describePlan,
+  FieldWords,
+  limitsLine,
+  recipeFields,
+  type Say,
+  sayIn,
+  selectionLines,
+  unattendedLine,
+} from "../wording/index.ts";
 import { bundleFor, checkWhole, guardedReads, inputsArgument, recipeArgument, recipeOf } from "./plan-batch.ts";
 
 type AutomateParts = Pick<
@@ -79,7 +89,7 @@ async function riskOf(parts: AutomateParts, call: Call, context: ToolContext): P
   const item = [...parts.schedules.list(), ...parts.hooks.list()].find(({ id }) => id === call.id);
   if (!item) throw new InputError(`There is no schedule or hook "${call.id}". List them to see their ids.`);
   const { language, timezone } = parts.locales.in(context.caller.conversation);
-  const title = worded(message("automate.change", { action: call.action, id: call.id }), language);
+  const title = sayIn(language)("automate.change", { action: call.action, id: call.id });
   return {
     kind: "ask",
     question: { title, level: "moderate", lines: [unattendedLine(item, timezone, false, language)] },
@@ -95,45 +105,52 @@ async function describeAddition(
   const spec = approvedBy(caller.person, call);
   const { work } = spec;
   const { language } = parts.locales.in(caller.conversation);
-  const say = (text: Message): string => worded(text, language);
+  const say = sayIn(language);
   const fields =
     "prompt" in work
-      ? [{ name: say(message("automate.prompt")), value: work.prompt }]
-      : [...fieldsOf(work.inputs), { name: say(message("automate.recipe")), value: exactly(work.bundle.recipe) }];
+      ? [{ name: say("automate.prompt"), value: work.prompt }]
+      : recipeFields(work.bundle, work.inputs, language, { fromSender: call.action === "hook" });
   const alerts = "bundle" in work && isAlert(work.bundle);
   const writesTexts = "bundle" in work && hasTexts(work.bundle.recipe);
-  const limits = alerts ? say(message("alert.terms")) : limitsLine(call.limits, language);
+  const limits = alerts ? say("alert.terms") : limitsLine(call.limits, language);
   const terms = [
-    say(message("automate.terms", { limits, quiet: `${spec.quiet && !alerts}` })),
-    ...(writesTexts ? [say(message("texts.eachRun"))] : []),
+    say("automate.terms", { limits, quiet: `${spec.quiet && !alerts}` }),
+    ...(writesTexts ? [say("texts.eachRun")] : []),
   ];
   if (call.action === "hook") {
     hooks.check(spec);
-    return { title: say(message("automate.hook")), level: "moderate", lines: [...terms, ...callLines(work)], fields };
+    return { title: say("automate.hook"), level: "moderate", lines: [...terms, ...callLines(work, say)], fields };
   }
   const { words, timezone, nextInWords } = timingIn(
     schedules.describe({ ...spec, cron: call.cron, timezone: call.timezone }),
     language,
   );
-  const title = say(message("automate.schedule", { words, timezone }));
-  const lines = [say(message("automate.nextRuns", { times: nextInWords.join("; ") })), ...terms];
+  const title = say("automate.schedule", { words, timezone });
+  const lines = [say("automate.nextRuns", { times: nextInWords.join("; ") }), ...terms];
   // A dry run would make the reads that need approval, or spend tokens on texts that nobody uses.
   if ("prompt" in work || writesTexts || guardedReads(work.bundle).length > 0) {
-    return { title, level: "moderate", lines: [...lines, ...callLines(work)], fields };
+    return { title, level: "moderate", lines: [...lines, ...callLines(work, say)], fields };
   }
   const job = await jobs.plan({ ...spec, ...work, dryRun: true }, signal);
+  const preview = jobs.preview(job.id, language);
   const dry = alerts
     ? { ...describeOutcome(jobs.get(job.id, language), jobs, language), level: "safe" }
-    : describePlan(job, jobs.preview(job.id, language), say(message("automate.theDryRun")), language);
-  const dryRun = say(message("automate.dryRun", { title: dry.title }));
+    : describePlan(job, preview, say("automate.theDryRun"), language);
+  const dryRun = say("automate.dryRun", { title: dry.title });
   const level = dry.level === "dangerous" ? "dangerous" : "moderate";
-  return { ...dry, title, level, lines: [...lines, dryRun, ...(dry.lines ?? [])], fields };
+  // The recipe's own fields say which rows it takes, and in full.
+  const selection = selectionLines(job, preview, new FieldWords(job, language));
+  const outcome = (dry.lines ?? []).filter((line) => !selection.includes(line));
+  return { ...dry, title, level, lines: [...lines, dryRun, ...outcome], fields };
 }
 
-/** With no dry run to show them, these say which site is read and written. */
-function callLines(work: Unattended["work"]): string[] {
+/** The endpoints of a recipe. With no dry run, only they say which site is read and written. */
+function callLines(work: Unattended["work"], say: Say): string[] {
   const skills = "bundle" in work ? work.bundle.skills : [];
-  return skills.map((skill) => `${skill.api.method} ${skill.api.baseUrl}${skill.api.path} · ${riskOfSkill(skill)}`);
+  return skills.map(
+    (skill) =>
+      `${skill.api.method} ${skill.api.baseUrl}${skill.api.path} · ${say("details.risk", { risk: riskOfSkill(skill) })}`,
+  );
 }
 
 function run(

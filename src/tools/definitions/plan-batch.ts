@@ -9,7 +9,7 @@ import type { FirstEdits } from "../first-edit.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Risk } from "../policy.ts";
 import { defineTool, type Tool } from "../tool.ts";
-import { exactly, fieldsOf, sayIn } from "../wording/index.ts";
+import { recipeFields, sayIn } from "../wording/index.ts";
 
 export const recipeArgument = z
   .union([z.record(z.string(), z.unknown()), z.string()], "must be a recipe, or the id of a saved one")
@@ -56,8 +56,7 @@ export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>, 
   if (reads.length === 0) return { kind: "none" };
   const title = say("ask.read", { skills: reads.map(({ name }) => name).join(", ") });
   const lines = reads.map(({ api }) => `${api.method} ${api.baseUrl}${api.path}`);
-  const fields = [...fieldsOf(inputs), { name: say("automate.recipe"), value: exactly(bundle.recipe) }];
-  return { kind: "ask", question: { title, level: "safe", lines, fields } };
+  return { kind: "ask", question: { title, level: "safe", lines, fields: recipeFields(bundle, inputs, language) } };
 }
 
 /** A page of a list must not pass for the list, unless the recipe's `limit` says how many rows are meant. */

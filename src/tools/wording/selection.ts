@@ -34,8 +34,8 @@ function valueFrom(text: string, inputs: Preview["inputs"]): Pick<Condition, "va
   return { value: /^['"]/.test(text) ? text.slice(1, -1) : JSON.parse(text.replace(/^(-?)0+(?=\d)/, "$1")) };
 }
 
-/** Undefined unless all of `where` is plain comparisons: half a condition would mislead. */
-function conditionsOf(where: string, inputs: Preview["inputs"]): Condition[] | undefined {
+/** Reads a `where` as plain comparisons. Gives nothing unless all of it is, as half a condition would mislead. */
+export function conditionsOf(where: string, inputs: Preview["inputs"]): Condition[] | undefined {
   const conditions: Condition[] = [];
   for (let rest = where; rest.trim(); ) {
     const match = CONDITIONS.map((pattern) => pattern.exec(rest)).find(Boolean);
