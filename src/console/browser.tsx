@@ -2,10 +2,11 @@
 
 import { Hono } from "hono";
 import type { BrowserStatus } from "../browser/connection/index.ts";
+import type { RelayStatus } from "../browser/relay/index.ts";
 import { CONSOLE } from "../chat/index.ts";
 import { type Say, sayIn } from "../tools/wording/index.ts";
 import { act, Typed } from "./form.ts";
-import { type ConsoleParts, callerOf, type Env, type Visit } from "./parts.ts";
+import { callerOf, type Env, type Visit } from "./parts.ts";
 import { Badge, Heading, Item } from "./ui/blocks.tsx";
 import { Action } from "./ui/controls.tsx";
 import { page } from "./ui/page.tsx";
@@ -20,22 +21,28 @@ export async function openLiveView(
   return c.redirect(pathname + hash, 303);
 }
 
-function extensionLine({ browsers }: Pick<ConsoleParts, "browsers">, say: Say): string {
-  const { pairedAt, connected, sharedTabs } = browsers.relay.status();
+function extensionLine({ pairedAt, connected, sharedTabs }: RelayStatus, say: Say): string {
   if (connected) return say("browserPage.shares", { count: sharedTabs });
   return pairedAt ? say("browserPage.paired") : say("browserPage.unpaired");
 }
 
-function ProfileItem({ status, parts, say }: { status: BrowserStatus; parts: ConsoleParts; say: Say }) {
+interface ProfileProps {
+  status: BrowserStatus;
+  /** The address of the chat's tab in this profile. */
+  chatTab?: string;
+  relay: RelayStatus;
+  say: Say;
+}
+
+function ProfileItem({ status, chatTab, relay, say }: ProfileProps) {
   const { id, mode, address, connected, version, tabs } = status;
-  const current = parts.tabs.currentUrl(CONSOLE, id);
   const own = mode === "lazy_local";
   const browser = say("browserPage.mode", { mode });
   const lines = [
     address ? say("browserPage.at", { browser, address }) : browser,
-    mode === "extension_relay" && extensionLine(parts, say),
+    mode === "extension_relay" && extensionLine(relay, say),
     connected && [version, say("browserPage.tabs", { count: tabs })].filter(Boolean).join(" · "),
-    current && say("browserPage.chatTab", { url: current }),
+    chatTab && say("browserPage.chatTab", { url: chatTab }),
   ];
   const [on, off] = own
     ? [say("browserPage.running"), say("browserPage.stopped")]
@@ -55,8 +62,7 @@ function ProfileItem({ status, parts, say }: { status: BrowserStatus; parts: Con
 }
 
 async function browserPage(c: Visit, problem?: string, typed = new Typed()): Promise<Response> {
-  const { parts } = c.var;
-  const { browsers, marks } = parts;
+  const { browsers, tabs, marks } = c.var.parts;
   const say = sayIn(c.var.locale.language);
   const statuses = await Promise.all(browsers.profiles.list().map(({ id }) => browsers.status(id)));
   const grants = marks.grants();
@@ -67,7 +73,12 @@ async function browserPage(c: Visit, problem?: string, typed = new Typed()): Pro
       <Heading title={say("section.browser")} about={say("browserPage.about")} />
       <ul id="profiles" class="list">
         {statuses.map((status) => (
-          <ProfileItem status={status} parts={parts} say={say} />
+          <ProfileItem
+            status={status}
+            chatTab={tabs.currentUrl(CONSOLE, status.id)}
+            relay={browsers.relay.status()}
+            say={say}
+          />
         ))}
       </ul>
       <section id="login">

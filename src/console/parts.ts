@@ -25,8 +25,9 @@ type SharedParts = Pick<
   | "approvals"
   | "questions"
   | "marks"
-  | "files"
 >;
+
+export type MarkdownSpans = (markdown: string) => Span[];
 
 /** What the console's pages work with. */
 export interface ConsoleParts extends SharedParts {
@@ -37,7 +38,7 @@ export interface ConsoleParts extends SharedParts {
   dispatcher: Dispatcher;
   logins: Logins;
   agent: { readonly available: boolean };
-  markdownSpans(markdown: string): Span[];
+  markdownSpans: MarkdownSpans;
   passive: boolean;
   stopping: AbortSignal;
 }

@@ -1,7 +1,7 @@
 import { cardText } from "../chat/message.ts";
 import { isRecord } from "../expressions/index.ts";
 import type { Parts } from "../gateway/parts.ts";
-import type { Job } from "../jobs/index.ts";
+import type { Job, Jobs } from "../jobs/index.ts";
 import type { Unattended } from "../jobs/schedules/index.ts";
 import { isWrite } from "../skills/index.ts";
 import type { Approval } from "../tools/index.ts";
@@ -15,24 +15,26 @@ export interface Mark {
   jobs: string[];
 }
 
-export function markOf({ chat, jobs }: Parts, conversation: string): Mark {
+export function markOf({ chat, jobs }: Pick<Parts, "chat" | "jobs">, conversation: string): Mark {
   const lastMessage = chat.outbox.transcript(conversation).at(-1)?.id ?? 0;
   return { conversation, lastMessage, jobs: jobs.list({ conversation }).map(({ id }) => id) };
 }
 
 /** `failure` is the error with which the turn ended, if it did. */
-export async function outcomeSince(parts: Parts, mark: Mark): Promise<Outcome & { failure?: string }> {
-  const { chat, jobs, approvals, settings } = parts;
+export async function outcomeSince(
+  { chat, jobs, approvals, timezone }: Pick<Parts, "chat" | "jobs" | "approvals" | "timezone">,
+  mark: Mark,
+): Promise<Outcome & { failure?: string }> {
   const { conversation } = mark;
   const local = (time: number | undefined): string | undefined =>
-    time === undefined ? undefined : localTime(time, settings.timezone);
+    time === undefined ? undefined : localTime(time, timezone);
   const plans = jobs.list({ conversation, states: ["planned"] }).filter(({ dryRun }) => !dryRun);
   const proposals = plans.map((job): Proposal => {
     const times = { at: local(job.timing?.at), until: local(job.timing?.until) };
-    return { kind: "plan", writes: writesOf(parts, job), isNew: !mark.jobs.includes(job.id), ...times };
+    return { kind: "plan", writes: writesOf(jobs, job), isNew: !mark.jobs.includes(job.id), ...times };
   });
   const calls = approvals.waiting().filter(({ caller }) => caller.conversation === conversation);
-  for (const call of calls) proposals.push(await proposalOfCall(parts, call));
+  for (const call of calls) proposals.push(await proposalOfCall(jobs, call));
 
   const shown = chat.outbox
     .transcript(conversation)
@@ -51,12 +53,12 @@ export function localTime(time: number, timeZone: string): string {
 }
 
 /** A schedule is judged by what a run of it would do today. */
-async function proposalOfCall(parts: Parts, { tool, prepared, risk }: Approval): Promise<Proposal> {
+async function proposalOfCall(jobs: Jobs, { tool, prepared, risk }: Approval): Promise<Proposal> {
   const { cron, spec }: { cron?: string; spec?: Unattended } = tool === "automate" ? Object(prepared) : {};
   if (!cron || !spec || "prompt" in spec.work) return { kind: "other", title: risk.question.title };
-  const run = await parts.jobs.plan({ ...spec, ...spec.work, dryRun: true });
-  const selected = parts.jobs.rows(run.id).map(({ key }) => Number(key));
-  return { kind: "schedule", cron, writes: writesOf(parts, run), selected };
+  const run = await jobs.plan({ ...spec, ...spec.work, dryRun: true });
+  const selected = jobs.rows(run.id).map(({ key }) => Number(key));
+  return { kind: "schedule", cron, writes: writesOf(jobs, run), selected };
 }
 
 /** What a recipe on skills, or a single call, names the resource's `saleStart`. */
@@ -64,7 +66,7 @@ const SALE_START = /^(sale\.)?startsAt$/;
 const OPS_BY_METHOD: Record<string, Write["op"]> = { POST: "create", DELETE: "delete" };
 
 /** The rows that approval would send, whether the plan is on the resource, on skills, or one call. */
-function writesOf({ jobs }: Parts, { id, bundle }: Job): Write[] {
+function writesOf(jobs: Jobs, { id, bundle }: Job): Write[] {
   const method = bundle.resource ? undefined : bundle.skills.find(isWrite)?.api.method;
   return jobs.rows(id, { states: ["pending"] }).flatMap(({ key, op: rowOp, after, args }) => {
     const op = rowOp ?? OPS_BY_METHOD[method ?? ""] ?? "update";

@@ -10,6 +10,8 @@ import type { EvalRequest } from "./request.ts";
 
 const LOOK_AGAIN = SECOND / 40;
 
+type TrialParts = Pick<Parts, "chat" | "agent" | "jobs" | "approvals" | "home" | "clock" | "timezone">;
+
 export interface Verdict {
   id: string;
   group: string;
@@ -28,7 +30,7 @@ export interface Verdict {
 }
 
 /** Sends one request as a person of its own in a new chat, judges what comes of it, and closes its cards. */
-export async function tryRequest(parts: Parts, asked: EvalRequest & { group: string }): Promise<Verdict> {
+export async function tryRequest(parts: TrialParts, asked: EvalRequest & { group: string }): Promise<Verdict> {
   const { chat, agent, home, clock } = parts;
   const { id, group, messages, file } = asked;
   // The model may see these names, so they must not hint at the answer as the request's id does.

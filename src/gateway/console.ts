@@ -2,9 +2,13 @@ import type { Hono } from "hono";
 import { isTrustworthy } from "../browser/live/index.ts";
 import { SECOND } from "../clock.ts";
 import { ConsoleAccess, consoleRoutes, LINK_LIFE } from "../console/index.ts";
+import type { ConsoleParts } from "../console/parts.ts";
 import { PincerError } from "../errors.ts";
 import type { Lifetime } from "./lifetime.ts";
 import type { Parts } from "./parts.ts";
+
+type WebConsoleParts = Omit<ConsoleParts, "markdownSpans" | "passive" | "stopping"> &
+  Pick<Parts, "token" | "settings" | "listener">;
 
 /** The web console's place in the gateway. Its pages load at the first request that has a session. */
 export class WebConsole {
@@ -14,7 +18,7 @@ export class WebConsole {
   #keeping = false;
 
   constructor(
-    private readonly parts: Parts,
+    private readonly parts: WebConsoleParts,
     private readonly lifetime: Lifetime,
   ) {
     this.#access = new ConsoleAccess(parts);

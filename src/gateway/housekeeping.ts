@@ -8,21 +8,17 @@ const SWEEP_EVERY = 10 * MINUTE;
 const FILES_KEPT = 7 * DAY;
 const IDLE_WITHOUT_BROWSER = 30 * SECOND;
 
+/** The parts that each clear their own old data. */
+const SWEPT = ["datastore", "exports", "questions", "jobs", "events", "chat", "tabs"] as const;
+
+type SweptParts = Pick<Parts, (typeof SWEPT)[number] | "files" | "home" | "clock" | "log">;
+
 /** Clears what has aged, until the gateway stops. Journals stay. */
-export async function keepHouse(parts: Parts, { signal }: Lifetime): Promise<void> {
+export async function sweepRegularly(parts: SweptParts, signal: AbortSignal): Promise<void> {
   const { clock, home, files, log } = parts;
   while (!signal.aborted) {
     try {
-      for (const part of [
-        parts.datastore,
-        parts.exports,
-        parts.questions,
-        parts.jobs,
-        parts.events,
-        parts.chat,
-        parts.tabs,
-      ])
-        await part.sweep();
+      for (const name of SWEPT) await parts[name].sweep();
       files.removeBefore(clock.now() - FILES_KEPT);
       // Files carry the system's time, whatever the clock says.
       removeFilesBefore(home, Date.now() - FILES_KEPT);

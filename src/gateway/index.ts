@@ -11,7 +11,7 @@ import { messageOf, PincerError } from "../errors.ts";
 import { settingDigests, writeAddress } from "./address.ts";
 import { removeForeignLog, takeUpBackup } from "./backup.ts";
 import { resumeOnBrowserReturn } from "./browser-return.ts";
-import { keepHouse, leaveWhenIdle } from "./housekeeping.ts";
+import { leaveWhenIdle, sweepRegularly } from "./housekeeping.ts";
 import { Lifetime } from "./lifetime.ts";
 import { Listener } from "./listener.ts";
 import { takeLock } from "./lock.ts";
@@ -112,7 +112,7 @@ function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStac
     for (const paused of waiting.reverse()) if (paused.id === job || paused.site === site) jobs.resume(paused.id);
   });
   chat.start();
-  void keepHouse(parts, lifetime);
+  void sweepRegularly(parts, lifetime.signal);
   if (lifetime.passive) return void leaveWhenIdle(parts, lifetime);
   resumeOnBrowserReturn(parts, lifetime.signal);
   resumeAfterOutage(parts, lifetime.signal);

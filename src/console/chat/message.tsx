@@ -4,10 +4,11 @@ import type { Child } from "hono/jsx";
 import type { Span, Step } from "../../chat/message.ts";
 import type { Posted } from "../../chat/outbox.ts";
 import type { Attachment } from "../../config/files.ts";
+import type { Locale } from "../../tools/index.ts";
 import { type Say, sayIn, timeIn } from "../../tools/wording/index.ts";
 import { withOwnControls } from "../advice.ts";
 import { isPicture } from "../files.ts";
-import { type ConsoleParts, PERSON } from "../parts.ts";
+import type { MarkdownSpans } from "../parts.ts";
 import { Action } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { CardView } from "./card.tsx";
@@ -91,7 +92,7 @@ function FileView({ file, href }: { file: Attachment; href: string }) {
   );
 }
 
-function content({ id, key, message }: Posted, parts: Pick<ConsoleParts, "markdownSpans">, say: Say): Child {
+function content({ id, key, message }: Posted, markdownSpans: MarkdownSpans, say: Say): Child {
   switch (message.kind) {
     case "text":
       if (!key?.startsWith(SECRET))
@@ -103,7 +104,7 @@ function content({ id, key, message }: Posted, parts: Pick<ConsoleParts, "markdo
         </Action>
       );
     case "markdown":
-      return <p class="text">{parts.markdownSpans(message.text).map(styled)}</p>;
+      return <p class="text">{markdownSpans(message.text).map(styled)}</p>;
     case "card":
       return <CardView card={message.card} say={say} />;
     case "steps":
@@ -113,9 +114,14 @@ function content({ id, key, message }: Posted, parts: Pick<ConsoleParts, "markdo
   }
 }
 
-export function Posting({ posted, parts }: { posted: Posted; parts: ConsoleParts }) {
+interface PostingProps {
+  posted: Posted;
+  locale: Locale;
+  markdownSpans: MarkdownSpans;
+}
+
+export function Posting({ posted, locale: { language, timezone }, markdownSpans }: PostingProps) {
   const { id, key, message, at } = posted;
-  const { language, timezone } = parts.locales.of(PERSON);
   const say = sayIn(language);
   const own = key?.startsWith(SAID);
   const failure = message.kind === "text" && message.failure;
@@ -123,7 +129,7 @@ export function Posting({ posted, parts }: { posted: Posted; parts: ConsoleParts
   return (
     <div id={`m${id}`} class={look} title={own ? timeIn(timezone, at, language) : undefined}>
       {own && <span class="unseen">{say("transcript.you")} </span>}
-      {content(posted, parts, say)}
+      {content(posted, markdownSpans, say)}
     </div>
   );
 }

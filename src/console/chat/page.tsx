@@ -3,15 +3,15 @@
 import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../chat/index.ts";
 import { type Say, sayIn } from "../../tools/wording/index.ts";
-import type { ConsoleParts, Visit } from "../parts.ts";
+import type { Visit } from "../parts.ts";
 import { Advice, Empty } from "../ui/blocks.tsx";
 import { Action, TextArea } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { page } from "../ui/page.tsx";
 import { Posting } from "./message.tsx";
 
-function Welcome({ parts, say }: { parts: ConsoleParts; say: Say }) {
-  if (parts.agent.available) {
+function Welcome({ hasModel, say }: { hasModel: boolean; say: Say }) {
+  if (hasModel) {
     return (
       <Empty title={say("welcome.title")}>
         <Advice text={say("welcome.how")} />
@@ -50,9 +50,9 @@ function Composer({ draft, say }: { draft: string; say: Say }) {
 }
 
 export function chatPage(c: Visit, extras: { problem?: string; answer?: Child; draft?: string } = {}): Response {
-  const { parts } = c.var;
+  const { chat, agent, markdownSpans } = c.var.parts;
   const say = sayIn(c.var.locale.language);
-  const transcript = parts.chat.outbox.transcript(CONSOLE);
+  const transcript = chat.outbox.transcript(CONSOLE);
   return page(
     c,
     {
@@ -64,13 +64,13 @@ export function chatPage(c: Visit, extras: { problem?: string; answer?: Child; d
     },
     <>
       <h1 class="unseen">{say("section.chat")}</h1>
-      {transcript.length === 0 && <Welcome parts={parts} say={say} />}
+      {transcript.length === 0 && <Welcome hasModel={agent.available} say={say} />}
       <div id="transcript" role="log">
         {transcript.map((posted) => (
-          <Posting posted={posted} parts={parts} />
+          <Posting posted={posted} locale={c.var.locale} markdownSpans={markdownSpans} />
         ))}
       </div>
-      {parts.chat.isServing(CONSOLE) && (
+      {chat.isServing(CONSOLE) && (
         <div id="working" class="quiet">
           <Icon name="running" /> {say("composer.working")}
           <Action verb="say" values={{ text: "/stop" }}>

@@ -6,7 +6,7 @@ import { jobName, type Say, sayIn, timeIn } from "../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
 import { historyWords } from "../records/history.tsx";
 import { Empty, Heading, Item, Pager } from "../ui/blocks.tsx";
-import { Action } from "../ui/controls.tsx";
+import { Action, SearchForm } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { JobBadge, Progress, tally } from "./state.tsx";
 import { linkTo, viewOf } from "./view.ts";
@@ -86,19 +86,13 @@ export function jobsPage(c: Visit, problem?: string): Response {
     <>
       <Heading title={say("jobList.title")} about={say("jobList.about")} />
       {(search || ended.length > 0) && (
-        <search id="job-search">
-          <form class="actions">
-            <input
-              type="search"
-              name="search"
-              value={search}
-              aria-label={say("jobPage.search")}
-              placeholder={say("history.searchJobs")}
-            />
-            <button type="submit">{say("jobPage.search")}</button>
-            <a href="/console/history">{say("history.title")}</a>
-          </form>
-        </search>
+        <SearchForm
+          search={search}
+          label={say("jobPage.search")}
+          placeholder={say("history.searchJobs")}
+          beside={<a href="/console/history">{say("history.title")}</a>}
+          say={say}
+        />
       )}
       {found?.length === 0 && <Empty title={say("history.noJobs", { text: search })} />}
       <Requests requests={requests} say={say} />

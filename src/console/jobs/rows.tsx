@@ -3,7 +3,7 @@
 import { effectOf, type Job, type Jobs, type Row, type RowState } from "../../jobs/index.ts";
 import type { FieldWords } from "../../tools/wording/index.ts";
 import { Badge, Empty, number, Pager, Tabs, type Tone } from "../ui/blocks.tsx";
-import { Action } from "../ui/controls.tsx";
+import { Action, SearchForm } from "../ui/controls.tsx";
 import { stateWord } from "./state.tsx";
 import { Change, Name, Values } from "./values.tsx";
 import { keyField, linkTo, ROW_STATES, type View } from "./view.ts";
@@ -144,19 +144,15 @@ export function Rows({ jobs, view, path, ...shown }: Shown & { jobs: Jobs; view:
     <>
       <div id="finder">
         {(tabs.length > 2 || state) && <Tabs label={say("jobPage.byState")} tabs={tabs} />}
-        <search>
-          <form action={`${path}#finder`} class="actions">
-            {state && <input type="hidden" name="state" value={state} />}
-            <input
-              type="search"
-              name="search"
-              value={search}
-              aria-label={say("jobPage.searchRows")}
-              placeholder={say("jobPage.nameOrKey")}
-            />
-            <button type="submit">{say("jobPage.search")}</button>
-          </form>
-        </search>
+        <SearchForm
+          search={search}
+          label={say("jobPage.searchRows")}
+          placeholder={say("jobPage.nameOrKey")}
+          action={`${path}#finder`}
+          say={say}
+        >
+          {state && <input type="hidden" name="state" value={state} />}
+        </SearchForm>
       </div>
       {search && (
         <div id="found" class="actions">

@@ -5,7 +5,7 @@ import { riskOf } from "../../skills/index.ts";
 import { oneLine, sayIn } from "../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
 import { Advice, Badge, Empty, Heading, Item, RiskBadge } from "../ui/blocks.tsx";
-import { Action } from "../ui/controls.tsx";
+import { Action, SearchForm } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 
 const MOST_LISTED = 100;
@@ -44,18 +44,7 @@ export function libraryPage(c: Visit, problem?: string): Response {
         </a>
       </Heading>
       {(search || !none) && (
-        <search>
-          <form class="actions">
-            <input
-              type="search"
-              name="search"
-              value={search}
-              aria-label={say("library.search")}
-              placeholder={say("library.searchHint")}
-            />
-            <button type="submit">{say("jobPage.search")}</button>
-          </form>
-        </search>
+        <SearchForm search={search} label={say("library.search")} placeholder={say("library.searchHint")} say={say} />
       )}
       {none && (
         <Empty title={search ? say("library.notFound") : say("library.none")}>

@@ -7,7 +7,7 @@ import { rowName } from "../../tools/wording/names.ts";
 import { keyField, linkTo, viewOf } from "../jobs/view.ts";
 import type { Visit } from "../parts.ts";
 import { Empty, Heading, Pager } from "../ui/blocks.tsx";
-import { Action } from "../ui/controls.tsx";
+import { Action, SearchForm } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 
 const ROWS_A_PAGE = 30;
@@ -18,18 +18,13 @@ export function historyWords({ var: { parts, locale } }: Visit): HistoryWords {
 
 export function HistorySearch({ search, say }: { search?: string; say: Say }) {
   return (
-    <search>
-      <form action="/console/history" class="actions">
-        <input
-          type="search"
-          name="search"
-          value={search}
-          aria-label={say("history.title")}
-          placeholder={say("history.placeholder")}
-        />
-        <button type="submit">{say("jobPage.search")}</button>
-      </form>
-    </search>
+    <SearchForm
+      search={search}
+      label={say("history.title")}
+      placeholder={say("history.placeholder")}
+      action="/console/history"
+      say={say}
+    />
   );
 }
 

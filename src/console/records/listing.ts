@@ -2,7 +2,7 @@ import { MINUTE } from "../../clock.ts";
 import { mask } from "../../config/mask.ts";
 import { PincerError } from "../../errors.ts";
 import { render } from "../../expressions/index.ts";
-import { type Bundle, operationOf, parseRecipe } from "../../jobs/index.ts";
+import { operationOf, parseRecipe } from "../../jobs/index.ts";
 import { message } from "../../messages/index.ts";
 import { fieldsOf, type Resource } from "../../resources/index.ts";
 import { bundleFor, guardedReads } from "../../tools/definitions/plan-batch.ts";
@@ -28,17 +28,16 @@ export interface Listing {
   whole: boolean;
 }
 
-function listBundle(parts: Pick<ConsoleParts, "library" | "tabs" | "chat">, ref: string, filter: object): Bundle {
-  return bundleFor(parts, callerOf(parts), parseRecipe({ id: "records", resource: ref, filter }, ref));
-}
+type ListingParts = Pick<ConsoleParts, "library" | "tabs" | "chat" | "jobs" | "clock" | "timezone">;
 
 /** Keeps the latest list, so that searching and paging do not read the whole site again. */
 export class Listings {
   #latest: { name: string; listing: Listing } | undefined;
 
-  async read(parts: ConsoleParts, ref: string, view: RecordsView, signal: AbortSignal): Promise<Listing> {
-    const { profile } = callerOf(parts);
-    const bundle = listBundle(parts, ref, view.filter);
+  async read(parts: ListingParts, ref: string, view: RecordsView, signal: AbortSignal): Promise<Listing> {
+    const caller = callerOf(parts);
+    const { profile } = caller;
+    const bundle = bundleFor(parts, caller, parseRecipe({ id: "records", resource: ref, filter: view.filter }, ref));
     if (guardedReads(bundle).length > 0) throw new PincerError(message("records.guarded"));
     const { done, unknown } = parts.jobs.totals().rows;
     const name = JSON.stringify([profile, bundle.resource, operationOf(bundle).source, done, unknown]);

@@ -10,7 +10,7 @@ import { keyField } from "../jobs/view.ts";
 import { Readings } from "../library/readings.tsx";
 import type { Visit } from "../parts.ts";
 import { Empty, Heading, Pager } from "../ui/blocks.tsx";
-import { Action, Field } from "../ui/controls.tsx";
+import { Action, Field, SearchForm } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { ChangeFields, changeableFields } from "./change.tsx";
 import type { Listed, Listing } from "./listing.ts";
@@ -44,70 +44,58 @@ function Finder({
   const filters = filtersOf(resource, c.var.parts.library.skills.get(resource.list.skill));
   const isOpen = view.field !== "" || filters.some(({ name, required }) => required || name in view.filter);
   return (
-    <search>
-      <form class="stack">
-        <div class="actions">
-          <input
-            type="search"
-            name="search"
-            value={view.search}
-            aria-label={say("jobPage.search")}
-            placeholder={say("history.placeholder")}
-          />
-          <button type="submit">{say("jobPage.search")}</button>
-        </div>
-        <details id="filters" open={isOpen}>
-          <summary>{say("records.filter")}</summary>
-          <div class="card">
-            <div class="change">
-              <Field label={say("records.field")}>
-                <select name="field">
-                  <option value="" />
-                  {Object.keys(resource.fields).map((name) => (
-                    <option value={name} selected={name === view.field}>
-                      {words.title(name)}
-                    </option>
-                  ))}
-                </select>
-              </Field>
-              <Field label={say("records.condition")}>
-                <select name="test">
-                  {TESTS.map((test) => (
-                    <option value={test} selected={test === view.test}>
-                      {say("records.test", { test })}
-                    </option>
-                  ))}
-                </select>
-              </Field>
-              <Field label={say("records.value")}>
-                <input name="value" value={view.value} autocomplete="off" />
-              </Field>
-            </div>
-            {filters.length > 0 && <p class="quiet">{say("records.siteFilters")}</p>}
-            <div class="change">
-              {filters.map(({ name, enum: allowed, description }) => (
-                <Field label={words.title(name)}>
-                  {allowed ? (
-                    <select name={FILTER + name}>
-                      <option value="" />
-                      {allowed.map(String).map((choice) => (
-                        <option selected={choice === view.filter[name]}>{choice}</option>
-                      ))}
-                    </select>
-                  ) : (
-                    <input name={FILTER + name} value={view.filter[name]} title={description} autocomplete="off" />
-                  )}
-                </Field>
-              ))}
-            </div>
-            <div class="actions">
-              <button type="submit">{say("records.apply")}</button>
-              <a href={c.req.path}>{say("jobPage.showAll")}</a>
-            </div>
+    <SearchForm search={view.search} label={say("jobPage.search")} placeholder={say("history.placeholder")} say={say}>
+      <details id="filters" open={isOpen}>
+        <summary>{say("records.filter")}</summary>
+        <div class="card">
+          <div class="change">
+            <Field label={say("records.field")}>
+              <select name="field">
+                <option value="" />
+                {Object.keys(resource.fields).map((name) => (
+                  <option value={name} selected={name === view.field}>
+                    {words.title(name)}
+                  </option>
+                ))}
+              </select>
+            </Field>
+            <Field label={say("records.condition")}>
+              <select name="test">
+                {TESTS.map((test) => (
+                  <option value={test} selected={test === view.test}>
+                    {say("records.test", { test })}
+                  </option>
+                ))}
+              </select>
+            </Field>
+            <Field label={say("records.value")}>
+              <input name="value" value={view.value} autocomplete="off" />
+            </Field>
           </div>
-        </details>
-      </form>
-    </search>
+          {filters.length > 0 && <p class="quiet">{say("records.siteFilters")}</p>}
+          <div class="change">
+            {filters.map(({ name, enum: allowed, description }) => (
+              <Field label={words.title(name)}>
+                {allowed ? (
+                  <select name={FILTER + name}>
+                    <option value="" />
+                    {allowed.map(String).map((choice) => (
+                      <option selected={choice === view.filter[name]}>{choice}</option>
+                    ))}
+                  </select>
+                ) : (
+                  <input name={FILTER + name} value={view.filter[name]} title={description} autocomplete="off" />
+                )}
+              </Field>
+            ))}
+          </div>
+          <div class="actions">
+            <button type="submit">{say("records.apply")}</button>
+            <a href={c.req.path}>{say("jobPage.showAll")}</a>
+          </div>
+        </div>
+      </details>
+    </SearchForm>
   );
 }
 

@@ -29,6 +29,42 @@ export function Action({ verb, values = {}, look, confirm, label, children }: Pr
   );
 }
 
+interface SearchProps {
+  search?: string;
+  /** The field's name for a screen reader. */
+  label: string;
+  placeholder: string;
+  /** The page that shows the results, if it is not this one. */
+  action?: string;
+  /** Goes after the button, on the same line. */
+  beside?: Child;
+  say: Say;
+}
+
+/** A search field and its button. The children are further fields of the same form. */
+export function SearchForm({
+  search,
+  label,
+  placeholder,
+  action,
+  beside,
+  say,
+  children,
+}: PropsWithChildren<SearchProps>) {
+  return (
+    <search id="search">
+      <form action={action} class="stack">
+        <div class="actions">
+          <input type="search" name="search" value={search} aria-label={label} placeholder={placeholder} />
+          <button type="submit">{say("jobPage.search")}</button>
+          {beside}
+        </div>
+        {children}
+      </form>
+    </search>
+  );
+}
+
 export function Field({ label, hint, children }: PropsWithChildren<{ label: Child; hint?: Child }>) {
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child

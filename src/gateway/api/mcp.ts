@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { procedure } from "../../http/procedures.ts";
-import { McpConversation } from "../mcp-clients/conversation.ts";
+import { McpConversation, type McpParts } from "../mcp-clients/conversation.ts";
 import { allSpecs, toolsDigest } from "../mcp-clients/tools.ts";
 import type { Parts } from "../parts.ts";
 import { mcpCall, mcpCaller, mcpClient } from "./shared.ts";
 
 /** The procedures that `pincer mcp` calls. */
-export function mcpProcedures(parts: Parts) {
+export function mcpProcedures(parts: McpParts & Pick<Parts, "browsers" | "tabs">) {
   return {
     "mcp.tools": procedure(mcpClient, (client) => {
       const caller = mcpCaller(parts, client);

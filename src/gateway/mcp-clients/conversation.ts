@@ -23,10 +23,15 @@ export interface McpReply {
   tools: string;
 }
 
+export type McpParts = Pick<
+  Parts,
+  "dispatcher" | "jobs" | "approvals" | "chat" | "marks" | "datastore" | "files" | "locales" | "home" | "clock"
+>;
+
 /** A client of `pincer mcp`. Every call goes through the dispatcher, and no tool leads to `answer`. */
 export class McpConversation {
   constructor(
-    private readonly parts: Parts,
+    private readonly parts: McpParts,
     private readonly caller: Caller,
     private readonly signal: AbortSignal,
   ) {}
