@@ -42,11 +42,9 @@ export function CardView({ card, say }: { card: Card; say: Say }) {
       </footer>
       <div class="actions">
         {buttons.map(({ id, label, style }) => (
-          <div id={`tap-${id}`}>
-            <Action verb="tap" values={{ button: id }} look={style}>
-              {label}
-            </Action>
-          </div>
+          <Action verb="tap" values={{ button: id }} look={style}>
+            {label}
+          </Action>
         ))}
         {job && <a href={`/console/jobs/${job}`}>{say("chatCard.everyRow")}</a>}
       </div>

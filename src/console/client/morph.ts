@@ -1,37 +1,23 @@
-const FIELDS = "input, textarea, select";
+import { Idiomorph } from "idiomorph";
 
-/** Two nodes are the same thing only if they would send the same, so no button ever takes on another's meaning. */
-function identity(node: Node): string {
-  if (!(node instanceof Element)) return node.nodeName;
-  const marks = node.hasAttribute("id") ? ["id"] : ["name", ...(node.matches(FIELDS) ? ["value"] : [])];
-  return JSON.stringify([node.nodeName, ...marks.map((name) => node.getAttribute(name))]);
-}
+/** Attributes that the person or this script sets, and that the gateway's drawing knows nothing of. */
+const LOCAL_ATTRIBUTES = ["open", "aria-busy"];
+
+/** Fields that keep their value through an update: all that a person fills in, and hidden ones that are marked. */
+const KEPT_FIELDS = "input:not([type=hidden]), textarea, select, [data-kept]";
+
+const isKept = (node: Node): boolean => node instanceof Element && node.matches(KEPT_FIELDS);
 
 /**
  * Makes `shown` like `fresh` in place, which keeps the focus, what is typed or ticked, and what is unfolded.
- * `idiomorph` is not used: it pairs elements without an id by their tag alone, so one button could turn into another.
+ * Idiomorph pairs elements that have no id by their tag alone. So forms that stand side by side need ids, or one
+ * button could turn into another under a person's finger.
  */
-export function morph(shown: Node, fresh: Node): void {
-  if (shown.isEqualNode(fresh)) return;
-  if (!(shown instanceof Element && fresh instanceof Element)) {
-    shown.nodeValue = fresh.nodeValue;
-    return;
-  }
-  if (shown.matches(FIELDS)) return;
-  for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    const value = fresh.getAttribute(name);
-    if (name === "open" || name === "aria-busy" || value === shown.getAttribute(name)) continue;
-    if (value === null) shown.removeAttribute(name);
-    else shown.setAttribute(name, value);
-  }
-  const spare = Map.groupBy([...shown.childNodes], identity);
-  const children = [...fresh.childNodes].map((child) => {
-    const twin = spare.get(identity(child))?.shift();
-    if (twin) morph(twin, child);
-    return twin ?? child;
-  });
-  for (const unused of [...spare.values()].flat()) unused.remove();
-  children.forEach((child, index) => {
-    if (shown.childNodes[index] !== child) shown.insertBefore(child, shown.childNodes[index] ?? null);
+export function morph(shown: Element, fresh: Element): void {
+  Idiomorph.morph(shown, fresh, {
+    callbacks: {
+      beforeNodeMorphed: (node, next) => !isKept(node) && !node.isEqualNode(next),
+      beforeAttributeUpdated: (name) => !LOCAL_ATTRIBUTES.includes(name),
+    },
   });
 }

@@ -44,8 +44,8 @@ function Decision({ job, dangerous, say }: { job: Job; dangerous: boolean; say: 
         {pending > 0 && (
           <form id="approve" method="post">
             <input type="hidden" name="verb" value="approve" />
-            {/* With an id, it keeps the value that the page was opened with through every update. */}
-            <input id="shown" type="hidden" name="shown" value={pending} />
+            {/* Updates leave this count alone, so Approve is refused if the plan changed after the page was opened. */}
+            <input type="hidden" name="shown" value={pending} data-kept />
             <button type="submit" class={dangerous ? "danger" : "primary"}>
               {hasRows ? say("jobPage.approveRows", { count: pending }) : say("button.approve")}
             </button>

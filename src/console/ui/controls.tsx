@@ -17,8 +17,10 @@ interface ActionProps {
 
 /** A button that posts to its own page. */
 export function Action({ verb, values = {}, look, confirm, label, children }: PropsWithChildren<ActionProps>) {
+  // The id stands for what the form sends, so that a live update replaces the button when that changes.
+  const id = `${verb}-${Bun.hash(JSON.stringify(values)).toString(36)}`;
   return (
-    <form method="post" name={verb} data-confirm={confirm}>
+    <form id={id} method="post" data-confirm={confirm}>
       {Object.entries({ verb, ...values }).map(([name, value]) => (
         <input type="hidden" name={name} value={value} />
       ))}
