@@ -64,7 +64,7 @@ export class Agent {
 
   readonly browse: Browse = async (caller, { goal, log }, toolbox, signal) => {
     this.#model.require();
-    const date = today(this.parts.clock.now(), this.parts.settings.timezone);
+    const date = today(this.parts.clock.now(), this.#timezoneOf(caller));
     return new Browsing({ caller, toolbox, ask: this.#askFor(caller), today: date, signal }, goal, log).run();
   };
 
@@ -106,9 +106,13 @@ export class Agent {
   }
 
   #prompt(caller: Caller): string {
-    const { toolbox, clock, settings, timezoneOf } = this.parts;
-    const timezone = timezoneOf?.(caller.person) ?? settings.timezone;
+    const { toolbox, clock } = this.parts;
+    const timezone = this.#timezoneOf(caller);
     return systemPrompt({ ...toolbox.surroundings(caller), now: clock.now(), timezone, role: caller.role });
+  }
+
+  #timezoneOf({ person }: Caller): string {
+    return this.parts.timezoneOf?.(person) ?? this.parts.settings.timezone;
   }
 
   #history(conversation: string): History {

@@ -152,7 +152,9 @@ function planAgain({ jobs, signal }: Pick<WorkContext, "jobs" | "signal">, job: 
   }
   // A title such as "Add 10" would no longer be true.
   const edited = { ...bundle, title: undefined, recipe: parseRecipe(recipe, "The edited recipe") };
-  const asked = job.timing && { ...times, timezone: job.timing.timezone };
+  // The zone goes along also with no times, as `$today` is the date there.
+  const timezone = job.timing?.timezone ?? job.timezone;
+  const asked = timezone ? { ...times, timezone } : undefined;
   return jobs.plan({ ...by, bundle: edited, inputs, concurrency, times: asked, textsOf: job.id }, signal);
 }
 

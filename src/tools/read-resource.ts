@@ -8,16 +8,18 @@ import type { ToolParts } from "./parts.ts";
 
 type Values = Record<string, unknown>;
 
-interface Reading {
+interface ReadOptions {
   /** Expressions on a row beside the recipe's own, which get the same checks. */
   reads?: object;
   /** The fields that are needed of each record. */
   used: string[];
   profile: string;
+  /** The asker's zone, for `$today`. */
+  timezone?: string;
   signal: AbortSignal;
 }
 
-export interface ResourceListing {
+interface ResourceListing {
   /** The resource, with today's names for its choices. */
   resource: Resource;
   site: string;
@@ -29,9 +31,9 @@ export interface ResourceListing {
 
 /** Reads the records that a recipe's `filter` and `where` select, with no job. */
 export async function readResource(
-  { jobs, clock, timezone }: Pick<ToolParts, "jobs" | "clock" | "timezone">,
+  { jobs, clock, timezone: gatewayZone }: Pick<ToolParts, "jobs" | "clock" | "timezone">,
   bundle: Bundle,
-  { reads, used, profile, signal }: Reading,
+  { reads, used, profile, signal, timezone = gatewayZone }: ReadOptions,
 ): Promise<ResourceListing> {
   const { recipe } = bundle;
   if (!bundle.resource) throw new InputError(`There is no resource "${recipe.resource}".`);

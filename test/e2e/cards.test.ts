@@ -12,7 +12,7 @@ const port = freePort();
 const origin = `http://127.0.0.1:${port}`;
 const pincer = new Pincer({
   ...telegram.env(),
-  TELEGRAM_ALLOWED_USERS: "1,2,3,4",
+  TELEGRAM_ALLOWED_USERS: "1,2,3,4,5,6",
   PINCER_TURNS_PER_MINUTE: "1000",
   PINCER_PORT: `${port}`,
   PINCER_PUBLIC_URL: origin,
@@ -159,4 +159,32 @@ test("cents given for dollars are warned of, and an unattended run asks", async 
   });
   expect(await jobs.settled(id)).toMatchObject({ state: "planned", reason: expect.stringContaining("more than half") });
   jobs.cancel(id);
+});
+
+/** Gives a person a zone where the date is not the gateway's, and returns that date. */
+function moveToAnotherDay(id: string) {
+  const timezone = new Date().getUTCHours() < 10 ? "Etc/GMT+12" : "Pacific/Kiritimati";
+  gateway.parts.locales.choose(`telegram:${id}`, { timezone });
+  return Temporal.Now.plainDateISO(timezone);
+}
+
+test("an edited plan keeps the asker's $today", async () => {
+  const inAWeek = `sale.startsAt → ${moveToAnotherDay("5").add({ days: 7 })}`;
+  const person = telegram.person("5");
+  await person.say("/run restock tag=stove amount=2");
+  expect((await person.sees("stock +2 each")).text).toContain(inAWeek);
+  await person.tap("Edit");
+  await person.sees("The values now");
+  await person.say("amount=3");
+  expect((await person.sees("stock +3 each")).text).toContain(inAWeek);
+});
+
+test("a question and an export have the asker's $today, as a plan has", async () => {
+  const asked = { resource: "products", where: `{% $today = '${moveToAnotherDay("6")}' %}` };
+  const caller = { conversation: "telegram:6", person: "telegram:6", role: "operator", profile: "default" };
+  const call = (tool, args) =>
+    gateway.parts.dispatcher.call(caller, tool, args, { signal: AbortSignal.timeout(30_000) });
+  const all = shop.products().length;
+  expect((await call("query_resource", asked)).data.length).toBe(all);
+  expect((await call("export_or_import", { action: "export", format: "csv", ...asked })).data.rows).toBe(all);
 });

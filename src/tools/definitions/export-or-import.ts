@@ -86,7 +86,13 @@ async function exportFile(
 ): Promise<Output> {
   const { recipe } = bundle;
   const used = [...fields, ...fieldsUsedBy(recipe)];
-  const { resource, site, selected: all, whole } = await readResource(parts, bundle, { used, profile, signal });
+  const { language, timezone } = parts.locales.of(person);
+  const {
+    resource,
+    site,
+    selected: all,
+    whole,
+  } = await readResource(parts, bundle, { used, profile, timezone, signal });
   const wanted = keys && new Set(keys);
   const selected = all.filter(({ key }) => wanted?.has(key) ?? true);
   const saved = parts.library.resources.list().find((one) => one.ref === recipe.resource);
@@ -94,7 +100,6 @@ async function exportFile(
   const ref = saved?.toolkit ? `${saved.toolkit}.${resource.id}` : (recipe.resource ?? resource.id);
   const origin = { ref, resource: resource.id, site, profile, filter: recipe.filter ?? {}, fields, format };
   const content = await parts.exports.write(origin, resource, selected);
-  const { language, timezone } = parts.locales.of(person);
   const { today } = dateVariables(parts.clock.now(), timezone);
   const records = new FieldWords({ bundle }, language).records(selected.length);
   const isLarge = Buffer.byteLength(content) > MAX_FILE_BYTES;

@@ -51,9 +51,10 @@ export function queryResource(
       return { asked, bundle: bundleFor(parts, caller, recipe) };
     },
     risk: ({ bundle }, { caller }) => riskOfPlanning(bundle, {}, parts.locales.in(caller.conversation).language),
-    async run({ asked, bundle }, { caller: { profile, conversation }, signal }) {
+    async run({ asked, bundle }, { caller: { profile, conversation, person }, signal }) {
       const { read: reads, ...query } = queryOf(asked);
-      const listing = await readResource(parts, bundle, { reads, used: query.used, profile, signal });
+      const { timezone } = parts.locales.of(person);
+      const listing = await readResource(parts, bundle, { reads, used: query.used, profile, timezone, signal });
       const rows = await answerQuery(listing.resource, listing.selected, query, listing.variables);
 
       const isSummary = Boolean(query.groupBy) || Object.keys(query.sums).length > 0;
