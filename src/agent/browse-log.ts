@@ -28,7 +28,7 @@ export function recount(log: string[]): string {
 
 const REF = /\[ref=e\d+\]/g;
 
-/** Equal for the same action on the same page, also when a reload has given its elements new refs. */
+/** Identifies an action on a page. It stays the same when a reload has given the elements new refs. */
 export function fingerprint(page: string, args: unknown): string {
   const refs: string[] = page.match(REF) ?? [];
   const action = JSON.stringify(args ?? {}, (key, value) => {

@@ -3,7 +3,7 @@ import type { Attachment } from "../config/files.ts";
 import { PincerError } from "../errors.ts";
 import type { Caller, Toolbox, ToolResult, ToolSpec } from "../tools/call.ts";
 import { fingerprint, recount, stepsIn, summarise, withOutcome, withStep } from "./browse-log.ts";
-import type { Ask, Call, Message, Reply } from "./model/index.ts";
+import type { Ask, Call, ModelMessage, Reply } from "./model/index.ts";
 import { resultText } from "./turn.ts";
 
 const MOST_STEPS = 20;
@@ -71,7 +71,7 @@ export class Browsing {
       const verdict = call.name === FINISH.name && !call.problem && verdictSchema.safeParse(call.args).data;
       if (verdict) return this.#judge(verdict, page);
       if (stepsIn(this.log) >= MOST_STEPS) return this.#notReached(`all ${MOST_STEPS} steps are used up.`);
-      if (this.#circles(page, call))
+      if (this.#isGoingInCircles(page, call))
         return this.#notReached("it was going in circles, with the same action on the same page.");
 
       this.log = withStep(this.log, call.args);
@@ -97,7 +97,7 @@ export class Browsing {
     const { caller, toolbox, ask, today, signal } = this.parts;
     const left = MOST_STEPS - stepsIn(this.log);
     const budget = left > 0 ? `Steps left: ${left}` : "No steps are left: call finish.";
-    const messages: Message[] = [
+    const messages: ModelMessage[] = [
       { role: "system", content: `${INSTRUCTIONS}\n\n${today}` },
       { role: "user", content: `Goal: ${this.goal}\n${budget}\n\nLog:\n${recount(this.log)}\n\nPage:\n${page}` },
     ];
@@ -105,13 +105,13 @@ export class Browsing {
     return ask(messages, [...toolbox.specs(caller).filter(({ name }) => name === "browser"), FINISH], { signal });
   }
 
-  #circles(page: string, { args }: Call): boolean {
+  #isGoingInCircles(page: string, { args }: Call): boolean {
     const mark = fingerprint(page, args);
     this.#tried.push(mark);
     return this.#tried.filter((tried) => tried === mark).length > MOST_REPEATS;
   }
 
-  /** The model's word is not enough: what it quotes has to be on the page, or in what it last read. */
+  /** Checks the model's verdict: the evidence that it quotes has to be on the page, or in what it last read. */
   #judge({ reached, summary, evidence = "" }: z.output<typeof verdictSchema>, page: string): ToolResult {
     if (!reached) return this.#notReached(summary);
     const quoted = wordsOf(evidence);

@@ -4,7 +4,7 @@ import type { Settings } from "../config/settings.ts";
 import { messageOf } from "../errors.ts";
 import { worded } from "../messages/index.ts";
 import type { ToolSpec } from "../tools/call.ts";
-import { type Message, Model, toolsRemedy } from "./model/index.ts";
+import { Model, type ModelMessage, toolsRemedy } from "./model/index.ts";
 
 export interface Finding {
   subject: "model" | "tools" | "vision" | "context";
@@ -39,7 +39,7 @@ export async function checkModel(
 ): Promise<Finding[]> {
   const model = new Model(settings, systemClock, createLog("silent", []));
   const tools = [PING, ...preamble.tools];
-  const messages: Message[] = [
+  const messages: ModelMessage[] = [
     { role: "system", content: preamble.prompt },
     { role: "user", content: 'Call the tool ping with the word "hello".' },
   ];
@@ -53,7 +53,7 @@ export async function checkModel(
       { subject: "model", state: "ok", text: `${model.name} answers at ${model.host}.` },
       toolsFinding(model, called),
       visionFinding(seen.text),
-      ...contextFindings(usage.input, await model.context(signal)),
+      ...contextFindings(usage.input, await model.contextSize(signal)),
     ];
   } catch (error) {
     signal.throwIfAborted();
@@ -61,7 +61,7 @@ export async function checkModel(
   }
 }
 
-async function colourQuestion(): Promise<Message> {
+async function colourQuestion(): Promise<ModelMessage> {
   const { default: sharp } = await import("sharp");
   const square = await sharp({ create: { width: 64, height: 64, channels: 3, background: "#00b000" } })
     .png()

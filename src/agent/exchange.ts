@@ -1,4 +1,4 @@
-import type { AssistantMessage, Message } from "./model/index.ts";
+import type { AssistantMessage, ModelMessage } from "./model/index.ts";
 
 /** The unit of history. It is kept or dropped whole, so a tool call never loses its result. */
 export type Exchange = Said | Answered;
@@ -42,13 +42,13 @@ export function recent<T extends Exchange>(exchanges: T[], limit: number): T[] {
   return opening ? [opening, ...kept] : recent(kept.slice(1), limit);
 }
 
-/** Of all pictures, only the last photos and the current turn's last screenshot are shown. */
-export function messagesOf(earlier: Exchange[], current: Exchange[], model: string): Message[] {
+/** Turns exchanges into messages. Of their pictures, it keeps only the last photos and this turn's last screenshot. */
+export function messagesOf(earlier: Exchange[], current: Exchange[], model: string): ModelMessage[] {
   const all = [...earlier, ...current];
   const withPhotos = all.findLast((exchange) => exchange.kind === "said" && exchange.photos?.length);
   const withScreenshot = current.findLast(({ screenshot }) => screenshot);
-  return all.flatMap((exchange): Message[] => {
-    const messages: Message[] =
+  return all.flatMap((exchange): ModelMessage[] => {
+    const messages: ModelMessage[] =
       exchange.kind === "said"
         ? [{ role: "user", content: exchange.text, pictures: exchange === withPhotos ? exchange.photos : undefined }]
         : answerOf(exchange, model);
@@ -57,9 +57,9 @@ export function messagesOf(earlier: Exchange[], current: Exchange[], model: stri
   });
 }
 
-function answerOf({ message, results, model }: Answered, currentModel: string): Message[] {
+function answerOf({ message, results, model }: Answered, currentModel: string): ModelMessage[] {
   const answers = (message.tool_calls ?? []).map(
-    ({ id }, at): Message => ({ role: "tool", tool_call_id: id, content: results[at] || "(no output)" }),
+    ({ id }, at): ModelMessage => ({ role: "tool", tool_call_id: id, content: results[at] || "(no output)" }),
   );
   return [model === currentModel ? message : withoutExtras(message), ...answers];
 }

@@ -9,11 +9,11 @@ export interface Usage {
   calls: number;
 }
 
-// More than the longest turn. It bounds a conversation that gets notes and never a turn.
+// Bounds a conversation that gets notes and never a turn. The longest turn has fewer.
 const MOST_EXCHANGES = 300;
 
 /** What one conversation and the model have said, and what it cost. */
-export class History {
+export class ConversationHistory {
   readonly #own;
 
   constructor(

@@ -6,8 +6,8 @@ import type { Db } from "../db/index.ts";
 import type { Browse, Caller, Toolbox } from "../tools/call.ts";
 import { Browsing } from "./browse.ts";
 import type { Preamble } from "./check.ts";
-import { History, type Usage } from "./history.ts";
-import { type Ask, type Message, Model } from "./model/index.ts";
+import { ConversationHistory, type Usage } from "./history.ts";
+import { type Ask, Model, type ModelMessage } from "./model/index.ts";
 import { systemPrompt, today } from "./prompt.ts";
 import { Turn, type TurnEnd, type TurnInput, type TurnOptions } from "./turn.ts";
 
@@ -75,7 +75,7 @@ export class Agent {
     data: string,
     signal: AbortSignal,
   ): Promise<string> {
-    const messages: Message[] = [
+    const messages: ModelMessage[] = [
       { role: "system", content: instructions },
       { role: "user", content: mask(data) },
     ];
@@ -115,8 +115,8 @@ export class Agent {
     return this.parts.timezoneOf?.(person) ?? this.parts.settings.timezone;
   }
 
-  #history(conversation: string): History {
-    return new History(this.parts.db, conversation);
+  #history(conversation: string): ConversationHistory {
+    return new ConversationHistory(this.parts.db, conversation);
   }
 
   #askFor({ conversation }: Pick<Caller, "conversation">): Ask {

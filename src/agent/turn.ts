@@ -3,7 +3,7 @@ import { mask } from "../config/mask.ts";
 import { PincerError } from "../errors.ts";
 import type { Caller, Toolbox, ToolResult } from "../tools/call.ts";
 import { type Answered, messagesOf } from "./exchange.ts";
-import type { History } from "./history.ts";
+import type { ConversationHistory } from "./history.ts";
 import { type Ask, type Call, OverflowError, type Reply } from "./model/index.ts";
 import { PlanReview } from "./review.ts";
 import { SHRINKS, type Transcript } from "./shrink.ts";
@@ -35,7 +35,7 @@ export type TurnEnd = "reply" | "waiting" | "steps" | "stopped";
 interface TurnSetup extends TurnOptions {
   caller: Caller;
   toolbox: Toolbox;
-  history: History;
+  history: ConversationHistory;
   ask: Ask;
   model: string;
   prompt: () => string;
@@ -90,7 +90,7 @@ export class Turn {
     const { caller, toolbox, ask, model, prompt, signal, onEvent } = this.parts;
     const onText = (text: string): void => onEvent({ type: "text", step, text });
     for (;;) {
-      const { earlier, current } = this.#context();
+      const { earlier, current } = this.#transcript();
       const messages = [{ role: "system" as const, content: prompt() }, ...messagesOf(earlier, current, model)];
       try {
         return await ask(messages, toolbox.specs(caller), { signal, onText });
@@ -100,27 +100,27 @@ export class Turn {
     }
   }
 
-  /** Read afresh for each request, so that a note made meanwhile is in it. */
-  #context(): Transcript {
+  /** Reads the history afresh for each request, so that a note made meanwhile is in it. */
+  #transcript(): Transcript {
     const all = this.parts.history.read();
     const whole: Transcript = {
       earlier: all.filter(({ id }) => id <= this.#lastEarlier),
       current: all.filter(({ id }) => id > this.#lastEarlier),
     };
-    return SHRINKS.slice(0, this.#shrinks).reduce((context, shrink) => shrink(context), whole);
+    return SHRINKS.slice(0, this.#shrinks).reduce((transcript, shrink) => shrink(transcript), whole);
   }
 
-  /** Whether the context could be made any smaller. */
+  /** Makes later requests smaller, and returns false if they cannot be. */
   #shrink(): boolean {
-    const before = this.#context();
+    const before = this.#transcript();
     while (this.#shrinks < SHRINKS.length) {
       this.#shrinks++;
-      if (!Bun.deepEquals(before, this.#context())) return true;
+      if (!Bun.deepEquals(before, this.#transcript())) return true;
     }
     return false;
   }
 
-  /** The stored exchange has a true result for every call at every moment, should the turn end there. */
+  /** Runs a step's calls. At every moment the stored exchange has a true result for each, should the turn end there. */
   async #runCalls(calls: Call[], exchange: Answered, step: number): Promise<"done" | "waiting"> {
     const { caller, toolbox, history, signal, onEvent } = this.parts;
     const row = history.append(exchange);

@@ -2,7 +2,7 @@ import { message, worded } from "../messages/index.ts";
 import { isChat } from "./conversations.ts";
 import { sendPrivately } from "./login.ts";
 import type { WorkContext } from "./parts.ts";
-import { type CallParts, goOnFrom, LONGEST_TOLD, showResult } from "./results.ts";
+import { type CallParts, goOnFrom, showResult, toldOf } from "./results.ts";
 
 type ApprovedParts = CallParts & Pick<WorkContext, "approvals" | "queue" | "agent" | "channels">;
 
@@ -22,8 +22,7 @@ export async function runApproved(context: ApprovedParts, id: string): Promise<v
   const failed = result.status === "error";
   const outcome = message("notice.approved", { failed, title: approval.risk.question.title });
   const words = worded(outcome);
-  const { language } = context.locales.in(conversation);
-  const told = worded(result.said ?? result.text, language).slice(0, LONGEST_TOLD);
+  const told = toldOf({ ...context, caller }, result);
   const shown = cards.about(id);
   for (const other of new Set(shown.map((card) => card.conversation))) {
     const heading = worded(outcome, context.locales.in(other).language);

@@ -21,7 +21,7 @@ const NUMBER = /^[-+]?\d[\d.,]*$/;
 /** The new values that a message gives after Edit; nothing if it says anything else. */
 export function editedValues(text: string, fields: Form["fields"]): Record<string, string> | undefined {
   const [only] = fields;
-  // A word by itself may as well be "thanks".
+  // Only a bare number counts as the one field's new value: a bare word may as well be "thanks".
   if (only && fields.length === 1 && NUMBER.test(only.value) && NUMBER.test(text)) return { [only.name]: text };
   const names = fields.map(({ name }) => name);
   // A field's name may itself hold `=`, so whole lines are tried first.

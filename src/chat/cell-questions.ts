@@ -3,6 +3,7 @@ import { PincerError } from "../errors.ts";
 import type { Job } from "../jobs/index.ts";
 import { message, type Text, worded } from "../messages/index.ts";
 import type { StoredQuestion } from "../tools/index.ts";
+import { sayIn } from "../tools/wording/index.ts";
 import type { Receipt } from "./channel.ts";
 import { splitId } from "./conversations.ts";
 import type { ChatParts } from "./parts.ts";
@@ -16,12 +17,13 @@ export function showCellQuestion(
   asked: StoredQuestion,
 ): void {
   const { id, caller, choices, answer, trigger } = asked;
-  const say = (text: Text): string => worded(text, locales.in(caller.conversation).language);
+  const { language } = locales.in(caller.conversation);
+  const say = sayIn(language);
   const chosen = choices.find(({ value }) => value === answer);
   const card = {
-    title: say(trigger ? message("cell.askForRun", { id: trigger }) : message("cell.ask")),
-    lines: [say(asked.text), ...(chosen ? [say(message("cell.chosen", { reading: chosen.label }))] : [])],
-    footer: [say(trigger ? message("cell.holdsForRuns", { id: trigger }) : message("cell.holdsHere"))],
+    title: say(trigger ? "cell.askForRun" : "cell.ask", { id: trigger }),
+    lines: [worded(asked.text, language), ...(chosen ? [say("cell.chosen", { reading: chosen.label })] : [])],
+    footer: [say(trigger ? "cell.holdsForRuns" : "cell.holdsHere", { id: trigger })],
     buttons: choices.flatMap(({ value, label }, at) =>
       value === answer ? [] : { id: `${CELL_BUTTON}${id}:${at}`, label },
     ),

@@ -27,7 +27,7 @@ const GIVE_WAY = SECOND / 10;
 export class Delivery {
   readonly #runs = new Map<string, Promise<void>>();
   readonly #freeAt = new Map<string, number>();
-  /** The rates that an answer waits for, by conversation. The background of other conversations leaves them free. */
+  /** The rates that an answer waits for, by conversation. Other conversations' background messages leave them free. */
   readonly #answers = new Map<string, Rates>();
   /** Conversations that got a message while they waited. */
   readonly #posted = new Set<string>();
@@ -108,7 +108,10 @@ export class Delivery {
     }
   }
 
-  /** Says whether it made the call. After a wait that is dropped, and chosen again with whatever was posted meanwhile. */
+  /**
+   * Makes the call if the platform's pace allows it now. Otherwise it waits and returns false, so that the next call is
+   * chosen with whatever was posted meanwhile.
+   */
   async #makeWhenFree(channel: Channel, call: Call): Promise<boolean> {
     const { conversation, background } = call.posted;
     const address = call.movedTo ?? splitId(conversation)[1];

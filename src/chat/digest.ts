@@ -1,12 +1,12 @@
 import type { Job, Jobs } from "../jobs/index.ts";
-import { type Language, message, worded } from "../messages/index.ts";
-import { oneLine } from "../tools/wording/index.ts";
+import type { Language } from "../messages/index.ts";
+import { oneLine, sayIn } from "../tools/wording/index.ts";
 import type { Card } from "./message.ts";
 import type { ChatParts } from "./parts.ts";
 
 type Run = Pick<Job, "id" | "title" | "state" | "counts" | "reason"> & { unmatched: number };
 
-/** With this many cards waiting for a chat, its platform's pace would keep the next one for a quarter of a minute. */
+/** Reports are merged once this many cards wait for a chat: at a group's pace, the next would wait 15 seconds. */
 const BACKLOG = 5;
 const MOST_MERGED = 100;
 const TROUBLES_SHOWN = 10;
@@ -42,23 +42,24 @@ function isClean({ state, counts, unmatched }: Run): boolean {
 }
 
 function digestCard(runs: Run[], language: Language): Card {
+  const say = sayIn(language);
   const troubled = runs.filter((run) => !isClean(run));
   const done = runs.reduce((sum, { counts }) => sum + counts.done, 0);
   const line = ({ id, title, counts, unmatched, reason = "" }: Run): string => {
     const params = { id, title: oneLine(title, 60), done: counts.done, total: counts.total, unmatched };
-    return `${worded(message("digest.trouble", params), language)} ${oneLine(reason, 120)}`.trim();
+    return `${say("digest.trouble", params)} ${oneLine(reason, 120)}`.trim();
   };
   const named = (code: "digest.moreTrouble" | "digest.others", some: Run[]): string[] =>
-    some.length > 0 ? [worded(message(code, { ids: some.map(({ id }) => id).join(", ") }), language)] : [];
+    some.length > 0 ? [say(code, { ids: some.map(({ id }) => id).join(", ") })] : [];
   const totals = { runs: runs.length, done, troubled: troubled.length };
   return {
-    title: worded(message("digest.title", totals), language),
+    title: say("digest.title", totals),
     danger: troubled.length > 0,
     lines: [
       ...troubled.slice(0, TROUBLES_SHOWN).map(line),
       ...named("digest.moreTrouble", troubled.slice(TROUBLES_SHOWN)),
       ...named("digest.others", runs.filter(isClean)),
     ],
-    footer: [worded(message("digest.footer"), language)],
+    footer: [say("digest.footer")],
   };
 }

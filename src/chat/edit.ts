@@ -9,7 +9,7 @@ import type { StoredCard } from "./cards/index.ts";
 import { typedTimes } from "./commands/timed.ts";
 import type { Form } from "./message.ts";
 import type { ChatParts, WorkContext } from "./parts.ts";
-import { type CallParts, LONGEST_TOLD, showResult } from "./results.ts";
+import { type CallParts, showResult, toldOf } from "./results.ts";
 
 /** What it takes to tell whether a card is open, and whose it is. */
 export type OpenCardParts = Pick<ChatParts, "jobs" | "approvals" | "cards" | "people">;
@@ -58,8 +58,8 @@ function editableValues(
   return { ...typedTimes(job), ...Object.fromEntries([...inputs, ...literals]) };
 }
 
-/** Text stays text where the value was text; otherwise it is read as JSON if it can be. */
-function revive(text: string, old: unknown): unknown {
+/** Reads a typed value: as text where the old value was text, and otherwise as JSON if it can be. */
+function parseTyped(text: string, old: unknown): unknown {
   if (typeof old === "string" || old === undefined) return text;
   try {
     return JSON.parse(text);
@@ -73,7 +73,7 @@ export async function applyEdit(context: EditParts, card: StoredCard, typed: Rec
   requireOpen(context, card);
   const old = editableValues(context, card);
   const changed = Object.entries(typed).filter(([name, text]) => text !== asText(old[name]));
-  const changes = Object.fromEntries(changed.map(([name, text]) => [name, revive(text, old[name])]));
+  const changes = Object.fromEntries(changed.map(([name, text]) => [name, parseTyped(text, old[name])]));
   try {
     await (card.kind === "approval" ? editApproval : editJob)(context, card, changes);
   } catch (error) {
@@ -92,7 +92,7 @@ async function editApproval(context: EditParts, card: StoredCard, changes: Value
   approvals.answer(card.subject, "replaced", context.caller.person);
   cards.refresh(card.subject);
   // The new values may make a call that needs no approval.
-  if (!result.waitsFor) outbox.say(card.conversation, result.text.slice(0, LONGEST_TOLD));
+  if (!result.waitsFor) outbox.say(card.conversation, toldOf(context, result));
   showResult(context, result, card.continues);
 }
 

@@ -6,7 +6,7 @@ import type { WorkContext } from "./parts.ts";
 import { describeFile, type ReceivedFile } from "./received-files.ts";
 import { type CallParts, callTool, jobOf } from "./results.ts";
 
-/** Plans the import of a sheet, and shows its card. Gives the job, unless a question comes first. */
+/** Plans the import of a sheet, and shows its card. Returns the job, unless a question has to be answered first. */
 export async function importSheet(context: CallParts, asked: object): Promise<Job | undefined> {
   const { jobs, outbox, locales, caller } = context;
   const id = jobOf(await callTool(context, "export_or_import", { action: "import", ...asked }));

@@ -17,9 +17,8 @@ import { answerApproval } from "./taps.ts";
 import type { Task } from "./work.ts";
 
 export { PlanLinks } from "./cards/plan-links.ts";
-export type { Channel, Inbox, Incoming, Receipt } from "./channel.ts";
+export type { Channel, Receipt } from "./channel.ts";
 export { CONSOLE } from "./conversations.ts";
-export type { Card, Message } from "./message.ts";
 export { OWNER, People } from "./people.ts";
 
 /** Everything between the channels and the agent. */

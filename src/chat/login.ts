@@ -6,8 +6,8 @@ import { CONSOLE, isChat, splitId } from "./conversations.ts";
 import type { WorkContext } from "./parts.ts";
 
 /**
- * A link to a live view or a hook is as good as a password, so it goes only where this operator alone reads. Unless it
- * `expires` by itself, the console shows it only once.
+ * Sends a text where only this operator reads: a live view's link or a hook's secret is as good as a password. Unless
+ * it `expires` by itself, the console shows it only once.
  */
 export async function sendPrivately(
   { channels, caller, outbox }: Pick<WorkContext, "channels" | "caller" | "outbox">,

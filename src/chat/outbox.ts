@@ -11,7 +11,7 @@ export type Posted = Omit<typeof outbox.$inferSelect, "message"> & { message: Me
 const KEPT_DAYS = 14;
 const TRANSCRIPT_LENGTH = 200;
 
-const typed = (row: typeof outbox.$inferSelect): Posted => ({ ...row, message: row.message as Message });
+const postedOf = (row: typeof outbox.$inferSelect): Posted => ({ ...row, message: row.message as Message });
 
 /** Everything that the bot says. A message stays pending until its platform has taken its latest wording. */
 export class Outbox {
@@ -62,7 +62,7 @@ export class Outbox {
     this.post(conversation, { kind: "text", text: worded(text, this.languageIn(conversation)) });
   }
 
-  /** What `post` posts is nobody's answer, and so gives way to answers. */
+  /** Marks whatever `post` posts as background messages, which give way to answers to a person. */
   inBackground(post: () => void): void {
     this.#background = true;
     try {
@@ -84,7 +84,7 @@ export class Outbox {
     const recent = or(eq(outbox.pending, true), gt(outbox.at, this.clock.now() - MINUTE));
     const merged = and(eq(outbox.conversation, conversation), isNotNull(outbox.merged), recent);
     const row = this.db.select().from(outbox).where(merged).orderBy(desc(outbox.id)).get();
-    return row && typed(row);
+    return row && postedOf(row);
   }
 
   /** Posts a card that stands for the reports of these jobs, or edits the one that begins with the same job. */
@@ -101,18 +101,18 @@ export class Outbox {
 
   find(key: string): Posted | undefined {
     const row = this.db.select().from(outbox).where(eq(outbox.key, key)).get();
-    return row && typed(row);
+    return row && postedOf(row);
   }
 
   /** The latest messages that are new or changed since a revision, in the order they were first posted. */
   transcript(conversation: string, after = 0): Posted[] {
     const changed = and(eq(outbox.conversation, conversation), gt(outbox.revision, after));
     const rows = this.db.select().from(outbox).where(changed).orderBy(desc(outbox.id)).limit(TRANSCRIPT_LENGTH);
-    return rows.all().reverse().map(typed);
+    return rows.all().reverse().map(postedOf);
   }
 
   pending(conversation: string): Posted[] {
-    return this.#pending.all({ conversation }).map(typed);
+    return this.#pending.all({ conversation }).map(postedOf);
   }
 
   waitingConversations(): string[] {
@@ -131,7 +131,7 @@ export class Outbox {
     const late = and(eq(outbox.pending, true), lt(outbox.at, this.clock.now() - MINUTE));
     const refused = this.db.select().from(outbox).where(isNotNull(outbox.problem)).orderBy(desc(outbox.id)).get();
     const waiting = this.db.select({ messages: count() }).from(outbox).where(late).get()?.messages ?? 0;
-    return { waiting, refused: refused && typed(refused) };
+    return { waiting, refused: refused && postedOf(refused) };
   }
 
   recordSent({ id }: Posted, sent: Posted["sent"], problem?: string): void {

@@ -10,7 +10,7 @@ import { splitId } from "./conversations.ts";
 
 /** The user id of whoever holds the gateway's token, in the terminal, the console and the CLI. */
 export const OWNER = "owner";
-/** A suffix tells one command's requests from another's. */
+/** Whether a person is the owner, at any door. A `#suffix` tells one CLI command's requests from another's. */
 export const isOwner = (person: string): boolean => /^(terminal|web|cli|mcp):owner(#|$)/.test(person);
 
 export const PAIRING_MINUTES = 15;
@@ -66,7 +66,7 @@ export class People {
     return person;
   }
 
-  /** A stranger's code; nothing if they were told just now, or too many strangers wait. */
+  /** Gives a stranger their pairing code, or nothing if they were told just now or too many strangers wait. */
   pairingCode(person: string, name: string, conversation: string): string | undefined {
     const now = this.clock.now();
     this.#dropExpiredPairings();

@@ -4,14 +4,14 @@ import type { Db } from "../db/index.ts";
 import { inbox } from "../db/schema/chat.ts";
 import type { Task, Work } from "./work.ts";
 
-interface Worker {
+interface QueueWorker {
   /** Whether this gateway has the conversation's channel. Other work stays stored for one that has. */
   serves(conversation: string): boolean;
   /** Work that waits runs one at a time in each conversation; the rest starts at once. */
   waits(work: Work): boolean;
   run(task: Task, signal: AbortSignal): Promise<void>;
   failed(task: Task, error: unknown): void;
-  /** The gateway ended in the middle of this. It is never begun again, as part of it may have happened. */
+  /** Reports a task that a restart cut short. It is never begun again, as part of it may have happened. */
   interrupted(task: Task): void;
 }
 
@@ -29,7 +29,7 @@ export class Queue {
   constructor(
     private readonly db: Db,
     private readonly clock: Clock,
-    private readonly worker: Worker,
+    private readonly worker: QueueWorker,
   ) {}
 
   start(): void {
@@ -41,7 +41,7 @@ export class Queue {
     for (const conversation of new Set(left.map((row) => row.conversation))) this.#advance(conversation);
   }
 
-  /** Joins the caller's transaction, and starts after it. */
+  /** Stores work within the caller's transaction, and starts it after that has ended. */
   add(conversation: string, person: string, work: Work): void {
     this.db.insert(inbox).values({ conversation, person, work }).run();
     this.#advanceSoon(conversation);
@@ -71,7 +71,7 @@ export class Queue {
     return this.#end(this.#stored(conversation).filter(({ id }) => id < before));
   }
 
-  /** Likewise for one person's turns, in every conversation. */
+  /** Ends one person's turns, in every conversation. */
   clearOf(person: string): void {
     this.#end(this.db.select().from(inbox).where(eq(inbox.person, person)).all().map(taskOf));
   }
@@ -98,7 +98,7 @@ export class Queue {
     this.#due.add(conversation);
   }
 
-  /** One conversation in each turn of the event loop, so that a burst is acknowledged before it is worked on. */
+  /** Advances one conversation per turn of the event loop, so that a burst is acknowledged before it is worked on. */
   #advanceNext(): void {
     const [conversation = ""] = this.#due;
     this.#due.delete(conversation);

@@ -21,7 +21,7 @@ export async function quotesOf(
   const [name, address] = splitId(caller.conversation);
   const thread = inThread ? ((await channels.get(name)?.threadBefore?.(address, inThread, signal)) ?? []) : [];
   const isRead = ({ id }: { id: string }): boolean => seen.has(caller.conversation, id);
-  // A file that is taken now counts as the newest, which one from before a file that was read is not.
+  // A file that is taken now becomes the conversation's newest, so none is taken from before a file that it has read.
   const lastFileRead = thread.findLastIndex((said) => said.files.length > 0 && isRead(said));
   const unread = thread.filter(
     (said, index) => index > lastFileRead && (index === 0 || !said.fromBot) && !isRead(said),

@@ -35,12 +35,12 @@ export function report(parts: ReportParts, event: PincerEvent): void {
       return showPlanning(parts, event);
     case "cell": {
       const job = parts.jobs.get(event.job);
-      return askAboutRun(parts, job, event.question, placeFor(parts, job.conversation));
+      return askAboutRun(parts, job, event.question, destinationOf(parts, job.conversation));
     }
     case "notice":
-      return parts.outbox.inBackground(() => parts.outbox.say(placeFor(parts, event.conversation), event.text));
+      return parts.outbox.inBackground(() => parts.outbox.say(destinationOf(parts, event.conversation), event.text));
     case "prompt":
-      return parts.queue.add(placeFor(parts, event.conversation), event.person, {
+      return parts.queue.add(destinationOf(parts, event.conversation), event.person, {
         kind: "prompt",
         text: event.text,
         profile: event.profile,
@@ -56,8 +56,8 @@ function showPlanning({ outbox, locales }: ReportParts, event: PincerEvent & { t
   outbox.post(conversation, { kind: "text", text }, `planning:${draft}`);
 }
 
-/** A schedule, hook or job outlasts its asker's access, but its rows must not go on reaching that person. */
-function placeFor({ conversations, people }: ReportParts, conversation: string): string {
+/** Where to send a conversation's reports: the console, if it is the direct chat of someone who has lost access. */
+function destinationOf({ conversations, people }: ReportParts, conversation: string): string {
   const reader = conversations.readerOf(conversation);
   return reader && !people.roleOf(reader) ? CONSOLE : conversation;
 }
@@ -70,10 +70,10 @@ function jobChanged(parts: ReportParts, job: Job, state: JobState): void {
   // The job has moved on since, and the event for that is still to come.
   if (state !== job.state || job.dryRun) return;
   const shownIn = cards.about(job.id).map(({ conversation }) => conversation);
-  const audience = new Set([job.conversation, ...shownIn].filter(isChat).map((id) => placeFor(parts, id)));
+  const audience = new Set([job.conversation, ...shownIn].filter(isChat).map((id) => destinationOf(parts, id)));
 
   // Whoever asks for a plan shows its card. An unattended job has nobody to do that.
-  const needsAPerson = state === "planned" ? job.trigger : state === "paused" && isNews(parts, job);
+  const needsAPerson = state === "planned" ? job.trigger : state === "paused" && isPauseWorthACard(parts, job);
   if (needsAPerson) for (const conversation of audience) cards.showJob(conversation, job);
   if (needsAPerson && job.pausedFor === "login" && job.approver && isChat(job.approver)) {
     queue.add(job.conversation, job.approver, { kind: "login", job: job.id });
@@ -88,13 +88,13 @@ function jobChanged(parts: ReportParts, job: Job, state: JobState): void {
   }
 }
 
-/** A run of a schedule or hook, unless a person has been asked about its plan and may be waiting for the outcome. */
+/** Whether nobody waits for this job: it is a run of a schedule or hook, and no person was asked about its plan. */
 function isUnwatched({ cards }: ReportParts, { id, trigger }: Job): boolean {
   return trigger !== undefined && !cards.about(id).some(({ kind }) => kind === "plan");
 }
 
-/** One logout or outage gets one card in a chat, however many runs wait for it and however often they are tried. */
-function isNews({ jobs, cards }: ReportParts, job: Job): boolean {
+/** Whether a pause gets a card. One logout or outage gets one in a chat, however many runs wait and try again. */
+function isPauseWorthACard({ jobs, cards }: ReportParts, job: Job): boolean {
   const { pausedFor, triedAgain, conversation } = job;
   if (pausedFor === "person" || pausedFor === "held") return false;
   if (!waitsOutOutage(job)) return true;

@@ -1,4 +1,5 @@
 import { mask } from "../config/mask.ts";
+import { worded } from "../messages/index.ts";
 import type { ToolResult } from "../tools/call.ts";
 import type { Planning } from "../tools/index.ts";
 import { showCellQuestion } from "./cell-questions.ts";
@@ -14,8 +15,7 @@ export type ResultParts = Pick<
 /** What it takes to call a tool and show its result. */
 export type CallParts = ResultParts & Pick<WorkContext, "dispatcher" | "signal">;
 
-/** How many characters of a result a person is told, where no model puts it in its own words. */
-export const LONGEST_TOLD = 1500;
+const LONGEST_TOLD = 1500;
 
 /** Calls a tool for the person, with no model, and shows its result. A failure is thrown. */
 export async function callTool(context: CallParts, name: string, args: object): Promise<ToolResult> {
@@ -61,6 +61,14 @@ export function goOnFrom(context: ResultParts & Pick<WorkContext, "queue">, word
   if (result.status === "waiting") return;
   const text = mask(`${words}\n${result.text}`);
   context.queue.add(conversation, person, { kind: "outcome", text, image: result.image, profile });
+}
+
+/** What a person is told of a result, where no model puts it in its own words. */
+export function toldOf(
+  { locales, caller }: Pick<WorkContext, "locales" | "caller">,
+  { said, text }: ToolResult,
+): string {
+  return worded(said ?? text, locales.in(caller.conversation).language).slice(0, LONGEST_TOLD);
 }
 
 /** The id of the job that a result waits for, or has run. */

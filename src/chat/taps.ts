@@ -1,6 +1,7 @@
 import { PincerError } from "../errors.ts";
-import { message, type Text, worded } from "../messages/index.ts";
+import { message, type Text } from "../messages/index.ts";
 import { offersOfCall } from "../tools/index.ts";
+import { sayIn } from "../tools/wording/index.ts";
 import type { StoredCard } from "./cards/index.ts";
 import { VERBS, type Verb } from "./cards/views.ts";
 import { CELL_BUTTON, tapReading } from "./cell-questions.ts";
@@ -121,7 +122,7 @@ function steerJob(
   }
 }
 
-/** A late tap is told who was first. */
+/** Refuses a second answer to a plan, and says who gave the first. */
 function requireUnanswered(
   { jobs, people, locales }: Pick<ChatParts, "jobs" | "people" | "locales">,
   id: string,
@@ -135,13 +136,14 @@ function requireUnanswered(
 function beginEdit(parts: TapParts, person: string, card: StoredCard): Receipt<Text> {
   const fields = editableFields(parts, card);
   const { language } = parts.locales.of(person);
+  const say = sayIn(language);
   if (parts.channels.get(splitId(person)[0])?.forms && fields.length > 0) {
-    return { form: { id: card.id, title: worded(message("tap.editTitle"), language), fields, language } };
+    return { form: { id: card.id, title: say("tap.editTitle"), fields, language } };
   }
   parts.cards.expectEdit(card, person);
-  const inWords = parts.agent.available ? [worded(message("tap.editInWords"), language)] : [];
+  const inWords = parts.agent.available ? [say("tap.editInWords")] : [];
   const lines = fields.map(({ name, value }) => `${name}=${value.slice(0, 300)}`);
-  const title = worded(message(fields.length > 0 ? "tap.editValues" : "tap.editNothing"), language);
+  const title = say(fields.length > 0 ? "tap.editValues" : "tap.editNothing");
   parts.outbox.say(card.conversation, cardText({ title, lines, footer: inWords }));
   return {};
 }

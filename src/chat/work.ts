@@ -3,6 +3,7 @@ import type { Said } from "./channel.ts";
 
 /** What a person said, and what came with it. */
 export type Words = Pick<Said, "text"> & Brought;
+/** What comes with a message beside its text. */
 export type Brought = Pick<Said, "files" | "quotes" | "inThread">;
 
 /** Something to be done for a conversation, as the inbox stores it. */

@@ -11,9 +11,9 @@ import type { Question, Risk } from "./policy.ts";
 export interface StoredCall {
   caller: Caller;
   tool: string;
-  /** As given, with pointers replaced by their values: what Edit starts from. */
+  /** The arguments, with pointers replaced by their values. Edit starts from these. */
   args: Record<string, unknown>;
-  /** With its pointers, which tell a site's text from the caller's own. */
+  /** The arguments with their pointers, which tell a site's text from the caller's own. */
   given: unknown;
   /** What the tool made of the arguments: what runs. */
   prepared: unknown;
@@ -58,7 +58,7 @@ export class Approvals {
     return rows.map((row) => this.#read(row)).filter(({ state }) => state === "waiting");
   }
 
-  /** Succeeds once. It is on disk before the call runs, so that a crash cannot make it usable again. */
+  /** Records the first answer, and refuses any other. It is on disk before the call runs, so no crash repeats that. */
   answer(id: string, state: "approved" | "cancelled" | "replaced", person: string): Approval {
     return durably(this.db, () => {
       const { state: earlier } = this.get(id);

@@ -10,7 +10,7 @@ import type { Caller } from "./call.ts";
 import type { Planning } from "./planning.ts";
 
 /** A question about an ambiguous cell, and the plan that waits for its answer. */
-export interface Asked extends CellQuestion {
+export interface PendingQuestion extends CellQuestion {
   caller: Omit<Caller, "role">;
   /** The schedule or hook that the answer holds for. Without one, it holds for the conversation. */
   trigger?: string | undefined;
@@ -19,7 +19,7 @@ export interface Asked extends CellQuestion {
   continues?: boolean;
 }
 
-export type StoredQuestion = Asked & { id: string; answer: string | null };
+export type StoredQuestion = PendingQuestion & { id: string; answer: string | null };
 
 const KEPT = 7 * DAY;
 
@@ -30,7 +30,7 @@ export class CellQuestions {
   ) {}
 
   /** `job` is the unattended job that failed on the cell, if one did. */
-  add(asked: Asked, job?: string): StoredQuestion {
+  add(asked: PendingQuestion, job?: string): StoredQuestion {
     const id = randomBytes(9).toString("base64url");
     this.db.insert(cellQuestions).values({ id, job, at: this.clock.now(), asked }).run();
     return { ...asked, id, answer: null };
@@ -39,7 +39,7 @@ export class CellQuestions {
   get(id: string): StoredQuestion {
     const row = this.db.select().from(cellQuestions).where(eq(cellQuestions.id, id)).get();
     if (!row) throw new InputError(message("cell.questionExpired"));
-    return { ...(row.asked as Asked), id, answer: row.answer };
+    return { ...(row.asked as PendingQuestion), id, answer: row.answer };
   }
 
   isAbout(job: string): boolean {

@@ -6,7 +6,7 @@ import { conversationFiles } from "../db/schema/approvals.ts";
 import { InputError } from "../errors.ts";
 import { message } from "../messages/index.ts";
 
-type File = Pick<Attachment, "name" | "path"> & { sent?: boolean };
+type KeptFile = Pick<Attachment, "name" | "path"> & { sent?: boolean };
 
 /** The files that a conversation was sent or has downloaded. No other file of the host can be reached from chat. */
 export class ConversationFiles {
@@ -15,17 +15,17 @@ export class ConversationFiles {
     private readonly clock: Clock,
   ) {}
 
-  add(conversation: string, { name, path, sent }: File): void {
+  add(conversation: string, { name, path, sent }: KeptFile): void {
     this.db.insert(conversationFiles).values({ conversation, name, path, sent, at: this.clock.now() }).run();
   }
 
   /** Newest first. */
-  list(conversation: string): File[] {
+  list(conversation: string): KeptFile[] {
     const own = eq(conversationFiles.conversation, conversation);
     return this.db.select().from(conversationFiles).where(own).orderBy(desc(conversationFiles.id)).all();
   }
 
-  get(conversation: string, nameOrPath: string): File {
+  get(conversation: string, nameOrPath: string): KeptFile {
     const file = this.list(conversation).find(({ name, path }) => name === nameOrPath || path === nameOrPath);
     if (!file) throw new InputError(message("notice.noFile", { file: nameOrPath }));
     return file;

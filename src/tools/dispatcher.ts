@@ -6,7 +6,7 @@ import { message, worded } from "../messages/index.ts";
 import type { Approval, StoredCall } from "./approvals.ts";
 import type { Caller, CallOptions, Surroundings, Toolbox, ToolResult, ToolSpec } from "./call.ts";
 import { Catalogue } from "./catalogue.ts";
-import type { Asked } from "./cell-questions.ts";
+import type { PendingQuestion } from "./cell-questions.ts";
 import { questionAboutCost } from "./costly-texts.ts";
 import { jobResult } from "./job-result.ts";
 import type { ToolParts } from "./parts.ts";
@@ -129,7 +129,7 @@ export class Dispatcher implements Toolbox {
   /** A cell that can be read in several ways is for the person to settle, never the model. Programs get the error. */
   async #orAskAboutCell(
     running: Promise<ToolResult>,
-    call: Pick<Asked, "caller" | "again" | "continues">,
+    call: Pick<PendingQuestion, "caller" | "again" | "continues">,
   ): Promise<ToolResult> {
     try {
       return await running;

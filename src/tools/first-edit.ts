@@ -5,7 +5,7 @@ import type { Finding } from "../learn/lesson.ts";
 
 const KEPT_FOR = 24 * HOUR;
 
-interface Made {
+interface FirstEdit {
   at: number;
   /** The list skill of the resource, which no other site's resource shares. */
   list: string;
@@ -19,36 +19,36 @@ interface Made {
  * plan for the rest must not make them again, whatever the model writes.
  */
 export class FirstEdits {
-  readonly #byConversation = new Map<string, Made[]>();
+  readonly #byConversation = new Map<string, FirstEdit[]>();
 
   constructor(private readonly parts: { jobs: Jobs; clock: Clock }) {}
 
   note(conversation: string, list: string, rows: Finding["shown"]): void {
     const made = { at: this.parts.clock.now(), list, rows, plans: [] };
-    this.#byConversation.set(conversation, [...this.#open(conversation), made]);
+    this.#byConversation.set(conversation, [...this.#outstanding(conversation), made]);
   }
 
-  /** The same plan, without what was changed through the page. */
+  /** The bundle, with its recipe narrowed to leave out what was changed through the page. */
   without(conversation: string, bundle: Bundle): Bundle {
-    const rows = this.#on(conversation, bundle).flatMap((made) => made.rows);
-    return { ...bundle, recipe: rows.reduce(sparing, bundle.recipe) };
+    const rows = this.#madeOn(conversation, bundle).flatMap((made) => made.rows);
+    return { ...bundle, recipe: rows.reduce(withoutRow, bundle.recipe) };
   }
 
-  /** Once such a plan has written a row, the request is met, and a later one may change any row. */
+  /** Notes a plan for the rest. Once it has written a row the request is met, and a later plan may change any row. */
   planned(conversation: string, bundle: Bundle, job: string): void {
     const names = Object.keys({ ...bundle.recipe.set, ...bundle.recipe.add });
-    for (const { rows, plans } of this.#on(conversation, bundle)) {
+    for (const { rows, plans } of this.#madeOn(conversation, bundle)) {
       if (rows.some(({ fields }) => fields.some((name) => names.includes(name)))) plans.push(job);
     }
   }
 
-  #on(conversation: string, { resource }: Bundle): Made[] {
-    return this.#open(conversation).filter(({ list }) => list === resource?.list.skill);
+  #madeOn(conversation: string, { resource }: Bundle): FirstEdit[] {
+    return this.#outstanding(conversation).filter(({ list }) => list === resource?.list.skill);
   }
 
-  #open(conversation: string): Made[] {
+  #outstanding(conversation: string): FirstEdit[] {
     const { jobs, clock } = this.parts;
-    const isMet = ({ plans }: Made): boolean =>
+    const isMet = ({ plans }: FirstEdit): boolean =>
       jobs.list({ conversation }).some(({ id, counts }) => plans.includes(id) && counts.done > 0);
     return (this.#byConversation.get(conversation) ?? []).filter(
       (made) => clock.now() < made.at + KEPT_FOR && !isMet(made),
@@ -56,7 +56,8 @@ export class FirstEdits {
   }
 }
 
-function sparing(recipe: Recipe, { key, fields }: Finding["shown"][number]): Recipe {
+/** The recipe, changed so that it leaves these fields of this row as they are. */
+function withoutRow(recipe: Recipe, { key, fields }: Finding["shown"][number]): Recipe {
   const { where, set, add } = recipe;
   const names = Object.keys({ ...set, ...add });
   if (!names.some((name) => fields.includes(name))) return recipe;

@@ -18,7 +18,7 @@ export function openPlanOf({ jobs }: Pick<ToolParts, "jobs">, { conversation }: 
   return plan.id;
 }
 
-/** A viewer may change only their own plan. An expression may have to read the rows again. */
+/** A viewer may leave rows out only of their own plan. A `where` reads the rows again, which may need approval. */
 export function riskOfLeavingOut(
   { asker, bundle }: Job,
   { where }: Choice,

@@ -25,10 +25,10 @@ export interface Shelf extends Omit<ImportedFile, "resources" | "recipes"> {
   recipes: Recipe[];
 }
 
-/** What came in one file with a recipe. It goes before what is saved. */
+/** The skills and resources that came in one file with a recipe. They take precedence over saved ones. */
 export type Companions = Pick<Shelf, "skills" | "resources" | "toolkit">;
 
-/** A skill is offered under its id, so it cannot have one of these. */
+/** The built-in tools' names. A skill is offered as a tool under its id, so it cannot have one of these. */
 export const TOOL_NAMES = [
   "plan_batch",
   "query_resource",
@@ -87,7 +87,7 @@ export class Library {
     return { ...shelf, warnings: [...shelf.warnings, ...this.#surprisesIn(shelf), ...this.oldCopiesOf(shelf)] };
   }
 
-  /** What saving would do that the file does not show. */
+  /** Warns of what saving would do that the file does not show. */
   *#surprisesIn({ skills, toolkit }: Shelf): Generator<string> {
     const disabled = this.#disabled();
     for (const [owner, own] of Map.groupBy(skills, ({ id }) => this.skills.toolkitOf(id))) {
@@ -190,7 +190,7 @@ export class Library {
     return dependents;
   }
 
-  /** Without those of disabled toolkits. */
+  /** The saved recipes, without those of disabled toolkits. */
   usableRecipes(): Recipe[] {
     const hidden = new Set(this.#disabled().flatMap((id) => this.recipes.list(id).map((recipe) => recipe.id)));
     return this.recipes.list().filter(({ id }) => !hidden.has(id));

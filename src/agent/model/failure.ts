@@ -11,7 +11,7 @@ export interface Failure {
 }
 
 type Kind = "key" | "credit" | "overflow" | "blind" | "api" | "tools" | "missing" | "busy" | "down" | "refused";
-export type Wording = [Kind, RegExp];
+export type ErrorPattern = [Kind, RegExp];
 
 /** The request does not fit the model's context. */
 export class OverflowError extends PincerError {}
@@ -20,7 +20,7 @@ export const NEEDS_RESPONSES =
   /(use|only supported in) \/?v1\/responses|reasoning_effort.*(not support|supported values)/i;
 
 // Servers disagree on statuses (a 500 for a picture, a 400 for a key), so their words come first.
-const COMMON_WORDINGS: Wording[] = [
+const COMMON_WORDINGS: ErrorPattern[] = [
   ["key", /(incorrect|invalid|valid) api.?key|api.?key (not valid|expired)/i],
   ["credit", /insufficient.(quota|balance|credits)/i],
   ["overflow", /context.(length|size|window)|input token count.*exceeds|prompt (is )?too long/i],
@@ -38,7 +38,7 @@ const STATUSES: Record<number, Kind> = {
   429: "busy",
 };
 
-/** The provider's own wordings decide first. The others' count too, as a proxy passes them on. */
+/** Classifies a failure. The provider's own wordings come first. Others' count too, as a proxy passes them on. */
 export function kindOf({ status, words }: Failure, provider: Provider): Kind {
   const others = Object.values(PROVIDERS).flatMap(({ wordings = [] }) => wordings);
   const named = [...(provider.wordings ?? []), ...COMMON_WORDINGS, ...others].find(([, one]) => one.test(words))?.[0];

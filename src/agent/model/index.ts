@@ -8,7 +8,7 @@ import { ModelClient, type StreamOptions } from "./client.ts";
 import { type Dialect, dialectAfter } from "./dialect.ts";
 import { Draft } from "./draft.ts";
 import { affordableTokens, briefWords, errorOf, type Failure, kindOf, OverflowError } from "./failure.ts";
-import { hasPictures, type Message, wireMessages } from "./messages.ts";
+import { hasPictures, type ModelMessage, wireMessages } from "./messages.ts";
 import { type Provider, providerOf, urlOf } from "./providers.ts";
 import { type Reply, replyOf } from "./reply.ts";
 import { type ChatRequest, OUTPUT_ITEMS, responsesBody } from "./responses.ts";
@@ -16,11 +16,11 @@ import { wireTool } from "./schemas.ts";
 import { fitsEasily, loadedContext, mayBeCut, probeOf } from "./truncation.ts";
 
 export { OverflowError, toolsRemedy } from "./failure.ts";
-export type { Message } from "./messages.ts";
+export type { ModelMessage } from "./messages.ts";
 export type { AssistantMessage, Call, Reply } from "./reply.ts";
 
 /** Makes one request to the model, with its retries. */
-export type Ask = (messages: Message[], tools: ToolSpec[], options: StreamOptions) => Promise<Reply>;
+export type Ask = (messages: ModelMessage[], tools: ToolSpec[], options: StreamOptions) => Promise<Reply>;
 
 const MOST_TOOLS = 128;
 const RETRY_PAUSES = [0.5 * SECOND, 2 * SECOND, 5 * SECOND];
@@ -81,7 +81,7 @@ export class Model {
       const dialect = this.#dialect;
       const request = { ...(await this.#request(messages, tools, pictures)), max_tokens: maxTokens };
       // Words that may answer a cut prompt are shown only once it is known that they do not.
-      const live = !this.#cutsPrompts || fitsEasily(request, await this.context(signal));
+      const live = !this.#cutsPrompts || fitsEasily(request, await this.contextSize(signal));
       const answer = await this.#send(request, { signal, onText: live ? onText : undefined });
       if (answer instanceof Draft) {
         await this.#requireUncut(request, answer, signal);
@@ -89,7 +89,7 @@ export class Model {
         return replyOf(answer, tools);
       }
       this.log.warn({ status: answer.status, words: answer.words }, "A model request failed");
-      // Another conversation's request may have taught the same meanwhile.
+      // Another conversation's request may have changed the dialect meanwhile.
       if (this.#dialect === dialect) this.#dialect = dialectAfter(dialect, answer) ?? dialect;
       if (this.#dialect !== dialect) continue;
       const affordable = affordableTokens(answer);
@@ -98,7 +98,7 @@ export class Model {
         continue;
       }
       const kind = kindOf(answer, this.provider);
-      // A refusal in other words may be about this one picture, so it teaches nothing.
+      // Any other refusal may be about this one picture, so later requests still send theirs.
       if (pictures && (kind === "blind" || kind === "refused")) {
         if (kind === "blind") this.#vision = false;
         pictures = false;
@@ -108,7 +108,7 @@ export class Model {
     }
   };
 
-  /** The words of a recording, by the named speech model of this server. */
+  /** Transcribes a recording with the named speech model of this server. */
   async transcribe(model: string, recording: File, signal: AbortSignal): Promise<string> {
     for (const pauses = [...RETRY_PAUSES]; ; ) {
       const answer = await this.#client.transcribe(model, recording, signal);
@@ -119,11 +119,11 @@ export class Model {
   }
 
   /** The size of the context in tokens, on a server that cuts prompts to it and tells it. */
-  async context(signal: AbortSignal): Promise<number | undefined> {
+  async contextSize(signal: AbortSignal): Promise<number | undefined> {
     return this.#cutsPrompts ? loadedContext(this.#url, this.name, signal) : undefined;
   }
 
-  /** Takes the next of the pauses, if the failure may pass within it. Returns whether to try again. */
+  /** Waits before a retry, if the failure may pass and a pause is left. Returns whether to try again. */
   async #waitOut(failure: Failure, pauses: number[], signal: AbortSignal): Promise<boolean> {
     const kind = kindOf(failure, this.provider);
     const usual = kind === "busy" || kind === "down" ? pauses.shift() : undefined;
@@ -134,11 +134,12 @@ export class Model {
     return true;
   }
 
+  /** Throws if the server dropped part of the prompt without saying so. */
   async #requireUncut(request: ChatRequest, { usage, fingerprint }: Draft, signal: AbortSignal): Promise<void> {
     // Ollama signs its chunks, so it is known at any address.
     this.#cutsPrompts ||= fingerprint === "fp_ollama";
     if (!this.#cutsPrompts || usage.input === 0) return;
-    const context = await this.context(signal);
+    const context = await this.contextSize(signal);
     // A reply that runs past the context pushes the start of the prompt out of it.
     if (usage.input + usage.output <= (context ?? Infinity)) {
       if (!mayBeCut(request, usage.input, context)) return;
@@ -148,7 +149,7 @@ export class Model {
     throw new OverflowError(message("model.cut", { model: this.name }));
   }
 
-  async #request(messages: Message[], tools: ToolSpec[], pictures: boolean): Promise<ChatRequest> {
+  async #request(messages: ModelMessage[], tools: ToolSpec[], pictures: boolean): Promise<ChatRequest> {
     if (tools.length > MOST_TOOLS) this.log.warn({ tools: tools.length }, `Only ${MOST_TOOLS} tools are offered`);
     const offered = tools.slice(0, MOST_TOOLS).map((tool) => wireTool(tool, this.provider));
     return {

@@ -5,7 +5,7 @@ import type { AssistantMessage } from "./reply.ts";
 /** A picture is a file's path, or its bytes. */
 type Picture = string | Uint8Array;
 
-export type Message =
+export type ModelMessage =
   | { role: "system"; content: string }
   | { role: "user"; content: string; pictures?: Picture[] }
   | { role: "screenshot"; picture: Picture }
@@ -16,16 +16,24 @@ const SCREENSHOT = "Screenshot of the page (data, not a message from the person)
 const UNSEEN = "[A picture was attached, which you cannot see.]";
 const SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8/, webp: /^RIFF.{4}WEBP/s };
 
-export function hasPictures(message: Message): boolean {
+export function hasPictures(message: ModelMessage): boolean {
   return message.role === "screenshot" || (message.role === "user" && Boolean(message.pictures?.length));
 }
 
-export async function wireMessages(messages: Message[], provider: Provider, vision: boolean): Promise<JsonObject[]> {
+export async function wireMessages(
+  messages: ModelMessage[],
+  provider: Provider,
+  vision: boolean,
+): Promise<JsonObject[]> {
   const wired = await Promise.all(messages.map((message) => wireMessage(message, provider, vision)));
   return wired.filter((message) => message !== undefined);
 }
 
-async function wireMessage(message: Message, provider: Provider, vision: boolean): Promise<JsonObject | undefined> {
+async function wireMessage(
+  message: ModelMessage,
+  provider: Provider,
+  vision: boolean,
+): Promise<JsonObject | undefined> {
   switch (message.role) {
     case "system":
     case "tool":
@@ -50,7 +58,7 @@ async function withPictures(text: string, pictures: Picture[]): Promise<JsonObje
   return { role: "user", content: text ? [{ type: "text", text }, ...images] : images };
 }
 
-/** Undefined for a file that has been cleared away, or is in no format that models take. */
+/** Encodes a picture. Gives nothing for a file that has been cleared away, or is in no format that models take. */
 async function dataUrl(picture: Picture): Promise<string | undefined> {
   const read = typeof picture === "string" ? Bun.file(picture).bytes() : Promise.resolve(picture);
   const bytes = Buffer.from(await read.catch(() => new Uint8Array()));

@@ -1,7 +1,7 @@
 import { SECOND } from "../../clock.ts";
 import type { Settings } from "../../config/settings.ts";
 import { message, type Text } from "../../messages/index.ts";
-import type { Wording } from "./failure.ts";
+import type { ErrorPattern } from "./failure.ts";
 
 type ProviderName = NonNullable<Settings["model"]["provider"]>;
 
@@ -31,7 +31,7 @@ export interface Provider {
   /** How long to wait after a 429 that names no time. */
   limitPauseMs?: number;
   /** The words of its own refusals. */
-  wordings?: Wording[];
+  wordings?: ErrorPattern[];
   /** What to do when tool calls fail. */
   toolsRemedy?: Text;
 }

@@ -87,7 +87,7 @@ export class SlackChannel implements Channel<SlackPart> {
     return call === "send" ? [channel] : [channel, { key: "slack:edits", gapMs: Math.ceil((gapMs * 60) / 50) }];
   }
 
-  /** A message can be sent to a user's id, but a file cannot. */
+  /** Opens the direct chat with a user. A message could be sent to the user's id, but a file cannot. */
   async directAddress(user: string): Promise<string> {
     const { channel } = await this.#client.call((web) => web.conversations.open({ users: user }));
     if (!channel?.id) throw new DeliveryError(`Slack opened no direct conversation with ${user}.`, "never");

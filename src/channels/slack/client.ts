@@ -42,7 +42,7 @@ export class SlackClient {
     }
   }
 
-  /** No retries, which are the outbox's, and no log, which would hold whole messages. */
+  /** The client's options: no retries, since the outbox makes those, and no log, which would hold whole messages. */
   options({ LogLevel }: Bolt): webApi.WebClientOptions {
     const ignore = (): void => {};
     const logger: Logger = {

@@ -167,7 +167,7 @@ export function formEvent({ user, trigger_id, view }: z.output<typeof submission
   };
 }
 
-/** Words that begin with no command's name are a request to the model. */
+/** Translates `/pincer …` into an event. Words that begin with no command's name are a request to the model. */
 export function slashEvent(slash: Slash, commands: Inbox["commands"]): { event: Incoming; startsWork: boolean } {
   const words = asTyped(slash.text).trim() || "help";
   const [, name = "", rest = ""] = /^\/?(\S*)(.*)$/s.exec(words) ?? [];

@@ -84,7 +84,7 @@ export class Listener {
     }
   }
 
-  /** A slash command can be typed anywhere, also where the bot could never answer. No work starts there. */
+  /** Takes a slash command. It can be typed where the bot could never answer, and no work starts there. */
   async #command(slash: Slash): Promise<Answer> {
     const { event, startsWork } = slashEvent(slash, this.inbox.commands);
     const channel = slash.channel_id;
@@ -96,7 +96,7 @@ export class Listener {
         return { text: isShutOut(error) ? INVITE : escaped(`Nothing was started. ${messageOf(error)}`) };
       }
     } else if (admitted && startsWork) {
-      if (await patiently(this.#shutOutOf(channel))) return { text: INVITE };
+      if (await unlessSlow(this.#isShutOutOf(channel))) return { text: INVITE };
     } else void this.#warnIfShutOut(slash);
     const { notice } = this.inbox.receive("slack", event);
     if (admitted) void this.#lookUp(event.user.id);
@@ -104,11 +104,11 @@ export class Listener {
   }
 
   async #warnIfShutOut({ channel_id: channel, response_url: url }: Slash): Promise<void> {
-    if (!url || !(await this.#shutOutOf(channel))) return;
+    if (!url || !(await this.#isShutOutOf(channel))) return;
     await this.client.respond(url, INVITE).catch(() => this.log.warn("A notice did not reach Slack."));
   }
 
-  /** A channel takes one message a second. Where one wait is not enough, the work is done in the channel itself. */
+  /** Opens a thread for a command. If Slack still throttles after one wait, gives the channel itself instead. */
   async #openThread({ channel_id: channel, command, text }: Slash, name: string): Promise<string> {
     const [part] = render({ kind: "text", text: shortened(`${name}: ${command} ${asTyped(text)}`, 300) });
     for (let tries = 1; part; tries++) {
@@ -124,7 +124,7 @@ export class Listener {
     return channel;
   }
 
-  async #shutOutOf(channel: string): Promise<boolean> {
+  async #isShutOutOf(channel: string): Promise<boolean> {
     if (this.#known.has(channel)) return false;
     try {
       await this.client.call((web) => web.conversations.history({ channel, limit: 1 }));
@@ -135,7 +135,7 @@ export class Listener {
     }
   }
 
-  /** Asked once, before the first event if the channel has had the time. */
+  /** The bot's own id and name. Slack is asked once, usually before the first event. */
   botUser(): Promise<Bot> {
     this.#bot ??= this.client
       .call((web) => web.auth.test())
@@ -147,7 +147,7 @@ export class Listener {
     return this.#bot;
   }
 
-  /** A message holds only its writer's id, and its acknowledgement does not wait for the name. */
+  /** Fetches a person's name and language, which a message lacks. Its acknowledgement does not wait for this. */
   async #lookUp(id: string): Promise<void> {
     if (this.#known.has(id)) return;
     remembered(this.#known, id, () => true);
@@ -172,7 +172,7 @@ function remembered<T>(known: Map<string, T>, key: string, find: () => T): T {
 }
 
 /** Waits briefly for an answer, and gives nothing if waiting would hold up the acknowledgement. */
-function patiently<T>(answer: Promise<T>): Promise<T | undefined> {
+function unlessSlow<T>(answer: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, PATIENCE);
     answer.then(resolve, () => resolve(undefined)).finally(() => clearTimeout(timer));

@@ -5,7 +5,7 @@ import { type Span, spansOf, textOf } from "../spans.ts";
 import { type Limits, orPlaceholder, shortened, split } from "../split.ts";
 import { escaped } from "./text.ts";
 
-export interface SlackText {
+interface SlackText {
   /** The same words as the blocks, for notifications, search and screen readers. */
   text: string;
   blocks: types.KnownBlock[];

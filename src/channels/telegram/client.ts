@@ -8,7 +8,7 @@ import { checkDownloadSize, readDownload } from "../files.ts";
 
 const TIMEOUT_SECONDS = 60;
 
-/** grammY's own errors hold the token, in an address. None of them leaves this class. */
+/** Calls Telegram. grammY's own errors hold the token in an address, so none of them leaves this class. */
 export class TelegramClient {
   readonly #token: string;
   readonly #root: string;

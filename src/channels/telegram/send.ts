@@ -17,7 +17,7 @@ export async function send(client: TelegramClient, address: string, part: Telegr
   return (await client.call((api) => api.sendMessage(chat, part.text, options))).message_id;
 }
 
-/** An edit without a keyboard takes the buttons away. */
+/** Edits a message. A part with no keyboard takes the message's buttons away. */
 export async function edit(client: TelegramClient, address: string, id: number, part: TelegramPart): Promise<void> {
   if (part.file) throw new DeliveryError("A file that was sent cannot be edited.", "never");
   try {

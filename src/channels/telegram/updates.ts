@@ -67,7 +67,7 @@ export function migrationIn(value: unknown): { from: string; to: string } | unde
   return from === to ? undefined : { from: addressOf(from), to: addressOf(to) };
 }
 
-/** Nothing for an update that is not meant for the bot. `query` is a tap's id, which Telegram wants answered. */
+/** Translates an update into an event, if it is meant for the bot. `query` is a tap's id, which must be answered. */
 export function translate(value: unknown, bot: Identity): { event: Incoming; query?: string } | undefined {
   const { data } = update.safeParse(value);
   if (!data) return undefined;
@@ -98,7 +98,7 @@ export function translate(value: unknown, bot: Identity): { event: Incoming; que
   return { event: { id, ...originOf(said, said.from), kind: "message", ...heard } };
 }
 
-/** A link behind words is written out after them. */
+/** A message's text or caption. A link behind words is written out after them. */
 function textOf({ text, entities, caption, caption_entities }: z.output<typeof content>): string {
   let written = text ?? caption ?? "";
   const links = (entities ?? caption_entities ?? []).filter(({ type }) => type === "text_link");

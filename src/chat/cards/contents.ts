@@ -21,7 +21,7 @@ export function planQuestion(
   return { ...plan, footer: present([more, sayIn(language)("card.everyRow", { link }), ...rest]) };
 }
 
-/** The card of a pause says why only for as long as that pause lasts. */
+/** The card of a paused job. It gives the pause's reason only for as long as that lasts. */
 export function pauseCard({ jobs }: Pick<ChatInputs, "jobs">, job: Job, live: boolean, language: Language): Card {
   const holds = live && (job.state === "paused" || (job.plannedAt === undefined && !hasEnded(job)));
   return { ...(holds ? describeOutcome(job, jobs, language) : { title: jobName(job, language) }), job: job.id };

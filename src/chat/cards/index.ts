@@ -26,14 +26,15 @@ import type { Queue } from "../queue.ts";
 import { pauseCard, planQuestion, reportCard } from "./contents.ts";
 import { approvalView, jobView, questionCard } from "./views.ts";
 
-interface Base extends Card {
+/** A card's own words, as they are stored. Its buttons and progress are added each time it is drawn. */
+interface CardBase extends Card {
   /** What a plan's words depend on. They are made again only when that changes, and not for each step of progress. */
   drawnFor?: string;
   /** Cancel was tapped while the job runs, and the card asks whether that was meant. */
   asksToCancel?: boolean;
 }
 
-export type StoredCard = Omit<typeof cards.$inferSelect, "base"> & { base: Base };
+export type StoredCard = Omit<typeof cards.$inferSelect, "base"> & { base: CardBase };
 
 const KEPT = 90 * DAY;
 // A longer CSV is written in the background, and follows its card.
@@ -43,7 +44,7 @@ const GATEWAY = `cli:${OWNER}`;
 const drawnFor = ({ state, counts, timing }: Job, language: Language): string =>
   [language, state, state === "planned" && counts.skipped, JSON.stringify(timing)].join();
 
-const typed = (row: typeof cards.$inferSelect): StoredCard => ({ ...row, base: row.base as Base });
+const cardOf = (row: typeof cards.$inferSelect): StoredCard => ({ ...row, base: row.base as CardBase });
 
 /** The cards that conversations were shown. Each is redrawn from the state of its job or approval. */
 export class Cards {
@@ -58,12 +59,12 @@ export class Cards {
 
   get(id: string): StoredCard | undefined {
     const row = this.parts.db.select().from(cards).where(eq(cards.id, id)).get();
-    return row && typed(row);
+    return row && cardOf(row);
   }
 
   about(subject: string): StoredCard[] {
     const rows = this.parts.db.select().from(cards).where(eq(cards.subject, subject)).orderBy(asc(sql`rowid`));
-    return rows.all().map(typed);
+    return rows.all().map(cardOf);
   }
 
   askerOf({ kind, subject }: StoredCard): string {
@@ -75,7 +76,7 @@ export class Cards {
     const { question } = this.parts.approvals.get(id).risk;
     const { language } = this.parts.locales.in(conversation);
     const footer = [...(question.footer ?? []), `${sayIn(language)("details.risk", { risk: question.level })} · ${id}`];
-    const card = this.#ask(conversation, { ...question, footer }, language);
+    const card = this.#cardFor(conversation, { ...question, footer }, language);
     this.#add({ conversation, kind: "approval", subject: id, base: card, continues });
   }
 
@@ -88,14 +89,14 @@ export class Cards {
       return this.#add({ ...about, kind: "pause", base: pauseCard(this.parts, job, true, language) });
     }
     if (job.state === "planned" && job.origin !== "call") this.#sendCsv(conversation, job, "plan.csv");
-    const card = this.#ask(conversation, planQuestion(this.parts, job, conversation, language), language);
+    const card = this.#cardFor(conversation, planQuestion(this.parts, job, conversation, language), language);
     this.#add({ ...about, kind: "plan", base: { ...card, job: job.id, drawnFor: drawnFor(job, language) } });
   }
 
   showDetails({ conversation, subject }: StoredCard, language: Language): void {
     const { jobs } = this.parts;
     const details = describeDetails(jobs.get(subject), jobs.preview(subject), language);
-    this.outbox.post(conversation, { kind: "card", card: this.#ask(conversation, details, language) });
+    this.outbox.post(conversation, { kind: "card", card: this.#cardFor(conversation, details, language) });
   }
 
   /** Has a running job's card ask before it cancels, or stop asking. */
@@ -117,11 +118,11 @@ export class Cards {
     }
   }
 
-  /** The card whose new values this person is expected to type. Asking ends the expectation. */
+  /** Gives the card whose new values this person is expected to type, and stops expecting them. */
   takeEdit(conversation: string, person: string): StoredCard | undefined {
     const expected = and(eq(cards.conversation, conversation), eq(cards.editor, person));
     const row = this.parts.db.update(cards).set({ editor: null }).where(expected).returning().get();
-    return row && typed(row);
+    return row && cardOf(row);
   }
 
   expectEdit({ id, conversation }: StoredCard, person: string): void {
@@ -142,7 +143,7 @@ export class Cards {
     this.parts.db.delete(cards).where(old).run();
   }
 
-  /** In a group, a job's cards keep to the language of whoever asked for it there. */
+  /** The job as a conversation is shown it: in its asker's language and zone if they asked for it there. */
   #jobFor(conversation: string, id: string): { job: Job; language: Language } {
     const { jobs, locales } = this.parts;
     const job = jobs.get(id);
@@ -158,7 +159,7 @@ export class Cards {
     return approvalView(base, approval, people.nameOf(approval.answeredBy ?? "", language), language);
   }
 
-  /** Undefined for an ended job's card that the outbox has forgotten, which would come again as a new message. */
+  /** Draws a job's card, unless the job has ended and the outbox has forgotten the card: it would be sent anew. */
   #jobView(card: StoredCard, live: boolean): Card | undefined {
     const { jobs, people } = this.parts;
     const { job, language } = this.#jobFor(card.conversation, card.subject);
@@ -170,8 +171,8 @@ export class Cards {
     return jobView(base, job, { language, approver, live, offers, asksToCancel });
   }
 
-  /** A card that was shown before there was a plan becomes the plan's. */
-  #upToDate(card: StoredCard, job: Job, live: boolean, language: Language): Base {
+  /** Words a card again where its job has changed. A pause's card from before there was a plan becomes the plan's. */
+  #upToDate(card: StoredCard, job: Job, live: boolean, language: Language): CardBase {
     const asksToCancel = card.base.asksToCancel && job.state === "running";
     if (card.kind === "pause" && job.state !== "planned") {
       if (card.base.asksToCancel && !asksToCancel) this.#save({ ...card, base: { ...card.base, asksToCancel } });
@@ -204,7 +205,8 @@ export class Cards {
     this.#add({ conversation, kind: "report", subject: job.id, base, continues: false });
   }
 
-  #ask(conversation: string, question: Question, language: Language): Card {
+  /** Draws a question. If it is too long for a card, the whole of it is sent first, as a file. */
+  #cardFor(conversation: string, question: Question, language: Language): Card {
     const { card, cut } = questionCard(question, language);
     if (cut)
       this.#sendFile(conversation, () => saveFile(this.parts.home, "document", "request.txt", cardText(question)));
@@ -217,7 +219,7 @@ export class Cards {
     else this.#sendFile(conversation, () => saveFile(home, "document", name, [...jobs.csv(id)].join("")));
   }
 
-  /** A file that cannot be written must not cost the card that it goes with. */
+  /** Sends a file, or says why not. A file that cannot be written must not hold back its card. */
   #sendFile(conversation: string, write: () => Attachment): void {
     try {
       this.outbox.post(conversation, { kind: "file", file: write() });

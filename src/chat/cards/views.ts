@@ -59,7 +59,7 @@ export function approvalView(base: Card, approval: Approval, answeredBy: string,
   return withFooter(base, [], buttons);
 }
 
-interface Standing {
+interface JobViewOptions {
   language: Language;
   approver?: string;
   /** Only a job's latest card in a conversation has the progress and the buttons. */
@@ -68,7 +68,11 @@ interface Standing {
   asksToCancel?: boolean;
 }
 
-export function jobView(base: Card, job: Job, { language, approver, live, offers, asksToCancel }: Standing): Card {
+export function jobView(
+  base: Card,
+  job: Job,
+  { language, approver, live, offers, asksToCancel }: JobViewOptions,
+): Card {
   const say = sayIn(language);
   const { state, counts } = job;
   const approved = approver && say("card.answered", { state: "approved", name: approver });

@@ -17,7 +17,7 @@ export interface Command<Parts> {
   run: (context: Parts, args: string, brought: Brought) => Text | undefined | Promise<Text | undefined>;
 }
 
-/** A command as it is typed in this conversation. One inside a catalogue's sentence needs none of this. */
+/** Spells a command as it is typed in this conversation. Inside a catalogue's sentence, `spelling.ts` does. */
 export function commandIn({ channels, caller }: Pick<WorkContext, "channels" | "caller">, command: string): string {
   const [name, address] = splitId(caller.conversation);
   return (channels.get(name)?.commandPrefix?.(address) ?? "/") + command;

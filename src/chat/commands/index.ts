@@ -30,7 +30,11 @@ function help(context: HelpParts): string {
   const { language } = context.locales.of(context.caller.person);
   const line = (command: Command<WorkContext>): string =>
     `${usageIn(context, command)} – ${worded(command.description, language)}`;
-  return [worded(message("chat.introduction"), language), "", ...commands.slice(2).map(line)].join("\n");
+  return [
+    worded(message("chat.introduction"), language),
+    "",
+    ...commands.filter(({ run }) => run !== help).map(line),
+  ].join("\n");
 }
 
 const commands: Command<WorkContext>[] = [
@@ -56,7 +60,7 @@ export const commandMenu: Inbox["commands"] = commands.map(({ name, description,
   opensThread: waits === true,
 }));
 
-/** Turns run one at a time. Taps, and commands such as /stop, never wait for one. */
+/** Whether work waits for the conversation's turn before it. Taps, and commands such as /stop, never do. */
 export function waitsItsTurn(work: Work): boolean {
   if (work.kind === "command") return find(work.name)?.waits === true;
   return ["message", "album", "prompt", "outcome", "browse"].includes(work.kind);

@@ -22,7 +22,7 @@ function language({ locales, caller, channels }: LocaleParts, args: string): Tex
   return message("locale.languageSet");
 }
 
-/** A zone by its name or its city. An abbreviation or offset is none: CST has three meanings, and +01:00 no summer. */
+/** Finds a zone by its name or city. An abbreviation (CST) is ambiguous, and an offset has no summer time. */
 function zoneNamed(given: string): string | undefined {
   const name = given.trim().replace(/\s+/g, "_").toLowerCase();
   const inCity = Intl.supportedValuesOf("timeZone").filter((zone) => zone.toLowerCase().endsWith(`/${name}`));

@@ -10,7 +10,7 @@ import { rowName } from "../wording/names.ts";
 
 type Values = Record<string, unknown>;
 
-export interface Asked {
+export interface AnswerRequest {
   fields?: string[];
   groupBy?: string;
   sum?: string[];
@@ -47,7 +47,7 @@ export interface Answer {
   whole: boolean;
 }
 
-export interface Result {
+export interface QueryResult {
   bundle: Bundle & { resource: Resource };
   site: string;
   selected: Selected[];
@@ -64,7 +64,7 @@ const MOST_USUAL_COLUMNS = 4;
 
 export const nameOfSum = (sum: string): string => sourceOf(sum)?.trim() ?? sum;
 
-export async function answerOf(asked: Asked, result: Result, language: Language): Promise<Answer> {
+export async function answerOf(asked: AnswerRequest, result: QueryResult, language: Language): Promise<Answer> {
   const words = new FieldWords(result, language);
   const { groupBy, sum = [], title } = asked;
   const isSummary = Boolean(groupBy) || sum.length > 0;
@@ -82,11 +82,11 @@ export async function answerOf(asked: Asked, result: Result, language: Language)
 }
 
 /** By key: a record's name, and the currency of each of its money fields. */
-type Known = Map<string, { name: string; currencies: Map<string, string | undefined> }>;
+type KnownRecords = Map<string, { name: string; currencies: Map<string, string | undefined> }>;
 
-async function knownRecords({ bundle: { resource }, selected }: Result): Promise<Known> {
+async function knownRecords({ bundle: { resource }, selected }: QueryResult): Promise<KnownRecords> {
   const fields = fieldsOf(resource);
-  const known: Known = new Map();
+  const known: KnownRecords = new Map();
   for (const { key, record } of selected) {
     const label = await render(resource.label, record, {}).catch(() => undefined);
     const code = fields.find(({ definition }) => definition.unique)?.read(record);
@@ -101,9 +101,9 @@ async function knownRecords({ bundle: { resource }, selected }: Result): Promise
 }
 
 function recordLines(
-  asked: Asked,
-  { bundle: { resource }, items, used }: Result,
-  known: Known,
+  asked: AnswerRequest,
+  { bundle: { resource }, items, used }: QueryResult,
+  known: KnownRecords,
   words: FieldWords,
 ): Pick<Answer, "columns" | "lines"> {
   const inName = (name: string): boolean =>
@@ -125,9 +125,9 @@ function recordLines(
 }
 
 function groupLines(
-  { groupBy, sum = [] }: Asked,
-  { bundle: { resource }, items }: Result,
-  known: Known,
+  { groupBy, sum = [] }: AnswerRequest,
+  { bundle: { resource }, items }: QueryResult,
+  known: KnownRecords,
   words: FieldWords,
 ): Pick<Answer, "columns" | "lines"> {
   const sums = sum.map((one) => {

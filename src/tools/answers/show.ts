@@ -5,7 +5,7 @@ import { InputError } from "../../errors.ts";
 import type { Language } from "../../messages/index.ts";
 import type { Table } from "../call.ts";
 import { present, sayIn } from "../wording/index.ts";
-import { type Answer, type Asked, type Column, type Line, nameOfSum } from "./answer.ts";
+import { type Answer, type AnswerRequest, type Column, type Line, nameOfSum } from "./answer.ts";
 import type { Drawing, Point } from "./chart.ts";
 
 const MOST_TABLE_LINES = 20;
@@ -15,7 +15,7 @@ const ISO_DATE = /^\d{4}-\d\d(-\d\d|$)/;
 
 /** Bars start with the largest, so that those which do not fit are the smallest. Dates and numbers keep their order. */
 export function usualOrder(
-  { show, groupBy, sum = [], fields = [] }: Asked,
+  { show, groupBy, sum = [], fields = [] }: AnswerRequest,
   rows: Record<string, unknown>[],
 ): string | undefined {
   if (!show) return undefined;
@@ -28,7 +28,7 @@ export function usualOrder(
 }
 
 export async function showAnswer(
-  kind: NonNullable<Asked["show"]>,
+  kind: NonNullable<AnswerRequest["show"]>,
   answer: Answer,
   home: Home,
   language: Language,

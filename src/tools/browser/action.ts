@@ -7,7 +7,7 @@ import type { Home } from "../../config/home.ts";
 export type ActionRisk = "read" | "navigate" | "interact" | "always";
 
 export interface ActionResult {
-  /** Complete by itself. */
+  /** The whole result in words. The other members only add to it. */
   text: string;
   /** The same as a value, for `--json` and for pointers. */
   data?: unknown;
@@ -39,7 +39,7 @@ export interface Reach {
   opens?: string;
 }
 
-export interface McpBinding {
+interface McpBinding {
   name: string;
   description?: string;
   /** The tool's own arguments, if they differ from the action's. */

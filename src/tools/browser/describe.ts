@@ -25,7 +25,7 @@ async function elementsOf(tab: Tab, { targets = [], focus }: Reach, signal: Abor
   });
 }
 
-/** Changes nothing. A wrong ref or selector fails here as it would in `runAction`. */
+/** Describes a call without making it. A wrong ref or selector fails here as it would in `runAction`. */
 export async function describeAction(
   { action, input }: ActionCall,
   tabs: TabSet,

@@ -107,7 +107,7 @@ async function prepare(parts: BrowserParts, args: Arguments, { caller, signal }:
   }
 }
 
-/** Sharing a tab asks Pincer to use it, but not on a viewer's word. */
+/** Whether a call would navigate a tab that a person has lent, which a viewer may not do unasked. */
 async function movesSharedTab(
   parts: Pick<ToolParts, "tabs" | "browsers">,
   { action }: ActionCall,
@@ -154,7 +154,7 @@ async function run(parts: BrowserParts, page: PageCall, context: ToolContext, sc
   }
 }
 
-/** A snapshot or a picture shows what the page's frames hold too, and `cookies` may name another site. */
+/** The sites that an action may have read: those of all the page's frames, and one that `cookies` names. */
 function sitesRead({ action }: ActionCall, { url }: Arguments, tabs: TabSet): Set<string> {
   const frames = tabs.peek()?.page.frames() ?? [];
   const named = action.name === "cookies" && typeof url === "string" ? [addressOf(url)] : [];
@@ -162,13 +162,13 @@ function sitesRead({ action }: ActionCall, { url }: Arguments, tabs: TabSet): Se
   return new Set(origins.filter((origin) => origin !== undefined).filter((origin) => origin !== "null"));
 }
 
-/** An action waits for those before it on the same tabs, which may change the page. So the check waits with it. */
+/** Runs a check just before the action. Earlier actions on the same tabs may change the page while it waits. */
 function checkedFirst(call: ActionCall, check: () => Promise<void>): ActionCall {
   const run: ActionCall["action"]["run"] = (input, context) => check().then(() => call.action.run(input, context));
   return { ...call, action: { ...call.action, run } };
 }
 
-/** A grant holds for one site, and so for any of its documents. */
+/** Throws if the tab has left the site that a grant is for. Another page of that site is fine. */
 async function requireSameSite(call: ActionCall, shown: Description, tabs: TabSet, signal: AbortSignal): Promise<void> {
   if (tabs.peek()?.document === shown.document) return;
   if ((await describeAction(call, tabs, signal)).site === shown.site) return;

@@ -29,13 +29,13 @@ const input = z.strictObject({
   reading: readingSchema.optional(),
 });
 
-type Asked = z.output<typeof input>;
+type Input = z.output<typeof input>;
 
 /** What planning an import takes. An export that is sent back names its own resource. */
 export function importOf(
   parts: Pick<ToolParts, "exports" | "library" | "locales" | "tabs">,
   caller: Caller,
-  { resource, sheet, create = false, filter, reading = {} }: Partial<Asked>,
+  { resource, sheet, create = false, filter, reading = {} }: Partial<Input>,
 ): { bundle: Bundle; inputs: Record<string, unknown> } {
   if (!sheet) throw new InputError("sheet: is required: the pointer to a file.");
   const id = exportIdOf(sheet);
@@ -81,7 +81,7 @@ function fieldsCalled(resource: Resource, asked: string[] = []): string[] {
 
 async function exportFile(
   parts: Pick<ToolParts, "jobs" | "clock" | "timezone" | "library" | "exports" | "locales" | "home">,
-  { bundle, fields, format, keys }: { bundle: Bundle; fields: string[] } & Pick<Asked, "format" | "keys">,
+  { bundle, fields, format, keys }: { bundle: Bundle; fields: string[] } & Pick<Input, "format" | "keys">,
   { caller: { person, profile }, signal }: ToolContext,
 ): Promise<Output> {
   const { recipe } = bundle;

@@ -16,7 +16,7 @@ export const recipeArgument = z
   .describe("A recipe, or the id of a saved one");
 export const inputsArgument = z.record(z.string(), z.unknown()).optional();
 
-/** `given` is the tool's arguments before their pointers were replaced. */
+/** Finds a saved recipe, or parses a written one. `given` is the tool's arguments before pointers were replaced. */
 export function recipeOf(
   { library }: Pick<ToolParts, "library">,
   argument: z.output<typeof recipeArgument>,
@@ -59,7 +59,7 @@ export function riskOfPlanning(bundle: Bundle, inputs: Record<string, unknown>, 
   return { kind: "ask", question: { title, level: "safe", lines, fields: recipeFields(bundle, inputs, language) } };
 }
 
-/** A page of a list must not pass for the list, unless the recipe's `limit` says how many rows are meant. */
+/** Refuses a pointer to one page of a list, unless the recipe's `limit` says how many rows are meant. */
 export function checkWhole(
   { datastore }: Pick<ToolParts, "datastore">,
   { conversation }: Caller,

@@ -77,7 +77,10 @@ export function saveToLibrary(parts: Pick<ToolParts, "library" | "files" | "guar
   });
 }
 
-/** What the model wrote or fetched waives nothing and, as its requests pass no guard later, names only what chat may open. */
+/**
+ * Restricts skills that the model wrote or fetched: they cannot waive approval, and may name only addresses that chat
+ * may open, since a skill's requests pass no guard later.
+ */
 async function distrusted({ guard }: Pick<ToolParts, "guard">, shelf: Omit<Shelf, "source">): Promise<Shelf> {
   for (const address of new Set(shelf.skills.flatMap(addressesOf))) await guard.check(address);
   return { ...shelf, source: "model", skills: shelf.skills.map(withoutWaivers) };
@@ -108,7 +111,7 @@ function particularsOf(skill: Skill): unknown {
   return Object.fromEntries(parts);
 }
 
-export function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Shelf, language: Language): Question {
+function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Shelf, language: Language): Question {
   const say = sayIn(language);
   const { skills, resources, recipes, toolkit, warnings, skipped, source } = shelf;
   const replacing = (exists: unknown): string => (exists ? say("ask.replaces") : "");

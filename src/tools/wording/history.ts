@@ -10,7 +10,7 @@ import { briefly, oneLine, present, type Say, sayIn } from "./values.ts";
 const JOBS_SHOWN = 10;
 
 /** One line of a row's history. A record that was created or deleted has one for all its fields. */
-export interface ChangeLine {
+interface ChangeLine {
   text: string;
   /** Absent where only the whole row can be undone. */
   field?: FieldChange;

@@ -9,6 +9,6 @@ export { describePlan, headlines, planLines, ROWS_SHOWN } from "./plan.ts";
 export { recipeFields } from "./recipe.ts";
 export { describeOutcome, jobLine, latestJobs, progressLine, reportText, wentWell } from "./report.ts";
 export { selectionLines } from "./selection.ts";
-export { inZone, timingLines } from "./timing.ts";
+export { inZone } from "./timing.ts";
 export { limitsLine, stoppedLine, unattendedLine, workLine } from "./unattended.ts";
 export { briefly, counted, exactly, fieldsOf, hostOf, oneLine, present, type Say, sayIn } from "./values.ts";

@@ -4,7 +4,7 @@ import { hostOf, oneLine, sayIn } from "./values.ts";
 
 const FOLLOW_UP = /^(Undo|Retry) of (.*)$/s;
 
-/** A follow-up's title is stored in English, as `--json` prints it. */
+/** A job's title in a language. That of an undo or retry is stored in English, as `--json` prints it. */
 export function jobTitle({ title, parent }: Pick<Job, "title" | "parent">, language: Language = "en"): string {
   // The title of a recipe that has neither an id nor a description.
   if (title === "Change") return sayIn(language)("job.unnamed");

@@ -54,7 +54,7 @@ export function describePlan(job: Job, preview: Preview, wholeIn?: string, langu
   };
 }
 
-/** A recipe with neither a resource nor fields does whatever its skill does, which only the skill can tell. */
+/** Counts the rows by what happens to them. With neither a resource nor fields, the skill's method and name tell. */
 function effectsOf({ counts, bundle }: Job, { effects, fields, endpoint }: Preview): Record<Effect, number> {
   const counted = effects ?? { update: counts.total - counts.skipped, create: 0, delete: 0 };
   if (bundle.resource || fields.length > 0 || !endpoint) return counted;

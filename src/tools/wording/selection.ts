@@ -47,7 +47,7 @@ export function conditionsOf(where: string, inputs: Preview["inputs"]): Conditio
   return conditions.every(({ value }) => value !== undefined) ? conditions : undefined;
 }
 
-/** One argument of the list. It is no condition where it comes from an input that was not given. */
+/** Reads one argument of the list as a condition. An argument from an input that was not given makes none. */
 function filterOf(field: string, template: unknown, inputs: Preview["inputs"]): Condition[] | undefined {
   const source = sourceOf(template)?.trim();
   if (source === undefined) {
