@@ -1,5 +1,5 @@
 export type { Mismatch } from "./comparisons.ts";
-export { dateVariables, isoDate, parseIsoTime } from "./dates.ts";
+export { dateVariables } from "./dates.ts";
 export { type Comparison, type Dependency, dependencyText } from "./dependencies.ts";
 export { evaluate } from "./evaluate.ts";
 export { isReservedName } from "./functions.ts";

@@ -1,4 +1,4 @@
-import { parseIsoTime } from "../expressions/index.ts";
+import { parseIsoTime } from "../dates.ts";
 import type { FieldDefinition, FieldType } from "./schema.ts";
 
 /** How the values of one type of field pass between a site and a person. None of the three is given a null. */

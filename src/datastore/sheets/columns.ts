@@ -1,7 +1,7 @@
+import { type DateOrder, readDate } from "../../dates.ts";
 import { InputError } from "../../errors.ts";
 import { type Code, type Message, message } from "../../messages/index.ts";
 import { shorten } from "../records.ts";
-import { type DateOrder, readDate } from "./dates.ts";
 import { type DecimalMark, readNumber } from "./numbers.ts";
 import { AmbiguousCell, type TableOptions } from "./options.ts";
 

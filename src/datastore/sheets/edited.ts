@@ -1,5 +1,5 @@
+import { readDate } from "../../dates.ts";
 import { type Column, typeColumn } from "./columns.ts";
-import { readDate } from "./dates.ts";
 import { readNumber } from "./numbers.ts";
 import type { UsedColumn } from "./passed.ts";
 import { type GridLine, isFormulaError } from "./sheet.ts";

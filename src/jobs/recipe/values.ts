@@ -1,5 +1,6 @@
 import { mask } from "../../config/mask.ts";
-import { isRecord, parseIsoTime } from "../../expressions/index.ts";
+import { parseIsoTime } from "../../dates.ts";
+import { isRecord } from "../../expressions/index.ts";
 import { message, type Text } from "../../messages/index.ts";
 
 // Text with leading zeros is a code, such as a SKU, and not a number.

@@ -1,6 +1,7 @@
 import { Cron } from "croner";
 import cronstrue from "cronstrue";
 import "cronstrue/locales/zh_CN.js";
+import { momentOf } from "../../dates.ts";
 import { InputError, messageOf } from "../../errors.ts";
 import { type Language, message, worded } from "../../messages/index.ts";
 
@@ -19,18 +20,11 @@ export interface Timing extends When {
   nextInWords: string[];
 }
 
-const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
-const HAS_OFFSET = /(Z|[+-]\d\d(:?\d\d)?)$/i;
-
-function onlyTime({ cron, timezone }: When): number {
-  const time = HAS_OFFSET.test(cron)
-    ? Temporal.Instant.from(cron)
-    : Temporal.PlainDateTime.from(cron).toZonedDateTime(timezone);
-  return time.epochMilliseconds;
-}
+/** Whether a schedule's `cron` is the time of its one run. No cron expression starts like a date. */
+const isOnce = (cron: string): boolean => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(cron);
 
 export function timesAfter(when: When, now: number, count: number): number[] {
-  if (ISO_TIME.test(when.cron)) return [onlyTime(when)].filter((time) => time > now);
+  if (isOnce(when.cron)) return [momentOf(when.cron, when.timezone)].filter((time) => time > now);
   // With this rule "30 2,14 * * *" is a time of day too, and runs once in an hour that is skipped or repeated.
   const cron = new Cron(when.cron, { timezone: when.timezone, fixedTimeRule: "no-wildcard" });
   return cron.nextRuns(count, new Date(now)).map((time) => time.getTime());
@@ -47,8 +41,11 @@ function timeInWords(time: number, timeZone: string, language?: Language): strin
 }
 
 function inWords(when: When, language?: Language): string {
-  if (ISO_TIME.test(when.cron)) {
-    return worded(message("automate.once", { time: timeInWords(onlyTime(when), when.timezone, language) }), language);
+  if (isOnce(when.cron)) {
+    return worded(
+      message("automate.once", { time: timeInWords(momentOf(when.cron, when.timezone), when.timezone, language) }),
+      language,
+    );
   }
   try {
     return cronstrue.toString(when.cron, { use24HourTimeFormat: true, locale: language === "zh" ? "zh_CN" : "en" });

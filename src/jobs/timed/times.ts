@@ -1,4 +1,5 @@
 import { MINUTE } from "../../clock.ts";
+import { momentOf } from "../../dates.ts";
 import { InputError } from "../../errors.ts";
 import { timeIn } from "../../messages/formats.ts";
 import { message, type Text } from "../../messages/index.ts";
@@ -25,7 +26,6 @@ export interface AskedTimes {
 
 /** "Now", rounded down to the minute, is not in the past. */
 const GRACE = 2 * MINUTE;
-const HAS_OFFSET = /[T ]\d.*(Z|[+-]\d\d(:?\d\d)?)$/i;
 
 /** A time with its zone, in each language. */
 export function timeText(time: number, timezone: string): Text {
@@ -45,10 +45,7 @@ function readTime(text: string, timezone: string, now: number, since?: number): 
     if (since !== undefined && text.startsWith("P")) {
       return Temporal.Instant.fromEpochMilliseconds(since).toZonedDateTimeISO(timezone).add(text).epochMilliseconds;
     }
-    const time = HAS_OFFSET.test(text)
-      ? Temporal.Instant.from(text)
-      : Temporal.PlainDateTime.from(text).toZonedDateTime(timezone);
-    return time.epochMilliseconds;
+    return momentOf(text, timezone);
   } catch {
     const example = typedTime(now - (now % MINUTE), timezone);
     throw new InputError(message("timed.notATime", { text: text.slice(0, 60), example }));
