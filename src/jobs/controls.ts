@@ -8,7 +8,7 @@ import { numberOfJob } from "./journal/journal.ts";
 import type { Entry } from "./journal/rows.ts";
 import { type Offer, requireOffer } from "./offers.ts";
 import { waitsOutOutage } from "./outage.ts";
-import { summarise } from "./plan/summary.ts";
+import { saveSummary } from "./plan/summary.ts";
 import { addWarning } from "./plan/warnings.ts";
 import { showsRepeats } from "./restore.ts";
 import { settled } from "./run/attempt.ts";
@@ -95,7 +95,7 @@ export class Controls {
       for (const row of keys.map((key) => this.#row(job, key)).filter(({ state }) => state === "pending")) {
         journal.rows.save(number, { ...row, state: "skipped", reason: message("row.leftOut") });
       }
-      this.#summarise(job);
+      saveSummary(journal, job);
       events.append({ type: "progress", job: job.id });
     });
   }
@@ -123,13 +123,8 @@ export class Controls {
     const { journal } = this.context;
     atomically(journal.db, () => {
       for (const warning of skipHeld(journal, job)) addWarning(journal, job, warning);
-      this.#summarise(job);
+      saveSummary(journal, job);
     });
-  }
-
-  #summarise({ id, bundle }: Job): void {
-    const { journal } = this.context;
-    journal.setPart(id, "summary", summarise(bundle.recipe, journal.rows.entries(numberOfJob(id))));
   }
 
   #require(job: Job, offer: Offer): void {

@@ -3,7 +3,7 @@ import { type Message, message } from "../messages/index.ts";
 import { findingsOf } from "./context.ts";
 import { hasEnded, type Job, type PauseCause } from "./job.ts";
 import type { Journal } from "./journal/journal.ts";
-import { type FollowUp, freeKeys } from "./plan/free-keys.ts";
+import { childrenOf, type FollowUp, freeKeys } from "./plan/free-keys.ts";
 import { isUndoable } from "./recipe/safety.ts";
 import { awaitsEnd, awaitsStart, endOf } from "./timed/times.ts";
 
@@ -100,6 +100,14 @@ function beingEnded(journal: Journal, { id, endJob: end }: Job): Message | undef
   return end && !hasEnded(journal.get(end)) ? message("timed.beingEnded", { id, end }) : undefined;
 }
 
+/** A timed change's end holds no rows until it is planned, so the retry of an earlier undo could take them too. */
+function endBeingPlanned(journal: Journal, { kind, parent }: Job): Message | undefined {
+  if (!parent) return undefined;
+  const above = journal.get(parent);
+  if (kind === "retry") return endBeingPlanned(journal, above);
+  return above.endJob && journal.get(above.endJob).plannedAt === undefined ? beingEnded(journal, above) : undefined;
+}
+
 function followUpRefusal(journal: Journal, job: Job, kind: FollowUp): Message | undefined {
   const { id, state } = job;
   if (state === "running" || state === "queued" || job.halting) return message("offer.stillActive", { id, state });
@@ -110,10 +118,12 @@ function followUpRefusal(journal: Journal, job: Job, kind: FollowUp): Message | 
     const refusal = kind === "retry" ? message("timed.over", { id }) : beingEnded(journal, job);
     if (refusal) return refusal;
   }
+  const ending = kind === "retry" ? endBeingPlanned(journal, job) : undefined;
+  if (ending) return ending;
   if (kind === "undo" && !isUndoable(job.bundle, findingsOf(journal, job))) {
     return message("offer.notUndoable", { id });
   }
-  const earlier = journal.list({ parent: id }).filter((child) => child.kind === kind);
+  const earlier = childrenOf(journal, id, kind);
   // A follow-up that nobody has approved yet gives way to a newer one.
   if (earlier.some((child) => child.state === "planned")) return undefined;
   const taken = earlier.find((child) => child.approvedAt !== undefined || child.state === "done");

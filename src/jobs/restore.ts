@@ -2,16 +2,18 @@ import { eq, lte, sql } from "drizzle-orm";
 import { events } from "../db/schema/events.ts";
 import { jobs } from "../db/schema/jobs.ts";
 import { schedules } from "../db/schema/schedules.ts";
-import { message } from "../messages/index.ts";
+import { dependenciesIn } from "../expressions/index.ts";
+import { message, type Text } from "../messages/index.ts";
 import { usesIdempotencyKey } from "../skills/index.ts";
-import type { JobContext } from "./context.ts";
+import { findingsOf, type JobContext } from "./context.ts";
 import { hasEnded, type Job } from "./job.ts";
 import { type Journal, numberOfJob } from "./journal/journal.ts";
-import { summarise } from "./plan/summary.ts";
+import type { Entry } from "./journal/rows.ts";
+import { saveSummary } from "./plan/summary.ts";
 import { addWarning } from "./plan/warnings.ts";
-import { skillOf } from "./recipe/bundle.ts";
+import { type Bundle, skillOf } from "./recipe/bundle.ts";
 import { createsUnmatched, fieldNames, operationOf } from "./recipe/operation.ts";
-import { canReadBack } from "./recipe/safety.ts";
+import { canReadBack, sendsAbsoluteValues } from "./recipe/safety.ts";
 import { sameValue } from "./recipe/values.ts";
 import { unattendedIn } from "./schedules/firing.ts";
 import { timesAfter } from "./schedules/timing.ts";
@@ -21,7 +23,7 @@ import { awaitsEnd, timeText } from "./timed/times.ts";
  * Makes a backup's jobs and schedules safe to go on from. The site is ahead of the journal: anything that was open
  * when the backup was taken may have been done since, and anything that was done may have been undone.
  */
-export function afterRestore({ journal, clock, events: news }: JobContext): void {
+export function afterRestore({ journal, clock, events: news }: Pick<JobContext, "journal" | "clock" | "events">): void {
   const { db } = journal;
   const now = clock.now();
   db.update(jobs)
@@ -68,8 +70,14 @@ function holdBack(journal: Journal, job: Job): void {
   journal.update(job.id, { ...pause, asks, halting: undefined, triedAgain: undefined });
 }
 
-/** Whether a write that was already made is seen before it is made again, or does nothing the second time. */
+/** Whether a write that the job has already made is seen before it is made again, or does nothing the second time. */
 export function showsRepeats({ bundle }: Job): boolean {
+  const { action } = bundle.recipe;
+  return (action !== undefined && usesIdempotencyKey(skillOf(bundle, action))) || showsEarlierWrites(bundle);
+}
+
+/** Like `showsRepeats`, for a write that another job made. An idempotency key is no help there: each job has its own. */
+function showsEarlierWrites(bundle: Bundle): boolean {
   const recipe = operationOf(bundle);
   if (!recipe.action) return true;
   if (bundle.resource) {
@@ -79,30 +87,37 @@ export function showsRepeats({ bundle }: Job): boolean {
     // What a create's earlier calls make cannot be looked for.
     return !mayCreate || (create.length <= 1 && Object.values(fields).some(({ unique }) => unique));
   }
-  const skill = skillOf(bundle, recipe.action);
-  if (usesIdempotencyKey(skill) || skill.api.method === "DELETE") return true;
-  return fieldNames(recipe).length > 0 && canReadBack(recipe);
+  return skillOf(bundle, recipe.action).api.method === "DELETE" || (fieldNames(recipe).length > 0 && canReadBack(recipe));
 }
 
 /**
- * The undo or retry of a restored job may itself have run after the backup. A difference must not go on twice, so a
- * row that has moved since the journal last saw it is skipped, as is a create that cannot be looked for. Retrying this
- * new job takes such rows all the same.
+ * The undo or retry of a restored job may itself have run after the backup. This skips each row that would then get
+ * its change twice. Retrying this new job takes such rows all the same.
  */
 export function guardFollowUp(journal: Journal, job: Job, parent: Job): Job {
   if (!parent.restored || job.state !== "planned") return job;
   const number = numberOfJob(job.id);
+  const { action, set = {} } = job.bundle.recipe;
+  const isBlind = !showsEarlierWrites(job.bundle);
+  const isAbsolute = action !== undefined && sendsAbsoluteValues(action, findingsOf(journal, job));
+  // A value such as `price * 1.1` builds on the row, as a difference does.
+  const readsRow = (name: string): boolean => dependenciesIn(set[name]).some(({ variable }) => variable === undefined);
+  const computed = job.origin === "recipe" ? Object.keys(set).filter(readsRow) : [];
+  const reasonToSkip = (row: Entry): Text | undefined => {
+    if (row.op === "create") return isBlind ? message("restore.mayExist") : undefined;
+    if (action && isBlind && !(isAbsolute && Object.keys(row.after).length > 0)) return message("restore.row");
+    const last = journal.rows.find(numberOfJob(parent.id), row.key);
+    const held = { ...(job.kind === "undo" ? last?.after : last?.before), ...last?.found };
+    const relative = Object.keys(row.after).filter((name) => row.add?.[name] !== undefined || computed.includes(name));
+    return relative.some((name) => !sameValue(row.before[name], held[name])) ? message("restore.moved") : undefined;
+  };
   for (const page of journal.rows.pages(number, "pending")) {
     for (const row of page) {
-      const last = journal.rows.find(numberOfJob(parent.id), row.key);
-      const held = { ...(job.kind === "undo" ? last?.after : last?.before), ...last?.found };
-      const moved = Object.keys(row.add ?? {}).some((field) => !sameValue(row.before[field], held[field]));
-      const mayExist = row.op === "create" && !showsRepeats(job);
-      const reason = message(mayExist ? "restore.mayExist" : "restore.moved");
-      if (moved || mayExist) journal.rows.save(number, { ...row, state: "skipped", reason });
+      const reason = reasonToSkip(row);
+      if (reason) journal.rows.save(number, { ...row, state: "skipped", reason });
     }
   }
-  journal.setPart(job.id, "summary", summarise(job.bundle.recipe, journal.rows.entries(number)));
+  saveSummary(journal, job);
   addWarning(journal, job, message("restore.followUp", { id: parent.id, kind: job.kind }));
   return journal.get(job.id);
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { DAY, HOUR, MINUTE } from "../../src/clock.ts";
 import { resumeAfterOutage } from "../../src/gateway/outage-return.ts";
 import { quietLog } from "../support/basics.ts";
-import { failureOf, put, statesOf } from "./desk.ts";
+import { BY, failureOf, put, statesOf } from "./desk.ts";
 import { PRODUCTS, productDesk } from "./products.ts";
 
 // The desk's clock starts at 2027-02-10T09:00Z, which is 17:00 in Shanghai.
@@ -273,4 +273,24 @@ describe("from a restored backup", () => {
     await desk.settled(desk.jobs.resume(end.id));
     expect(desk.stocks()).toEqual([5, 12, 12]);
   });
+});
+
+test("an undo that the end took over cannot be retried while the end reads its rows", async () => {
+  const desk = shop();
+  const job = await desk.sale({ until: UNTIL }, { on: PRODUCTS, add: { stock: 2 } });
+  const undo = await desk.follow("undo", job);
+  desk.jobs.approve(undo.id, "bob");
+  desk.jobs.pause(undo.id);
+  await desk.settled(undo);
+  let retrying: Promise<{ id: string }> | undefined;
+  desk.hook = () => {
+    desk.hook = undefined;
+    retrying = desk.jobs.retry(undo.id, BY);
+    retrying.catch(() => {});
+    return undefined;
+  };
+  await desk.time.pass(4 * HOUR);
+  const refusal = await retrying?.then((retry) => desk.approve(retry), String);
+  expect(desk.stocks()).toEqual([5, 5, 5]);
+  expect(refusal).toContain("is being ended");
 });

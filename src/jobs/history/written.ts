@@ -4,6 +4,7 @@ import { findingsOf } from "../context.ts";
 import type { Job, Row } from "../job.ts";
 import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
+import { undosOf } from "../plan/free-keys.ts";
 import { type Operation, operationOf } from "../recipe/operation.ts";
 import { isUndoable } from "../recipe/safety.ts";
 import { landedFields } from "../recipe/steps.ts";
@@ -40,6 +41,7 @@ export class WrittenRows {
   readonly #operation: Operation;
   readonly #resource: Resource | undefined;
   #undos: Job[] | undefined;
+  #recreated: Map<string | undefined, Job> | undefined;
 
   constructor(
     private readonly journal: Journal,
@@ -99,13 +101,19 @@ export class WrittenRows {
 
   #undoOf({ key, op }: Entry, field: string): Job | undefined {
     const { journal, job } = this;
-    this.#undos ??= journal.list({ parent: job.id }).filter(({ kind, counts }) => kind === "undo" && counts.done > 0);
+    this.#undos ??= undosOf(journal, job).filter(({ counts }) => counts.done > 0);
+    if (op === "delete") return this.#recreatedBy(this.#undos).get(key);
     return this.#undos.find(({ id }) => {
-      // A record that is created again has a new key.
-      if (op === "delete") return journal.rows.formerKeys(numberOfJob(id)).includes(key);
       const row = journal.rows.find(numberOfJob(id), key);
       return row?.state === "done" && (op === "create" || field in row.after);
     });
+  }
+
+  /** The undo that created each deleted record again, by the key that the record had before. */
+  #recreatedBy(undos: Job[]): Map<string | undefined, Job> {
+    const done = (undo: Job) => this.journal.rows.entries(numberOfJob(undo.id)).filter(({ state }) => state === "done");
+    this.#recreated ??= new Map(undos.values().flatMap((undo) => done(undo).map(({ formerKey }) => [formerKey, undo])));
+    return this.#recreated;
   }
 }
 

@@ -31,8 +31,19 @@ function leftOutKeys(journal: Journal, { id }: Job): string[] {
   return skipped.flatMap(({ key, reason }) => (Bun.deepEquals(reason, { code: "row.leftOut" }) ? key : []));
 }
 
-function childrenOf(journal: Journal, parent: string, kind: Job["kind"]): Job[] {
+/** A job's own undos or retries, newest first. */
+export function childrenOf(journal: Journal, parent: string, kind: Job["kind"]): Job[] {
   return journal.list({ parent }).filter((job) => job.kind === kind);
+}
+
+/** A job, its retries, and theirs. */
+export function withRetries(journal: Journal, job: Job): Job[] {
+  return [job, ...childrenOf(journal, job.id, "retry").flatMap((retry) => withRetries(journal, retry))];
+}
+
+/** A job's undos, and their retries. */
+export function undosOf(journal: Journal, { id }: Job): Job[] {
+  return childrenOf(journal, id, "undo").flatMap((undo) => withRetries(journal, undo));
 }
 
 function keysHeldBy(journal: Journal, child: Job): string[] {
@@ -47,9 +58,10 @@ function keysHeldBy(journal: Journal, child: Job): string[] {
 /** A row that creates a record takes that record's key, while its parent still knows it by the one that it had. */
 function keysBeforeCreation(journal: Journal, { id, kind, origin, bundle }: Job): string[] {
   const number = numberOfJob(id);
-  const isByPosition = kind === "retry" && (origin === "journal" || bundle.recipe.create !== undefined);
-  const created = isByPosition ? [...journal.rows.entries(number).filter((row) => row.created)] : [];
-  return [...journal.rows.formerKeys(number), ...created.map(({ position }) => newKey(position + 1))];
+  const isByPosition = origin === "journal" || bundle.recipe.create !== undefined;
+  const created = kind === "retry" ? [...journal.rows.entries(number).filter((row) => row.created)] : [];
+  const planned = created.flatMap(({ position, formerKey }) => (isByPosition ? newKey(position + 1) : (formerKey ?? [])));
+  return origin === "journal" ? [...journal.rows.formerKeys(number), ...planned] : planned;
 }
 
 /** The rows that a cancelled job was approved to write and certainly did not, unless another job has taken them. */

@@ -17,7 +17,7 @@ import { changesOf, type Part } from "./parts.ts";
 import { Refusal } from "./refusal.ts";
 import { named, rehearse, skipped } from "./rehearsal.ts";
 
-/** The row that creates a record. Its key stands in for the record's own until there is one. */
+/** Plans the row that creates a record. Its key stands in until the record has its own, and stays as `formerKey`. */
 export async function newRow(
   change: Change,
   { position, number }: { position: number; number: number },
@@ -27,6 +27,7 @@ export async function newRow(
   const row: PlannedRow = {
     position,
     key,
+    formerKey: key,
     label: key,
     state: "pending",
     op: "create",

@@ -6,7 +6,7 @@ import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import { operationOf } from "../recipe/operation.ts";
-import { freeKeys } from "./free-keys.ts";
+import { childrenOf, freeKeys } from "./free-keys.ts";
 
 const RECENT = 7 * DAY;
 const JOBS_SEARCHED = 500;
@@ -94,7 +94,7 @@ function addsTheSame(journal: Journal, job: Job, other: Job): boolean {
 /** Whether a job has added, or will add, anything that was not undone. */
 function stillCounts(journal: Journal, job: Job): boolean {
   if (!hasEnded(job) || job.counts.unknown > 0) return true;
-  const undos = journal.list({ parent: job.id }).filter(({ kind }) => kind === "undo");
+  const undos = childrenOf(journal, job.id, "undo");
   const notUndone = undos.some(({ state, counts }) => state !== "cancelled" && counts.done < counts.total);
   return notUndone || freeKeys(journal, job, "undo").size > 0;
 }

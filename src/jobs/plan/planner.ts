@@ -19,7 +19,7 @@ import { type AskedTimes, readTimes, timingOfRetry } from "../timed/times.ts";
 import { completePlan } from "./complete.ts";
 import { StepTally } from "./facts.ts";
 import { fillFromRecipe } from "./fill.ts";
-import { type FollowUp, freeKeys } from "./free-keys.ts";
+import { childrenOf, type FollowUp, freeKeys } from "./free-keys.ts";
 import { callOf, fillFromJournal } from "./from-journal.ts";
 import { restoring } from "./restoring.ts";
 
@@ -169,7 +169,7 @@ export class Planner {
   /** Undefined stands for all rows, in the retry of a job that could not be planned. */
   #rowsFor(kind: FollowUp, parent: Job): Set<string> | undefined {
     const { journal, clock } = this.context;
-    const earlier = journal.list({ parent: parent.id }).filter((job) => job.kind === kind);
+    const earlier = childrenOf(journal, parent.id, kind);
     for (const { id } of earlier.filter(({ state }) => state === "planned")) {
       journal.update(id, { state: "cancelled", reason: message("ended.replaced", { kind }), endedAt: clock.now() });
     }

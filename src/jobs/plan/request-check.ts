@@ -5,10 +5,10 @@ import { nearest } from "../../nearest.ts";
 import type { Values } from "../job.ts";
 import type { Findings } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
-import { leavesOf, type Rendered, sourceAt, templateOf } from "../recipe/arguments.ts";
+import { leavesOf, type Rendered, sourceAt } from "../recipe/arguments.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import type { Change } from "../recipe/change.ts";
-import { canReadBack } from "../recipe/safety.ts";
+import { canReadBack, sendsAbsoluteValues } from "../recipe/safety.ts";
 import type { Step } from "../recipe/steps.ts";
 import { decimalsOf, described, distance, numberOf, sameValue, shown } from "../recipe/values.ts";
 import { type Namesake, Namesakes, parameterFor, pathOf } from "./namesakes.ts";
@@ -173,7 +173,7 @@ export class RequestCheck {
     }
     const unsent = [...this.#tallies].filter(([, { followed }]) => !followed);
     const fixedDifference = unsent.some(([, { moved }]) => moved);
-    const isAbsolute = action && !fixedDifference && !usesVariable(templateOf(action), "old");
+    const isAbsolute = action && sendsAbsoluteValues(action, { fixedDifference });
     if (recipe.add && isAbsolute && !canReadBack(recipe) && this.#tallies.size > 0) {
       throw new Refusal(
         "read: is required, since an add on given values would erase what has sold since. Give the recipe a read.",

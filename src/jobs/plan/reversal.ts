@@ -39,8 +39,10 @@ export function reversed(
     if (landed) add[name] = 0 - landed;
     // What was found, such as a rounded price, is the job's doing only if the site or a person said that it landed.
     const isOwn = sure.includes(name) || row.answer?.kind === "ok";
-    const left = { ...row.after, ...(isOwn && row.found) };
-    before[name] = landed ? plus(row.before[name], landed) : left[name];
+    // The old value was only found because the write had yet to land.
+    const wasChanged = row.found && name in row.found && change.differs(name, row.found[name], row.before[name]);
+    const left = isOwn && wasChanged ? row.found?.[name] : row.after[name];
+    before[name] = landed ? plus(row.before[name], landed) : left;
   }
   const names = Object.keys(before);
   return names.length > 0 || row.lost

@@ -1,4 +1,5 @@
-import type { Row } from "../job.ts";
+import type { Job, Row } from "../job.ts";
+import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
 import type { Effect } from "../recipe/operation.ts";
 import type { Recipe } from "../recipe/schema.ts";
@@ -26,6 +27,11 @@ export interface Summary {
 
 export function effectOf({ op }: Pick<Row, "op">): Effect {
   return op ?? "update";
+}
+
+/** Sums up a job's rows as they now stand, for its card. */
+export function saveSummary(journal: Journal, { id, bundle }: Job): void {
+  journal.setPart(id, "summary", summarise(bundle.recipe, journal.rows.entries(numberOfJob(id))));
 }
 
 export function summarise(recipe: Pick<Recipe, "add" | "set">, rows: Iterable<Entry>): Summary {

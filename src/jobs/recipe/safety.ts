@@ -1,4 +1,5 @@
 import { usesVariable } from "../../expressions/index.ts";
+import type { RowCall } from "../../resources/index.ts";
 import { riskOf, usesIdempotencyKey } from "../../skills/index.ts";
 import type { Header } from "../job.ts";
 import type { Findings } from "../journal/journal.ts";
@@ -58,6 +59,10 @@ export function isRepeatable(
 ): boolean {
   if (!shared && usesIdempotencyKey(skillOf(bundle, call))) return true;
   if (effect !== "update") return effect === "delete";
-  const absolute = !usesVariable(templateOf(call), "old") && !fixedDifference;
-  return absolute && fields.length > 0 && canReadBack(recipe);
+  return sendsAbsoluteValues(call, { fixedDifference }) && fields.length > 0 && canReadBack(recipe);
+}
+
+/** Whether a call sends the new values themselves, and neither a difference nor an old value to compare. */
+export function sendsAbsoluteValues(call: RowCall, { fixedDifference }: Pick<Findings, "fixedDifference">): boolean {
+  return !usesVariable(templateOf(call), "old") && !fixedDifference;
 }

@@ -3,7 +3,7 @@ import { fieldsOf } from "../../resources/index.ts";
 import { hasEnded, type Job } from "../job.ts";
 import { type Journal, numberOfJob } from "../journal/journal.ts";
 import type { Entry } from "../journal/rows.ts";
-import { freeKeys } from "../plan/free-keys.ts";
+import { freeKeys, undosOf } from "../plan/free-keys.ts";
 import { operationOf } from "../recipe/operation.ts";
 import { pick } from "../recipe/steps.ts";
 import { sameValue } from "../recipe/values.ts";
@@ -23,8 +23,7 @@ function unfinishedBeside(journal: Journal, job: Job): Job[] {
 
 /** The keys of the rows that a timed change will write, or has written and not yet put back. */
 function heldKeys(journal: Journal, holder: Job): Set<string> {
-  const undos = journal.list({ parent: holder.id }).filter(({ kind }) => kind === "undo");
-  const open = [holder, ...undos].filter((one) => !hasEnded(one));
+  const open = [holder, ...undosOf(journal, holder)].filter((one) => !hasEnded(one));
   const toWrite = open.flatMap(({ id }) => journal.rows.keys(numberOfJob(id), ["pending", "sending"]));
   return new Set([...toWrite, ...freeKeys(journal, holder, "undo")]);
 }

@@ -6,7 +6,7 @@ import { findingsOf, type JobContext } from "../context.ts";
 import type { Controls } from "../controls.ts";
 import { hasEnded, type Job } from "../job.ts";
 import { requireOffer } from "../offers.ts";
-import { freeKeys } from "../plan/free-keys.ts";
+import { freeKeys, undosOf, withRetries } from "../plan/free-keys.ts";
 import type { Planner } from "../plan/planner.ts";
 import type { Runner } from "../run/runner.ts";
 import { doubtUnsentRows, requireEndable } from "./end.ts";
@@ -75,28 +75,24 @@ export class TimedChanges {
     const { journal, clock } = this.context;
     requireOffer(journal, journal.get(id), "end");
     this.#retime(id, () => ({ until: clock.now(), outcome: undefined }));
-    const due = (): Job[] => this.#withRetries(id).filter((job) => (endOf(job) ?? Infinity) <= clock.now());
+    const due = (): Job[] => this.#jobsOfChange(id).filter((job) => (endOf(job) ?? Infinity) <= clock.now());
     while (due().filter((job) => !this.#end(job)).length > 0) await clock.sleep(SHORT_WAIT / 4, signal);
     const job = journal.get(id);
     return job.endJob ? journal.get(job.endJob) : job;
   }
 
   /** A job and its retries are one timed change. Those that were already ended are left out. */
-  #withRetries(id: string): Job[] {
+  #jobsOfChange(id: string): Job[] {
     const { journal } = this.context;
     const job = journal.get(id);
-    if (job.kind === "retry" && job.parent) return this.#withRetries(job.parent);
-    const from = (one: Job): Job[] => [
-      one,
-      ...journal.list({ parent: one.id }).flatMap((child) => (child.kind === "retry" ? from(child) : [])),
-    ];
-    return from(job).filter(({ timing }) => timing?.outcome !== "ended");
+    if (job.kind === "retry" && job.parent) return this.#jobsOfChange(job.parent);
+    return withRetries(journal, job).filter(({ timing }) => timing?.outcome !== "ended");
   }
 
   #retime(id: string, change: (job: Job) => Partial<Timing>): Job {
     const { journal, events, timezone } = this.context;
     durably(journal.db, () => {
-      for (const job of this.#withRetries(id)) {
+      for (const job of this.#jobsOfChange(id)) {
         journal.update(job.id, { timing: { timezone, ...job.timing, ...change(job) } });
         events.append({ type: "progress", job: job.id });
       }
@@ -162,7 +158,7 @@ export class TimedChanges {
       if (!stops(job, tooLate(job)) || planner.isFollowing(job)) return false;
       // An undo that rests would keep its rows from the end. One that is at work may finish.
       const rests = ({ state, halting }: Job): boolean => state !== "running" && state !== "queued" && !halting;
-      const open = this.#undosOf(job).filter((undo) => !rests(undo) || !stops(undo, message("timed.endTookOver")));
+      const open = undosOf(journal, job).filter((undo) => !rests(undo) || !stops(undo, message("timed.endTookOver")));
       if (open.length > 0) return false;
       doubtUnsentRows(journal, job);
       const start = journal.get(id);
@@ -177,11 +173,5 @@ export class TimedChanges {
       } else if (end) runner.wake(end);
       return true;
     });
-  }
-
-  /** A job's undos, and their retries. */
-  #undosOf({ id }: Job, kind: Job["kind"] = "undo"): Job[] {
-    const children = this.context.journal.list({ parent: id }).filter((child) => child.kind === kind);
-    return children.flatMap((child) => [child, ...this.#undosOf(child, "retry")]);
   }
 }
