@@ -2,8 +2,8 @@ export { csvHeader, csvLine } from "./csv.ts";
 export { queryInput } from "./query.ts";
 export { forgetReadings, rememberedReading, rememberReading } from "./readings.ts";
 export { recordLists } from "./records.ts";
-export { type CellChange, cellChanges, isRewritten } from "./sheets/edited.ts";
-export { normal as normalTitle } from "./sheets/header.ts";
+export { cellChanges, isRewritten } from "./sheets/edited.ts";
+export { normalTitle } from "./sheets/header.ts";
 export { AmbiguousCell, type CellQuestion, type Reading, readingSchema, type TableOptions } from "./sheets/options.ts";
 export { isTotal, type PassedLine } from "./sheets/passed.ts";
 export { MAX_FILE_BYTES, readSheet } from "./sheets/read.ts";
@@ -13,9 +13,9 @@ export {
   headerOf,
   type Line,
   readColumns,
-  recordsOf as recordsOfSheet,
+  recordsOfSheet,
   typeTable,
 } from "./sheets/table.ts";
 export { parseJson } from "./sheets/text.ts";
-export { type CellValue, type SheetFormat, type WrittenColumn, writeSheet } from "./sheets/write.ts";
+export { type CellValue, type SheetFormat, writeSheet } from "./sheets/write.ts";
 export { DataStore, type Extent } from "./store.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { evaluate, isExpression, isRecord, selectPath } from "../expressions/index.ts";
+import { evaluate, isRecord, selectPath, sourceOf } from "../expressions/index.ts";
 import { fieldNames, listOf, recordLists } from "./records.ts";
 import { shapeOf } from "./shape.ts";
 
@@ -33,7 +33,7 @@ export async function runQuery(stored: unknown, query: Query, variables: Record<
   const conditions = Object.entries(filter);
   if (conditions.length > 0 || sort) value = sorted(filtered(recordsIn(value), conditions), sort);
   if (expression) {
-    const source = isExpression(expression) ? expression.trim().slice(2, -2) : expression;
+    const source = sourceOf(expression) ?? expression;
     value = found(await evaluate(source, value, variables), "The expression", value);
   } else if (!path && !fields.some((field) => fieldOf(value, field) !== undefined)) {
     value = recordLists(value)[0]?.records ?? value;

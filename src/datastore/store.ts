@@ -9,7 +9,7 @@ import { type Query, runQuery } from "./query.ts";
 import { rememberedReading } from "./readings.ts";
 import { redecoded } from "./sheets/encoding.ts";
 import { isSheet, type Sheet } from "./sheets/sheet.ts";
-import { recordsOf } from "./sheets/table.ts";
+import { recordsOfSheet } from "./sheets/table.ts";
 import { summarise } from "./summary.ts";
 
 const LONGEST_SHOWN = 3000;
@@ -154,7 +154,7 @@ export class DataStore {
 
   /** Paths and queries see a sheet as a list of its lines. */
   #opened(conversation: string, value: unknown): unknown {
-    return isSheet(value) ? recordsOf(this.#decoded(conversation, value)) : value;
+    return isSheet(value) ? recordsOfSheet(this.#decoded(conversation, value)) : value;
   }
 
   #decoded(conversation: string, sheet: Sheet): Sheet {

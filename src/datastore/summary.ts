@@ -2,7 +2,7 @@ import { isRecord } from "../expressions/index.ts";
 import { recordLists, shorten } from "./records.ts";
 import { shapeOf } from "./shape.ts";
 import { isSheet } from "./sheets/sheet.ts";
-import { recordsOf } from "./sheets/table.ts";
+import { recordsOfSheet } from "./sheets/table.ts";
 
 const BUDGET = 1200;
 const SHAPE_BUDGET = 650;
@@ -16,7 +16,7 @@ export function summarise(pointer: string, stored: unknown): string {
     const about = `Stored as ${pointer}: a text of ${stored.length} characters. Read on with query_stored_data and an offset.`;
     return `${about}\nIt starts: ${shorten(stored, BUDGET - about.length - 20)}`;
   }
-  const value = isSheet(stored) ? recordsOf(stored) : stored;
+  const value = isSheet(stored) ? recordsOfSheet(stored) : stored;
   const [list] = recordLists(value);
   const source = isSheet(stored) ? `the table ${JSON.stringify(shorten(stored.name, 60))}, with ` : "";
   const contents = list ? `${list.records.length} records at ${shorten(list.path, 120)}` : "one value";

@@ -1,8 +1,8 @@
 import { nodesIn, type SyntaxNode } from "./syntax.ts";
+import { readsAsNumber } from "./values.ts";
 
 const ORDERS = new Set(["<", "<=", ">", ">="]);
 const EQUALITIES = new Set(["=", "!=", "in"]);
-const READS_AS_NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)\s*$/;
 
 /** A comparison whose answer is not the one that its author meant. */
 export interface Mismatch {
@@ -37,8 +37,7 @@ export function comparisonCheck(nodes: SyntaxNode[]): Check {
 function mismatchOf(operator: string, left: unknown, right: unknown): Mismatch | undefined {
   if (ORDERS.has(operator)) {
     if (areMixed(left, right)) return { kind: "mixed", left, right };
-    const areNumerals = [left, right].every((side) => typeof side === "string" && READS_AS_NUMBER.test(side));
-    return areNumerals ? { kind: "textOrder", left, right } : undefined;
+    return readsAsNumber(left) && readsAsNumber(right) ? { kind: "textOrder", left, right } : undefined;
   }
   // Sites write "no number" as "", and asking for that is no mistake.
   const others = operator === "in" && Array.isArray(right) ? right : [right];

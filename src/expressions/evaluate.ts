@@ -3,7 +3,7 @@ import { InputError } from "../errors.ts";
 import { cached } from "./cache.ts";
 import { comparisonCheck } from "./comparisons.ts";
 import { type Dependency, dependenciesOf } from "./dependencies.ts";
-import { type FieldReader, fieldReader } from "./fields.ts";
+import { type FieldReader, fieldReader } from "./field-reader.ts";
 import { replaceFunctions } from "./functions.ts";
 import { checkLength, excerpt, LimitError, MAX_ITEMS, MAX_MILLISECONDS, tooLarge, tooSlow } from "./limits.ts";
 import { observerIn } from "./observer.ts";

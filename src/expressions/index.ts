@@ -18,4 +18,4 @@ export {
   sourceOf,
   usesVariable,
 } from "./templates.ts";
-export { checkSize, isRecord } from "./values.ts";
+export { checkSize, isRecord, isTrue, readsAsNumber } from "./values.ts";

@@ -1,7 +1,7 @@
 import { InputError } from "../errors.ts";
 
 /** Characters in the source of one expression or path. */
-export const MAX_SOURCE = 10_000;
+const MAX_SOURCE = 10_000;
 export const MAX_MILLISECONDS = 2000;
 /** Characters in a value that an expression builds, counted roughly as in its JSON. */
 export const MAX_SIZE = 20_000_000;

@@ -6,14 +6,14 @@ export interface Observer {
   mismatch(source: string, mismatch: Mismatch): void;
 }
 
-/** No expression can spell this name. */
+/** The variable that carries the observer. No expression can spell its name. */
 const VARIABLE = "the observer";
 
 export function observedBy(observer: Observer): Record<string, unknown> {
   return { [VARIABLE]: observer };
 }
 
-/** `lookUp` gives a variable's value. */
+/** Finds the observer among an expression's variables, whose values `lookUp` gives. */
 export function observerIn(lookUp: (name: string) => unknown): Observer | undefined {
   return lookUp(VARIABLE) as Observer | undefined;
 }

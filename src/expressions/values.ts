@@ -32,3 +32,14 @@ export function toPlain(value: unknown): unknown {
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, toPlain(part)]));
 }
+
+/** Whether a value counts as true, as JSONata's `$boolean` has it. */
+export function isTrue(value: unknown): boolean {
+  if (Array.isArray(value)) return value.some(isTrue);
+  return isRecord(value) ? Object.keys(value).length > 0 : Boolean(value);
+}
+
+/** Whether a value is a text that spells a plain decimal number, such as `" -19.90"`. */
+export function readsAsNumber(value: unknown): boolean {
+  return typeof value === "string" && /^\s*[+-]?(\d+(\.\d*)?|\.\d+)\s*$/.test(value);
+}

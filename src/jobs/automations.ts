@@ -1,24 +1,26 @@
-import { atomically } from "../db/index.ts";
+import { atomically, type Db } from "../db/index.ts";
 import { message } from "../messages/index.ts";
+import type { Events } from "./events.ts";
 import type { Hooks } from "./hooks/index.ts";
+import type { Jobs } from "./jobs.ts";
 import type { Bundle } from "./recipe/bundle.ts";
 import type { Schedules } from "./schedules/index.ts";
-import type { Copy, Parts, StoppedBy } from "./schedules/unattended.ts";
+import type { RecipeCopy, StoppedBy } from "./schedules/unattended.ts";
 
 /** Schedules and hooks together, as the library sees them: each holds a copy of a recipe and its skills. */
 export class Automations {
   constructor(
-    private readonly parts: Pick<Parts, "db" | "jobs" | "events">,
-    private readonly schedules: Schedules,
-    private readonly hooks: Hooks,
+    private readonly parts: { db: Db; jobs: Pick<Jobs, "list" | "hold" | "pause">; events: Events },
+    private readonly schedules: Pick<Schedules, "copies" | "setStoppedBy">,
+    private readonly hooks: Pick<Hooks, "copies" | "setStoppedBy">,
   ) {}
 
-  /** The copies of those that can still run. */
-  running(): Copy[] {
+  /** The recipe of each schedule and hook that can still run. */
+  running(): RecipeCopy[] {
     return this.#copies().filter(({ ended }) => !ended);
   }
 
-  /** Pauses those that use a toolkit, with the runs that they have started, and tells their chats. Gives their ids. */
+  /** Pauses the schedules and hooks that use a toolkit, with their open runs, and tells their chats. Gives their ids. */
   stopFor(toolkit: string, how: StoppedBy[string], uses: (bundle: Bundle) => boolean): string[] {
     const { db, jobs, events } = this.parts;
     const asks = message("asks.heldByToolkit", { toolkit });
@@ -39,7 +41,7 @@ export class Automations {
     ]);
   }
 
-  /** A person resumes such a job. The end of one that has started is an undo, and so goes ahead. */
+  /** Pauses timed changes that have yet to start, until a person resumes them. An end is an undo, and goes ahead. */
   #pauseScheduledJobs(toolkit: string, how: StoppedBy[string], uses: (bundle: Bundle) => boolean): string[] {
     const { jobs, events } = this.parts;
     const waiting = jobs.list({ states: ["scheduled"] }).filter(({ bundle }) => uses(bundle));
@@ -68,7 +70,7 @@ export class Automations {
     return (id.startsWith("h") ? this.hooks : this.schedules).setStoppedBy(id, stoppedBy);
   }
 
-  #copies(): Copy[] {
+  #copies(): RecipeCopy[] {
     return [...this.schedules.copies(), ...this.hooks.copies()];
   }
 }

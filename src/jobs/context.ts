@@ -22,10 +22,12 @@ export interface JobContext {
   unplannedTexts: Map<string, Map<string, string>>;
 }
 
+/** Binds a job's recipe to the variables and the date of its plan. */
 export function changeOf(job: Job, { variables, at }: Findings["scope"], timezone: string): Change {
   return new Change(job.bundle, job.origin, { ...variables, ...dateVariables(at, job.timezone ?? timezone) });
 }
 
+/** What planning found out about a job. A job that has no plan yet has empty findings. */
 export function findingsOf(journal: Journal, job: Job): Findings {
   const none = { scope: { variables: {}, at: job.createdAt }, warnings: [], unsent: [], feeds: {} };
   return journal.part(job.id, "findings") ?? none;

@@ -23,8 +23,8 @@ export const EXPIRED = message("plan.expired");
 /** What a person can do to a job. Each takes effect in the journal at once, and the runner follows. */
 export class Controls {
   constructor(
-    private readonly context: JobContext,
-    private readonly runner: Runner,
+    private readonly context: Pick<JobContext, "journal" | "events" | "clock" | "timezone">,
+    private readonly runner: Pick<Runner, "wake" | "interrupt" | "unsavedPause">,
   ) {}
 
   approve(job: Job, approver: string, shownRows = job.counts.pending): Job {
@@ -45,12 +45,12 @@ export class Controls {
     const rows = job.counts.pending;
     if (rows !== shownRows) throw new PincerError(message("plan.changedSince", { id: job.id, rows }));
     if (job.timing) this.#skipHeld(job);
-    return this.#go(job, { approver, approvedAt: now, reason: undefined });
+    return this.#proceed(job, { approver, approvedAt: now, reason: undefined });
   }
 
   /** Starts a scheduled job, whose time has come. */
   begin(job: Job, trigger: Trigger): Job {
-    return this.#go(job, { trigger });
+    return this.#proceed(job, { trigger });
   }
 
   pause(job: Job): Job {
@@ -64,12 +64,12 @@ export class Controls {
   resume(job: Job, triedAgain?: Header["triedAgain"]): Job {
     this.#require(job, "resume");
     if (this.#isPastItsEnd(job)) return this.cancel(job, tooLate(job));
-    const resumed = this.#go(job, { halting: undefined, pausedFor: undefined, reason: undefined, triedAgain });
+    const resumed = this.#proceed(job, { halting: undefined, pausedFor: undefined, reason: undefined, triedAgain });
     if (this.runner.unsavedPause(job.id)) this.runner.interrupt(job.id);
     return resumed;
   }
 
-  /** Stops a run of a schedule or hook that is being paused. One that has no plan yet goes on when that does. */
+  /** Stops a run of a schedule or hook that is being paused. A run with no plan yet goes on when that is resumed. */
   hold(job: Job, asks?: Text): void {
     if (job.plannedAt === undefined && job.pausedFor !== "person" && job.pausedFor !== "restored") {
       const reason = message("pause.held", { id: job.trigger?.id });
@@ -137,7 +137,7 @@ export class Controls {
     return row;
   }
 
-  #go(job: Job, changes: Partial<Header>): Job {
+  #proceed(job: Job, changes: Partial<Header>): Job {
     const now = this.context.clock.now();
     const { timing, startedAt } = job;
     if (startedAt === undefined && (timing?.at ?? 0) > now) return this.#save(job, { ...changes, state: "scheduled" });

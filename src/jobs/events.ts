@@ -15,14 +15,14 @@ export type PincerEvent =
   | { type: "halting"; job: string; halting: Job["halting"] }
   | { type: "progress"; job: string }
   | { type: "notice"; conversation: string; text: Text }
-  /** A long plan has read so many rows. Its job is still a draft, which nobody can look up. */
+  /** How many rows a long plan has read. Its job is still a draft, which nobody can look up. */
   | {
       type: "planning";
       draft: string;
       conversation: string;
       listed: number;
       total?: number;
-      /** Once it has begun on its texts: how many of the `total` are written. */
+      /** Once the model has begun on its texts: how many of the `total` are written. */
       written?: number;
       ended?: boolean;
     }

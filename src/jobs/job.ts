@@ -47,7 +47,7 @@ export interface Header {
   origin: "recipe" | "call" | "journal";
   state: JobState;
   title: string;
-  /** An origin. */
+  /** The site's origin, such as `https://shop.example.com`. */
   site: string;
   profile: string;
   conversation: string;
@@ -76,7 +76,7 @@ export interface Header {
   auto?: { approver: string; limits: Limits };
   /** Why its plan must wait for a person, whatever `auto` allows. */
   asks?: Text;
-  /** How it stood when Pincer last resumed it unasked. A pause that finds it the same is no news. */
+  /** How the job stood when Pincer last resumed it unasked. If it pauses again with no progress, nobody is told. */
   triedAgain?: { pausedFor?: PauseCause; pending: number };
   /** The job that this one undoes or retries. */
   parent?: string;
@@ -99,7 +99,7 @@ export interface Job extends Header {
   counts: Counts;
   /** Read from the database at first use, and not copied by a spread. */
   readonly inputs: Values;
-  /** Likewise. */
+  /** Read at first use too. */
   readonly bundle: Bundle;
 }
 

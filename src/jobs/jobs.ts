@@ -1,22 +1,15 @@
-import type { Clock } from "../clock.ts";
-import type { Log } from "../config/log.ts";
-import { mask } from "../config/mask.ts";
 import type { Db } from "../db/index.ts";
-import type { Language, Text } from "../messages/index.ts";
-import { extract, type Ok, type SiteOptions, type Sites, type Skill } from "../skills/index.ts";
+import type { Text } from "../messages/index.ts";
+import type { Ok, SiteOptions, Sites, Skill } from "../skills/index.ts";
 import type { JobContext } from "./context.ts";
 import { Controls, EXPIRED, PLAN_LIFETIME } from "./controls.ts";
-import type { Events } from "./events.ts";
-import type { Job, Preview, Row, Values } from "./job.ts";
-import { type JobQuery, Journal, numberOfJob, type Totals } from "./journal/journal.ts";
-import { jobCsv, jobJson } from "./journal/record.ts";
-import { publicRow, type RowQuery } from "./journal/rows.ts";
-import { type Offer, offersOf, requireOffer } from "./offers.ts";
+import type { Job, Values } from "./job.ts";
+import { Journal } from "./journal/journal.ts";
 import { waitingBefore } from "./outage.ts";
 import { Requests } from "./pace/requests.ts";
-import { type Choice, chooseRows } from "./plan/choosing.ts";
-import { recentLabels } from "./plan/known-rows.ts";
-import { overlap, repeatWarning } from "./plan/overlap.ts";
+import { type Choice, chooseRows } from "./plan/choose-rows.ts";
+import type { FollowUp } from "./plan/free-keys.ts";
+import { repeatWarning } from "./plan/overlap.ts";
 import {
   type CallRequest,
   type FollowUpRequest,
@@ -24,38 +17,29 @@ import {
   type PlanRequest,
   type QueueRequest,
 } from "./plan/planner.ts";
-import { hasMendableWarning, previewOf } from "./plan/preview.ts";
 import { addWarning } from "./plan/warnings.ts";
-import type { Bundle } from "./recipe/bundle.ts";
-import { operationOf } from "./recipe/operation.ts";
+import { JobQueries } from "./queries.ts";
 import { afterRestore, guardFollowUp } from "./restore.ts";
 import { Runner } from "./run/runner.ts";
-import type { AskModel } from "./texts/row-texts.ts";
 import { TimedChanges } from "./timed/timed-changes.ts";
 
-interface Parts {
+interface JobsParts extends Pick<JobContext, "events" | "clock" | "timezone" | "log" | "askModel"> {
   db: Db;
   sites: Sites;
-  events: Events;
-  clock: Clock;
-  timezone: string;
-  log: Log;
-  askModel?: AskModel;
 }
 
 /** The one way to write to a site: plan, approve, run, report, undo. */
-export class Jobs {
+export class Jobs extends JobQueries {
   readonly timed: TimedChanges;
   readonly #context: JobContext;
   readonly #journal: Journal;
-  readonly #clock: Clock;
   readonly #planner: Planner;
   readonly #runner: Runner;
   readonly #controls: Controls;
   readonly #stop = new AbortController();
   readonly #planning = new Set<Promise<unknown>>();
 
-  constructor({ db, sites, events, clock, timezone, log, askModel }: Parts) {
+  constructor({ db, sites, events, clock, timezone, log, askModel }: JobsParts) {
     const byProfile = new Map<string, Requests>();
     const requests = (profile: string): Requests => {
       const made = byProfile.get(profile) ?? new Requests(sites, clock, profile);
@@ -72,11 +56,12 @@ export class Jobs {
       askModel,
       unplannedTexts: new Map(),
     };
+    const runner = new Runner(context);
+    super(context.journal, clock, runner);
     this.#context = context;
     this.#journal = context.journal;
-    this.#clock = clock;
     this.#planner = new Planner(context);
-    this.#runner = new Runner(context);
+    this.#runner = runner;
     this.#controls = new Controls(context, this.#runner);
     this.timed = new TimedChanges(context, { controls: this.#controls, planner: this.#planner, runner: this.#runner });
   }
@@ -86,7 +71,7 @@ export class Jobs {
     return this.#context.requests(profile).readForPerson(skill, args, site, signal);
   }
 
-  /** The job is `planned`, or `done` at once where there is nothing to write. */
+  /** Plans a recipe. The job is `planned`, or `done` at once where there is nothing to write. */
   plan(request: PlanRequest, signal?: AbortSignal): Promise<Job> {
     return this.#track(async (either) => {
       const job = await this.#planner.plan(request, either);
@@ -99,7 +84,7 @@ export class Jobs {
     return this.#track(() => this.#planner.planCall(request));
   }
 
-  /** Joins the caller's transaction. The job plans when its site's turn comes. */
+  /** Queues an unattended job, in the caller's transaction. It is planned when its site's turn comes. */
   enqueue(request: QueueRequest): Job {
     const job = this.#planner.enqueue(request);
     this.#runner.wake(job);
@@ -119,7 +104,7 @@ export class Jobs {
     return this.#controls.approve(this.get(id), approver, shownRows);
   }
 
-  /** A running job stays `running`, and `halting`, until its rows in flight have ended. So too on `cancel`. */
+  /** After `pause` or `cancel`, a running job stays `running`, and `halting`, until its rows in flight have ended. */
   pause(id: string): Job {
     return this.#controls.pause(this.get(id));
   }
@@ -136,7 +121,7 @@ export class Jobs {
     return this.#controls.resume(job, { pausedFor: job.pausedFor, pending: job.counts.pending });
   }
 
-  /** With `asks`, the run will ask for that reason once it is planned. */
+  /** Holds a run whose schedule or hook is paused. With `asks`, its plan will wait for a person, for that reason. */
   hold(id: string, asks?: Text): void {
     this.#controls.hold(this.get(id), asks);
   }
@@ -147,16 +132,11 @@ export class Jobs {
     for (const job of held.reverse()) this.#controls.resume(job);
   }
 
-  /** Labels by key, from the last day's latest dry run or run of a recipe. */
-  recentLabels(work: { bundle: Bundle; profile: string }): Record<string, string> | undefined {
-    return recentLabels(this.#journal, work, this.#clock.now() - PLAN_LIFETIME);
-  }
-
   cancel(id: string, reason?: Text): Job {
     return this.#controls.cancel(this.get(id), reason);
   }
 
-  /** The keys of some rows of an open plan, for `leaveOut`. */
+  /** Finds the keys of some rows of an open plan, for `leaveOut`. */
   choose(id: string, choice: Choice, signal: AbortSignal): Promise<string[]> {
     return chooseRows(this.#context, this.require(id, "leaveOut"), choice, signal);
   }
@@ -172,84 +152,13 @@ export class Jobs {
     return this.get(id);
   }
 
-  get(id: string, language?: Language): Job {
-    return this.#shown(this.#journal.get(id, language));
-  }
-
-  /** What a person can ask of the job now. */
-  offers(id: string): Offer[] {
-    return offersOf(this.#journal, this.get(id));
-  }
-
-  /** Gives the job if it allows this now, and otherwise throws the reason. */
-  require(id: string, offer: Offer): Job {
-    const job = this.get(id);
-    requireOffer(this.#journal, job, offer);
-    return job;
-  }
-
-  /** Whether two plans would change the same field of the same row. */
-  overlap(newer: string, older: string): boolean {
-    return overlap(this.#journal, this.get(newer), this.get(older));
-  }
-
-  /** Newest first. */
-  list(query?: JobQuery, language?: Language): Job[] {
-    return this.#journal.list(query, language).map((job) => this.#shown(job));
-  }
-
-  totals(): Totals {
-    return this.#journal.totals();
-  }
-
-  rows(id: string, query: RowQuery = {}, language?: Language): Row[] {
-    return this.#journal.rows.list(numberOfJob(this.get(id).id), query).map((row) => publicRow(row, language));
-  }
-
-  countRows(id: string, query: Pick<RowQuery, "states" | "search"> = {}): number {
-    return this.#journal.rows.countMatching(numberOfJob(this.get(id).id), query);
-  }
-
-  /** How many lines of its table matched no row. */
-  countUnmatched(id: string): number {
-    return this.#journal.part(id, "unmatched")?.length ?? 0;
-  }
-
-  json(id: string, { rows }: { rows: boolean }): Record<string, unknown> {
-    return { ...jobJson(this.#journal, this.get(id), rows), offers: this.offers(id) };
-  }
-
-  csv(id: string): Iterable<string> {
-    return jobCsv(this.#journal, this.get(id));
-  }
-
-  preview(id: string, language?: Language): Preview {
-    return previewOf(this.#journal, this.get(id), language);
-  }
-
-  hasMendableWarning(id: string): boolean {
-    return hasMendableWarning(this.#journal, this.get(id));
-  }
-
-  /** The reply to a single call, or the first rows of a recipe that only reads, with their `set` fields. */
-  result(id: string, limit = Infinity): unknown {
-    const { bundle } = this.get(id);
-    const { skills } = bundle;
-    if (!operationOf(bundle).action) {
-      const pages = this.#journal.rows.pages(numberOfJob(id), "done");
-      return [...pages.flatMap((page) => page.map(({ basis }) => mask(basis.record))).take(limit)];
-    }
-    const reply = this.#journal.part(id, "reply");
-    return reply === undefined || !skills[0] ? undefined : mask(extract(skills[0], mask(reply)));
-  }
-
   /** Waits until the job is planned, paused or ended, with no row in flight and its screenshot taken. */
   async settled(id: string, signal?: AbortSignal): Promise<Job> {
     await this.#runner.rested(this.get(id).id, signal);
     return this.get(id);
   }
 
-  /** Joins the caller's transaction, which must come before `start`. */
+  /** Makes a restored backup's jobs safe, in the caller's transaction. It must come before `start`. */
   afterRestore(): void {
     afterRestore(this.#context);
   }
@@ -283,23 +192,19 @@ export class Jobs {
 
   /** Cancels plans that nobody answered, and removes old dry runs. Journals stay. */
   sweep(): void {
-    const oldest = this.#clock.now() - PLAN_LIFETIME;
+    const oldest = this.#context.clock.now() - PLAN_LIFETIME;
     for (const job of this.list({ states: ["planned"] })) {
       if ((job.plannedAt ?? 0) <= oldest) this.#controls.cancel(job, EXPIRED);
     }
     this.#journal.removeDraftsBefore(oldest);
   }
 
-  async #followUp(kind: "undo" | "retry", id: string, by: FollowUpRequest, signal: AbortSignal): Promise<Job> {
+  async #followUp(kind: FollowUp, id: string, by: FollowUpRequest, signal: AbortSignal): Promise<Job> {
     const parent = this.require(id, kind);
     return guardFollowUp(this.#journal, await this.#planner.followUp(kind, parent, by, signal), parent);
   }
 
-  #shown(job: Job): Job {
-    const pause = this.#runner.unsavedPause(job.id);
-    return pause ? Object.assign(job, { state: "paused" }, pause) : job;
-  }
-
+  /** Runs some planning, which `stop` aborts and then waits for. */
   async #track(plan: (signal: AbortSignal) => Promise<Job>, signal?: AbortSignal): Promise<Job> {
     const planning = plan(signal ? AbortSignal.any([signal, this.#stop.signal]) : this.#stop.signal);
     this.#planning.add(planning);

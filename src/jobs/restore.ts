@@ -15,8 +15,8 @@ import { type Bundle, skillOf } from "./recipe/bundle.ts";
 import { createsUnmatched, fieldNames, operationOf } from "./recipe/operation.ts";
 import { canReadBack, sendsAbsoluteValues } from "./recipe/safety.ts";
 import { sameValue } from "./recipe/values.ts";
+import { timesAfter } from "./schedules/cron.ts";
 import { unattendedIn } from "./schedules/firing.ts";
-import { timesAfter } from "./schedules/timing.ts";
 import { awaitsEnd, timeText } from "./timed/times.ts";
 
 /**
@@ -87,7 +87,9 @@ function showsEarlierWrites(bundle: Bundle): boolean {
     // What a create's earlier calls make cannot be looked for.
     return !mayCreate || (create.length <= 1 && Object.values(fields).some(({ unique }) => unique));
   }
-  return skillOf(bundle, recipe.action).api.method === "DELETE" || (fieldNames(recipe).length > 0 && canReadBack(recipe));
+  return (
+    skillOf(bundle, recipe.action).api.method === "DELETE" || (fieldNames(recipe).length > 0 && canReadBack(recipe))
+  );
 }
 
 /**

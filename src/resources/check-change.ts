@@ -9,14 +9,14 @@ import {
 } from "../expressions/index.ts";
 import { nearest } from "../nearest.ts";
 import { checkArguments, type Skill } from "../skills/index.ts";
-import { Field, writtenBy } from "./fields.ts";
+import { Field, writableInNew, writtenBy } from "./fields.ts";
 import { suggestion } from "./hints.ts";
 import { filtersOf } from "./parse.ts";
 import type { Resource } from "./schema.ts";
 import { isList, isNumeric } from "./types.ts";
 
 /** The parts of a recipe that speak of a resource's fields and filters. */
-export interface Change {
+interface RecipeOnResource {
   id: string;
   filter?: Record<string, unknown>;
   where?: string;
@@ -39,9 +39,9 @@ type Problems = Generator<string>;
 const FAILED_EXPRESSION = /\{\{.*\}\}|\{%|%\}|\$\{.*\}|^\s*\$(line|old|today|key|addDays|round|append)\b/s;
 
 /** Refuses a recipe that does not fit its resource, before any request. */
-export function checkChange(change: Change, resource: Resource, list: Skill): void {
-  const [problem] = problemsOf(change, resource, list);
-  if (problem) throw new InputError(`Recipe ${change.id}: ${problem}`);
+export function checkChange(recipe: RecipeOnResource, resource: Resource, list: Skill): void {
+  const [problem] = problemsOf(recipe, resource, list);
+  if (problem) throw new InputError(`Recipe ${recipe.id}: ${problem}`);
 }
 
 /** The expressions of a recipe that see a row, by their place. */
@@ -53,7 +53,7 @@ function rowTemplates({
   lookups = {},
   texts = {},
   reads,
-}: Change): [string, unknown][] {
+}: RecipeOnResource): [string, unknown][] {
   const under = (place: string, parts: object): [string, unknown][] =>
     Object.entries(parts).map(([name, part]) => [`${place}.${name}`, part]);
   return [
@@ -65,10 +65,10 @@ function rowTemplates({
 }
 
 /** The fields that a recipe reads in its expressions, or changes. */
-export function fieldsUsedBy(change: Change): string[] {
-  const read = rowTemplates(change).flatMap(([, template]) => fieldsReadBy(template));
+export function fieldsUsedBy(recipe: RecipeOnResource): string[] {
+  const read = rowTemplates(recipe).flatMap(([, template]) => fieldsReadBy(template));
   return [
-    ...new Set([...read.flatMap(({ names }) => names.slice(0, 1)), ...Object.keys({ ...change.set, ...change.add })]),
+    ...new Set([...read.flatMap(({ names }) => names.slice(0, 1)), ...Object.keys({ ...recipe.set, ...recipe.add })]),
   ];
 }
 
@@ -76,23 +76,23 @@ function fieldsReadBy(template: unknown): Dependency[] {
   return dependenciesIn(template).filter(({ variable = "old", names }) => variable === "old" && names.length > 0);
 }
 
-function* problemsOf(change: Change, resource: Resource, list: Skill): Problems {
-  const { set = {}, add = {}, create, join } = change;
+function* problemsOf(recipe: RecipeOnResource, resource: Resource, list: Skill): Problems {
+  const { set = {}, add = {}, create, join } = recipe;
   const upserts = join?.unmatched === "create";
-  if (change.delete && !resource.delete) yield `delete: ${resource.id} has no call that deletes.`;
+  if (recipe.delete && !resource.delete) yield `delete: ${resource.id} has no call that deletes.`;
   if ((create !== undefined || upserts) && !resource.create) yield `${resource.id} has no call that creates.`;
-  if (create === undefined) yield* filterProblems(change.filter ?? {}, resource, list);
+  if (create === undefined) yield* filterProblems(recipe.filter ?? {}, resource, list);
 
   const updated = writtenBy(resource, "update");
-  const created = [...new Set([...writtenBy(resource, "create"), ...updated])];
+  const created = writableInNew(resource);
   yield* valueProblems("set", set, resource, upserts ? created : updated);
   yield* additionProblems(add, resource, updated);
-  if (Array.isArray(create) && !change.verbatim) {
+  if (Array.isArray(create) && !recipe.verbatim) {
     for (const [at, record] of create.entries()) {
       if (isRecord(record)) yield* valueProblems(`create[${at}]`, record, resource, created);
     }
   }
-  for (const [place, template] of rowTemplates(change)) {
+  for (const [place, template] of rowTemplates(recipe)) {
     for (const dependency of fieldsReadBy(template)) {
       for (const problem of readProblems(dependency, resource)) yield `${place}: ${problem}`;
     }

@@ -152,3 +152,8 @@ export function rowOf(fields: readonly Field[], record: unknown): Record<string,
 export function writtenBy(resource: Resource, calls: "create" | "update"): string[] {
   return [...new Set((resource[calls] ?? []).flatMap(({ writes }) => writes ?? Object.keys(resource.fields)))];
 }
+
+/** The fields that a new record can be given: `update` writes those that `create` does not. */
+export function writableInNew(resource: Resource): string[] {
+  return [...new Set([...writtenBy(resource, "create"), ...writtenBy(resource, "update")])];
+}

@@ -1,6 +1,6 @@
-export { type Change, checkChange, fieldsUsedBy } from "./check-change.ts";
+export { checkChange, fieldsUsedBy } from "./check-change.ts";
 export { withChoices } from "./choices.ts";
-export { Field, fieldsOf, rowOf, writtenBy } from "./fields.ts";
+export { Field, fieldsOf, rowOf, writableInNew, writtenBy } from "./fields.ts";
 export { callsOfResource, checkResource, filtersOf, parseResource } from "./parse.ts";
 export {
   type Call,

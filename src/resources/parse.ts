@@ -26,7 +26,7 @@ export function filtersOf({ list }: Resource, { api, parameters }: Skill): Param
   return parameters.filter(({ name }) => name !== paging && !Object.hasOwn(list.args, name));
 }
 
-/** `where` names the file or tool that the resource came from. */
+/** Parses and checks a resource. `where` names the file or tool that the resource came from. */
 export function parseResource(value: unknown, where: string): Resource {
   const resource = parseInput(resourceSchema, value, where);
   const { key, label, fields } = resource;
@@ -85,7 +85,7 @@ function* fieldProblems(name: string, { type, path, item, scale, currency }: Fie
   if (!isExpression(currency) && !/^[a-z]{3}$/i.test(currency)) yield ".currency: must be a code such as USD";
 }
 
-/** The resource's skills exist, their arguments fit, and only update, create and delete write. */
+/** Checks that the resource's skills exist, their arguments fit, and only update, create and delete write. */
 export function checkResource(resource: Resource, findSkill: (id: string) => Skill | undefined): void {
   for (const [place, call] of callsOfResource(resource)) {
     const [problem] = callProblems(place, call, findSkill(call.skill));

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.ts";
-import { isExpression, render } from "../expressions/index.ts";
+import { isExpression, isTrue, render } from "../expressions/index.ts";
 import { round } from "../expressions/rounding.ts";
 import { type Field, fieldsOf, rowOf } from "./fields.ts";
 import type { Call, Resource } from "./schema.ts";
@@ -42,7 +42,7 @@ export async function selectRecords(
   for (const record of unlisted ? await readInFull(resource, listed, readAll) : listed) {
     const key = String(await render(resource.key, record, {}));
     const row = rowOf(fields, record);
-    if (!where || (await holds(await render(where, row, { ...variables, key })))) selected.push({ key, record, row });
+    if (!where || isTrue(await render(where, row, { ...variables, key }))) selected.push({ key, record, row });
   }
   return selected;
 }
@@ -83,10 +83,6 @@ export async function answerQuery(
 /** A field's name as an expression. An expression stays as it is. */
 export function asExpression(fieldOrExpression: string): string {
   return isExpression(fieldOrExpression) ? fieldOrExpression : `{% \`${fieldOrExpression.replaceAll("`", "")}\` %}`;
-}
-
-function holds(condition: unknown): Promise<unknown> | boolean {
-  return typeof condition === "boolean" ? condition : render("{% $boolean($condition) %}", {}, { condition });
 }
 
 function emptyLine({ groupBy, sums }: Query, group: unknown = null): Row {

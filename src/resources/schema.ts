@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isExpression } from "../expressions/index.ts";
 import { idSchema } from "../skills/index.ts";
 
-export const MOST_IN_A_BATCH = 1000;
+const MOST_IN_A_BATCH = 1000;
 
 export const expressionSchema = z.string().refine(isExpression, "must be an expression, like {% id %}");
 
@@ -36,7 +36,7 @@ const writeSchema = rowCallSchema.extend({
 
 const writeCalls = z.union([writeSchema.transform((call) => [call]), z.array(writeSchema).min(1)]);
 
-export const FIELD_TYPES = [
+const FIELD_TYPES = [
   "string",
   "integer",
   "number",

@@ -62,7 +62,7 @@ export class ResourceStore {
     return this.#all().flatMap((stored) => (stored.toolkit === toolkit ? stored.resource : []));
   }
 
-  /** `from` is the toolkit of the recipe that asks: its own resource goes before the others. */
+  /** Finds a resource. `from` is the toolkit of the recipe that asks, whose own resource goes before the others. */
   get(ref: string, from?: string): Resource {
     return this.#find(ref, from).resource;
   }

@@ -1,4 +1,6 @@
 import { parseIsoTime } from "../dates.ts";
+import { readsAsNumber } from "../expressions/index.ts";
+import { round } from "../expressions/rounding.ts";
 import type { FieldDefinition, FieldType } from "./schema.ts";
 
 /** How the values of one type of field pass between a site and a person. None of the three is given a null. */
@@ -11,7 +13,6 @@ interface TypeRules {
   write(value: unknown, field: FieldDefinition, held: unknown): unknown;
 }
 
-const DECIMAL = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)\s*$/;
 /** The pairs in which sites spell no and yes. */
 const FLAGS: unknown[][] = [
   [false, true],
@@ -25,14 +26,10 @@ const same = (value: unknown): unknown => value;
 /** Drops the error that binary fractions leave: 12.99 * 100 is 1299. */
 const exact = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
-function roundHalfUp(value: number, digits: number): number {
-  return (Math.sign(value) * Math.round(exact(Math.abs(value) * 10 ** digits))) / 10 ** digits + 0;
-}
-
 const number: TypeRules = {
   read(held, { scale = 1 }) {
     if (held === "") return null;
-    const isNumber = typeof held === "number" || (typeof held === "string" && DECIMAL.test(held));
+    const isNumber = typeof held === "number" || readsAsNumber(held);
     return isNumber && Math.abs(Number(held)) <= Number.MAX_SAFE_INTEGER ? exact(Number(held) / scale) : held;
   },
   accept: (value) => (typeof value === "number" ? value : undefined),
@@ -61,7 +58,7 @@ export const TYPES: Record<FieldType, TypeRules> = {
   },
   number,
   integer: { ...number, accept: (value) => (Number.isInteger(value) ? value : undefined) },
-  money: { ...number, accept: (value, digits) => (typeof value === "number" ? roundHalfUp(value, digits) : undefined) },
+  money: { ...number, accept: (value, digits) => (typeof value === "number" ? round(value, digits) : undefined) },
   boolean: {
     read(held) {
       const pair = FLAGS.find((spellings) => spellings.includes(held));

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { timesAfter } from "../../src/jobs/schedules/timing.ts";
+import { timesAfter } from "../../src/jobs/schedules/cron.ts";
 import { readTimes } from "../../src/jobs/timed/times.ts";
 
 const timezone = "Europe/Berlin";

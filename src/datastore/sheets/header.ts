@@ -6,8 +6,8 @@ import { checkCells, checkRows, type Grid, type GridLine, isBlank, type Tab } fr
 
 const ROWS_SEARCHED = 50;
 
-/** Headers compare without their case and spacing. */
-export function normal(name: unknown): string {
+/** A column's title without its case and spacing, as titles are compared. */
+export function normalTitle(name: unknown): string {
   return String(name ?? "")
     .normalize("NFKC")
     .toLowerCase()
@@ -15,8 +15,8 @@ export function normal(name: unknown): string {
 }
 
 export function missingFrom(header: unknown[], wanted: string[]): string[] {
-  const names = new Set(header.map(normal));
-  return wanted.filter((column) => !names.has(normal(column)));
+  const names = new Set(header.map(normalTitle));
+  return wanted.filter((column) => !names.has(normalTitle(column)));
 }
 
 export function noSuchColumn(file: string, header: string[], wanted: string[]): InputError {
@@ -26,7 +26,9 @@ export function noSuchColumn(file: string, header: string[], wanted: string[]): 
 
 /** Finds the index of a column that a recipe asks for by name. */
 export function columnIndex({ header, lines }: Grid, column: string, file: string): number {
-  const [index = -1, ...others] = header.flatMap((title, at) => (normal(title) === normal(column) ? [at] : []));
+  const [index = -1, ...others] = header.flatMap((title, at) =>
+    normalTitle(title) === normalTitle(column) ? [at] : [],
+  );
   // Cells merged across make neighbouring columns with one title, of which the later ones add nothing.
   const isMerged = (at: number, nth: number): boolean =>
     at === index + nth + 1 && lines.every(({ cells }) => cells[at] === null || cells[at] === cells[index]);
@@ -41,8 +43,8 @@ export function gridOfJson(json: unknown, wanted: string[], name: string): Grid 
   if (!records?.every(isRecord)) throw new InputError(`${name} must be a table: a file, or a list of objects.`);
   const all = fieldNames(records);
   if (records.length > 0 && missingFrom(all, wanted).length > 0) throw noSuchColumn(name, all, wanted);
-  const names = new Set(wanted.map(normal));
-  const header = wanted.length > 0 ? all.filter((field) => names.has(normal(field))) : all;
+  const names = new Set(wanted.map(normalTitle));
+  const header = wanted.length > 0 ? all.filter((field) => names.has(normalTitle(field))) : all;
   checkRows(records.length, name);
   checkCells(header.length * records.length, name);
   const cellsOf = (record: Record<string, unknown>): unknown[] =>
@@ -82,7 +84,7 @@ const titlesOf = (line: GridLine | undefined): string[] =>
 /** The first row that has the wanted columns, or else the first two rows that have them between them. */
 function namedHeader(top: GridLine[], wanted: string[]): Header | undefined {
   if (wanted.length === 0) return undefined;
-  const isWanted = (title: string): boolean => wanted.some((column) => normal(column) === normal(title));
+  const isWanted = (title: string): boolean => wanted.some((column) => normalTitle(column) === normalTitle(title));
   const single = top.map((line, last) => ({ header: titlesOf(line), last }));
   const double = top.slice(1).map((line, at) => ({
     header: stackedTitles(titlesOf(top[at]), titlesOf(line)).map((names) => names.find(isWanted) ?? names[0] ?? ""),

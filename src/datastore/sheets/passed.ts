@@ -1,6 +1,6 @@
 import { shorten } from "../records.ts";
 import { type ColumnType, fits } from "./columns.ts";
-import { normal } from "./header.ts";
+import { normalTitle } from "./header.ts";
 import { type Grid, type GridLine, isBlank, isUncalculated } from "./sheet.ts";
 
 /** A filled line below the header that is not data. `header` is also a row of units or a repeat of the header. */
@@ -26,7 +26,7 @@ const UNIT =
   /^[([（]?(in )?(pcs?|pieces?|units?|ea(ch)?|qty|stk|stück|k?g|lbs?|[cm]?m|m?l|%|\p{Sc}|件|个|元|required|optional|[ymd]+([-/.][ymd]+){2})\.?[)\]）]?$/iu;
 const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
 
-/** Parts a grid's data from the lines that people put around it. */
+/** Separates a grid's data from the lines that people put around it. */
 export function sortLines(grid: Grid, used: UsedColumn[], key: UsedColumn | undefined) {
   const lines: GridLine[] = [];
   const passed: PassedLine[] = [];
@@ -75,11 +75,11 @@ function isExtraHeader(cells: unknown[], below: GridLine[], used: UsedColumn[], 
   if (filled.some(({ at }) => isUncalculated(cells[at])) || typed.some(({ at, type }) => fits(cells[at], type)))
     return false;
   const echoes = ({ title, at }: UsedColumn): boolean =>
-    normal(cells[at]).includes(normal(title.split(/[\s_]/).at(-1)));
+    normalTitle(cells[at]).includes(normalTitle(title.split(/[\s_]/).at(-1)));
   const isUnit = ({ at }: UsedColumn): boolean => UNIT.test(textOf(cells[at])) || CURRENCIES.has(textOf(cells[at]));
   const name = key ? textOf(cells[key.at]) : "";
   if (/\d/.test(name)) return false;
-  if (key && normal(name) === normal(key.title)) return true;
+  if (key && normalTitle(name) === normalTitle(key.title)) return true;
   if (typed.length > 0 && typed.every((column) => isUnit(column) || echoes(column))) return true;
   if (!key || !name || filled.some(({ at }) => /\d/.test(textOf(cells[at])))) return false;
   const codes = below.filter((line) => /\d/.test(textOf(line.cells[key.at])));

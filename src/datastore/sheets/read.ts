@@ -8,7 +8,7 @@ import type { Sheet } from "./sheet.ts";
 
 export const MAX_FILE_BYTES = 20 * 1024 * 1024;
 
-/** What a text costs to read grows with its length alone. */
+/** A text up to this size is read in the gateway itself: unlike a workbook, it cannot unpack into more. */
 const HARMLESS_BYTES = 1024 * 1024;
 
 const ZIP = "504b0304";

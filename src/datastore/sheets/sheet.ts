@@ -14,7 +14,7 @@ const tabSchema = z.object({
 const file = {
   kind: z.literal("sheet"),
   name: z.string(),
-  /** Of a text whose encoding is not certain, so that it can be decoded again once that is stated. */
+  /** The bytes of a text whose encoding is not certain, so that it can be decoded again once that is stated. */
   original: z.object({ base64: z.string(), decoded: z.boolean() }).optional(),
 };
 

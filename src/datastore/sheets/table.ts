@@ -3,7 +3,7 @@ import { message } from "../../messages/index.ts";
 import { type Column, type ColumnType, placeOf, refusal, typeColumn } from "./columns.ts";
 import { redecoded } from "./encoding.ts";
 import { type Doubtful, encodingProblem, isDoubtful, unmarkedProblem } from "./garbled.ts";
-import { checkWidths, columnIndex, gridOfJson, gridOfTabs, missingFrom, normal, noSuchColumn } from "./header.ts";
+import { checkWidths, columnIndex, gridOfJson, gridOfTabs, missingFrom, normalTitle, noSuchColumn } from "./header.ts";
 import type { TableOptions } from "./options.ts";
 import { type PassedLine, sortLines, type UsedColumn } from "./passed.ts";
 import {
@@ -76,7 +76,7 @@ export function readColumns(
   const used = isTyped
     ? wanted.map(([title, type]) => ({ title, type, at: columnIndex(grid, title, file) }))
     : allOf(grid);
-  const key = used.find(({ title }) => options.key !== undefined && normal(title) === normal(options.key));
+  const key = used.find(({ title }) => options.key !== undefined && normalTitle(title) === normalTitle(options.key));
   const { lines, passed } = sortLines(grid, isTyped ? used : [], key);
   if (options.refuseEmpty && lines.length === 0) throw new InputError(message("file.empty", { file }));
   checkWidths(grid.header, lines, file);
@@ -96,7 +96,7 @@ export function headerOf(given: Sheet, sought: string[], options: TableOptions):
 }
 
 /** A sheet as a list of objects, to look at before any recipe says what its columns are. Nothing in it is refused. */
-export function recordsOf(sheet: Sheet): Record<string, unknown>[] {
+export function recordsOfSheet(sheet: Sheet): Record<string, unknown>[] {
   const grid = gridOf(sheet, []);
   const titles = allOf(grid).map(({ title }) => title);
   return sortLines(grid, [], undefined).lines.map(

@@ -17,7 +17,7 @@ const LONGEST_TEXT = 200;
 export interface Past {
   /** Newest first. */
   rows: RowHistory[];
-  /** There are older ones. */
+  /** Older rows were left out. */
   more: boolean;
 }
 

@@ -16,7 +16,7 @@ const APPROVED = "SELECT id FROM jobs WHERE header ->> 'approvedAt' NOT NULL AND
 /** Past this, one pass over the index is quicker than looking for each key in every job. */
 const MOST_LOOKUPS = 200_000;
 
-/** One pass over the index, which the + keeps SQLite to. */
+/** A query that makes one pass over the index. The `+` stops SQLite from searching job by job. */
 const scan = (condition: string, more = ""): string =>
   `SELECT job, position, key ${more} FROM job_rows INDEXED BY job_rows_names
    WHERE (${condition}) AND ${ENDED} AND +job IN (${APPROVED}) ORDER BY job DESC, position DESC`;
@@ -43,7 +43,7 @@ export class RowSearch {
     return exact.length > 0 ? exact : near;
   }
 
-  /** Reads only as far as it is iterated. */
+  /** The rows with these keys. The query reads only as far as it is iterated. */
   *keyed(keys: string[]): Generator<RowPlace> {
     const distinct = [...new Set(keys)];
     const hasKey = "key IN (SELECT value FROM json_each(?))";

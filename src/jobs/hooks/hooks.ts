@@ -7,24 +7,23 @@ import { checkTemplate, dateVariables, isExpression } from "../../expressions/in
 import { message } from "../../messages/index.ts";
 import { SlidingWindow } from "../../sliding-window.ts";
 import {
-  type Copy,
+  checkedSpec,
   checkInputsAndTables,
   copyOf,
   firstLabels,
-  type Listed,
-  listed,
-  numberOf,
-  type Parts,
+  numberInId,
+  type RecipeCopy,
   requireEnabled,
   type StoppedBy,
   startRun,
+  summaryOf,
   type Unattended,
-  unattendedOf,
+  type UnattendedParts,
+  type UnattendedSummary,
 } from "../schedules/unattended.ts";
 import { isPing, workFor } from "./payload.ts";
 import { type Delivery, deliveryKeys, isSigned, newSecret } from "./signatures.ts";
 
-const DELIVERIES = { maxCalls: 60, windowMs: MINUTE };
 /** The inputs in `work` are fixed: a delivery gives the others, and cannot change these. */
 export interface HookSpec extends Unattended {
   /** The sender's own secret, where it picks one. */
@@ -33,7 +32,7 @@ export interface HookSpec extends Unattended {
   map?: string | undefined;
 }
 
-export interface Hook extends Listed {
+export interface Hook extends UnattendedSummary {
   /** A paused hook accepts deliveries, and holds them. */
   state: "active" | "paused";
   /** The path of the hook's address on the gateway. */
@@ -51,21 +50,22 @@ export type Receipt =
 
 type Stored = typeof hooks.$inferSelect;
 
+const DELIVERIES = { maxCalls: 60, windowMs: MINUTE };
 const SHORTEST_SECRET = 12;
 const REPEATS_KNOWN_FOR = 30 * DAY;
 
 export class Hooks {
-  readonly #parts: Parts & { timezone: string };
+  readonly #parts: UnattendedParts;
   /** The deliveries that each hook has accepted. */
   readonly #accepted = new Map<number, SlidingWindow>();
 
-  constructor(parts: Parts & { timezone: string }) {
+  constructor(parts: UnattendedParts) {
     this.#parts = parts;
   }
 
   /** Checks all that `add` does, and saves nothing. */
   check(spec: HookSpec): void {
-    const { work } = unattendedOf(spec);
+    const { work } = checkedSpec(spec);
     if (spec.secret !== undefined && spec.secret.trim().length < SHORTEST_SECRET) {
       throw new InputError(`A hook's secret needs at least ${SHORTEST_SECRET} characters. Give none to have one made.`);
     }
@@ -82,13 +82,13 @@ export class Hooks {
     this.check(spec);
     const { db, clock } = this.#parts;
     const secret = spec.secret ?? newSecret();
-    const labels = firstLabels(this.#parts, spec);
+    const labels = firstLabels(this.#parts.jobs, spec);
     const values = {
       secret,
       map: templateOf(spec.map),
       labels,
       createdAt: clock.now(),
-      unattended: unattendedOf(spec),
+      unattended: checkedSpec(spec),
     };
     return { ...this.#view(durably(db, () => db.insert(hooks).values(values).returning().get())), secret };
   }
@@ -108,7 +108,7 @@ export class Hooks {
     return this.#update(hook, { paused: false, stoppedBy: null });
   }
 
-  copies(): Copy[] {
+  copies(): RecipeCopy[] {
     const all = this.#parts.db.select().from(hooks).all();
     return all.flatMap((hook) => copyOf(`h${hook.id}`, unattendedIn(hook), hook.stoppedBy));
   }
@@ -123,7 +123,7 @@ export class Hooks {
     durably(db, () => db.delete(hooks).where(eq(hooks.id, hook.id)).run());
   }
 
-  /** An accepted delivery is on disk when this returns. Only those count towards the rate, and each only once. */
+  /** Takes a delivery, which is on disk when this returns. Only accepted ones count towards the rate, and each only once. */
   async receive(id: string, delivery: Delivery): Promise<Receipt> {
     const { db, clock, timezone } = this.#parts;
     const hook = this.#find(id);
@@ -208,7 +208,7 @@ export class Hooks {
   }
 
   #find(id: string): Stored | undefined {
-    const number = numberOf(id, "h");
+    const number = numberInId(id, "h");
     return this.#parts.db.select().from(hooks).where(eq(hooks.id, number)).get();
   }
 
@@ -216,7 +216,7 @@ export class Hooks {
     const id = `h${hook.id}`;
     const state = isPaused(hook) ? "paused" : "active";
     return {
-      ...listed(this.#parts, id, unattendedIn(hook), hook),
+      ...summaryOf(this.#parts.jobs, id, unattendedIn(hook), hook),
       state,
       path: `/hooks/${id}`,
       map: hook.map ?? undefined,

@@ -2,7 +2,7 @@ import { atomically } from "../../db/index.ts";
 import { message, type Text } from "../../messages/index.ts";
 import { findingsOf, type JobContext } from "../context.ts";
 import type { Header, Job } from "../job.ts";
-import { type Findings, numberOfJob } from "../journal/journal.ts";
+import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
 import { operationOf } from "../recipe/operation.ts";
 import { summarise } from "./summary.ts";
 
@@ -14,14 +14,13 @@ const RUNS_SEARCHED = 200;
  * `decide` may give an unattended job another state.
  */
 export function completePlan(
-  context: JobContext,
+  { journal, clock }: Pick<JobContext, "journal" | "clock">,
   job: Job,
   findings: Findings,
   decide?: (job: Job) => Partial<Header>,
 ): Job {
-  const { journal, clock } = context;
   const number = numberOfJob(job.id);
-  const doubts = feedDoubts(context, job, findings);
+  const doubts = feedDoubts(journal, job, findings);
   const shifting = findings.shifting ? [message("plan.shifting")] : [];
   const summary = summarise(job.bundle.recipe, journal.rows.entries(number));
   return atomically(journal.db, () => {
@@ -42,7 +41,7 @@ export function completePlan(
 }
 
 /** A feed that comes empty or halved is more likely broken than true. */
-function feedDoubts({ journal }: JobContext, job: Job, { feeds }: Findings): Text[] {
+function feedDoubts(journal: Journal, job: Job, { feeds }: Findings): Text[] {
   if (Object.keys(feeds).length === 0) return [];
   const last = journal
     .list({ trigger: job.trigger, limit: RUNS_SEARCHED })

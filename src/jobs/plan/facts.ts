@@ -1,5 +1,5 @@
 import { message, type Text } from "../../messages/index.ts";
-import { writtenBy } from "../../resources/index.ts";
+import { writableInNew } from "../../resources/index.ts";
 import { type RiskLevel, riskOf } from "../../skills/index.ts";
 import { changeOf, findingsOf } from "../context.ts";
 import type { Job } from "../job.ts";
@@ -20,7 +20,7 @@ export interface Facts {
   endpoint?: { skill: string; method: string; path: string };
   risk: RiskLevel;
   undoable: boolean;
-  /** The fields that an undo cannot bring back. That of a delete cannot bring back the key either. */
+  /** The fields that an undo cannot bring back. A deleted record also comes back with another key. */
   notUndone: string[];
   also: NonNullable<Findings["also"]>;
   /** Whether writes are checked. False where only the site's answer says that a write worked. */
@@ -68,7 +68,7 @@ function stepsIn({ recipe, fields }: Change, { steps = recipe.action ? ["update 
   });
 }
 
-/** `cautions` are for the card and the report. */
+/** Works out how a job writes, with the `cautions` that its card and its report show. */
 export function factsOf(journal: Journal, job: Job): Facts & { cautions: Text[] } {
   const { bundle } = job;
   const findings = findingsOf(journal, job);
@@ -95,7 +95,7 @@ export function factsOf(journal: Journal, job: Job): Facts & { cautions: Text[] 
 
 function notUndone({ bundle: { resource } }: Change, steps: Step[], { unsent }: Findings): string[] {
   if (!resource || !steps.some(({ effect }) => effect === "delete")) return unsent;
-  const writable = [...writtenBy(resource, "create"), ...writtenBy(resource, "update")];
+  const writable = writableInNew(resource);
   return Object.entries(resource.fields).flatMap(([name, { derived }]) =>
     derived || writable.includes(name) ? [] : name,
   );

@@ -14,11 +14,11 @@ import type { Recipe } from "../recipe/schema.ts";
 import { Slimmer } from "../recipe/slim.ts";
 import { fillFromSheet } from "../sheets/fill.ts";
 import { hasTexts, RowTexts, type TextOptions } from "../texts/row-texts.ts";
-import { withNamedChoices } from "./choices.ts";
 import { StepTally } from "./facts.ts";
 import { checkFilters } from "./filters.ts";
 import { Intake } from "./intake.ts";
 import { Join } from "./join.ts";
+import { withNamedChoices } from "./named-choices.ts";
 import { NameCheck } from "./names.ts";
 import {
   givenValues,
@@ -46,13 +46,14 @@ const ROWS_INSERTED = 500;
  * with the fields that it has already had changed.
  */
 export async function fillFromRecipe(
-  { journal, clock, timezone, ...context }: JobContext,
+  context: JobContext,
   draft: Job,
   signal: AbortSignal,
   only?: ReadonlyMap<string, string[] | undefined>,
   textOptions: TextOptions = {},
 ): Promise<Findings> {
-  if (draft.bundle.imports) return await fillFromSheet({ journal, clock, timezone, ...context }, draft, signal, only);
+  if (draft.bundle.imports) return await fillFromSheet(context, draft, signal, only);
+  const { journal, clock, timezone } = context;
   const requests = context.requests(draft.profile);
   const job = await withNamedChoices(journal, requests, draft, signal);
   const { recipe, resource } = job.bundle;
@@ -67,7 +68,7 @@ export async function fillFromRecipe(
   for (const [name, { lines }] of tables) variables[name] = lines.map(({ values }) => values);
   const names = new NameCheck(recipe);
   const change = changeOf(job, { variables: { ...variables, ...observedBy(names) }, at }, timezone);
-  const texts = hasTexts(recipe) ? new RowTexts({ ...context, journal }, job, change, textOptions) : undefined;
+  const texts = hasTexts(recipe) ? new RowTexts(context, job, change, textOptions) : undefined;
   const unfiltered = await checkFilters(change);
   const joined = recipe.join && tables.get(recipe.join.table);
   const join = recipe.join && joined && (await Join.of(change, recipe.join, joined));
@@ -102,7 +103,7 @@ export async function fillFromRecipe(
   if (resource) names.see(Object.fromEntries(Object.keys(resource.fields).map((name) => [name, null])));
   // Rows that are read in batches have to ask together.
   const atOnce = job.concurrency * (recipe.lookups ? 1 : (change.recipe.read?.batch?.size ?? 1));
-  using progress = new PlanProgress({ events: context.events, clock }, job);
+  using progress = new PlanProgress(context, job);
   const waiting: Waiting[] = [];
   const planAll = async (plans: (() => Promise<PlannedRow | LeftOut | Waiting>)[]): Promise<void> => {
     const rows: PlannedRow[] = [];

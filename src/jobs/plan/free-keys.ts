@@ -60,7 +60,9 @@ function keysBeforeCreation(journal: Journal, { id, kind, origin, bundle }: Job)
   const number = numberOfJob(id);
   const isByPosition = origin === "journal" || bundle.recipe.create !== undefined;
   const created = kind === "retry" ? [...journal.rows.entries(number).filter((row) => row.created)] : [];
-  const planned = created.flatMap(({ position, formerKey }) => (isByPosition ? newKey(position + 1) : (formerKey ?? [])));
+  const planned = created.flatMap(({ position, formerKey }) =>
+    isByPosition ? newKey(position + 1) : (formerKey ?? []),
+  );
   return origin === "journal" ? [...journal.rows.formerKeys(number), ...planned] : planned;
 }
 

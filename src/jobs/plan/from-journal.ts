@@ -18,7 +18,7 @@ import { Renames } from "../run/renames.ts";
 import { StepTally } from "./facts.ts";
 import type { FollowUp } from "./free-keys.ts";
 import { newKey, withoutTwins } from "./new-rows.ts";
-import { Refusal } from "./refusal.ts";
+import { isRowFault } from "./refusal.ts";
 import { rehearse, skipped } from "./rehearsal.ts";
 import { RequestCheck } from "./request-check.ts";
 import { withLost } from "./restoring.ts";
@@ -31,7 +31,7 @@ const STATES_FOR: Record<FollowUp, RowState[]> = {
 /** The rows that are read together. A listing serves them all. */
 const ROWS_AT_ONCE = 5000;
 
-interface Request {
+interface FollowUpRows {
   parent: Job;
   kind: FollowUp;
   keys: ReadonlySet<string>;
@@ -43,7 +43,7 @@ interface Request {
 export async function fillFromJournal(
   context: JobContext,
   job: Job,
-  request: Request,
+  request: FollowUpRows,
   signal: AbortSignal,
 ): Promise<Findings> {
   const { journal, clock, timezone } = context;
@@ -83,7 +83,7 @@ export async function fillFromJournal(
     journal.rows.insert(number, planned);
     signal.throwIfAborted();
   }
-  // A few rows with other names were renamed. Most of them are another store's.
+  // A few rows with other labels were renamed. If most have them, the browser is signed in to another store.
   for (const row of renamed.length * 2 > compared ? renamed : []) {
     if (journal.rows.at(number, row.position)) journal.rows.save(number, row);
   }
@@ -100,7 +100,7 @@ function* intentsOf(
   journal: Journal,
   change: Change,
   job: Job,
-  { parent, kind, keys }: Request,
+  { parent, kind, keys }: FollowUpRows,
   unsent: string[],
 ): Generator<PlannedRow[]> {
   const partial = journal
@@ -132,13 +132,14 @@ function* intentsOf(
   yield intents;
 }
 
-/** Keeps nothing of the record that was read, so that a retry still knows which thing is meant, and what it is owed. */
-function asOtherThing(change: Change, intent: PlannedRow, { restored }: Request, label: string): PlannedRow {
+/** Skips a row whose key now names another record. It keeps nothing of that one, so a retry still knows which is meant. */
+function asOtherThing(change: Change, intent: PlannedRow, { restored }: FollowUpRows, label: string): PlannedRow {
   const lost = Object.entries(change.valuesOf(withLost({}, intent.lost), restored));
   const after = { ...Object.fromEntries(lost.filter(([, value]) => !isBlank(value))), ...intent.after };
   return { ...intent, after, lost: undefined, state: "skipped", reason: message("row.otherThing", { label }) };
 }
 
+/** A row to retry, without the fields that its earlier calls have written. */
 function stillOwed({ recipe }: Change, row: PlannedRow): PlannedRow {
   const { position, key, label, code, currency, op, args, basis, formerKey } = row;
   const landed = landedFields(recipe, row);
@@ -167,7 +168,7 @@ async function refreshed(
   change: Change,
   intent: PlannedRow,
   found: Found | undefined,
-  { kind, restored }: Request,
+  { kind, restored }: FollowUpRows,
   check: RequestCheck | undefined,
 ): Promise<PlannedRow | undefined> {
   const row = { ...intent, lost: undefined };
@@ -189,7 +190,7 @@ async function refreshed(
     await rehearse(change, row, check);
     return row;
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof Refusal) throw error;
+    if (!isRowFault(error)) throw error;
     return skipped(row, error);
   }
 }
@@ -205,7 +206,7 @@ function checkUnmoved(change: Change, { op, before, after, add }: PlannedRow, re
   }
 }
 
-/** False where the record already holds all that the row would write. */
+/** Puts the row's values on top of the fresh record. False where that already holds all that the row would write. */
 function withFreshValues(
   change: Change,
   row: PlannedRow,

@@ -18,7 +18,7 @@ export class Intake {
   readonly #planned = new Set<string>();
   #runaways = 0;
 
-  /** Whether to plan the record. */
+  /** Counts a listed record. False for an exact repeat of an earlier one, which is not planned again. */
   admit({ key, record }: Candidate): boolean {
     if (++this.listed > MOST_LISTED) {
       throw new InputError(`The source has more than ${MOST_LISTED.toLocaleString("en")} rows. Narrow its arguments.`);
@@ -36,6 +36,7 @@ export class Intake {
     return true;
   }
 
+  /** Counts a planned row. Throws if its key is not its own, or the plan has passed a limit. */
   take({ key, reason = "" }: PlannedRow): void {
     if (this.#ambiguous.has(key) || this.#planned.has(key)) throw sharedKey(key);
     this.checkRoomFor(this.#planned.add(key).size);

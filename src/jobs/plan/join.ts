@@ -12,14 +12,16 @@ import type { Table } from "./tables.ts";
 const LINES_NAMED = 8;
 
 type Joined = NonNullable<Recipe["join"]>;
-type Tally = "filtered" | "summed" | "countedOnce" | "merged" | "leftByWhere" | "emptyCells";
+/** What became of a line, as the code of the warning that counts such lines. */
+type Tally =
+  "join.filtered" | "join.summed" | "join.countedOnce" | "join.merged" | "join.leftByWhere" | "join.emptyCells";
 
 /** Finds a table's lines for each row, and accounts for every line that does not simply become one row's change. */
 export class Join {
   readonly #byKey = new Map<string, Line[]>();
   readonly #keyless: Line[] = [];
   readonly #matched = new Set<string>();
-  /** By the folded form of each key in the table: a row whose own key differs from it only in spelling. */
+  /** By the `looseKey` of each key in the table: a row whose own key differs from it only in spelling. */
   readonly #nearMisses = new Map<string, { record: unknown; value: string } | undefined>();
   readonly #tallies = new Map<Tally, Set<number>>();
   /** The columns that must have one value for a row, and those that each line adds. */
@@ -46,14 +48,14 @@ export class Join {
     for (const line of lines) {
       const key = textOf(line.values[column]);
       const counts = !where || (await render(where, line.values, { ...change.variables, line: line.values }));
-      if (!counts) join.note("filtered", line);
+      if (!counts) join.note("join.filtered", line);
       else if (key === "") join.#keyless.push(line);
       else if (!join.#byKey.get(key)?.push(line)) join.#byKey.set(key, [line]);
     }
     if (missing === "include" && lines.length > 0 && join.#byKey.size === 0) {
       throw new InputError(message("join.nonePicked", { file }));
     }
-    for (const key of join.#byKey.keys()) join.#nearMisses.set(folded(key), undefined);
+    for (const key of join.#byKey.keys()) join.#nearMisses.set(looseKey(key), undefined);
     return join;
   }
 
@@ -62,15 +64,16 @@ export class Join {
     const key = textOf(value);
     const lines = this.#byKey.get(key) ?? [];
     if (lines.length > 0) this.#matched.add(key);
-    else if (key !== "" && this.#nearMisses.has(folded(key))) this.#nearMisses.set(folded(key), { record, value: key });
+    else if (key !== "" && this.#nearMisses.has(looseKey(key)))
+      this.#nearMisses.set(looseKey(key), { record, value: key });
     if (lines.length < 2) return lines;
 
     const agreed = Object.fromEntries(this.#fixed.flatMap((column) => this.#agreedOn(column, key, lines)));
     for (const column of this.#added) delete agreed[column];
     const { add, action } = this.change.bundle.recipe;
     const counted = add && this.joined.repeats === "once" ? distinct(lines, this.joined.column) : lines;
-    for (const line of lines) if (!counted.includes(line)) this.note("countedOnce", line);
-    if (counted.length > 1) for (const line of counted) this.note(add ? "summed" : "merged", line);
+    for (const line of lines) if (!counted.includes(line)) this.note("join.countedOnce", line);
+    if (counted.length > 1) for (const line of counted) this.note(add ? "join.summed" : "join.merged", line);
     const sent = counted.length > 1 && columnsIn(action?.args, this.table).find((one) => this.#added.includes(one));
     if (sent) {
       const cell = dependencyText({ variable: "line", names: [sent] });
@@ -84,7 +87,7 @@ export class Join {
 
   /** The keys that no row has. One that a row nearly has is more likely misspelt than new. */
   newKeys(): string[] {
-    return [...this.#byKey.keys()].filter((key) => !this.#matched.has(key) && !this.#nearMisses.get(folded(key)));
+    return [...this.#byKey.keys()].filter((key) => !this.#matched.has(key) && !this.#nearMisses.get(looseKey(key)));
   }
 
   #agreedOn(column: string, key: string, lines: Line[]): [string, unknown][] {
@@ -113,7 +116,7 @@ export class Join {
     return [...this.#tallies].map(([tally, rows]) => {
       const first = [...rows].sort((a, b) => a - b).slice(0, LINES_NAMED);
       const lines = first.join(", ") + (rows.size > first.length ? ", …" : "");
-      return message(TALLY_MESSAGES[tally], { file: this.table.file, count: rows.size, lines });
+      return message(tally, { file: this.table.file, count: rows.size, lines });
     });
   }
 
@@ -133,22 +136,13 @@ export class Join {
 
   async #nearMiss(lineKey: string): Promise<Unmatched["near"]> {
     const { change } = this;
-    const { record, value } = this.#nearMisses.get(folded(lineKey)) ?? {};
+    const { record, value } = this.#nearMisses.get(looseKey(lineKey)) ?? {};
     if (value === undefined) return undefined;
     const key = (await change.keyOf(record)) ?? value;
     const label = await change.labelOf({ record });
     return { key, label: label ? shown(label) : key, value };
   }
 }
-
-const TALLY_MESSAGES = {
-  filtered: "join.filtered",
-  summed: "join.summed",
-  countedOnce: "join.countedOnce",
-  merged: "join.merged",
-  leftByWhere: "join.leftByWhere",
-  emptyCells: "join.emptyCells",
-} as const;
 
 /** The columns that a template reads through `$line`. */
 function columnsIn(template: unknown, { columns }: Table): string[] {
@@ -166,7 +160,7 @@ function textOf(value: unknown): string {
 }
 
 /** A key without what retyping and spreadsheets change: case, width, dashes, spaces, leading zeros, and O for 0. */
-export function folded(key: string): string {
+export function looseKey(key: string): string {
   const parts = key
     .normalize("NFKC")
     .toLowerCase()

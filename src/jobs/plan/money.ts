@@ -6,7 +6,7 @@ import type { FieldSummary } from "./field-tally.ts";
 
 const NAME_OF_MONEY = /(price|cost)s?([._]?(cents|amount|value|with_?tax))?$|价格?$/i;
 
-/** A resource says which fields are money. Without one, only a field's name can tell. */
+/** Whether a field is money. A resource says so; without one, only the field's name can tell. */
 export function isMoney(name: string, resource: Resource | undefined): boolean {
   return resource ? resource.fields[name]?.type === "money" : NAME_OF_MONEY.test(name);
 }
@@ -50,7 +50,7 @@ export function* moneyWarnings(
   }
 }
 
-/** A name is only a guess at money, so it overrides a standing approval only for a price that would vanish. */
+/** Whether money moves too far for an unattended run. A field that is only named like money must drop to zero for that. */
 export function moneyNeedsAPerson(fields: readonly FieldSummary[], resource: Resource | undefined): boolean {
   return fields.some(({ name, toZero, byHalf }) => isMoney(name, resource) && (toZero || (byHalf && resource)));
 }

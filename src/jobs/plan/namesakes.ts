@@ -39,7 +39,10 @@ export class Namesakes {
     }));
   }
 
-  /** In this order: `input.price` and `price`; `title` and `title.raw`; `productId` or `startsAt` and `product.id` or `sale.startsAt`. */
+  /**
+   * Finds the field that an argument is named after. It tries a wrapped name (`input.price` for `price`), then a whole
+   * for its parts (`title` for `title.raw`), then a flattened one (`productId` for `product.id`, `startsAt` for `sale.startsAt`).
+   */
   of(place: string): Namesake | undefined {
     const path = pathOf(place);
     const last = path.at(-1) ?? "";

@@ -3,7 +3,7 @@ import { InputError } from "../../errors.ts";
 import { isRecord, sourceOf } from "../../expressions/index.ts";
 import { message } from "../../messages/index.ts";
 import { nearest } from "../../nearest.ts";
-import { writtenBy } from "../../resources/index.ts";
+import { writableInNew } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Reader } from "../read/reader.ts";
@@ -13,8 +13,8 @@ import { isBlank, shown } from "../recipe/values.ts";
 import { columnTypeOf, fieldOfColumn, valueOfCell } from "../sheets/cells.ts";
 import type { RowTexts } from "../texts/row-texts.ts";
 import type { Join } from "./join.ts";
-import { changesOf, type Part } from "./parts.ts";
-import { Refusal } from "./refusal.ts";
+import { type Contribution, changesOf } from "./new-values.ts";
+import { isRowFault, Refusal } from "./refusal.ts";
 import { named, rehearse, skipped } from "./rehearsal.ts";
 
 /** Plans the row that creates a record. Its key stands in until the record has its own, and stays as `formerKey`. */
@@ -45,18 +45,18 @@ export async function newRow(
     await rehearse(change, row);
     return await named(change, row, change.withPossibleValues({}, row.after));
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof Refusal) throw error;
+    if (!isRowFault(error)) throw error;
     return await named(change, skipped(row, error), change.withPossibleValues({}, given));
   }
 }
 
 export const newKey = (number: number): string => `new:${number}`;
 
-/** One record of `create`. A name that no call writes is the recipe's fault, not the row's. */
+/** Checks one record of `create`. A name that no call writes is the recipe's fault, not the row's. */
 export function givenValues({ bundle: { resource } }: Change, record: unknown): Values {
   if (!isRecord(record) || !resource)
     throw new Refusal(`create: ${shown(record)} is no record. Give an object of fields.`);
-  const writable = [...new Set([...writtenBy(resource, "create"), ...writtenBy(resource, "update")])];
+  const writable = writableInNew(resource);
   const wrong = Object.keys(record).find((name) => !writable.includes(name));
   if (wrong === undefined) return record;
   const near = nearest(wrong, writable);
@@ -82,24 +82,25 @@ export function recordsToCreate({ allFields }: Change, sheet: Sheet): Values[] {
 interface Newcomer {
   key: string;
   own: Values;
-  parts: Part[];
+  contributions: Contribution[];
 }
 
-/** Going through them counts their lines as matched, so it can be done only once. */
+/** The records to create for a table's unmatched lines. This marks those lines as matched, so call it only once. */
 export function* newcomersOf(change: Change, join: Join): Generator<Newcomer> {
   const joinedField = sourceOf(change.recipe.join?.on)?.trim().replaceAll("`", "") ?? "";
   for (const key of join.newKeys()) {
     const lines = join.linesFor(key, {});
     const own = Object.hasOwn(change.bundle.resource?.fields ?? {}, joinedField) ? { [joinedField]: key } : {};
     const record = change.withPossibleValues({}, own);
-    const parts = lines.map((line) => ({ basis: { record, own: { line: line.values } }, given: record, line }));
-    yield { key, own, parts };
+    const contributions = lines.map((line) => ({ basis: { record, own: { line: line.values } }, given: record, line }));
+    yield { key, own, contributions };
   }
 }
 
+/** Orders the model's texts for the records to create. */
 export async function orderForUnmatched(newcomers: Newcomer[], texts: RowTexts): Promise<void> {
-  for (const { parts } of newcomers) {
-    for (const { basis } of parts) {
+  for (const { contributions } of newcomers) {
+    for (const { basis } of contributions) {
       await texts.order(basis).catch((error: unknown) => {
         // Collecting its texts fails in the same way, and then skips the row.
         if (!(error instanceof InputError)) throw error;
@@ -117,12 +118,12 @@ export async function rowsForUnmatched(
   texts?: RowTexts,
 ): Promise<PlannedRow[]> {
   const rows: PlannedRow[] = [];
-  for (const { key, own, parts } of newcomers) {
-    const place = { position: firstPosition + rows.length, number: parts[0]?.line?.row ?? 0 };
+  for (const { key, own, contributions } of newcomers) {
+    const place = { position: firstPosition + rows.length, number: contributions[0]?.line?.row ?? 0 };
     rows.push(
       await newRow(change, place, async () => {
-        for (const { basis } of parts) await texts?.collect(basis);
-        const { set, add } = await changesOf(change, { key, before: {} }, parts, join);
+        for (const { basis } of contributions) await texts?.collect(basis);
+        const { set, add } = await changesOf(change, { key, before: {} }, contributions, join);
         return { ...own, ...set, ...add };
       }),
     );

@@ -46,7 +46,7 @@ function targetOf({ bundle }: Job, args: Values): string[] {
   return Object.keys(args).filter((name) => inPath.includes(name) || NAMES_A_RECORD.test(name));
 }
 
-/** Names the record that a request is for. One that names none, as a create, is told by all of its arguments. */
+/** Identifies the record that a request is for. A request that names none, such as a create, is known by all its arguments. */
 function requestTarget(job: Job, args: Values): string[] {
   const target = targetOf(job, args);
   const names = (target.length > 0 ? target : Object.keys(args)).toSorted();
@@ -62,7 +62,7 @@ function fieldsOf(job: Job, { after, args = {} }: Entry): string[] {
 }
 
 /** Warns of a plan that adds what a recent job has added: a delivery note that is sent twice looks just like a new one. */
-export function repeatWarning({ journal, clock }: JobContext, job: Job): Text | undefined {
+export function repeatWarning({ journal, clock }: Pick<JobContext, "journal" | "clock">, job: Job): Text | undefined {
   if (!job.bundle.recipe.add) return undefined;
   const now = clock.now();
   const earlier = journal.list({ limit: JOBS_SEARCHED }).find((other) => {

@@ -166,7 +166,10 @@ export class Planner {
     return parent ? this.#firstOf(this.context.journal.get(parent)) : id;
   }
 
-  /** Undefined stands for all rows, in the retry of a job that could not be planned. */
+  /**
+   * Cancels an earlier follow-up that nobody approved, and gives the keys that a new one may take.
+   * Undefined stands for all rows, in the retry of a job that could not be planned.
+   */
   #rowsFor(kind: FollowUp, parent: Job): Set<string> | undefined {
     const { journal, clock } = this.context;
     const earlier = childrenOf(journal, parent.id, kind);

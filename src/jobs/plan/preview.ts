@@ -1,5 +1,5 @@
 import { mask, maskField } from "../../config/mask.ts";
-import { type Code, type Language, worded } from "../../messages/index.ts";
+import { type Code, type Language, type Text, worded } from "../../messages/index.ts";
 import { findingsOf } from "../context.ts";
 import type { Job, Preview, Row, RowState, Values } from "../job.ts";
 import { type Findings, type Journal, numberOfJob } from "../journal/journal.ts";
@@ -41,14 +41,14 @@ export function previewOf(journal: Journal, job: Job, language?: Language): Prev
 
 /** Whether the card has a warning that another recipe might do away with. */
 export function hasMendableWarning(journal: Journal, job: Job): boolean {
-  const { warnings, fields } = previewOf(journal, job);
-  const { cautions } = factsOf(journal, job);
+  const isSettled = (text: Text): boolean => typeof text === "object" && "code" in text && SETTLED.has(text.code);
+  if (!findingsOf(journal, job).warnings.every(isSettled)) return true;
+  const fields = journal.part(job.id, "summary")?.fields ?? [];
   // An action with no values, such as a create, is unsafe to repeat however the recipe is written.
-  const unavoidable = fields.length === 0 ? cautions : [];
-  const settled = findingsOf(journal, job).warnings.filter(
-    (text) => typeof text === "object" && "code" in text && SETTLED.has(text.code),
-  );
-  return warnings.length > settled.length + unavoidable.length;
+  if (fields.length === 0) return false;
+  const { endpoint, cautions } = factsOf(journal, job);
+  const money = endpoint ? [...moneyWarnings(fields, job.bundle.resource, "en")] : [];
+  return money.length + cautions.length > 0;
 }
 
 function maskedField(field: FieldSummary): FieldSummary {
@@ -56,6 +56,7 @@ function maskedField(field: FieldSummary): FieldSummary {
   return mask(addition ? { ...field, addition: { ...addition, text: maskField(name, addition.text) } } : field);
 }
 
+/** A job's inputs without its tables, with their secrets masked. */
 export function plainInputs({ origin, bundle }: Job, { scope }: Findings): Values {
   const plain = origin === "recipe" ? bundle.recipe.inputs.filter(({ type }) => type !== "table") : [];
   const values = plain.map(({ name }) => [name, scope.variables[name]]);

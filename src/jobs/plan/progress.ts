@@ -4,7 +4,7 @@ import type { JobContext } from "../context.ts";
 import type { PincerEvent } from "../events.ts";
 import type { Job } from "../job.ts";
 
-/** A plan that is done sooner says nothing. */
+/** How often progress is told. A plan that is done sooner tells none. */
 const TELL_EVERY = 3 * SECOND;
 
 /** Tells whoever waits for a long plan how far it has come. Disposing of it tells them that the reading is over. */
@@ -26,7 +26,7 @@ export class PlanProgress implements Disposable {
     this.#tellIfDue(total !== undefined && total >= listed ? total : undefined);
   }
 
-  /** The rows are read, and the model has dealt with so many of their texts. */
+  /** Notes how many texts the model has dealt with, once the rows are read. */
   write(written: number, total: number): void {
     this.#texts = { written, total };
     this.#tellIfDue(total);

@@ -37,7 +37,7 @@ export async function rehearse(change: Change, row: PlannedRow, check?: RequestC
   }
 }
 
-/** A field that a later call requires must be missed now, before an earlier call has made half a record. */
+/** Refuses a new record that lacks a field which a call requires, before an earlier call has made half of it. */
 function checkGiven(change: Change, { call }: Step, after: PlannedRow["after"]): void {
   for (const { name, required, default: fallback } of skillOf(change.bundle, call).parameters) {
     const field = /^\s*\$new\.(\w+)\s*$/.exec(sourceOf(call.args[name]) ?? "")?.[1];
@@ -46,7 +46,7 @@ function checkGiven(change: Change, { call }: Step, after: PlannedRow["after"]):
   }
 }
 
-/** A row that cannot be planned. A failed expression is named only in `detail`, which a person need not read. */
+/** Skips a row that cannot be planned. A failed expression is named only in `detail`, which a person need not read. */
 export function skipped(row: PlannedRow, error: InputError): PlannedRow {
   const [, cause] = /\{%.*%\}(?: failed:)? (.*)/s.exec(error.message) ?? [];
   const why =

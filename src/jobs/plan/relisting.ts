@@ -4,7 +4,7 @@ import { listAll } from "../read/listing-reader.ts";
 import type { ReadingParts, ReadOptions } from "../read/sighting.ts";
 import { listingOf } from "../recipe/schema.ts";
 
-/** A listing serves for as long again as it took, so no write rests on values more than twice this old. */
+/** In milliseconds. A listing is used for as long again as it took, so no write rests on values over twice this old. */
 const LONGEST_LISTING = 3000;
 
 /**

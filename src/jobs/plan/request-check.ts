@@ -52,7 +52,7 @@ export class RequestCheck {
   readonly #alwaysPlain = new Set<string>();
   readonly #also = new Map<string, { same: unknown }>();
 
-  /** For a recipe that is already approved, it `refuses` nothing, but skips a row whose request would change more. */
+  /** `refuses: false` is for a recipe that is already approved: a row whose request would change more is only skipped. */
   constructor(
     private readonly change: Change,
     private readonly options = { refuses: true },
@@ -93,7 +93,7 @@ export class RequestCheck {
     return extra.length > 0 ? Object.fromEntries(extra.map(({ place, value }) => [place, value])) : undefined;
   }
 
-  /** A new value as it stands, the row's key, or a field that is carried over as it is read. */
+  /** Whether the card need not show an argument: it is a new value as it stands, the key, or a field carried over. */
   #isPlain({ value, template, follows, namesake }: Argument, { key, after, basis }: PlannedRow): boolean {
     if (template === undefined) return false;
     if (follows.length > 0) return follows.some((name) => sameValue(value, after[name])) || holds(namesake, value);

@@ -1,4 +1,4 @@
-import { writtenBy } from "../../resources/index.ts";
+import { writableInNew } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import type { Change } from "../recipe/change.ts";
@@ -22,7 +22,7 @@ export function reversed(
     return isDeletable ? { ...same, op: "delete", before: row.stored ?? row.after, after: {} } : undefined;
   }
   if (row.op === "delete") {
-    const writable = resource?.create ? [...writtenBy(resource, "create"), ...writtenBy(resource, "update")] : [];
+    const writable = resource?.create ? writableInNew(resource) : [];
     const values = Object.entries(pick(row.before, writable)).filter(([, value]) => value !== null);
     return row.sentAt === undefined && row.state !== "done"
       ? undefined

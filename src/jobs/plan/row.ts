@@ -14,8 +14,8 @@ import { needsReading } from "./given.ts";
 import type { Join } from "./join.ts";
 import { Lookups } from "./lookups.ts";
 import type { NameCheck } from "./names.ts";
-import { changesOf, type Part } from "./parts.ts";
-import { Refusal } from "./refusal.ts";
+import { type Contribution, changesOf } from "./new-values.ts";
+import { isRowFault } from "./refusal.ts";
 import { named, rehearse, skipped } from "./rehearsal.ts";
 import type { RequestCheck } from "./request-check.ts";
 
@@ -39,7 +39,7 @@ export type LeftOut = "line" | "where" | "unchanged";
 /** A chosen row that waits for its texts. Called once they are written, it plans the rest. */
 export type Waiting = () => Promise<PlannedRow | LeftOut>;
 
-interface Parts extends ReadingParts {
+interface RowPlannerParts extends ReadingParts {
   reader: Reader;
   names: NameCheck;
   site: SiteWatch;
@@ -61,7 +61,7 @@ export class RowPlanner {
   readonly #readsInVain = new Map<string, number>();
 
   constructor(
-    private readonly parts: Parts,
+    private readonly parts: RowPlannerParts,
     private readonly signal: AbortSignal,
   ) {
     const { recipe, bundle, fields } = parts.change;
@@ -76,7 +76,7 @@ export class RowPlanner {
     this.#needs = { joining: used(join?.on), choosing: used([where, lookups]), writing: used(texts), changing };
   }
 
-  /** A record that the recipe cannot handle is `skipped`, with the reason. */
+  /** Plans one record's row. A record that the recipe cannot handle is `skipped`, with the reason. */
   async plan({ record, key, position, others = [], without }: Candidate): Promise<PlannedRow | LeftOut | Waiting> {
     const { texts } = this.parts;
     const name = key ?? `#${position + 1}`;
@@ -91,24 +91,24 @@ export class RowPlanner {
       basis: { record },
     };
     return await this.#orSkipped(row, async () => {
-      const parts = await this.#select(row, [record, ...others]);
-      if (typeof parts === "string") return parts;
+      const contributions = await this.#select(row, [record, ...others]);
+      if (typeof contributions === "string") return contributions;
       if (key === undefined) throw new InputError(message("row.noKey"));
-      if (!texts) return await this.#complete(row, parts);
-      for (const { basis } of parts) {
+      if (!texts) return await this.#complete(row, contributions);
+      for (const { basis } of contributions) {
         basis.record = await this.#completed(key, basis, this.#needs.writing);
         await texts.order(basis);
       }
-      return () => this.#orSkipped(row, () => this.#complete(row, parts));
+      return () => this.#orSkipped(row, () => this.#complete(row, contributions));
     });
   }
 
-  async #complete(row: PlannedRow, parts: Part[]): Promise<PlannedRow | LeftOut> {
+  async #complete(row: PlannedRow, contributions: Contribution[]): Promise<PlannedRow | LeftOut> {
     const { change, texts } = this.parts;
     const { key } = row;
-    for (const { basis } of texts ? parts : []) await texts?.collect(basis);
+    for (const { basis } of texts ? contributions : []) await texts?.collect(basis);
     if (change.recipe.delete) Object.assign(row, { op: "delete", before: change.rowOf(row.basis.record) });
-    else if (!(await this.#fillValues(row, parts))) return "unchanged";
+    else if (!(await this.#fillValues(row, contributions))) return "unchanged";
     if (change.recipe.action) await this.#rehearse(row);
     const planned = await named(change, row);
     if (change.recipe.action) return planned;
@@ -123,22 +123,22 @@ export class RowPlanner {
     try {
       return await plan();
     } catch (error) {
-      if (!(error instanceof InputError) || error instanceof Refusal) throw error;
+      if (!isRowFault(error)) throw error;
       return await named(this.parts.change, skipped(row, error));
     }
   }
 
   /** Works out a row's new values, and returns false where nothing would change. */
-  async #fillValues(row: PlannedRow, parts: Part[]): Promise<boolean> {
+  async #fillValues(row: PlannedRow, contributions: Contribution[]): Promise<boolean> {
     const { change, join } = this.parts;
     const { recipe, bundle } = change;
-    for (const { basis } of parts) basis.record = await this.#completed(row.key, basis, this.#needs.changing);
+    for (const { basis } of contributions) basis.record = await this.#completed(row.key, basis, this.#needs.changing);
     const { record } = row.basis;
     const all = change.fields.map(({ name }) => name);
     row.before = change.valuesOf(record, all);
     // Names a list with no such entry, which would otherwise pass for an empty field.
     if (recipe.add && !change.hasFields(record, all)) change.withValues(record, row.before);
-    const { set, add } = await changesOf(change, row, parts, join);
+    const { set, add } = await changesOf(change, row, contributions, join);
     const accept = async (values: Values): Promise<void> => {
       for (const name of Object.keys(values)) values[name] = await change.field(name).accept(values[name], record);
     };
@@ -169,10 +169,10 @@ export class RowPlanner {
     }
   }
 
-  /** Finds what asks for the row's change. The first of those parts gives the row its basis. */
-  async #select(row: PlannedRow, givens: unknown[]): Promise<Part[] | LeftOut> {
+  /** Finds what asks for the row's change. The first of those contributions gives the row its basis. */
+  async #select(row: PlannedRow, givens: unknown[]): Promise<Contribution[] | LeftOut> {
     const { change, join, isRetry } = this.parts;
-    const parts: Part[] = [];
+    const contributions: Contribution[] = [];
     let leftOut: LeftOut = "line";
     for (const given of givens) {
       const isNamedOnly = this.#canRead(given) && needsReading(change, given, isRetry);
@@ -184,12 +184,12 @@ export class RowPlanner {
         record = await this.#completed(row.key, { record }, this.#needs.choosing);
         row.basis = { record, own: line && { line: line.values } };
         leftOut = "where";
-        if (await this.#selects(row.basis)) parts.push({ basis: row.basis, given, line });
-        else if (line) join?.note("leftByWhere", line);
+        if (await this.#selects(row.basis)) contributions.push({ basis: row.basis, given, line });
+        else if (line) join?.note("join.leftByWhere", line);
       }
     }
-    row.basis = parts[0]?.basis ?? row.basis;
-    return parts.length > 0 ? parts : leftOut;
+    row.basis = contributions[0]?.basis ?? row.basis;
+    return contributions.length > 0 ? contributions : leftOut;
   }
 
   /** Adds the lookups to the basis, with no more requests than it takes to know whether the row is wanted. */
@@ -204,6 +204,7 @@ export class RowPlanner {
     return this.parts.reader.records !== undefined && isRecord(record) && !this.#read.has(record);
   }
 
+  /** Gives the record with these fields, and reads it from the site if the list left one out. */
   async #completed(key: string, basis: Basis, names: string[]): Promise<unknown> {
     const { change } = this.parts;
     const isWorthIt = (name: string): boolean => (this.#readsInVain.get(name) ?? 0) < MOST_READS_IN_VAIN;

@@ -82,7 +82,7 @@ export class Source implements AsyncIterable<SourceRow[]> {
   }
 }
 
-/** A reply that holds the rows must not pass for one row. */
+/** Refuses a source that gives the reply around the rows, which would pass for one row. */
 function checkNotWrapper([only, ...others]: Listed[], remedy: (path: string) => string): void {
   if (!only || others.length > 0 || only.key !== undefined || !isRecord(only.record) || "id" in only.record) return;
   const [list] = recordLists(only.record);

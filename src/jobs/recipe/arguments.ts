@@ -23,7 +23,7 @@ export function templateOf({ args, batch }: Pick<RowCall, "args" | "batch">): Va
   return batch ? { ...args, [batch.param]: [batch.item] } : args;
 }
 
-/** `changed` names the fields in a resource's `$new`. */
+/** Evaluates and checks a call's arguments for one row. `changed` names the fields in a resource's `$new`. */
 export async function renderArguments(
   call: RowCall,
   skill: Skill,
@@ -101,7 +101,7 @@ export function merged({ batch }: RowCall, rows: readonly Values[]): Values {
   return batch ? { ...first, [batch.param]: rows.flatMap((args) => args[batch.param]) } : first;
 }
 
-/** Rows can share a request only where this is the same. */
+/** A request's arguments beside its batch. Rows can share a request only where these are the same. */
 export function sharedPart({ batch }: RowCall, args: Values): string {
   return JSON.stringify({ ...args, [batch?.param ?? ""]: undefined });
 }

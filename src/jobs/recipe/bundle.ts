@@ -18,7 +18,7 @@ export interface Bundle {
 
 type FindSkill = (id: string) => Skill | undefined;
 
-/** The recipe's skills exist, their arguments fit, and only the action writes. */
+/** Checks that the recipe's skills exist, their arguments fit, and only the action writes. */
 export function checkRecipe(recipe: Recipe, findSkill: FindSkill): void {
   for (const [place, call] of callsOf(recipe)) {
     const problem = problemOf(place, call, findSkill(call.skill));
@@ -47,7 +47,7 @@ function problemOf(place: string, call: RowCall, skill: Skill | undefined): stri
   return missing && `args.${missing.name}: is required by ${skill.id}.`;
 }
 
-/** `currentUrl` gives the site of skills that have no `baseUrl`. */
+/** Bundles a recipe with its skills. `currentUrl` gives the site of skills that have no `baseUrl`. */
 export function bundleOf(recipe: Recipe, findSkill: FindSkill, currentUrl?: string, resource?: Resource): Bundle {
   checkRecipe(recipe, findSkill);
   if (recipe.resource !== undefined && !resource) throw new InputError(`There is no resource "${recipe.resource}".`);

@@ -1,5 +1,5 @@
 import { InputError } from "../../errors.ts";
-import { isRecord, render } from "../../expressions/index.ts";
+import { isRecord, isTrue, render } from "../../expressions/index.ts";
 import { message, type Text } from "../../messages/index.ts";
 import { type Call, Field, fieldsOf, type RowCall, rowOf } from "../../resources/index.ts";
 import type { Header, Values } from "../job.ts";
@@ -108,7 +108,7 @@ export class Change {
     return isTrue(await this.render(this.recipe.where, basis));
   }
 
-  /** An absent value is null, which is how an undo restores it. */
+  /** Reads some fields of a record. An absent value is null, which is how an undo restores it. */
   valuesOf(record: unknown, names: readonly string[]): Values {
     return Object.fromEntries(names.map((name) => [name, this.field(name).read(record) ?? null]));
   }
@@ -117,7 +117,7 @@ export class Change {
     return names.every((name) => this.field(name).held(record) !== undefined);
   }
 
-  /** Throws InputError for a place that the record cannot have, such as an entry that its list lacks. */
+  /** Copies a record with these values. Throws InputError for a place that it cannot have, such as a missing list entry. */
   withValues(record: unknown, values: Values): unknown {
     return Object.entries(values).reduce((changed, [name, value]) => this.field(name).write(changed, value), record);
   }
@@ -162,7 +162,7 @@ export class Change {
     return renderArguments(read, skillOf(this.bundle, read), record, { ...this.variables, ...own });
   }
 
-  /** A write sees the record with the new values in place, and without them as `$old`. */
+  /** Builds a write's arguments. They see the record with the new values in place, and without them as `$old`. */
   async writeArguments({ call, effect, fields }: Step, { record, own }: Basis, values: Values): Promise<Rendered> {
     // The record of a single call is its arguments, in which no text is an expression.
     if (this.origin === "call") return { args: isRecord(record) ? record : {}, blank: [], sources: new Map() };
@@ -175,10 +175,4 @@ export class Change {
     const context = this.withPossibleValues(record, written);
     return await renderArguments(call, skill, context, { ...variables, new: onSite }, names);
   }
-}
-
-/** Whether a value counts as true, as JSONata's `$boolean` has it. */
-function isTrue(value: unknown): boolean {
-  if (Array.isArray(value)) return value.some(isTrue);
-  return isRecord(value) ? Object.keys(value).length > 0 : Boolean(value);
 }

@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { InputError, parseInput } from "../../errors.ts";
-import { isExpression, matchesPattern, usesVariable } from "../../expressions/index.ts";
+import { isExpression, matchesPattern, readsAsNumber, usesVariable } from "../../expressions/index.ts";
 import { message } from "../../messages/index.ts";
 import type { Values } from "../job.ts";
 import { type Recipe, type RecipeInput, tableOptions } from "./schema.ts";
-
-const NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)\s*$/;
 
 /**
  * Fills in defaults, and reads text as the input's type, since a command line has only text.
@@ -44,7 +42,7 @@ export function selectsRows({ source, filter, limit, where, join }: Recipe, name
   return usesVariable([source?.args, source?.limit, filter, limit, where, join?.where], name);
 }
 
-/** Most sites take a blank filter for none. A recipe allows a blank by making it the default. */
+/** Refuses a blank input, since most sites take a blank filter for none. A recipe allows one by making it the default. */
 function checkFilled(
   recipe: Recipe,
   { name, type, required = false, default: fallback }: RecipeInput,
@@ -85,7 +83,7 @@ function typeOf({ type, items, validation = {} }: Pick<RecipeInput, "type" | "it
       return z.preprocess((value) => (typeof value === "number" ? String(value) : value), text);
     }
     case "number":
-      return fromText((text) => (NUMBER.test(text) ? Number(text) : text), z.number().min(min).max(max));
+      return fromText((text) => (readsAsNumber(text) ? Number(text) : text), z.number().min(min).max(max));
     case "boolean":
       return z.union([z.boolean(), z.stringbool()], "must be true or false");
     case "date":

@@ -12,7 +12,7 @@ export interface Operation extends Recipe {
 
 type Described = { recipe: Recipe; resource?: Resource };
 
-/** On a resource, `action` becomes the first call that the recipe will make. It is absent where that only reads. */
+/** Gives a recipe the engine's form. On a resource, `action` is its first write, and absent if it only reads. */
 export function operationOf({ recipe, resource }: Described): Operation {
   if (!resource) {
     const calls = { update: recipe.action ? [recipe.action] : [], create: [], delete: [] };

@@ -29,14 +29,14 @@ export function deletes(bundle: Bundle, { effect, call, fields }: Step): boolean
   return skill.api.method === "DELETE" || (riskOf(skill) === "dangerous" && /delete|remove|destroy/i.test(skill.id));
 }
 
-/** What a create's earlier calls make may be no record of the resource, so it cannot be looked for. */
+/** Whether a call comes before a create's last. What it makes may be no record yet, so it cannot be looked for. */
 export function makesPart({ calls }: Operation, { effect, call }: Step): boolean {
   return effect === "create" && call !== calls.create.at(-1);
 }
 
 /**
- * A recipe's own action must follow the new values. It does not where it sends an input as the difference, or is a verb
- * such as "publish".
+ * Whether a job can be undone. A recipe's own action must send the new values for that, which it does not where it
+ * sends an input as the difference, or is a verb such as "publish".
  */
 export function isUndoable(bundle: Bundle, { unsent, fixedDifference }: Findings): boolean {
   const operation = operationOf(bundle);

@@ -121,7 +121,7 @@ export type Recipe = z.output<typeof recipeSchema>;
 export type RecipeInput = z.output<typeof input>;
 export type { Call };
 
-/** `where` names the file or tool that the recipe came from. */
+/** Parses and checks a recipe. `where` names the file or tool that the recipe came from. */
 export function parseRecipe(value: unknown, where: string): Recipe {
   const recipe = parseInput(recipeSchema, value, where);
   const [problem] = [
@@ -144,7 +144,7 @@ function checkExpressions(recipe: Recipe, file: string): void {
     ...Object.keys({ ...lookups, ...texts }),
     ...(recipe.resource ? ["key"] : []),
   ];
-  // What these yield nothing for is in the plan with its reason.
+  // An undeclared variable needs no check in these: a row for which they yield nothing is skipped, with the reason.
   for (const [name, template] of Object.entries({ key, label, add, set })) checkTemplate(template, `${file}: ${name}`);
   const check = (template: unknown, place: string): void => {
     checkTemplate(template, `${file}: ${place}`);

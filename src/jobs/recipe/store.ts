@@ -7,7 +7,7 @@ import type { Recipe } from "./schema.ts";
 export class RecipeStore {
   constructor(private readonly db: Db) {}
 
-  /** All or none. An id that exists is replaced, and stays in its toolkit unless another is named. */
+  /** Saves all of the recipes or none. An id that exists is replaced, and stays in its toolkit unless another is named. */
   save(list: readonly Recipe[], toolkit?: string): void {
     atomically(this.db, () => {
       for (const recipe of list) {

@@ -7,8 +7,8 @@ import { message, type Text } from "../../messages/index.ts";
 import { hasEnded } from "../job.ts";
 import { isDiskError } from "../journal/disk.ts";
 import { waitsOutOutage } from "../outage.ts";
-import { timesAfter } from "./timing.ts";
-import { type Parts, startRun, type Unattended } from "./unattended.ts";
+import { timesAfter } from "./cron.ts";
+import { startRun, type Unattended, type UnattendedParts } from "./unattended.ts";
 
 export type Stored = typeof schedules.$inferSelect;
 
@@ -22,7 +22,7 @@ export function unattendedIn(schedule: Stored): Unattended {
  * Starts a run and moves the schedule on, in one transaction: a crash leaves both or neither.
  * The next time is counted from now, so any number of missed times make one run.
  */
-export function fire(parts: Parts, schedule: Stored, late: boolean): void {
+export function fire(parts: UnattendedParts, schedule: Stored, late: boolean): void {
   const { db, clock, events } = parts;
   const now = clock.now();
   const update = (change: Partial<Stored>): void => {
@@ -44,7 +44,7 @@ export function fire(parts: Parts, schedule: Stored, late: boolean): void {
   });
 }
 
-function tryRun(parts: Parts, schedule: Stored, late: boolean): Outcome {
+function tryRun(parts: UnattendedParts, schedule: Stored, late: boolean): Outcome {
   try {
     return atomically(parts.db, () => run(parts, schedule, late));
   } catch (error) {
@@ -54,7 +54,7 @@ function tryRun(parts: Parts, schedule: Stored, late: boolean): Outcome {
   }
 }
 
-function run(parts: Parts, schedule: Stored, late: boolean): Outcome {
+function run(parts: UnattendedParts, schedule: Stored, late: boolean): Outcome {
   const id = `s${schedule.id}`;
   const last = schedule.lastJob ? parts.jobs.get(schedule.lastJob) : undefined;
   // A run that waits with no plan yet will plan from the values of its own day, and so stands for this time too.

@@ -1,25 +1,25 @@
 import { eq, lte, min } from "drizzle-orm";
-import { MINUTE, SECOND } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import { durably } from "../../db/index.ts";
 import { schedules } from "../../db/schema/schedules.ts";
 import { InputError, messageOf } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
+import { Alarm, LATE_AFTER, LONGEST_WAIT } from "../alarm.ts";
+import { checkedTimes, type ScheduleTimes, timesAfter, timingOf, type When } from "./cron.ts";
 import { fire, type Stored, unattendedIn } from "./firing.ts";
-import { checkedTimes, type Timing, timesAfter, timingOf, type When } from "./timing.ts";
 import {
-  type Copy,
+  checkedSpec,
   checkInputsAndTables,
   copyOf,
   firstLabels,
-  type Listed,
-  listed,
-  numberOf,
-  type Parts,
+  numberInId,
+  type RecipeCopy,
   requireEnabled,
   type StoppedBy,
+  summaryOf,
   type Unattended,
-  unattendedOf,
+  type UnattendedParts,
+  type UnattendedSummary,
 } from "./unattended.ts";
 
 export interface ScheduleSpec extends Unattended {
@@ -28,27 +28,24 @@ export interface ScheduleSpec extends Unattended {
   timezone?: string | undefined;
 }
 
-export interface Schedule extends Listed, Timing {
+export interface Schedule extends UnattendedSummary, ScheduleTimes {
   state: "active" | "paused" | "ended";
 }
 
-const LATE_AFTER = MINUTE;
-/** A timer stands still while the machine sleeps, and does not notice a clock being set. */
-const LONGEST_WAIT = 30 * SECOND;
-
 /** The database holds each schedule's next time. No timer belongs to a schedule, so none can outlive it. */
 export class Schedules {
-  readonly #parts: Parts & { timezone: string; log: Log };
+  readonly #parts: UnattendedParts & { log: Log };
   #startedAt: number | undefined;
-  #wait = new AbortController();
+  readonly #alarm: Alarm;
 
-  constructor(parts: Parts & { timezone: string; log: Log }) {
+  constructor(parts: UnattendedParts & { log: Log }) {
     this.#parts = parts;
+    this.#alarm = new Alarm(parts.clock, () => this.#keepTime());
   }
 
   /** Checks all that `add` does, and saves nothing. */
-  describe(spec: ScheduleSpec): Timing {
-    const { work } = unattendedOf(spec);
+  describe(spec: ScheduleSpec): ScheduleTimes {
+    const { work } = checkedSpec(spec);
     if ("bundle" in work) checkInputsAndTables(work.bundle.recipe, work.inputs);
     const when: When = { cron: spec.cron.trim(), timezone: spec.timezone ?? this.#parts.timezone };
     return timingOf(when, checkedTimes(when, this.#parts.clock.now()));
@@ -58,8 +55,8 @@ export class Schedules {
     const { db, clock } = this.#parts;
     const { cron, timezone, next } = this.describe(spec);
     const nextAt = Math.min(...next.map(Date.parse));
-    const labels = firstLabels(this.#parts, spec);
-    const values = { cron, timezone, nextAt, labels, createdAt: clock.now(), unattended: unattendedOf(spec) };
+    const labels = firstLabels(this.#parts.jobs, spec);
+    const values = { cron, timezone, nextAt, labels, createdAt: clock.now(), unattended: checkedSpec(spec) };
     return this.#change(() => db.insert(schedules).values(values).returning().get());
   }
 
@@ -75,7 +72,7 @@ export class Schedules {
     return this.#update(this.#find(id), { paused: true, nextAt: null });
   }
 
-  /** Times that passed during the pause are not made up. */
+  /** Resumes a schedule. Times that passed during the pause are not made up. */
   resume(id: string): Schedule {
     const stored = this.#find(id);
     if (stored.nextAt !== null) return this.#view(stored);
@@ -85,7 +82,7 @@ export class Schedules {
     return this.#update(stored, { paused: false, stoppedBy: null, nextAt });
   }
 
-  copies(): Copy[] {
+  copies(): RecipeCopy[] {
     const all = this.#parts.db.select().from(schedules).all();
     return all.flatMap((one) => copyOf(`s${one.id}`, unattendedIn(one), one.stoppedBy, stateOf(one) === "ended"));
   }
@@ -112,24 +109,18 @@ export class Schedules {
 
   stop(): void {
     this.#startedAt = undefined;
-    this.#wait.abort();
+    this.#alarm.cancel();
   }
 
   #keepTime(): void {
-    this.#wait.abort();
     if (this.#startedAt === undefined) return;
     const { clock, log } = this.#parts;
-    let wait = LONGEST_WAIT;
     try {
-      wait = Math.min(wait, this.#fireDue(this.#startedAt) - clock.now());
+      this.#alarm.set(this.#fireDue(this.#startedAt) - clock.now());
     } catch (error) {
       log.error({ error: messageOf(error) }, "A schedule could not be started, and will be tried again");
+      this.#alarm.set(LONGEST_WAIT);
     }
-    this.#wait = new AbortController();
-    clock.sleep(wait, this.#wait.signal).then(
-      () => this.#keepTime(),
-      () => {},
-    );
   }
 
   /** Fires the schedules that are due, and gives the time at which the next one is. */
@@ -148,7 +139,7 @@ export class Schedules {
     const stored = this.#parts.db
       .select()
       .from(schedules)
-      .where(eq(schedules.id, numberOf(id, "s")))
+      .where(eq(schedules.id, numberInId(id, "s")))
       .get();
     if (!stored) throw new InputError(message("notice.noSchedule", { id }));
     return stored;
@@ -171,7 +162,7 @@ export class Schedules {
   #view(stored: Stored): Schedule {
     const { nextAt } = stored;
     const times = nextAt === null ? [] : [nextAt, ...timesAfter(stored, Math.max(nextAt, this.#parts.clock.now()), 2)];
-    const about = listed(this.#parts, `s${stored.id}`, unattendedIn(stored), stored);
+    const about = summaryOf(this.#parts.jobs, `s${stored.id}`, unattendedIn(stored), stored);
     return { ...about, state: stateOf(stored), ...timingOf(stored, times) };
   }
 }

@@ -26,16 +26,18 @@ export interface Unattended {
   quiet?: boolean | undefined;
 }
 
-export interface Parts {
+/** What schedules and hooks work with. */
+export interface UnattendedParts {
   db: Db;
-  jobs: Jobs;
+  jobs: Pick<Jobs, "enqueue" | "get" | "cancel" | "hold" | "release" | "recentLabels">;
   events: Events;
   clock: Clock;
+  timezone: string;
   isOperator(person: string): boolean;
 }
 
-/** What a list shows of it. */
-export interface Listed extends Omit<Unattended, "work"> {
+/** What a list shows of a schedule or a hook. */
+export interface UnattendedSummary extends Omit<Unattended, "work"> {
   id: string;
   /** The recipe's id, or the prompt. */
   title: string;
@@ -53,12 +55,20 @@ export interface Listed extends Omit<Unattended, "work"> {
 export type StoppedBy = Record<string, "disabled" | "removed">;
 
 /** A schedule's or a hook's copy of a recipe. */
-export interface Copy {
+export interface RecipeCopy {
   id: string;
   bundle: Bundle;
   conversation: string;
   stoppedBy: StoppedBy;
   ended: boolean;
+}
+
+/** The columns that the tables of schedules and hooks share. Only a schedule has a `problem`. */
+interface StoredState {
+  lastAt: number | null;
+  lastJob: string | null;
+  problem?: string | null;
+  stoppedBy: StoppedBy | null;
 }
 
 interface LastRun {
@@ -74,8 +84,8 @@ interface LastRun {
 
 const limitsSchema = z.object({ maxRows: z.int().positive(), maxChange: z.number().nonnegative().optional() });
 
-/** The spec's own part, checked. */
-export function unattendedOf({ work, conversation, asker, profile, auto, quiet }: Unattended): Unattended {
+/** Checks what the specs of schedules and hooks have in common, and gives only that. */
+export function checkedSpec({ work, conversation, asker, profile, auto, quiet }: Unattended): Unattended {
   if ("prompt" in work) {
     if (!work.prompt.trim()) throw new InputError("The prompt is empty. Say what should be done.");
     if (auto) throw new InputError("A prompt runs under the usual approvals. To run by itself, it must be a recipe.");
@@ -92,7 +102,7 @@ export function unattendedOf({ work, conversation, asker, profile, auto, quiet }
   return { work, conversation, asker, profile, auto, quiet };
 }
 
-/** Reads tables too, so that a bad one is refused while whoever sent it is still there. */
+/** Checks inputs, and reads their tables too, so that a bad one is refused while whoever sent it is still there. */
 export function checkInputsAndTables(recipe: Recipe, given: Values): Values {
   const inputs = checkInputs(recipe, given);
   for (const input of recipe.inputs) {
@@ -102,8 +112,12 @@ export function checkInputsAndTables(recipe: Recipe, given: Values): Values {
   return inputs;
 }
 
-/** Joins the caller's transaction. Gives the job's id, or null for a prompt, which makes none. */
-export function startRun({ jobs, events, isOperator }: Parts, unattended: Unattended, trigger: Trigger): string | null {
+/** Starts a run, in the caller's transaction. Gives the job's id, or null for a prompt, which makes none. */
+export function startRun(
+  { jobs, events, isOperator }: Pick<UnattendedParts, "jobs" | "events" | "isOperator">,
+  unattended: Unattended,
+  trigger: Trigger,
+): string | null {
   const { work, conversation, asker, profile, quiet } = unattended;
   // An approval does not outlast its giver's access.
   const auto = unattended.auto && isOperator(unattended.auto.approver) ? unattended.auto : undefined;
@@ -120,32 +134,30 @@ export function copyOf(
   { work, conversation }: Unattended,
   stoppedBy: StoppedBy | null,
   ended = false,
-): Copy[] {
+): RecipeCopy[] {
   return "bundle" in work ? [{ id, bundle: work.bundle, conversation, stoppedBy: stoppedBy ?? {}, ended }] : [];
 }
 
-/** What its first run's rows are compared with. */
-export function firstLabels({ jobs }: Parts, { work, profile }: Unattended): Record<string, string> | undefined {
+/** The labels that the rows of a new schedule's or hook's first run are compared with. */
+export function firstLabels(
+  jobs: Pick<Jobs, "recentLabels">,
+  { work, profile }: Unattended,
+): Record<string, string> | undefined {
   return "bundle" in work ? jobs.recentLabels({ bundle: work.bundle, profile }) : undefined;
 }
 
-/** A person may resume what a removed toolkit has paused, since it has its own copy. A disabled one is meant to be off. */
+/** Refuses to resume what a disabled toolkit has paused. After a toolkit's removal, it may go on with its own copy. */
 export function requireEnabled(id: string, stoppedBy: StoppedBy | null): void {
   const [toolkit] = Object.entries(stoppedBy ?? {}).find(([, how]) => how === "disabled") ?? [];
   if (toolkit) throw new PincerError(message("toolkit.stillDisabled", { id, toolkit }));
 }
 
-export function listed(
-  { jobs }: Parts,
+export function summaryOf(
+  jobs: Pick<Jobs, "get">,
   id: string,
   { work, ...rest }: Unattended,
-  {
-    lastAt,
-    lastJob,
-    problem,
-    stoppedBy,
-  }: { lastAt: number | null; lastJob: string | null; problem?: string | null; stoppedBy: StoppedBy | null },
-): Listed {
+  { lastAt, lastJob, problem, stoppedBy }: StoredState,
+): UnattendedSummary {
   const what = "bundle" in work ? aboutRecipe(work.bundle, work.inputs) : { title: work.prompt };
   const alert = ("bundle" in work && isAlert(work.bundle)) || undefined;
   const about = { id, ...what, alert, ...rest, stoppedBy: stoppedBy ?? undefined };
@@ -162,7 +174,7 @@ export function listed(
   return { ...about, last: { ...last, problem: en, problems: en === undefined ? undefined : { en, zh } } };
 }
 
-function aboutRecipe(bundle: Bundle, given: Values): Pick<Listed, "title" | "recipe" | "site" | "inputs"> {
+function aboutRecipe(bundle: Bundle, given: Values): Pick<UnattendedSummary, "title" | "recipe" | "site" | "inputs"> {
   const { id, inputs } = bundle.recipe;
   const values = inputs.map((input) => [
     input.name,
@@ -172,7 +184,7 @@ function aboutRecipe(bundle: Bundle, given: Values): Pick<Listed, "title" | "rec
   return { title: id, recipe: id, site: siteOfBundle(bundle) || undefined, inputs: mask(Object.fromEntries(plain)) };
 }
 
-/** The number in an id such as `s7`. No row has 0. */
-export function numberOf(id: string, letter: "s" | "h"): number {
+/** The number in an id such as `s7`. Any other text gives 0, which no row has. */
+export function numberInId(id: string, letter: "s" | "h"): number {
   return id.startsWith(letter) && /^.[1-9]\d{0,14}$/.test(id) ? Number(id.slice(1)) : 0;
 }

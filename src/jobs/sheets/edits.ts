@@ -26,7 +26,7 @@ export interface Edit {
   values: Values;
   exported?: Values;
   problem?: Text;
-  /** It has a word such as "Total", and so is no new record. */
+  /** The line has a word such as "Total", and so is no new record. */
   isTotal: boolean;
 }
 
@@ -42,7 +42,7 @@ export interface Edits {
   passed: PassedLine[];
 }
 
-interface Reading {
+interface ImportSettings {
   change: Change;
   exports: Exports;
   target: Pick<Export, "resource" | "site" | "profile">;
@@ -51,7 +51,7 @@ interface Reading {
 }
 
 /** Reads a sheet as changes to a resource's records. It asks nothing of the site. */
-export function readEdits(sheet: Sheet, { change, exports, target, options, creates }: Reading): Edits {
+export function readEdits(sheet: Sheet, { change, exports, target, options, creates }: ImportSettings): Edits {
   const columns = matchColumns(sheet, change.allFields, options, creates);
   const types: Record<string, ColumnType> = Object.fromEntries([
     ...[columns.key, columns.tie].flatMap((title) => (title ? [[title, "string"]] : [])),

@@ -14,7 +14,7 @@ export const TIE_COLUMN = "_export";
 export const DAYS_KEPT = 180;
 
 /** Where an export's records came from. */
-export interface Origin {
+export interface ExportSource {
   /** What a command called the resource, and the resource's own id. */
   ref: string;
   resource: string;
@@ -25,7 +25,7 @@ export interface Origin {
   format: SheetFormat;
 }
 
-export interface Export extends Origin {
+export interface Export extends ExportSource {
   id: string;
   at: number;
 }
@@ -45,7 +45,7 @@ export class Exports {
 
   /** Gives the file's content. Secrets are masked in it, and in what is kept. */
   async write(
-    origin: Origin,
+    origin: ExportSource,
     resource: Resource,
     records: { key: string; row: Values }[],
   ): Promise<Uint8Array | string> {
@@ -98,5 +98,5 @@ export class Exports {
 }
 
 function exportOf({ id, at, origin }: typeof exportFiles.$inferSelect): Export {
-  return { ...(origin as Origin), id, at };
+  return { ...(origin as ExportSource), id, at };
 }

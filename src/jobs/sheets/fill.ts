@@ -8,9 +8,9 @@ import type { Job, Unmatched, Values } from "../job.ts";
 import { type Findings, numberOfJob } from "../journal/journal.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import { inParallel } from "../parallel.ts";
-import { withNamedChoices } from "../plan/choices.ts";
 import { StepTally } from "../plan/facts.ts";
 import { Intake } from "../plan/intake.ts";
+import { withNamedChoices } from "../plan/named-choices.ts";
 import { newKey, newRow, withoutTwins } from "../plan/new-rows.ts";
 import { PlanProgress } from "../plan/progress.ts";
 import { readingFor } from "../plan/readings.ts";
@@ -31,7 +31,7 @@ import { EditPlanner } from "./rows.ts";
 
 /** Plans an import: a row for each record whose line asks for a change. A retry takes `only` some keys. */
 export async function fillFromSheet(
-  context: JobContext,
+  context: Pick<JobContext, "journal" | "events" | "clock" | "timezone" | "requests">,
   draft: Job,
   signal: AbortSignal,
   only?: ReadonlyMap<string, string[] | undefined>,

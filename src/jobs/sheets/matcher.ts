@@ -2,7 +2,7 @@ import { InputError } from "../../errors.ts";
 import type { Unmatched, Values } from "../job.ts";
 import type { Requests } from "../pace/requests.ts";
 import { inParallel } from "../parallel.ts";
-import { folded } from "../plan/join.ts";
+import { looseKey } from "../plan/join.ts";
 import { Source } from "../plan/source.ts";
 import { Change } from "../recipe/change.ts";
 import type { Edit, Edits } from "./edits.ts";
@@ -29,7 +29,7 @@ export class Matcher {
     for (const [id, [first, ...others]] of Map.groupBy(sheet.edits, (edit) => edit.id)) {
       if (id !== undefined && first && [first, ...others].some(asks)) this.#wanted.set(id, [first, ...others]);
     }
-    for (const id of sheet.by ? this.#wanted.keys() : []) this.#near.set(folded(id), undefined);
+    for (const id of sheet.by ? this.#wanted.keys() : []) this.#near.set(looseKey(id), undefined);
   }
 
   /** The lines whose record no list had. */
@@ -39,7 +39,7 @@ export class Matcher {
 
   /** A record whose unique value differs from a line's only in spelling. */
   nearlyMatching({ id = "" }: Edit): Unmatched["near"] {
-    return this.#near.get(folded(id));
+    return this.#near.get(looseKey(id));
   }
 
   /** Reads the list with one filter, as far as it takes. Two records may share a value that should be unique. */
@@ -74,8 +74,8 @@ export class Matcher {
     if (edits) {
       this.#found.add(id);
       this.matches.push({ key, record, edits });
-    } else if (id !== "" && this.#near.has(folded(id))) {
-      this.#near.set(folded(id), { key, value: id, label: (await this.change.labelOf({ record })) ?? key });
+    } else if (id !== "" && this.#near.has(looseKey(id))) {
+      this.#near.set(looseKey(id), { key, value: id, label: (await this.change.labelOf({ record })) ?? key });
     }
   }
 }

@@ -4,7 +4,7 @@ import { message } from "../../messages/index.ts";
 import { writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
-import { Refusal } from "../plan/refusal.ts";
+import { isRowFault } from "../plan/refusal.ts";
 import { named, rehearse, skipped } from "../plan/rehearsal.ts";
 import type { Reader } from "../read/reader.ts";
 import type { ReadOptions } from "../read/sighting.ts";
@@ -67,7 +67,7 @@ export class EditPlanner {
       await this.#rehearse(row);
       return await named(change, row);
     } catch (error) {
-      if (!(error instanceof InputError) || error instanceof Refusal) throw error;
+      if (!isRowFault(error)) throw error;
       return await named(change, skipped(row, error));
     }
   }

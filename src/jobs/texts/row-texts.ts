@@ -28,11 +28,6 @@ export function hasTexts({ texts = {} }: Recipe): boolean {
   return Object.keys(texts).length > 0;
 }
 
-export function requireModel({ askModel }: Pick<JobContext, "askModel">): AskModel {
-  if (!askModel) throw new InputError(message("texts.noModel"));
-  return askModel;
-}
-
 /** A recipe's `texts` in one plan: each row orders its own, the model writes them all, and each row collects them. */
 export class RowTexts {
   readonly #orders = new Map<string, Order>();
@@ -45,12 +40,13 @@ export class RowTexts {
     private readonly change: Change,
     private readonly options: TextOptions,
   ) {
-    this.#askModel = requireModel(context);
+    if (!context.askModel) throw new InputError(message("texts.noModel"));
+    this.#askModel = context.askModel;
     const earlier = options.textsOf && context.journal.part(options.textsOf, "texts");
     this.#known = new Map(Object.entries(earlier || {}));
   }
 
-  /** Throws InputError for a row that has nothing to write from. */
+  /** Notes the texts that a row needs. Throws InputError for a row that has nothing to write from. */
   async order(basis: Basis): Promise<void> {
     for (const [, order] of await this.#ordersOf(basis)) this.#orders.set(order.digest, order);
   }

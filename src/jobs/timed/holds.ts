@@ -34,7 +34,7 @@ function placesOf({ bundle: { resource } }: Job): (field: string) => string {
   return (field) => places.get(field) ?? field;
 }
 
-/** Whether a key means the same record in both jobs. Otherwise the label must agree too. */
+/** Whether a key means the same record in both jobs. Where it may not, two rows must also have the same label. */
 function haveSameKeys({ bundle: one }: Job, { bundle: other }: Job): boolean {
   if (one.resource && other.resource) return one.resource.id === other.resource.id;
   const [own, theirs] = [operationOf(one), operationOf(other)];

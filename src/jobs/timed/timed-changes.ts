@@ -1,7 +1,8 @@
-import { MINUTE, SECOND } from "../../clock.ts";
+import { SECOND } from "../../clock.ts";
 import { durably } from "../../db/index.ts";
 import { InputError, messageOf } from "../../errors.ts";
 import { message, type Text } from "../../messages/index.ts";
+import { Alarm, LATE_AFTER, LONGEST_WAIT } from "../alarm.ts";
 import { findingsOf, type JobContext } from "../context.ts";
 import type { Controls } from "../controls.ts";
 import { hasEnded, type Job } from "../job.ts";
@@ -12,9 +13,6 @@ import type { Runner } from "../run/runner.ts";
 import { doubtUnsentRows, requireEndable } from "./end.ts";
 import { type AskedTimes, awaitsStart, endOf, readTimes, type Timing, tooLate } from "./times.ts";
 
-const LATE_AFTER = MINUTE;
-/** A timer stands still while the machine sleeps, and does not notice a clock being set. */
-const LONGEST_WAIT = 30 * SECOND;
 /** How soon an end is tried again that waits for rows in flight, or for somebody's own undo. */
 const SHORT_WAIT = SECOND;
 
@@ -22,14 +20,20 @@ const SHORT_WAIT = SECOND;
 export class TimedChanges {
   #isOperator: ((person: string) => boolean) | undefined;
   #unwatch: (() => void) | undefined;
-  #wait = new AbortController();
+  readonly #alarm: Alarm;
 
   constructor(
-    private readonly context: JobContext,
-    private readonly parts: { controls: Controls; planner: Planner; runner: Runner },
-  ) {}
+    private readonly context: Pick<JobContext, "journal" | "events" | "clock" | "timezone" | "log">,
+    private readonly parts: {
+      controls: Pick<Controls, "begin" | "cancel">;
+      planner: Pick<Planner, "isFollowing" | "enqueueEnd">;
+      runner: Pick<Runner, "wake">;
+    },
+  ) {
+    this.#alarm = new Alarm(context.clock, () => this.#keepTime());
+  }
 
-  /** Does what fell due meanwhile, and keeps time until `stop`. It must come before interrupted jobs go on. */
+  /** Does what fell due while Pincer was down, and keeps time until `stop`. Call it before interrupted jobs go on. */
   start(isOperator: (person: string) => boolean): void {
     const { events, journal } = this.context;
     this.#isOperator = isOperator;
@@ -42,7 +46,7 @@ export class TimedChanges {
   stop(): void {
     this.#isOperator = undefined;
     this.#unwatch?.();
-    this.#wait.abort();
+    this.#alarm.cancel();
   }
 
   /** Checks all that `move` does, and saves nothing. */
@@ -70,7 +74,7 @@ export class TimedChanges {
     return this.#retime(id, () => ({ outcome: "kept" }));
   }
 
-  /** Ends it now, also in a gateway that keeps no time. Gives the end's job, or the job itself if it needs none. */
+  /** Ends a timed change now, even if `start` was never called. Gives the end's job, or the job itself if it needs none. */
   async end(id: string, signal?: AbortSignal): Promise<Job> {
     const { journal, clock } = this.context;
     requireOffer(journal, journal.get(id), "end");
@@ -103,7 +107,7 @@ export class TimedChanges {
   }
 
   #keepTime(): void {
-    this.#wait.abort();
+    this.#alarm.cancel();
     if (!this.#isOperator) return;
     const { journal, clock, log } = this.context;
     const waits: number[] = [];
@@ -121,12 +125,7 @@ export class TimedChanges {
     for (const job of journal.list({ states: ["scheduled"] }).reverse()) {
       when(job.timing?.at, job, (due) => this.#start(due));
     }
-    if (waits.length === 0) return;
-    this.#wait = new AbortController();
-    clock.sleep(Math.min(LONGEST_WAIT, ...waits), this.#wait.signal).then(
-      () => this.#keepTime(),
-      () => {},
-    );
+    if (waits.length > 0) this.#alarm.set(Math.min(...waits));
   }
 
   #isLate(time = 0): boolean {
@@ -156,7 +155,7 @@ export class TimedChanges {
     if (job.halting) runner.wake(job);
     return durably(journal.db, () => {
       if (!stops(job, tooLate(job)) || planner.isFollowing(job)) return false;
-      // An undo that rests would keep its rows from the end. One that is at work may finish.
+      // A planned or paused undo would keep its rows from the end, so it is cancelled. A running one may finish.
       const rests = ({ state, halting }: Job): boolean => state !== "running" && state !== "queued" && !halting;
       const open = undosOf(journal, job).filter((undo) => !rests(undo) || !stops(undo, message("timed.endTookOver")));
       if (open.length > 0) return false;

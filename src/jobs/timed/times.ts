@@ -32,13 +32,13 @@ export function timeText(time: number, timezone: string): Text {
   return { en: `${timeIn(timezone, time, "en")} (${timezone})`, zh: `${timeIn(timezone, time, "zh")}（${timezone}）` };
 }
 
-/** A time as `readTimes` takes it back, such as 2027-02-13T08:00. */
+/** Spells a time as a person would type it, such as 2027-02-13T08:00. */
 export function typedTime(time: number, timezone: string): string {
   const local = Temporal.Instant.fromEpochMilliseconds(time).toZonedDateTimeISO(timezone).toPlainDateTime();
   return local.toString({ smallestUnit: time % MINUTE === 0 ? "minute" : "second" });
 }
 
-/** A duration such as PT2H counts from `since`, and is refused without one. */
+/** Reads one time. A duration such as PT2H counts from `since`, and is refused without one. */
 function readTime(text: string, timezone: string, now: number, since?: number): number {
   if (text.toLowerCase() === "now") return now;
   try {
@@ -80,13 +80,13 @@ export function endOf({ timing }: Pick<Job, "timing">): number | undefined {
   return timing?.outcome ? undefined : timing?.until;
 }
 
-/** Whether its end is still to come, and may have something to put back. */
+/** Whether a job's end is still to come, and may have something to put back. */
 export function awaitsEnd(job: Job): boolean {
   const { done, unknown, failed } = job.counts;
   return endOf(job) !== undefined && (!hasEnded(job) || done + unknown + failed > 0);
 }
 
-/** Whether it has yet to start, also where it was paused before its time. */
+/** Whether a job has yet to start, also where it was paused before its time. */
 export function awaitsStart(job: Job): boolean {
   const isHeld = job.state === "paused" && job.timing?.at !== undefined && job.startedAt === undefined;
   return job.state === "planned" || job.state === "scheduled" || isHeld;

@@ -15,12 +15,14 @@ export interface Choice {
   keys?: readonly string[];
 }
 
+type ChoosingContext = Pick<JobContext, "journal" | "clock" | "timezone" | "requests">;
+
 /** How many rows are read before a name that none of them has is taken for a mistake. */
 const ROWS_SAMPLED = 3;
 
 /** The keys of the chosen rows among those that a plan will write. A name that matches nothing is an error. */
 export async function chooseRows(
-  context: JobContext,
+  context: ChoosingContext,
   job: Job,
   choice: Choice,
   signal: AbortSignal,
@@ -43,7 +45,7 @@ function rowsNamed({ id }: Job, rows: PlannedRow[], name: string): PlannedRow[] 
 }
 
 async function rowsWhere(
-  { journal, clock, timezone, requests }: JobContext,
+  { journal, clock, timezone, requests }: ChoosingContext,
   job: Job,
   rows: PlannedRow[],
   written: string,

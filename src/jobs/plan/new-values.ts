@@ -9,8 +9,8 @@ import { meansGiven } from "./given.ts";
 import type { Join } from "./join.ts";
 import { Refusal } from "./refusal.ts";
 
-/** One of the things that ask for a row's change. Most rows have one; several lines or given rows may share a row. */
-export interface Part {
+/** A line or a record that asks for a row's change. Most rows have one, but several lines or given rows may share a row. */
+export interface Contribution {
   basis: Basis;
   /** The record as the source gave it, before any read. */
   given: unknown;
@@ -21,17 +21,17 @@ export interface Part {
 export async function changesOf(
   change: Change,
   row: { key: string; before: Values },
-  parts: Part[],
+  contributions: Contribution[],
   join: Join | undefined,
 ): Promise<{ set: Values; add: Record<string, number> }> {
   const set: Values = {};
   const add: Record<string, number> = {};
   const valuesOf = async (kind: "set" | "add", name: string): Promise<unknown[]> => {
     const values: unknown[] = [];
-    for (const part of parts) {
-      const value = await evaluated(change, kind, name, part, Array.isArray(row.before[name]));
+    for (const contribution of contributions) {
+      const value = await evaluated(change, kind, name, contribution, Array.isArray(row.before[name]));
       if (value !== undefined) values.push(value);
-      else if (part.line) join?.note("emptyCells", part.line);
+      else if (contribution.line) join?.note("join.emptyCells", contribution.line);
     }
     return values;
   };
@@ -53,7 +53,7 @@ export async function changesOf(
     if (value !== undefined) set[name] = value;
   }
   if (change.fields.length > 0 && Object.keys({ ...set, ...add }).length === 0) {
-    throw new InputError(message("join.lineEmpty", { line: parts[0]?.line?.row }));
+    throw new InputError(message("join.lineEmpty", { line: contributions[0]?.line?.row }));
   }
   return { set, add };
 }
@@ -63,7 +63,7 @@ async function evaluated(
   change: Change,
   kind: "set" | "add",
   name: string,
-  { basis, given, line }: Part,
+  { basis, given, line }: Contribution,
   holdsList: boolean,
 ): Promise<unknown> {
   const template = change.recipe[kind]?.[name];

@@ -11,7 +11,7 @@ export interface When {
   timezone: string;
 }
 
-export interface Timing extends When {
+export interface ScheduleTimes extends When {
   /** The schedule in words, such as "At 08:00, only on Monday". */
   words: string;
   /** Up to three, in ISO 8601. */
@@ -50,12 +50,12 @@ function inWords(when: When, language?: Language): string {
   try {
     return cronstrue.toString(when.cron, { use24HourTimeFormat: true, locale: language === "zh" ? "zh_CN" : "en" });
   } catch {
-    // It knows fewer forms than the scheduler does.
+    // cronstrue knows fewer forms than the scheduler does.
     return `On the pattern ${when.cron}`;
   }
 }
 
-export function timingOf(when: When, times: number[], language?: Language): Timing {
+export function timingOf(when: When, times: number[], language?: Language): ScheduleTimes {
   const { cron, timezone } = when;
   const next = times.map((time) => new Date(time).toISOString());
   return {
@@ -67,11 +67,11 @@ export function timingOf(when: When, times: number[], language?: Language): Timi
   };
 }
 
-export function timingIn(timing: Timing, language?: Language): Timing {
+export function timingIn(timing: ScheduleTimes, language?: Language): ScheduleTimes {
   return timingOf(timing, timing.next.map(Date.parse), language);
 }
 
-/** The next three times, of which there must be one. */
+/** Gives the next three times. Throws for a bad zone or expression, and where no time is left. */
 export function checkedTimes(when: When, now: number): number[] {
   try {
     timeInWords(now, when.timezone);
