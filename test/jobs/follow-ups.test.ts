@@ -110,3 +110,26 @@ describe("the history says that a change was undone", () => {
     expect([undoneBy(shop, "T-1", job), undoneBy(shop, "T-2", job)]).toEqual([undo.id, retry.id]);
   });
 });
+
+describe("the retry of a new record from a feed", () => {
+  const FROM_FEED = { on: WITHOUT_UNIQUE, inputs: [{ name: "feed", from: { skill: "feed" } }], create: "{% $feed %}" };
+
+  test.each([
+    ["is skipped where the feed has moved a created one into its line", ["A", "B"], ["C", "A", "B"], ["A"]],
+    ["creates a line that was mended", ["A", "B"], ["A", "B2"], ["A", "B2"]],
+    ["creates the second of two equal lines", ["A", "A"], ["A", "A"], ["A", "A"]],
+  ])("%s", async (_, first, second, created) => {
+    const shop = productDesk(0);
+    shop.feed = first.map((title) => ({ title }));
+    const job = await refusing(
+      shop,
+      () => shop.run(FROM_FEED),
+      () => shop.items.length > 0,
+    );
+    expect(statesOf(job)).toEqual(["done", "failed"]);
+    shop.feed = second.map((title) => ({ title }));
+    const retry = await shop.follow("retry", job);
+    if (retry.state === "planned") await shop.approve(retry);
+    expect(shop.items.map(({ title }) => title)).toEqual(created);
+  });
+});

@@ -22,6 +22,7 @@ import { fillFromRecipe } from "./fill.ts";
 import { childrenOf, type FollowUp, freeKeys } from "./free-keys.ts";
 import { callOf, fillFromJournal } from "./from-journal.ts";
 import { restoring } from "./restoring.ts";
+import { skipShiftedLines } from "./shifted-feed.ts";
 
 const DEFAULT_CONCURRENCY = 3;
 
@@ -122,8 +123,8 @@ export class Planner {
 
   async followUp(kind: FollowUp, parent: Job, by: FollowUpRequest, signal: AbortSignal): Promise<Job> {
     if (this.isFollowing(parent)) throw new PincerError(message("notice.beingPlanned", { job: parent.id }));
-    const name = this.#firstOf(parent);
-    this.#following.add(name);
+    const first = this.#firstOf(parent);
+    this.#following.add(first);
     try {
       const { journal } = this.context;
       const keys = chosen(parent, this.#rowsFor(kind, parent), by);
@@ -148,16 +149,18 @@ export class Planner {
         fields: by.fields,
         timing: kind === "retry" ? timingOfRetry(parent, this.context.clock.now()) : undefined,
       });
-      return await this.#fill(job, () =>
-        keys && origin !== "recipe"
-          ? fillFromJournal(this.context, job, { parent, kind, keys, restored }, signal)
-          : fillFromRecipe(this.context, job, signal, keys && changedAlready(journal, parent, keys), {
-              textTokens: by.textTokens,
-              textsOf: parent.id,
-            }),
-      );
+      return await this.#fill(job, async () => {
+        if (keys && origin !== "recipe") {
+          return await fillFromJournal(this.context, job, { parent, kind, keys, restored }, signal);
+        }
+        const only = keys && changedAlready(journal, parent, keys);
+        const texts = { textTokens: by.textTokens, textsOf: parent.id };
+        const findings = await fillFromRecipe(this.context, job, signal, only, texts);
+        skipShiftedLines(journal, job, journal.get(first));
+        return findings;
+      });
     } finally {
-      this.#following.delete(name);
+      this.#following.delete(first);
     }
   }
 
