@@ -48,12 +48,13 @@ export class Viewer {
     await (this.page.viewport()?.hasTouch ? this.page.touchscreen.tap(...place) : this.page.mouse.click(...place));
   }
 
-  /** Taps a field until the keyboard is up, as a person would. */
+  /** Taps a field until it has the focus and the keyboard is up. A page that still glides takes a tap only to stop. */
   async focus(tab: Page, selector: string) {
+    const hasFocus = () => tab.$eval(selector, (element) => element === document.activeElement);
     await until(async () => {
       await this.tap(tab, selector);
-      return this.page.evaluate(() => document.activeElement?.id === "keys");
-    });
-    await until(() => tab.$eval(selector, (element) => element === document.activeElement));
+      if (!(await this.page.evaluate(() => document.activeElement?.id === "keys"))) return false;
+      return until(hasFocus, "the focus", 3000).catch(() => false);
+    }, `a tap to focus ${selector}`);
   }
 }

@@ -158,9 +158,11 @@ test("two fingers zoom a page that is not made for phones, and a tap still lands
   const before = await scale();
   const [left, right] = [await phone.touchscreen.touchStart(160, 300), await phone.touchscreen.touchStart(230, 300)];
   for (const spread of [20, 40, 60]) await Promise.all([left.move(160 - spread, 300), right.move(230 + spread, 300)]);
+  await until(async () => (await scale()) > before * 1.3);
+  // Fingers that lift while they move would fling the page, and the field with it.
+  await Bun.sleep(200);
   await left.end();
   await right.end();
-  await until(async () => (await scale()) > before * 1.3);
   await viewer.focus(tab, "#code");
   await phone.keyboard.type("ok");
   await holds(tab, "#code", "ok");
