@@ -11,7 +11,15 @@ export { readPages } from "./paging.ts";
 export { extract, recordsOf } from "./reply/records.ts";
 export { checkArguments } from "./request/arguments.ts";
 export { buildRequest, type SkillRequest } from "./request/build.ts";
-export { isWrite, needsApproval, type RiskLevel, riskOf, usesIdempotencyKey, withoutWaivers } from "./risk.ts";
+export {
+  isWrite,
+  needsApproval,
+  postsForm,
+  type RiskLevel,
+  riskOf,
+  usesIdempotencyKey,
+  withoutWaivers,
+} from "./risk.ts";
 export {
   type CallOptions,
   type Failure,

@@ -28,6 +28,11 @@ export function isWrite(skill: Skill): boolean {
   return riskOf(skill) !== "safe" || (skill.api.method !== "GET" && skill.api.method !== "POST");
 }
 
+/** Such a write posts the form that was read just before it, if the site was asked for no other page in between. */
+export function postsForm(skill: Skill): boolean {
+  return skill.html?.form !== undefined && isWrite(skill);
+}
+
 export function usesIdempotencyKey({ api }: Skill): boolean {
   return usesVariable([api.headers, api.body ?? null], "idempotencyKey");
 }

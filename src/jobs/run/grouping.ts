@@ -1,4 +1,6 @@
+import { postsForm } from "../../skills/index.ts";
 import type { PlannedRow } from "../journal/rows.ts";
+import { skillOf } from "../recipe/bundle.ts";
 import { stepsOf } from "../recipe/steps.ts";
 import type { Run } from "./run.ts";
 
@@ -20,6 +22,8 @@ export function groupingOf({ change, reader }: Run, row: PlannedRow, alone: bool
   const calls = stepsOf(change.recipe, row).map(({ call }) => call);
   const searches = row.op === "create" && !reader.finder?.isDirect(row);
   if (searches || (reader.canRead && !reader.records)) return { kind, size: MOST_LISTED_TOGETHER, wide: true };
+  // Another row's read would cost this row a second fetch of its form.
+  if (calls.some((call) => postsForm(skillOf(change.bundle, call)))) return { kind, size: 1, wide: true };
   const writeSizes = calls.map(({ batch }) => batch?.size ?? 1);
   const readSize = change.recipe.read ? (change.recipe.read.batch?.size ?? 1) : Infinity;
   const size = alone ? 1 : Math.max(...writeSizes, Number.isFinite(readSize) ? readSize : 1);

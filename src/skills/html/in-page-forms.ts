@@ -50,6 +50,8 @@ export interface FormQuery {
   withText?: boolean;
 }
 
+type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement;
+
 /** Runs in the browser, from its source text: it can use nothing outside itself. */
 export function readForms({ html, url, selector = "form", withText }: FormQuery): FormPage {
   // The parser turns every line end into LF. A character reference survives it, so a text keeps the ends that it had.
@@ -110,7 +112,8 @@ export function readForms({ html, url, selector = "form", withText }: FormQuery)
     return own || tidy(control.getAttribute("aria-label"));
   }
 
-  function controlOf(element: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement): Control {
+  /** `groups` keeps each group's caption by its name: a list's page has a checkbox of one name in every row. */
+  function controlOf(element: Field, groups: Map<string, string>): Control {
     const { name } = element;
     const type = element.type.replace("select-one", "select");
     const isTick = type === "checkbox" || type === "radio";
@@ -125,7 +128,8 @@ export function readForms({ html, url, selector = "form", withText }: FormQuery)
       label: element instanceof HTMLButtonElement ? tidy(element.textContent) : labelOf(element),
       attributes: {},
     };
-    if (isTick) control.group = captionOf(element, name);
+    if (isTick && !groups.has(name)) groups.set(name, captionOf(element, name));
+    if (isTick) control.group = groups.get(name);
     else if (isShown) control.label ||= captionOf(element, name) || tidy(element.getAttribute("placeholder"));
     for (const key of ["required", "readonly", "step", "inputmode", "formaction", "formmethod", "formenctype"]) {
       const value = element.getAttribute(key);
@@ -143,13 +147,18 @@ export function readForms({ html, url, selector = "form", withText }: FormQuery)
   }
 
   // A control named "action" or "elements" hides the form's own property of that name.
-  const all = [...page.querySelectorAll<HTMLInputElement>("input, select, textarea, button")];
+  const all = [...page.querySelectorAll<Field>("input, select, textarea, button")];
+  function controlsOf(form: Element): Control[] {
+    const groups = new Map<string, string>();
+    const own = all.filter((one) => one.form === form && (one.name || one.type === "submit"));
+    return own.map((one) => controlOf(one, groups));
+  }
   const forms = [...page.querySelectorAll(selector)].map((form) => ({
     action: address(form.getAttribute("action")),
     method: (form.getAttribute("method") ?? "get").toUpperCase(),
     enctype: (form.getAttribute("enctype") ?? "").toLowerCase(),
     charset: form.getAttribute("accept-charset") ?? "",
-    controls: all.filter((one) => one.form === form && (one.name || one.type === "submit")).map(controlOf),
+    controls: controlsOf(form),
   }));
 
   function toneOf(element: Element): Notice["tone"] | undefined {
@@ -160,9 +169,16 @@ export function readForms({ html, url, selector = "form", withText }: FormQuery)
     return /\balert\b(?!-)/i.test(marks) && !/-info/.test(marks) ? "error" : undefined;
   }
 
+  // Walking a whole page is slow, so the search for notices follows only the branches that hold a mark.
+  const nearMarks = new Set<Element>();
+  for (const marked of [...page.querySelectorAll("[class], [id], [role]")].filter(toneOf)) {
+    for (let around: Element | null = marked; around; around = around.parentElement) nearMarks.add(around);
+  }
+
   /** A wrapper that is marked for the error inside it holds the field too, so only the innermost marks count. */
   function noticesIn(parent: Element): Notice[] {
     return [...parent.children].flatMap((element) => {
+      if (!nearMarks.has(element)) return [];
       if (element.matches(`${HIDDEN}, a, button, label, select, textarea, input, tr[id]`)) return [];
       const inner = noticesIn(element);
       const tone = inner.length > 0 || element instanceof HTMLFormElement ? undefined : toneOf(element);
