@@ -49,28 +49,19 @@ export function installFetch(tokens: TokenReader, place: typeof placeTokens, max
     return bytes;
   }
 
-  /** FileReader decodes as the web does: by the byte-order mark, or the stated encoding, or as UTF-8. */
-  function textOf(bytes: Uint8Array<ArrayBuffer>, contentType: string): Promise<string> {
-    return new Promise((resolve, reject) => {
-      const reader = new FileReader();
-      reader.onload = () => resolve(String(reader.result));
-      reader.onerror = reject;
-      reader.readAsText(new Blob([bytes]), /charset="?([\w-]+)/i.exec(contentType)?.[1]);
-    });
-  }
-
   function byteText(bytes: Uint8Array): string {
     let text = "";
     for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
     return text;
   }
 
+  /** The body is always in base64 here. The tab makes text of it, which costs Chrome more than it costs Pincer. */
   async function replyOf(response: Response, request: PageRequest): Promise<Omit<Reply, "tokenMark">> {
     const { status, redirected, url } = response;
     const contentType = response.headers.get("content-type") ?? "";
     const binary = request.read !== "text" && response.ok && !contentType.includes("html");
     const bytes = await bytesOf(response);
-    const body = bytes && (binary ? btoa(byteText(bytes)) : await textOf(bytes, contentType));
+    const body = bytes && btoa(byteText(bytes));
     const shown = [...response.headers].filter(([name]) => !/auth|token|[cx]srf|nonce|session/.test(name));
     return { kind: "reply", status, redirected, url, headers: Object.fromEntries(shown), body, binary };
   }

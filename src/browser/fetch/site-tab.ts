@@ -1,6 +1,7 @@
 import type { CDPSession, Page } from "puppeteer-core";
 import { SECOND } from "../../clock.ts";
 import { rememberSecrets } from "../../config/mask.ts";
+import { charsetOf, decode } from "../../encoding.ts";
 import { messageOf } from "../../errors.ts";
 import { answers, showBlankPage } from "./blank-page.ts";
 import { cookieSecrets } from "./cookie-secrets.ts";
@@ -129,7 +130,11 @@ export class SiteTab {
     if (this.#flights.size > 1) for (const one of this.#flights) one.alone = false;
     try {
       const result = await world.call("send", request, { ...request, timeout: 2 * request.timeoutMs + GRACE });
-      if (result.kind === "reply") rememberSecrets(result.secrets?.splice(0) ?? []);
+      if (result.kind === "reply") {
+        rememberSecrets(result.secrets?.splice(0) ?? []);
+        if (result.body && !result.binary)
+          result.body = decode(Buffer.from(result.body, "base64"), charsetOf(result.headers)).text;
+      }
       if (flight.divertedTo === undefined) return result;
       if (result.kind === "dropped") return { kind: "diverted", to: flight.divertedTo, alone: flight.alone };
       return result.kind === "unsent" ? { kind: "token_refused" } : result;

@@ -1,20 +1,8 @@
 import { isAscii } from "node:buffer";
+import { decode, markedEncoding } from "../../encoding.ts";
 import type { TableOptions } from "./options.ts";
 import type { Sheet } from "./sheet.ts";
 import { sheetOfText } from "./text.ts";
-
-const BYTE_ORDER_MARKS = Object.entries({ efbbbf: "utf-8", fffe: "utf-16le", feff: "utf-16be" });
-
-function markedEncoding(bytes: Uint8Array): string | undefined {
-  const start = Buffer.from(bytes.subarray(0, 3)).toString("hex");
-  return BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1];
-}
-
-/** Text in the encoding of its byte-order mark, or the stated one, or UTF-8. What does not decode becomes U+FFFD. */
-export function decode(bytes: Uint8Array, stated = "utf-8"): { text: string; decoded: boolean } {
-  const text = new TextDecoder(markedEncoding(bytes) ?? stated).decode(bytes);
-  return { text, decoded: !text.includes("\uFFFD") };
-}
 
 export function sheetOfBytes(bytes: Uint8Array, name: string, stated?: string): Sheet {
   const { text, decoded } = decode(bytes, stated);

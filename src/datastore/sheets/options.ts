@@ -1,14 +1,7 @@
 import { z } from "zod";
+import { isEncoding } from "../../encoding.ts";
 import { InputError } from "../../errors.ts";
 import type { Text } from "../../messages/index.ts";
-
-function isEncoding(label: string): boolean {
-  try {
-    return Boolean(new TextDecoder(label));
-  } catch {
-    return false;
-  }
-}
 
 /** How to read what a file leaves open. A recipe's table may state each, and so may one run. */
 export const readingSchema = z.object({

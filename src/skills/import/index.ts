@@ -1,5 +1,5 @@
 import { MAX_FILE_BYTES } from "../../datastore/index.ts";
-import { decode } from "../../datastore/sheets/encoding.ts";
+import { decode } from "../../encoding.ts";
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { parseSkills } from "../format/parse.ts";

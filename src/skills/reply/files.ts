@@ -1,5 +1,6 @@
 import type { Reply } from "../../browser/fetch/index.ts";
-import { readingSchema, readSheet } from "../../datastore/index.ts";
+import { readSheet } from "../../datastore/index.ts";
+import { charsetOf } from "../../encoding.ts";
 import { messageOf } from "../../errors.ts";
 import type { Skill } from "../format/skill.ts";
 import { isWrite } from "../risk.ts";
@@ -14,14 +15,10 @@ export async function withFileData(skill: Skill, ok: Ok, { body = "", binary, fi
   try {
     return {
       ...ok,
-      data: await readSheet(bytes, `the reply of ${skill.id}`, skill.response.encoding ?? charsetOf(ok)),
+      data: await readSheet(bytes, `the reply of ${skill.id}`, skill.response.encoding ?? charsetOf(ok.headers)),
     };
   } catch (error) {
     const message = messageOf(error);
     return isWrite(skill) ? { kind: "unclear", message } : { kind: "refused", status: ok.status, message };
   }
-}
-
-function charsetOf({ headers }: Ok): string | undefined {
-  return readingSchema.shape.encoding.safeParse(/charset="?([\w-]+)/i.exec(headers["content-type"] ?? "")?.[1]).data;
 }
