@@ -76,6 +76,32 @@ curl --version`);
   ]);
 });
 
+test.each([
+  ["--url-query 'q=a&b'", "GET json", { q: "a&b" }],
+  ["-X POST -X PUT", "PUT json", {}],
+  ["-d ''", "POST json", {}],
+  [`--json '{"a":' --json '1}'`, "POST json", { a: 1 }],
+  ["--data-urlencode to=me@example.com", "POST form", { to: "me@example.com" }],
+  ["--form-string to=@me", "POST multipart", { to: "@me" }],
+  [`-F 'a="x y"' -F 'b=1;type=text/plain'`, "POST multipart", { a: "x y", b: "1" }],
+  ["-H Accept: --cacert ca.pem", "GET json", {}],
+])("cURL's %s is read as cURL reads it", async (options, kind, values) => {
+  const [{ api, parameters }] = (await imported(`curl https://shop.example.com/a ${options}`)).skills as any[];
+  expect([`${api.method} ${api.encoding}`, api.headers]).toEqual([kind, {}]);
+  expect(Object.fromEntries(parameters.map((one) => [one.name, one.default ?? one.example]))).toEqual(values);
+});
+
+test.each([
+  ["-d a=1 -d @more.txt", "is a file"],
+  ["--data-urlencode text@note.txt", "is a file"],
+  ["-F 'text=<note.txt'", "is a file"],
+  ["-T note.txt", "is a file"],
+  ["--cacert ca.pem", "Start it with https://"],
+  ["--connect-timeout 2.5", "Start it with https://"],
+])("cURL with %s before a bare host is refused, not misread", async (options, reason) => {
+  await expect(imported(`curl ${options} shop.example.com/a`)).rejects.toThrow(reason);
+});
+
 test("a GraphQL query is a read, a mutation is a write, and a secret inside one is not kept", async () => {
   const command = (query: string) =>
     `curl https://shop.example.com/graphql --json '${JSON.stringify({ query, variables: { id: "1" } })}'\n`;

@@ -5,10 +5,7 @@ const QUOTED = /\$'((?:\\.|[^'\\])*)'|'[^']*'|"(?:\\.|[^"\\])*"|\\[ \t]*\n|\\.|(
 const CARET_QUOTE = /\s\^"|\^\\\^"/;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
-/**
- * Splits commands for bash or cmd into words. Nothing is run: `$NAME` becomes `{{NAME}}`.
- * `curlconverter` is not used: it refuses Chrome's "Copy as cURL (cmd)", and brings 27 MB with a native parser.
- */
+/** Splits commands for bash or cmd into words. Nothing is run: `$NAME` becomes `{{NAME}}`. */
 export function shellWords(commands: string): string[] {
   const text = commands.replace(/\r\n?/g, "\n");
   const forCmd = CARET_QUOTE.test(text) || /\s\^[ \t]*\n/.test(text);
