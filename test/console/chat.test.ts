@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "bun:test";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "bun:test";
 import { until } from "../support/basics.ts";
 import { httpSession, MARKUP, startConsole, type TestConsole } from "../support/console.ts";
 import { callTool } from "../support/model.ts";
@@ -7,6 +7,12 @@ let world: TestConsole;
 
 beforeAll(async () => {
   world = await startConsole(28);
+});
+beforeEach(async () => {
+  const { user, model, link } = world;
+  model.reset();
+  await user.enter(await link());
+  user.questions.length = 0;
 });
 afterEach(() => expect(world.user.faults).toEqual([]));
 afterAll(() => world.stop());
@@ -102,7 +108,6 @@ test("a file over the limit is refused, and the message stays in the box", async
   await user.click("Send");
   await user.sees("big.csv is over the limit of 20 MB", "[role=alert]");
   expect(await user.value("text")).toBe("use this");
-  await user.open("chat");
 });
 
 test("files that are picked one after another go in one message, without one that was removed", async () => {

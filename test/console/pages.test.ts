@@ -40,17 +40,19 @@ test("Check and then Save keeps an uploaded file, and does not save the text bes
 
 test("a wrong edit names its field, saves nothing and keeps the typed text", async () => {
   const { user, pincer } = world;
-  await user.open("skills/my_get_item/edit");
+  const original = await pincer.json("skills", "show", "shop_get_product");
+  await pincer.json("skills", "import", pincer.file("edited.json", { ...original, id: "edited_read" }));
+  await user.open("skills/edited_read/edit");
   const skill = { ...JSON.parse(await user.value("text")), description: MARKUP };
   const wrong = `\n${JSON.stringify({ ...skill, api: { ...skill.api, method: "FETCH" } }, null, 1)}`;
   await user.fill("text", wrong);
   await user.follow("Save");
   await user.sees("api.method", "[role=alert]");
   expect(await user.value("text")).toBe(wrong);
-  expect((await pincer.json("skills", "show", "my_get_item")).description).not.toBe(MARKUP);
+  expect((await pincer.json("skills", "show", "edited_read")).description).not.toBe(MARKUP);
   await user.fill("text", JSON.stringify(skill));
   await user.follow("Save");
-  await user.follow("my_get_item", "#answer");
+  await user.follow("edited_read", "#answer");
   await user.sees(MARKUP, ".heading");
 });
 
@@ -67,6 +69,7 @@ test("a pasted cURL command becomes a skill, which can be tried", async () => {
 
 test("trying a write checks its arguments, and sends nothing before Approve", async () => {
   const { user, shop } = world;
+  shop.writes.length = 0;
   await user.open("skills/shop_update_product");
   await user.fill("value.id", "3");
   await user.fill("value.stock", "many");
@@ -174,7 +177,7 @@ test("a hook's secret is shown once, and its delivery appears on an open page", 
   expect(await user.texts("#hooks li")).toHaveLength(1);
   const delivery = { method: "POST", body: '{"tag":"tent"}', headers: { authorization: `Bearer ${secret}` } };
   const { job } = await (await fetch(url, delivery)).json();
-  await user.sees(`${job}, planned`, "#h1");
+  await user.sees(`${job}, planned`, "#hooks li");
   expect(await user.page.content()).not.toContain(secret);
 });
 
@@ -190,20 +193,13 @@ test("the browser's state is shown, and its page leads to the live view", async 
 });
 
 test("on a phone, no page is wider than the screen and every control has a name", async () => {
-  const { user } = world;
+  const { user, pincer } = world;
+  const lamps = ["run", "restock", "--input", "tag=lamp"];
+  const [done, planned] = [await pincer.json(...lamps, "--yes"), await pincer.json(...lamps, "--dry-run")];
+  const hook = await pincer.json("hooks", "add", "restock");
   await user.page.setViewport(PHONE);
-  const paths = [
-    "chat",
-    "jobs",
-    "jobs/j1",
-    "jobs/j2",
-    "schedules",
-    "skills",
-    "skills/my_get_item",
-    "import",
-    "browser",
-  ];
-  for (const path of [...paths, "recipes/restock?use=schedule"]) {
+  const ofOne = [`jobs/${done.id}`, `jobs/${planned.id}`, "skills/shop_update_product", "recipes/restock?use=schedule"];
+  for (const path of ["chat", "jobs", "schedules", "skills", "import", "browser", ...ofOne]) {
     await user.open(path);
     const width = await user.page.evaluate(() => document.documentElement.scrollWidth);
     const all = (node) => [node, ...(node.children ?? []).flatMap(all)];
@@ -213,15 +209,18 @@ test("on a phone, no page is wider than the screen and every control has a name"
     expect({ path, width, nameless }).toEqual({ path, width: PHONE.width, nameless: [] });
   }
   await user.page.setViewport(DESKTOP);
+  await pincer.json("hooks", "remove", hook.id);
 });
 
 test("a page says so when the gateway has gone, and Sign out ends the session", async () => {
-  const { user, pincer } = world;
+  await using cleanUp = new AsyncDisposableStack();
+  const { user, pincer, link } = cleanUp.adopt(await startConsole(1), (own) => own.stop());
   await user.follow("Sign out");
   await user.open("jobs");
   await user.sees("Sign in to Pincer");
-  await user.page.goto(await world.link());
+  await user.page.goto(await link());
   await user.sees("Send", "#composer");
   await pincer.stop();
   await user.sees("The gateway does not answer");
+  expect(user.faults).toEqual([]);
 });

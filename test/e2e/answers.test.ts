@@ -12,11 +12,18 @@ const telegram = new TelegramDouble();
 const model = new ModelServer();
 const pincer = new Pincer({ ...telegram.env(), ...model.env, PINCER_PORT: `${freePort()}` });
 
+let parts;
+let chats = 0;
+const newChat = () => telegram.inGroup(-++chats);
+
 beforeAll(async () => {
-  await pincer.serveInside();
+  ({ parts } = await pincer.serveInside());
   await pincer.use(shop);
 });
-afterEach(() => model.reset());
+afterEach(async () => {
+  await until(() => !parts.chat.busy);
+  model.reset();
+});
 afterAll(async () => {
   await pincer[Symbol.asyncDispose]();
   await Promise.all([shop.stop(), telegram.stop(), model.stop()]);
@@ -29,7 +36,7 @@ async function saved(recipe: { id: string; [key: string]: unknown }) {
 }
 
 test("an alert names what it finds, with no model call, and is silent when it finds nothing", async () => {
-  const owner = telegram.person();
+  const owner = newChat();
   const inputs = [{ name: "under", type: "number" }];
   const recipe = await saved({ id: "low_stock", inputs, where: "{% stock < $under %}" });
   const hook = await pincer.json("hooks", "add", recipe, "--chat", `telegram:${owner.address}`);
@@ -50,7 +57,7 @@ test("an alert names what it finds, with no model call, and is silent when it fi
 });
 
 test("a question gets a table and a chart of the shop's own numbers", async () => {
-  const owner = telegram.person();
+  const owner = newChat();
   const tents = shop.products({ tag: "tent" });
   model.script(
     callTool("query_resource", { resource: "products", filter: { tag: "tent" }, fields: ["stock"], show: "table" }),
@@ -73,7 +80,7 @@ const translate = ({ last, toolNames }) => {
 };
 
 test("texts are on the card, and in the shop once it is approved", async () => {
-  const owner = telegram.person();
+  const owner = newChat();
   const titles = () => shop.products({ tag: "tent" }).map(({ title }) => title);
   const before = titles();
   model.script(callTool("plan_batch", { recipe: TRANSLATE }), translate).always("Done.");
@@ -85,7 +92,7 @@ test("texts are on the card, and in the shop once it is approved", async () => {
 });
 
 test("costly texts ask first in a chat and at the command line, and never run by themselves", async () => {
-  const owner = telegram.person();
+  const owner = newChat();
   const from = { title: "{% title %}", care: "{% $pad('', 30000, 'Keep dry. ') %}" };
   const recipe = { ...TRANSLATE, id: "costly", texts: { german: { ...texts.german, from } } };
   const path = await saved(recipe);

@@ -80,7 +80,7 @@ test("a card that was shown while its job was planned shows the plan before it o
   // No list has a job while it is planned, but its id is the next one.
   const id = `j${Number(parts.jobs.list()[0]?.id.slice(1) ?? 0) + 1}`;
   const before = shop.requests.length;
-  shop.hook = (_, next) => held.promise.then(next);
+  shop.hook = ({ isApi }, next) => (isApi ? held.promise.then(next) : next());
   await asker.say("/run restock tag=backpack");
   await until(() => shop.requests.length > before);
   await other.say(`/job ${id}`);

@@ -32,6 +32,7 @@ afterAll(async () => {
   await Promise.all([shop.stop(), telegram.stop()]);
 });
 
+const tapsHandled = () => until(() => !gateway.parts.chat.busy);
 const RESTOCK = "/run restock tag=backpack amount=2";
 
 /** Lets one write through, and keeps the others back until the function that it gives is called. */
@@ -76,6 +77,7 @@ test("Cancel on a running job asks once", async () => {
   expect((await person.sees("Cancel the rest of this job?")).buttons).toEqual(["Cancel the rest", "Keep going"]);
   expect((await pincer.json("jobs", "list"))[0].state).toBe("running");
   await person.tap("Cancel the rest");
+  await tapsHandled();
   release();
   await person.sees(/cancelled with \d+ done, 0 failed, \d+ not done/);
   await person.sees(({ id, text }) => id === card.id && text.includes("The plan was to change"));
@@ -87,6 +89,7 @@ test("no card says paused once its job has ended", async () => {
   await person.say(RESTOCK);
   const [id] = /j\d+/.exec((await person.tap("Approve")).text)!;
   await person.tap("Pause");
+  await tapsHandled();
   release();
   await person.sees(withButton("Resume"));
   await person.say(`/job ${id}`);

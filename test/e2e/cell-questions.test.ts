@@ -85,7 +85,7 @@ test("a schedule on a feed that does not decode asks once", async () => {
     "import",
     pincer.file("feed.json", { id: "supplier", skills: [skill], recipes: [recipe] }),
   );
-  const owner = telegram.person();
+  const owner = telegram.inGroup(-1);
   await owner.say("/help");
   const options = ["--cron", "*/4 * * * * *", "--auto", "--max-rows", "9", "--chat", `telegram:${owner.address}`];
   const { id } = await pincer.json("schedules", "add", recipe.id, ...options);

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { until } from "../support/basics.ts";
 import { withButton } from "../support/person.ts";
 import { Pincer } from "../support/pincer.ts";
@@ -75,34 +75,53 @@ test("the browser commands open, show, list, record and close a page", async () 
   expect((await answerTo("/tabs")).text).not.toContain(page);
 });
 
-test("a recipe is run, listed and undone", async () => {
-  const stocks = () => shop.products().map(({ stock }) => stock);
-  const before = stocks();
-  await owner.say("/run restock tag=backpack amount=2");
-  await owner.tap("Approve");
-  const id = /j\d+/.exec((await owner.sees(withButton("Undo"))).text)![0];
-  expect(stocks()).not.toEqual(before);
-  await owner.say("/jobs");
-  await owner.sees(`${id} · done`);
-  await owner.say("/undo");
-  await owner.tap("Approve");
-  await owner.sees(/^Undo.*: 3 done/);
-  expect(stocks()).toEqual(before);
-});
+// These have a gateway of their own, since the answers above are those of one that has had no job.
+describe("with jobs", () => {
+  const telegram = new TelegramDouble();
+  const pincer = new Pincer(telegram.env());
+  const owner = telegram.person();
 
-test("pincer chat takes piped lines, and a button's label taps it", async () => {
-  const before = shop.product(1).stock;
-  const input = "/run restock tag=backpack\nedit\namount=4\napprove\n";
-  const { out, code } = await pincer.runWith({ input }, "chat");
-  expect([code, shop.product(1).stock]).toEqual([0, before + 4]);
-  expect(out).toMatch(/\[Approve\] \[Edit\] \[Cancel\].*stock \+4 each.*3 done, 0 failed.*\[Undo\]/s);
-});
+  beforeAll(async () => {
+    await pincer.serve();
+    await pincer.use(shop);
+  });
+  afterAll(async () => {
+    await pincer[Symbol.asyncDispose]();
+    await telegram.stop();
+  });
 
-test("pincer chat -m sends nothing without --yes, and says how to go ahead", async () => {
-  const before = shop.product(1).stock;
-  const ask = (...more: string[]) => pincer.run("chat", "--conversation", "script", "-m", ...more);
-  expect(await ask("/run restock tag=backpack")).toMatchObject({ code: 1, err: expect.stringContaining("-m approve") });
-  expect(shop.product(1).stock).toBe(before);
-  expect((await ask("/run restock tag=backpack amount=1", "--yes")).code).toBe(0);
-  expect(shop.product(1).stock).toBe(before + 1);
+  test("a recipe is run, listed and undone", async () => {
+    const stocks = () => shop.products().map(({ stock }) => stock);
+    const before = stocks();
+    await owner.say("/run restock tag=backpack amount=2");
+    await owner.tap("Approve");
+    const id = /j\d+/.exec((await owner.sees(withButton("Undo"))).text)![0];
+    expect(stocks()).not.toEqual(before);
+    await owner.say("/jobs");
+    await owner.sees(`${id} · done`);
+    await owner.say("/undo");
+    await owner.tap("Approve");
+    await owner.sees(/^Undo.*: 3 done/);
+    expect(stocks()).toEqual(before);
+  });
+
+  test("pincer chat takes piped lines, and a button's label taps it", async () => {
+    const before = shop.product(1).stock;
+    const input = "/run restock tag=backpack\nedit\namount=4\napprove\n";
+    const { out, code } = await pincer.runWith({ input }, "chat");
+    expect([code, shop.product(1).stock]).toEqual([0, before + 4]);
+    expect(out).toMatch(/\[Approve\] \[Edit\] \[Cancel\].*stock \+4 each.*3 done, 0 failed.*\[Undo\]/s);
+  });
+
+  test("pincer chat -m sends nothing without --yes, and says how to go ahead", async () => {
+    const before = shop.product(1).stock;
+    const ask = (...more: string[]) => pincer.run("chat", "--conversation", "script", "-m", ...more);
+    expect(await ask("/run restock tag=backpack")).toMatchObject({
+      code: 1,
+      err: expect.stringContaining("-m approve"),
+    });
+    expect(shop.product(1).stock).toBe(before);
+    expect((await ask("/run restock tag=backpack amount=1", "--yes")).code).toBe(0);
+    expect(shop.product(1).stock).toBe(before + 1);
+  });
 });

@@ -77,9 +77,10 @@ test("a schedule on a resource runs by itself", async () => {
   await owner.say("top the stoves up in an hour");
   await owner.tap("Approve");
   await owner.sees("Set.");
+  const { id } = parts.schedules.list().find(({ state }) => state === "active");
   parts.db.$client.run("UPDATE schedules SET next_at = 1");
   parts.schedules.start();
-  await owner.sees("From schedule s1");
+  await owner.sees(`From schedule ${id}`);
   expect(stockOf("stove")).toEqual(before.map((stock) => stock + 1));
 });
 

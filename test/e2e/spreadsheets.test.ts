@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { afterAll, beforeAll, beforeEach, expect, test } from "bun:test";
 import { callTool, ModelServer } from "../support/model.ts";
 import { Pincer } from "../support/pincer.ts";
 import { startTestShop } from "../support/shop.ts";
@@ -26,6 +26,9 @@ beforeAll(async () => {
   await pincer.serve();
   await pincer.use(shop);
   await pincer.json("recipes", "import", pincer.file("recipe.json", RECIPE));
+});
+beforeEach(() => {
+  for (const product of shop.products()) product.stock = 5;
 });
 afterAll(async () => {
   await pincer[Symbol.asyncDispose]();

@@ -14,7 +14,6 @@ const shop = startTestShop({ products: 70 });
 const telegram = new TelegramDouble();
 const model = new ModelServer();
 const pincer = new Pincer({ ...telegram.env(), ...model.env });
-const owner = telegram.person();
 let ahead = 0;
 const clock = { ...systemClock, now: () => Date.now() + ahead };
 let parts: any;
@@ -22,14 +21,19 @@ let parts: any;
 beforeAll(async () => {
   ({ parts } = await pincer.serveInside(clock));
   await pincer.use(shop);
-  await owner.say(`/timezone ${ZONE}`);
-  await owner.sees(ZONE);
 });
 afterEach(() => model.reset());
 afterAll(async () => {
   await pincer[Symbol.asyncDispose]();
   await Promise.all([shop.stop(), telegram.stop(), model.stop()]);
 });
+
+async function inShanghai(id: string) {
+  const person = telegram.person(id);
+  await person.say(`/timezone ${ZONE}`);
+  await person.sees(ZONE);
+  return person;
+}
 
 const pricesOf = (tag: string) => shop.products({ tag }).map(({ price }) => price);
 const sale = (tag: string) => ({
@@ -47,6 +51,7 @@ function pass(ms: number) {
 }
 
 test("in chat, a sale is narrowed in place, approved once, moved, and ends by itself", async () => {
+  const owner = await inShanghai(telegram.users.owner);
   const before = pricesOf("tent");
   const [left, changed] = shop.products({ tag: "tent" });
   const [at, end] = [inHours(24), inHours(72)];
@@ -84,6 +89,7 @@ test("in chat, a sale is narrowed in place, approved once, moved, and ends by it
 });
 
 test("in chat, Edit keeps the times, and End now and Keep do what they say", async () => {
+  const owner = await inShanghai(telegram.users.colleague);
   const stocks = () => shop.products({ tag: "lamp" }).map(({ stock }) => stock);
   const before = stocks();
   await owner.say(`/run restock tag=lamp until=${inHours(5)}`);

@@ -59,7 +59,9 @@ test("a webhook delivered five times at once makes one job, and two different on
   const both = await Promise.all([5, 7].map((amount) => deliver(hook, { tag: "tent", amount })));
   for (const job of both) await reaches(job, "done");
   expect(stockOf("tent")).toEqual(plus(before, 15));
-  await until(() => owner.messages().filter(({ buttons }) => buttons.includes("Undo")).length === 3);
+  const ofThese = new RegExp(`\\b(${[repeats[0], ...both].join("|")})\\b`);
+  const isReport = ({ text, buttons }) => ofThese.test(text) && buttons.includes("Undo");
+  await until(() => owner.messages().filter(isReport).length === 3);
   expect(model.requests).toEqual([]);
 });
 
@@ -187,6 +189,7 @@ test("a hook asks again once the operator who approved it has lost access, and s
 
 test("a backup of the live database opens as a home of its own, and overwrites nothing", async () => {
   await using restored = new Pincer();
+  await pincer.json("run", "restock", "--input", "tag=tent", "--yes");
   await pincer.json("backup", restored.home.database);
   expect(await restored.json("jobs", "list")).toEqual(await pincer.json("jobs", "list"));
   expect(await pincer.run("backup", restored.home.database)).toMatchObject({
@@ -196,6 +199,7 @@ test("a backup of the live database opens as a home of its own, and overwrites n
 });
 
 test("the metrics count what the journal holds", async () => {
+  await pincer.json("run", "restock", "--input", "tag=tent", "--yes");
   const { url, token } = pincer.address;
   const metrics = await (await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${token}` } })).text();
   expect(metrics).toMatch(/^pincer_jobs\{state="done"\} [1-9]/m);

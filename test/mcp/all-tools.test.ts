@@ -140,6 +140,7 @@ describe.each([
 
   async function update(reply: typeof answer) {
     answer = reply;
+    questions.length = 0;
     const writes = shop.writes.length;
     const result = await asking.attempt("shop_update_product", { id: 2, stock: shop.product(2).stock + 1 });
     return { ...result, writes: shop.writes.length - writes };
@@ -182,6 +183,8 @@ describe.each([
 });
 
 test("the client is told when skills change, and past 30 it finds them", async () => {
+  await using pincer = new Pincer();
+  await using mcp = await new McpClient().connect(pincer, ["mcp"]);
   let changes = 0;
   mcp.client.setNotificationHandler("notifications/tools/list_changed", () => void changes++);
   await mcp.toolNames();

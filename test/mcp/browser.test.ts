@@ -45,6 +45,8 @@ const PLAYWRIGHT = {
 };
 
 test("the tools have Playwright MCP's names and arguments, and listing them starts no browser", async () => {
+  await using pincer = new Pincer();
+  await using mcp = await new McpClient().connect(pincer, ["browser", "mcp"]);
   const { tools } = await mcp.client.listTools();
   const argumentsOf = Object.fromEntries(tools.map((tool) => [tool.name, Object.keys(tool.inputSchema.properties!)]));
   for (const [name, keys] of Object.entries(PLAYWRIGHT)) {
@@ -173,7 +175,7 @@ test("a call that the gateway died in is reported, and never repeated", async ()
   const script = "() => fetch('/save').then(() => new Promise(() => {}))";
   const call = mcp.attempt("browser_evaluate", { function: script });
   await until(() => site.saves > saves);
-  await pincer.kill();
+  process.kill(pincer.address.pid, "SIGKILL");
   expect(await call).toMatchObject({ isError: true, text: expect.stringContaining("may or may not") });
   expect(await open()).toContain("Order");
   expect(site.saves).toBe(saves + 1);

@@ -57,9 +57,16 @@ class ConsoleUser {
     const chromium = await startChromium();
     const browser = await puppeteer.connect({ browserWSEndpoint: chromium.socketUrl, defaultViewport: DESKTOP });
     const user = new ConsoleUser(await browser.newPage(), new URL(link).origin, chromium.stop);
-    await user.page.goto(link);
-    await user.page.waitForSelector("#composer textarea:focus");
+    await user.enter(link);
     return user;
+  }
+
+  /** Follows a sign-in link to a freshly loaded chat. */
+  async enter(link: string) {
+    // From the sign-in page, the link would change only the fragment.
+    await this.page.goto("about:blank");
+    await this.page.goto(link);
+    await this.page.waitForSelector("#composer textarea:focus");
   }
 
   async open(path: string) {
