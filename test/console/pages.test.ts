@@ -156,13 +156,13 @@ test("a schedule is added, paused, resumed and removed, and a wrong time keeps t
   await user.fill("cron", "0 8 29 2 *");
   await user.follow("Add the schedule");
   await user.sees("up to 40 rows", "#s1");
-  await user.follow("Pause");
+  await user.follow("Pause", "#s1");
   expect(await pincer.json("schedules", "list")).toMatchObject([
     { state: "paused", auto: { limits: { maxRows: 40 } } },
   ]);
-  await user.follow("Resume");
+  await user.follow("Resume", "#s1");
   await user.sees("29 Feb", "#s1");
-  await user.follow("Remove");
+  await user.follow("Remove", "#s1");
   expect(await pincer.json("schedules", "list")).toEqual([]);
 });
 

@@ -4,7 +4,7 @@ import { startChromium } from "../support/chromium.ts";
 import { callTool, ModelServer } from "../support/model.ts";
 import { withButton } from "../support/person.ts";
 import { freePort, Pincer } from "../support/pincer.ts";
-import type { Person, Platform } from "../support/platform.ts";
+import type { Person, Platform, Shown } from "../support/platform.ts";
 import { startTestShop } from "../support/shop.ts";
 import { SlackDouble } from "../support/slack.ts";
 import { TelegramDouble } from "../support/telegram.ts";
@@ -175,12 +175,15 @@ describe.each<[string, () => Platform]>([
   test("a spreadsheet comes in, and the plan goes out as a file", async () => {
     const person = platform.member(platform.users.colleague);
     const { sku, stock, title } = shop.product(2);
+    // The group is also another test's.
+    const earlier = person.messages().length;
+    const gets = (what: (message: Shown) => boolean) => until(() => person.messages().slice(earlier).find(what));
     await person.sendFile("count.csv", `SKU,Quantity\n${sku},${stock + 7}\nGONE-1,4\n`, "/run recount");
-    const { file } = await person.sees(({ file }) => file?.name === "plan.csv");
+    const { file } = (await gets(({ file }) => file?.name === "plan.csv"))!;
     const lines = new TextDecoder().decode(file!.bytes).trim().split("\n");
     expect(lines.slice(1)).toEqual([expect.stringContaining(title), expect.stringContaining("GONE-1")]);
-    await person.tap("Approve");
-    await person.sees(withButton("Undo"));
+    await person.tap("Approve", await gets(withButton("Approve")));
+    await gets(({ text, buttons }) => /\b1 done/.test(text) && buttons.includes("Undo"));
     expect(moved()).toEqual({ 2: 7 });
   });
 

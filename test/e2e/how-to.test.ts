@@ -17,7 +17,10 @@ beforeAll(async () => {
   await pincer.serve();
   await pincer.use(shop);
 });
-beforeEach(() => model.reset());
+beforeEach(() => {
+  model.reset();
+  shop.writes.length = 0;
+});
 afterAll(async () => {
   await pincer[Symbol.asyncDispose]();
   await Promise.all([cleanUp.disposeAsync(), shop.stop(), model.stop()]);

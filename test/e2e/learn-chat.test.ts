@@ -1,16 +1,15 @@
-import { afterAll, afterEach, expect, test } from "bun:test";
+import { afterEach, beforeEach, expect, test } from "bun:test";
 import { connect } from "puppeteer-core";
 import { type Clock, MINUTE, systemClock } from "../../src/clock.ts";
 import { SHOP_LOGIN } from "../../src/demo/shop/index.ts";
 import { WATCH_MINUTES } from "../../src/learn/learner.ts";
-import { until } from "../support/basics.ts";
 import { startChromium } from "../support/chromium.ts";
 import { TestClock } from "../support/clock.ts";
-import { openDesk } from "../support/desk.ts";
+import { type Desk, openDesk } from "../support/desk.ts";
 import { Viewer } from "../support/live-view.ts";
 import { callTool, ModelServer } from "../support/model.ts";
-import type { Shown } from "../support/platform.ts";
-import { startTestShop } from "../support/shop.ts";
+import type { Person, Shown } from "../support/platform.ts";
+import { startTestShop, type TestShop } from "../support/shop.ts";
 import { editOneProduct, unstamped, withMoreTents } from "../support/shop-admin.ts";
 import { TelegramDouble } from "../support/telegram.ts";
 
@@ -19,17 +18,16 @@ const clock: Clock = {
   now: systemClock.now,
   sleep: (ms, signal) => (ms === WATCH_MINUTES * MINUTE ? watchClock : systemClock).sleep(ms, signal),
 };
-const shop = startTestShop({ products: 140 });
-const telegram = new TelegramDouble({ gapMs: 10 });
-const model = new ModelServer();
-const desk = await openDesk({ ...telegram.env(), ...model.env, PINCER_ALLOW_HOSTS: "127.0.0.1" }, clock);
-const { library, learner } = desk.parts;
-const owner = telegram.person();
+let shop: TestShop;
+let telegram: TelegramDouble;
+let model: ModelServer;
+let desk: Desk;
+let library: Desk["parts"]["library"];
+let learner: Desk["parts"]["learner"];
+let owner: Person;
 
-let read = new Set<string>();
-/** Waits for a message of this test. */
 const sees = (what: string, button?: string): Promise<Shown> =>
-  owner.sees(({ id, text, buttons }) => !read.has(id) && text.includes(what) && (!button || buttons.includes(button)));
+  owner.sees(({ text, buttons }) => text.includes(what) && (!button || buttons.includes(button)));
 const tap = async (label: string, what = "") => owner.tap(label, await sees(what, label));
 
 async function watch(url: string) {
@@ -38,15 +36,17 @@ async function watch(url: string) {
   return learner.watchOf(`telegram:${owner.id}`)!.page;
 }
 
-afterEach(async () => {
-  await until(() => !desk.parts.chat.busy && desk.parts.chat.outbox.undelivered() === 0);
-  read = new Set(owner.messages().map(({ id }) => id));
-  shop.hook = undefined;
-  model.reset();
-  for (const { id } of library.skills.toolkits()) library.removeToolkit(id);
+// One test searches the whole database for what it showed, so each has its own.
+beforeEach(async () => {
+  shop = startTestShop({ products: 140 });
+  telegram = new TelegramDouble({ gapMs: 10 });
+  model = new ModelServer();
+  desk = await openDesk({ ...telegram.env(), ...model.env, PINCER_ALLOW_HOSTS: "127.0.0.1" }, clock);
+  ({ library, learner } = desk.parts);
+  owner = telegram.person();
 });
 
-afterAll(async () => {
+afterEach(async () => {
   await desk.close();
   await Promise.all([shop.stop(), telegram.stop(), model.stop()]);
 });

@@ -1,23 +1,27 @@
-import { afterAll, afterEach, expect, test } from "bun:test";
+import { afterEach, beforeEach, expect, test } from "bun:test";
 import { SHOP_LOGIN } from "../../src/demo/shop/index.ts";
 import { CLI } from "../../src/gateway/api/shared.ts";
 import { until } from "../support/basics.ts";
-import { allDone, openDesk } from "../support/desk.ts";
-import { startTestShop } from "../support/shop.ts";
+import { allDone, type Desk, openDesk } from "../support/desk.ts";
+import { startTestShop, type TestShop } from "../support/shop.ts";
 import { editOneProduct, unstamped, withMoreTents } from "../support/shop-admin.ts";
 
-const shop = startTestShop({ products: 140 });
-const desk = await openDesk();
-const { pincer } = desk;
-const { library, learner } = desk.parts;
+let shop: TestShop;
+let desk: Desk;
+let pincer: Desk["pincer"];
+let library: Desk["parts"]["library"];
+let learner: Desk["parts"]["learner"];
 const finish = (...flags: string[]) => pincer.run("skills", "learn", "finish", ...flags);
 
-afterEach(() => {
-  shop.hook = undefined;
-  for (const { id } of library.skills.toolkits()) library.removeToolkit(id);
+// One test searches the whole database for what it showed, so each has its own.
+beforeEach(async () => {
+  shop = startTestShop({ products: 140 });
+  desk = await openDesk();
+  pincer = desk.pincer;
+  ({ library, learner } = desk.parts);
 });
 
-afterAll(async () => {
+afterEach(async () => {
   await desk.close();
   await shop.stop();
 });

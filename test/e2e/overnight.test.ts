@@ -76,14 +76,15 @@ test("deliveries wait out a 503 and a logout, with one card for each", async () 
 
 test("a disabled toolkit pauses its hooks and schedules, and what they held asks once it is enabled", async () => {
   const [{ id: toolkit }] = await call("toolkits.list");
-  const hook = await addHook({ chat });
+  const colleague = telegram.person(telegram.users.colleague);
+  const hook = await addHook({ chat: `telegram:${colleague.address}` });
   const { json: schedule } = await call("schedules.add", { ...AUTO, cron: "@yearly", inputs: { tag: "lamp" } });
   const before = stockOf("lamp");
   const done = await deliver(hook, { tag: "lamp" });
   await reaches(done, "done");
 
   expect((await pincer.run("toolkits", "disable", toolkit)).out).toContain(`${schedule.id}, ${hook.id}`);
-  await owner.sees(`${hook.id} is paused`);
+  await colleague.sees(`${hook.id} is paused`);
   const held = await deliver(hook, { tag: "lamp", amount: 3 });
   expect((await pincer.run("hooks", "resume", hook.id)).err).toContain("is disabled");
   await pincer.json("jobs", "undo", done, "--yes");

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "bun:test";
 import sharp from "sharp";
 import { callTool, ModelServer } from "../support/model.ts";
 import { serveIn } from "../support/modes.ts";
@@ -34,6 +34,7 @@ describe.each(["lazy_local", "extension_relay"] as const)("%s", (mode) => {
     model = cleanUp.adopt(new ModelServer(), (started) => started.stop());
     await serveIn(mode, cleanUp, { ...telegram.env(), ...model.env, PINCER_ALLOW_HOSTS: "127.0.0.1" });
   });
+  beforeEach(() => model.reset());
   afterAll(() => cleanUp.disposeAsync());
 
   const filesOf = (person, kind: string) => person.messages().flatMap(({ file }) => (file?.kind === kind ? file : []));

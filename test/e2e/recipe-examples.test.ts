@@ -1,19 +1,21 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { afterAll, afterEach, beforeEach, expect, test } from "bun:test";
 import { join } from "node:path";
 import { ROOT } from "../support/basics.ts";
 import { Pincer } from "../support/pincer.ts";
-import { startTestShop } from "../support/shop.ts";
+import { startTestShop, type TestShop } from "../support/shop.ts";
 
 const page = await Bun.file(join(ROOT, "docs/recipes.md")).text();
 const examples = [...page.matchAll(/```json\n(.*?)```/gs)].map(([, json]) => JSON.parse(json!));
-const shop = startTestShop({ products: 20 });
 const pincer = new Pincer();
+let shop: TestShop;
 
-beforeAll(() => pincer.use(shop), 120_000);
-afterAll(async () => {
-  await pincer[Symbol.asyncDispose]();
-  await shop.stop();
-});
+// Not every example can be undone, so each gets a new shop.
+beforeEach(() => {
+  shop = startTestShop({ products: 20 });
+  return pincer.use(shop);
+}, 120_000);
+afterEach(() => shop.stop());
+afterAll(() => pincer[Symbol.asyncDispose]());
 
 const state = () => shop.snapshot().map(({ updatedAt: _, ...product }) => product);
 

@@ -58,6 +58,7 @@ async function signInByPhone(link: string) {
 
 test("a job that is logged out sends its operator alone a link, and ends right after a sign-in by phone", async () => {
   const restock = watchRestock(shop);
+  const earlier = telegram.sent.length;
   shop.hook = (_, next) => {
     if (restock.written().length === 10) {
       shop.hook = undefined;
@@ -76,7 +77,8 @@ test("a job that is logged out sends its operator alone a link, and ends right a
   expect(paused.text).toContain("0 failed");
   const link = LINK.exec((await owner.sees(LINK)).text)![0];
   await group.sees("The link is in a direct message.");
-  expect(telegram.sent.filter(({ text }) => LINK.test(text)).map(({ address }) => address)).toEqual([owner.address]);
+  const links = telegram.sent.slice(earlier).filter(({ text }) => LINK.test(text));
+  expect(links.map(({ address }) => address)).toEqual([owner.address]);
   for (const method of ["HEAD", "GET"]) {
     expect((await fetch(link, { method, headers: { "user-agent": "TelegramBot (like TwitterBot)" } })).ok).toBe(true);
   }

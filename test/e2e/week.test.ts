@@ -246,6 +246,7 @@ describe.each(WEEKS)("a shop operator's week", ({ name, platform, language, zone
   }
 
   test(name, async () => {
+    await until(() => !parts.chat.busy);
     model.reset();
     expected = snapshot();
     ids = shop.products({ tag }).map(({ id }) => id);

@@ -1,8 +1,9 @@
-import { afterAll, expect, test } from "bun:test";
+import { afterAll, afterEach, beforeEach, expect, test } from "bun:test";
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BrowserLostError, findChrome } from "../../../src/browser/connection/index.ts";
+import { BrowserLostError, type Browsers, findChrome } from "../../../src/browser/connection/index.ts";
 import { MINUTE } from "../../../src/clock.ts";
+import type { Home } from "../../../src/config/home.ts";
 import { ROOT, until } from "../../support/basics.ts";
 import { testBrowsers } from "../../support/browser.ts";
 import { TestClock } from "../../support/clock.ts";
@@ -16,12 +17,17 @@ const site = Bun.serve({
     return new Response(request.headers.get("cookie") ?? "nobody", { headers });
   },
 });
-const clock = new TestClock();
-const { browsers, home, close } = await testBrowsers({ mode: "lazy_local", clock });
-afterAll(async () => {
-  await close();
-  await site.stop(true);
+let clock: TestClock;
+let browsers: Browsers;
+let home: Home;
+let close: () => Promise<void>;
+
+beforeEach(async () => {
+  clock = new TestClock();
+  ({ browsers, home, close } = await testBrowsers({ mode: "lazy_local", clock }));
 });
+afterEach(() => close());
+afterAll(() => site.stop(true));
 
 async function visit(query = "", profile = "default") {
   const page = await browsers.newPage(profile);
@@ -69,6 +75,7 @@ test("a killed Chrome is started again at the next call, with a login made momen
 });
 
 test("profiles keep separate logins, until one is reset or deleted", async () => {
+  await visit("?login=bob");
   browsers.profiles.create("work");
   await visit("?login=cat", "work");
   expect([await visit("", "work"), await visit()]).toEqual(["user=cat", "user=bob"]);
@@ -92,6 +99,7 @@ test("a profile's name cannot be a path or a duplicate, and its address is shown
 });
 
 test.if(process.platform === "linux")("Chrome ends with a killed gateway, and the next has its login", async () => {
+  await visit("?login=ann");
   await browsers.stop("default");
   const script = `
     import { startLocal } from "${ROOT}/src/browser/connection/local.ts";

@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from "bun:test";
+import { afterAll, afterEach, beforeEach, expect, test } from "bun:test";
 import { BrowserLostError, Browsers } from "../../../src/browser/connection/index.ts";
 import { DAY } from "../../../src/clock.ts";
 import { until } from "../../support/basics.ts";
@@ -16,20 +16,28 @@ const site = Bun.serve({
   },
 });
 const login = `${site.url}login`;
-let chromium = await startChromium();
-const clock = new TestClock();
-const setup = await testBrowsers({ mode: "direct_cdp", clock, env: { PINCER_CDP_URL: chromium.url } });
-const { browsers } = setup;
-afterAll(async () => {
+let chromium: Awaited<ReturnType<typeof startChromium>>;
+let clock: TestClock;
+let setup: Awaited<ReturnType<typeof testBrowsers>>;
+let browsers: Browsers;
+
+beforeEach(async () => {
+  chromium = await startChromium();
+  clock = new TestClock();
+  setup = await testBrowsers({ mode: "direct_cdp", clock, env: { PINCER_CDP_URL: chromium.url } });
+  ({ browsers } = setup);
+});
+afterEach(async () => {
   await setup.close();
   await chromium.stop();
-  await site.stop(true);
 });
+afterAll(() => site.stop(true));
 
+const personLogsIn = () => fetch(`${chromium.url}/json/new?${login}`, { method: "PUT" });
 const hasTabs = (...tabs: string[]) => until(async () => Bun.deepEquals((await chromium.tabs()).sort(), tabs));
 
 test("Pincer uses the person's login, and on leaving closes only its own tabs", async () => {
-  await fetch(`${chromium.url}/json/new?${login}`, { method: "PUT" });
+  await personLogsIn();
   const page = await browsers.newPage("default");
   await until(async () => {
     await page.goto(site.url.href);
@@ -43,6 +51,7 @@ test("Pincer uses the person's login, and on leaving closes only its own tabs", 
 });
 
 test("tabs left by a crash are closed at the next connection", async () => {
+  await personLogsIn();
   const crashed = new Browsers(setup);
   const page = await crashed.newPage("default");
   await page.goto(`${site.url}left`);
@@ -81,6 +90,7 @@ test("a grid that wants a token in the query works by http and by ws, and its er
 });
 
 test("losing one remote Chrome leaves another running, and it is connected again when it is back", async () => {
+  await browsers.get("default");
   const second = await startChromium();
   browsers.profiles.create("second", second.url);
   const other = await browsers.newPage("second");

@@ -33,17 +33,22 @@ await Bun.write(
   }),
 );
 
-const setup = await testBrowsers({ mode: "lazy_local" });
-const parts = {
-  ...setup,
-  settings: { ...setup.settings, browser: { ...setup.settings.browser, mode: "extension_relay" as const } },
-};
-let browsers = new Browsers(parts);
-let server = serveRelay(browsers.relay);
 const folder = mkdtempSync(join(scratch, "chromium-"));
+
+/** The parts of a gateway in relay mode, with no browser paired. */
+async function unpaired() {
+  const setup = await testBrowsers({ mode: "lazy_local" });
+  const browser = { ...setup.settings.browser, mode: "extension_relay" as const };
+  return { ...setup, settings: { ...setup.settings, browser } };
+}
+
+const setup = await unpaired();
+let browsers = new Browsers(setup);
+let server = serveRelay(browsers.relay);
 await buildExtension(setup.home);
 installNativeHost(setup.home, [folder]);
 const person = await startExtension(setup.home, { others: [passwordManager], folder });
+await person.pair(server.url.host, browsers.relay.newCode().code);
 
 afterAll(async () => {
   await browsers.close();
@@ -74,13 +79,18 @@ async function restartGateway(port: number | undefined) {
   void server.stop(true);
   await until(() => !browsers.relay.status().connected);
   await browsers.close();
-  browsers = new Browsers(parts);
+  browsers = new Browsers(setup);
   const back = new Promise((resolve) => browsers.onConnected(resolve));
   server = serveRelay(browsers.relay, port);
   return { back };
 }
 
-test("the options page refuses a wrong code, and pairs with the right one", async () => {
+test("the options page refuses a wrong code and pairs with the right one, until the token is revoked", async () => {
+  await using cleanUp = new AsyncDisposableStack();
+  const own = cleanUp.adopt(await unpaired(), (parts) => parts.close());
+  const person = cleanUp.adopt(await startExtension(own.home), (started) => started.stop());
+  const browsers = cleanUp.adopt(new Browsers(own), (made) => made.close());
+  const server = cleanUp.adopt(serveRelay(browsers.relay), (served) => void served.stop(true));
   await expect(browsers.get("default")).rejects.toThrow("No browser is paired. Run pincer extension");
   await person.submit(server.url.host, "AAAA-AAAA");
   expect(await until(() => person.textOf("problem"))).toContain("wrong, used or expired");
@@ -88,11 +98,17 @@ test("the options page refuses a wrong code, and pairs with the right one", asyn
   await person.pair(server.url.host, browsers.relay.newCode().code);
   expect(await (await browsers.get("default")).version()).toContain("Chrome/");
   expect(await person.badge()).toBe("");
+
+  const browser = await browsers.get("default");
+  browsers.relay.revoke();
+  expect(browser.connected).toBe(false);
+  await until(async () => (await person.badge()) === "!");
+  await until(async () => (await person.textOf("status")).includes("Pair it again"));
 });
 
 test("Pincer sees a person's tab only from when it is shared until it is taken back", async () => {
   await person.openTab(pageOf("<h1>Private</h1>"));
-  expect(await seenByPincer()).toEqual([]);
+  await until(async () => (await seenByPincer()).length === 0);
   const { tabId, page } = await share(pageOf("<h1>Shared</h1>"));
   expect([await heading(page), await person.badge(tabId)]).toEqual(["Shared", "ON"]);
   expect(await seenByPincer()).toEqual([page.url()]);
@@ -106,6 +122,7 @@ test("Pincer sees a person's tab only from when it is shared until it is taken b
 });
 
 test("the extension refuses an order for a tab that is not lent", async () => {
+  await person.openTab(pageOf("<h1>Private</h1>"));
   const targets: any[] = await (await fetch(`${person.url}/json/list`)).json();
   const targetId = targets.find(({ url }) => url.includes("Private")).id;
   const session = await (await browsers.get("default")).target().createCDPSession();
@@ -278,12 +295,4 @@ test("Cancel on Chrome's debugging bar stops everything until the button is clic
   await person.clickButton(tabId);
   await until(() => browsers.relay.status().connected);
   expect(await browsers.lent("default")).toEqual([]);
-});
-
-test("revoking the token ends the connection, and the badge says so", async () => {
-  const browser = await browsers.get("default");
-  browsers.relay.revoke();
-  expect(browser.connected).toBe(false);
-  await until(async () => (await person.badge()) === "!");
-  await until(async () => (await person.textOf("status")).includes("Pair it again"));
 });
