@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import { hostnameOf, patternMatches } from "./format/host-pattern.ts";
 import type { Skill } from "./format/skill.ts";
 
-/** `host` may also be an origin or a whole address. */
+/** Whether a skill may call a host, which may also be given as an origin or a whole address. */
 export function bindingMatches({ binding }: Skill, host: string): boolean {
   const hostname = hostnameOf(host);
   return hostname !== undefined && binding.hostPatterns.some((pattern) => patternMatches(pattern, hostname));

@@ -12,7 +12,9 @@ export interface Listed {
 }
 
 export interface ListOptions extends PageOptions {
-  /** Without it, readings cannot be merged: the list is held back until one reading stands. */
+  /**
+   * Gives a record's key. With no keys, two readings cannot be merged, so nothing is given until one reading is steady.
+   */
   keyOf?: (record: unknown) => Promise<string | undefined>;
 }
 
@@ -118,7 +120,10 @@ export class Listing implements AsyncIterable<Listed[]> {
     return taken;
   }
 
-  /** Throws for a count that is wrong in the same way twice, which is the skill's fault and no shift. */
+  /**
+   * Whether the list changed while it was read. A count that is wrong in the same way twice is the skill's fault, and
+   * throws.
+   */
   #shifted({ totals, repeats, keys, fingerprint, last }: Reading, previous: Reading | undefined): boolean {
     if (!this.skill.api.paging) return false;
     if (totals.size > 1) return true;

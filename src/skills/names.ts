@@ -41,7 +41,7 @@ export function plural(word: string): string {
   return /(s|x|ch|sh)$/.test(word) ? `${word}es` : `${word.replace(/(?<=[^aeiou])y$/, "ie")}s`;
 }
 
-/** Takes the first free candidate, or else numbers the last. */
+/** Picks a name that is not in `taken`, and adds it there: the first free candidate, or else the last with a number. */
 export function claim(taken: Set<string>, ...candidates: string[]): string {
   let name = candidates.find((candidate) => !taken.has(candidate));
   for (let number = 2; name === undefined || taken.has(name); number++) name = `${candidates.at(-1)}${number}`;
@@ -61,7 +61,7 @@ export function isSecretName(name: string): boolean {
   return SECRET.test(plain(name));
 }
 
-/** Some objects have ids or addresses as keys, and those are data. */
+/** Whether an object's key names a field. Some objects have ids or addresses as keys, and those are data. */
 export function isFieldName(name: string): boolean {
   return /^[\p{L}_$][\p{L}\d_$.[\]-]{0,60}$/u.test(name) && !/\d{4}|^__/.test(name);
 }

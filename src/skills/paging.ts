@@ -13,7 +13,7 @@ interface PageCall {
   args: Arguments;
 }
 
-/** Makes one read. It does the waiting, and throws on a failure. */
+/** Makes one read of a site. It waits out throttling, and throws on any other failure. */
 export type Read = (skill: Skill, args: Arguments) => Promise<Ok>;
 
 export interface PageOptions {
@@ -50,6 +50,7 @@ export async function* readPages(
   if (last?.expected !== undefined && last.counted !== last.expected) throw miscounted(skill, last);
 }
 
+/** The error for a list whose pages do not add up to the site's total. */
 export function miscounted({ id }: Skill, { counted, expected }: Page): PincerError {
   return new PincerError(
     `${id}: the site counts ${expected} items, but its pages held ${counted}. ` +
@@ -68,8 +69,8 @@ export async function* pagesOf(
   const seen = new Set<number | bigint>();
   const started = new Map<string, Promise<Ok>>();
   const start = (call: PageCall): Promise<Ok> => {
-    const reply = started.get(nameOf(call)) ?? read(call.skill, call.args);
-    started.set(nameOf(call), reply);
+    const reply = started.get(requestKeyOf(call)) ?? read(call.skill, call.args);
+    started.set(requestKeyOf(call), reply);
     // A page that was asked for ahead may never be needed.
     reply.catch(() => {});
     return reply;
@@ -88,7 +89,7 @@ export async function* pagesOf(
       if (refusal && (complete || (isOpenEnded && refusal.status === 404))) return undefined;
       throw error;
     });
-    started.delete(nameOf(call));
+    started.delete(requestKeyOf(call));
     if (!reply) return;
     const records = recordsOf(skill, reply.data, path);
     const items: unknown[] = paging ? itemsOf(skill, paging, reply.data, path) : records;
@@ -116,7 +117,7 @@ export async function* pagesOf(
   }
 }
 
-function nameOf({ skill, args }: PageCall): string {
+function requestKeyOf({ skill, args }: PageCall): string {
   return JSON.stringify([skill.api.path, args]);
 }
 
@@ -166,6 +167,7 @@ function firstArguments({ api: { paging } }: Skill, args: Arguments): Arguments 
   return { ...args, [name]: firstNumber(paging) };
 }
 
+/** Whether the arguments ask for a page after the first. */
 export function startsMidway({ api: { paging } }: Skill, args: Arguments): boolean {
   const start = paging && args[pagingParameter(paging) ?? ""];
   return paging?.type === "cursor" ? Boolean(start) : Number(start) > firstNumber(paging);
@@ -202,7 +204,10 @@ function pageAt(link: string, from: string | undefined, { skill, args }: PageCal
   };
 }
 
-/** A misspelt path must not pass for an empty list. */
+/**
+ * Refuses a path that finds nothing in a reply that has rows elsewhere, so that a misspelling is not taken for an empty
+ * list.
+ */
 function checkRecordsPath(skill: Skill, data: unknown, path: string | undefined): void {
   const named = path?.match(/^\$(\.[\w$]+)+/)?.[0];
   if (!named || queryPath(data, named).length > 0) return;

@@ -23,7 +23,7 @@ export function needsApproval(skill: Skill): boolean {
   return risk === "dangerous" || (skill.meta.requireConfirm ?? risk === "moderate");
 }
 
-/** A write goes through a job, and is never repeated blindly. A safe POST, such as a search, is a read. */
+/** Whether a call changes the site, and so must go through a job. A safe POST, such as a search, is a read. */
 export function isWrite(skill: Skill): boolean {
   return riskOf(skill) !== "safe" || (skill.api.method !== "GET" && skill.api.method !== "POST");
 }
@@ -37,7 +37,9 @@ export function usesIdempotencyKey({ api }: Skill): boolean {
   return usesVariable([api.headers, api.body ?? null], "idempotencyKey");
 }
 
-/** A skill as the model may have it: a write is at least as risky as its method, and keeps its card. */
+/**
+ * Takes the waivers out of a skill that the model wrote: a write is at least as risky as its method, and always asks.
+ */
 export function withoutWaivers(skill: Skill): Skill {
   const stated = riskOf(skill);
   const least = leastRiskOf(skill);
@@ -58,7 +60,7 @@ function leastRiskOf(skill: Skill): RiskLevel {
   return toGraphql && isGraphqlQuery(skill) ? "safe" : RISK_OF_METHOD[method];
 }
 
-/** The one POST that code can tell is a read: a fixed GraphQL document with no mutation in it. */
+/** Whether the body is a fixed GraphQL document with no mutation in it: the one POST that code can tell is a read. */
 export function isGraphqlQuery({ api }: { api: { method: unknown; body?: unknown } }): boolean {
   if (api.method !== "POST" || !isRecord(api.body)) return false;
   const { query, variables: _variables, operationName: _name, ...rest } = api.body;

@@ -51,7 +51,7 @@ export interface CallOptions extends SiteOptions {
   once?: boolean;
 }
 
-/** The way to every site. */
+/** How the layers above call sites. `SkillCaller` is the real one. */
 export interface Sites {
   /** Waits for the skill's rate limit, and never repeats a write. */
   call(skill: Skill, args: Arguments, options: CallOptions): Promise<Outcome>;

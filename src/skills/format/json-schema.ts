@@ -1,3 +1,4 @@
+import { withoutUndefined } from "../json.ts";
 import type { Property, Shape } from "./parameter.ts";
 import type { Skill } from "./skill.ts";
 
@@ -19,7 +20,7 @@ export function propertiesSchema(properties: readonly Property[]): JsonSchema {
 export function schemaOfShape(shape: Shape): JsonSchema {
   const { type, validation = {} } = shape;
   const list = type === "array";
-  const keywords = {
+  return withoutUndefined({
     type,
     description: shape.description || undefined,
     default: shape.default,
@@ -33,6 +34,5 @@ export function schemaOfShape(shape: Shape): JsonSchema {
     // Some model servers refuse an array that does not declare its items.
     items: list ? schemaOfShape({ enum: shape.enum, ...shape.items }) : undefined,
     ...(shape.properties && propertiesSchema(shape.properties)),
-  };
-  return Object.fromEntries(Object.entries(keywords).filter(([, value]) => value !== undefined));
+  });
 }

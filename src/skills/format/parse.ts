@@ -36,6 +36,7 @@ export function parseSkills(value: unknown, where: string): SkillFile {
   if (!("skills" in value || "recipes" in value || "resources" in value)) {
     return { ...parseList([value], where), recipes: [] };
   }
+  // A file of resources alone needs no id, and is no toolkit.
   if (Object.keys(value).every((key) => ["resources", "description", "$schema"].includes(key))) {
     return {
       ...parseInput(toolkitSchema.pick({ resources: true }), value, where),
@@ -82,7 +83,7 @@ function warningsOf(written: unknown, skill: Skill): string[] {
   return warnings;
 }
 
-/** What the author wrote in order to have it sent, and will not be. */
+/** Warnings of a header or parameter that the skill declares, but will never send. */
 function* unsentIn({ api, parameters }: Skill): Generator<string> {
   if (Object.keys(api.headers).some((name) => /^cookie$/i.test(name))) {
     yield "api.headers.Cookie is not sent: the browser sends its own cookies";
@@ -103,7 +104,7 @@ function expressionsIn(template: unknown): string[] {
   return isExpression(template) ? [String(template)] : [];
 }
 
-/** The keys that parsing left behind. */
+/** The keys of a file that its schema does not know, such as misspelt ones. */
 function unusedKeys(written: unknown, parsed: unknown, path = ""): string[] {
   if (written === parsed) return [];
   if (Array.isArray(written) && Array.isArray(parsed)) {

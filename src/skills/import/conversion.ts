@@ -14,6 +14,7 @@ export interface ImportedFile extends SkillFile {
   skipped: Skipped[];
 }
 
+/** Adds a warning about the operation that is being converted. */
 export type Note = (text: string) => void;
 
 /** One operation of a foreign file. `convert` throws an InputError to have it skipped. */
@@ -36,8 +37,11 @@ export function checkCount(count: number, where: string): void {
     throw new InputError(`${where} holds ${count} entries, and the limit is 10,000. Split it.`);
 }
 
-/** Accounts for every operation: each becomes a skill, or is listed with its reason. */
-export function finish({ toolkit, operations, resources, recipes = [] }: Conversion, baseUrl?: string): ImportedFile {
+/** Converts a file's operations: each becomes a skill, or is listed as skipped with its reason. */
+export function convertAll(
+  { toolkit, operations, resources, recipes = [] }: Conversion,
+  baseUrl?: string,
+): ImportedFile {
   checkCount(operations.length, "The file");
   const file: ImportedFile = { toolkit, skills: [], resources, recipes, warnings: [], skipped: [] };
   const ids = new Set<string>();
@@ -72,14 +76,18 @@ export function rebased(written: unknown, baseUrl: string | undefined): unknown 
   return { ...moved, binding: { hostPatterns: [...skill.binding.hostPatterns, new URL(baseUrl).hostname] } };
 }
 
-/** A valid id stays as it is. Other text is joined with _, and `fallback` stands in where nothing is left. */
+/**
+ * Makes an id of a text. A valid id stays as it is, and `fallback` is used for a text with no Latin letter or digit.
+ */
 export function idFrom(text: string, fallback: string): string {
   if (/^[\w-]{1,64}$/.test(text)) return text;
   const words = (text.match(/[a-z\d]/i) ? text : fallback).normalize("NFKD").match(/[a-z\d\p{M}]+/giu) ?? [];
   return words.join("_").replace(/\W/g, "").slice(0, 64);
 }
 
-/** An id loses the Chinese or Cyrillic of a title, so a digest keeps two such files apart. */
+/**
+ * Makes a toolkit's id of a title. An id loses Chinese or Cyrillic letters, so a digest keeps two such titles apart.
+ */
 export function toolkitIdFrom(title: string, fallback: string): string {
   const id = idFrom(title, fallback).toLowerCase();
   return /(?!\p{Script=Latin})\p{L}/u.test(title)
@@ -89,8 +97,8 @@ export function toolkitIdFrom(title: string, fallback: string): string {
 
 const LONGEST_DESCRIPTION = 500;
 
-/** Descriptions go to the model with every request. */
-export function brief(...texts: (string | undefined)[]): string {
+/** Joins texts into one short line, since descriptions go to the model with every request. */
+export function shortDescription(...texts: (string | undefined)[]): string {
   const text = [...new Set(texts.filter(Boolean))].join(" — ").replace(/\s+/g, " ").trim();
   return text.length > LONGEST_DESCRIPTION ? `${text.slice(0, LONGEST_DESCRIPTION).toWellFormed()}…` : text;
 }

@@ -3,7 +3,7 @@ import { decode } from "../../encoding.ts";
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../expressions/index.ts";
 import { parseSkills } from "../format/parse.ts";
-import { checkCount, finish, type ImportedFile, rebased } from "./conversion.ts";
+import { checkCount, convertAll, type ImportedFile, rebased } from "./conversion.ts";
 import { readCurl } from "./examples/curl.ts";
 import { readPostman } from "./examples/postman.ts";
 import { readOpenApi } from "./openapi/read.ts";
@@ -12,17 +12,20 @@ import { FORMATS, parseData } from "./syntax.ts";
 export type { ImportedFile } from "./conversion.ts";
 export { toOpenApi } from "./openapi/write.ts";
 
-/** As copied from a chat or a README. The line breaks stay, so that an error names the right line. */
+/**
+ * A Markdown fence around the file, as when it is copied from a chat. The line breaks stay, so that an error names the
+ * right line.
+ */
 const FENCED = /^```\w*(\n.*\n)```\s*$/s;
 const CURL_COMMAND = /^(\s*(#|```).*\n)*\s*([$>] )?curl(\.exe)?\s/i;
 
 export interface ImportOptions {
   baseUrl?: string;
-  /** A HAR file is learned from, and learning stands above this layer. */
+  /** Reads a HAR file. It is passed in because `learn/`, which does that, is a layer above this one. */
   readHar(value: unknown, name: string, baseUrl?: string): ImportedFile;
 }
 
-/** Tells a file's format from its content. Nothing is fetched or run, and nothing is saved. */
+/** Reads a file of skills, telling its format from its content. Nothing is fetched or run, and nothing is saved. */
 export async function readSkillFile(bytes: Uint8Array, name: string, options: ImportOptions): Promise<ImportedFile> {
   const { baseUrl } = options;
   if (bytes.length > MAX_FILE_BYTES) throw new InputError(`${name} is larger than 20 MB. Split it, or record less.`);
@@ -32,7 +35,7 @@ export async function readSkillFile(bytes: Uint8Array, name: string, options: Im
   const text = decodeImport(bytes, name).replace(/\r\n?/g, "\n").replace(FENCED, "$1");
   if (text.trim() === "") throw new InputError(`${name} is empty.`);
   const file = CURL_COMMAND.test(text)
-    ? finish(readCurl(text, name), baseUrl)
+    ? convertAll(readCurl(text, name), baseUrl)
     : readData(await parseData(text, name), name, options);
   if (file.skills.length > 0 || file.recipes.length > 0 || file.resources?.length) return file;
   const reasons = file.skipped.slice(0, 5).map((one) => `\n${one.name}: ${one.reason}`);
@@ -58,9 +61,9 @@ function readData(value: unknown, name: string, options: ImportOptions): Importe
   const rebase = (skill: unknown): unknown => rebased(skill, baseUrl);
   if (Array.isArray(value)) return readNative(value.map(rebase), name);
   if (!isRecord(value)) throw new InputError(`${name} is not ${FORMATS}.`);
-  if ("openapi" in value || "swagger" in value) return finish(readOpenApi(value, name, baseUrl), baseUrl);
+  if ("openapi" in value || "swagger" in value) return convertAll(readOpenApi(value, name, baseUrl), baseUrl);
   if (isRecord(value.collection)) return readData(value.collection, name, options);
-  if ("item" in value && "info" in value) return finish(readPostman(value, name), baseUrl);
+  if ("item" in value && "info" in value) return convertAll(readPostman(value, name), baseUrl);
   if ("requests" in value || "_postman_variable_scope" in value) {
     throw new InputError(`${name} is not a Postman 2.1 collection. In Postman, export the collection as v2.1.`);
   }

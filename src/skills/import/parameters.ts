@@ -3,7 +3,10 @@ import type { Parameter } from "../format/parameter.ts";
 import { plain } from "../names.ts";
 import type { Note } from "./conversion.ts";
 
-/** Arguments share one namespace, so where an `id` is both in the path and in the body, the later is renamed. */
+/**
+ * Renames parameters that share a name, since arguments have one namespace: an `id` beside the path's becomes
+ * `body_id`.
+ */
 export function withDistinctNames(parameters: readonly Parameter[]): Parameter[] {
   const pathFirst = parameters.toSorted((a, b) => Number(b.location === "path") - Number(a.location === "path"));
   return parameters.map((parameter) => {
@@ -13,7 +16,9 @@ export function withDistinctNames(parameters: readonly Parameter[]): Parameter[]
   });
 }
 
-/** The paging that a listing's parameters leave no doubt about. A page number might count from 0. */
+/**
+ * Infers paging from a list's parameters where they leave no doubt, as of whether pages count from 0, and else warns.
+ */
 export function pagingOf(parameters: readonly Parameter[], note: Note): Paging | undefined {
   const named = (pattern: RegExp): Parameter | undefined =>
     parameters.find(({ name, location }) => location === "query" && pattern.test(plain(name)));
@@ -35,7 +40,7 @@ function countsFromOne({ validation, default: first, description = "" }: Paramet
   return /\b(1|one)[- ](based|indexed)|\b(start|begin)\w* (at|from|with) (1|one)\b/i.test(description);
 }
 
-/** A minimum of 0 does not show it: many sites take page 0 for page 1. */
+/** Whether pages count from 0. A minimum of 0 does not show that, since many sites take page 0 for page 1. */
 function countsFromZero({ default: first, description = "" }: Parameter): boolean {
   return first === 0 || /\b(0|zero)[- ](based|indexed)/i.test(description);
 }
@@ -46,9 +51,3 @@ export function isBrowserHeader(name: string): boolean {
     name,
   );
 }
-
-export const ENCODINGS = [
-  ["json", /json|\*\/\*/i],
-  ["form", /x-www-form-urlencoded/i],
-  ["multipart", /multipart\/form-data/i],
-] as const;

@@ -13,7 +13,7 @@ export function isSecret(name: string, value: unknown): boolean {
   return typeof value === "string" && /(?=[\w+=]*\d)(?=[\w+=]*[a-z])[\w+=]{24,}/i.test(value.slice(0, 2000));
 }
 
-/** Stands in for a key that a file holds or asks for. Until the operator sets it, the browser's login is used. */
+/** Names a secret for a key that a file holds or asks for. Until the operator sets it, the browser's login is used. */
 export function namedSecret(owner: string, header: string, note: Note, more: Partial<Auth> = {}): Auth {
   const words = owner.toUpperCase().match(/[A-Z][A-Z\d]*/g) ?? ["API"];
   const secret = words.join("_").replace(/_HOST$/, "");

@@ -10,7 +10,7 @@ const MOST_ALIASES = 10_000;
  */
 const MOST = { characters: 8_000_000, lines: 100_000, tokens: 600_000 };
 
-/** `formats` names what else the file could have been. */
+/** Parses YAML within the limits above. An error names `formats` as what else the file could have been. */
 export function parseYaml(text: string, name: string, formats: string): unknown {
   if (isTooLarge(text)) {
     const limit = "8 MB, 100,000 lines, and 600,000 words, signs and spaces";
@@ -49,7 +49,7 @@ function contentOf(text: string): unknown {
   return document.toJS({ maxAliasCount: MOST_ALIASES });
 }
 
-/** The parser makes an Error of every fault, and a file may be nothing but faults. */
+/** Runs `work` with no stack traces: the parser makes an Error of every fault, and a file may be nothing but faults. */
 function withoutStacks<T>(work: () => T): T {
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;

@@ -23,7 +23,10 @@ interface Body {
   reads?: boolean;
 }
 
-/** A write's values are only examples: as defaults, they would overwrite fields that a caller never named. */
+/**
+ * Turns an example's body into parameters. Its values are no defaults: they would overwrite fields that a caller never
+ * named.
+ */
 export function bodyOf(body: ExampleBody | undefined, note: Note): Body {
   switch (body?.kind) {
     case undefined:

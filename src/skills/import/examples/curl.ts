@@ -10,7 +10,10 @@ import { type Field, fieldsIn } from "./values.ts";
 const CURL = /^curl(\.exe)?$/i;
 const LONGEST = 500_000;
 const DATA = ["data", "data-raw", "data-binary", "data-ascii", "data-urlencode", "json"];
-/** The options that take a value, with their letters. Some are here only so that their value is not taken for the address. */
+/**
+ * The options that take a value, with their letters. Some are here only so that their value is not taken for the
+ * address.
+ */
 const WITH_VALUE = {
   ...Object.fromEntries([...DATA, "form-string", "url", "url-query", "oauth2-bearer"].map((name) => [name, undefined])),
   request: "X",

@@ -13,9 +13,9 @@ interface Headers {
   page?: string;
 }
 
-/** The browser has its own cookies, and finds the usual CSRF tokens. */
+/** Headers that need no secret: the browser has its own cookies, and finds the usual CSRF tokens. */
 const FROM_THE_BROWSER = /^(cookie|x-csrf-?token|x-xsrf-token)$/i;
-/** A skill's encoding sets these. */
+/** The content types that a skill's `encoding` sets by itself. */
 const USUAL_TYPE = /^(application\/(json|x-www-form-urlencoded)|multipart\/form-data)\s*(;|$)/i;
 
 export function headersOf({ headers, baseUrl = "", owner }: Example, note: Note): Headers {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { parseInput } from "../../../errors.ts";
-import { brief, type Conversion, type Note, type Operation, toolkitIdFrom } from "../conversion.ts";
+import { type Conversion, type Note, type Operation, shortDescription, toolkitIdFrom } from "../conversion.ts";
 import { isSecret } from "../secrets.ts";
 import { type ExampleBody, jsonInExample } from "./body.ts";
 import { type Example, skillOfExample } from "./example.ts";
@@ -60,7 +60,7 @@ interface Scope {
 
 export function readPostman(collection: unknown, where: string): Conversion {
   const { name = "", description: about } = parseInput(groupSchema, collection, where).info ?? {};
-  const toolkit = { id: toolkitIdFrom(name, "postman"), description: brief(name, about) };
+  const toolkit = { id: toolkitIdFrom(name, "postman"), description: shortDescription(name, about) };
   return {
     toolkit,
     operations: operationsIn(
@@ -95,7 +95,7 @@ function operationsIn(node: unknown, outer: Scope, where: string): Operation[] {
   return [{ name: group.name, convert }];
 }
 
-/** A host's name may look as random as a key. */
+/** Whether a value is an address with no secret in it. Its host is not judged, as it may look as random as a key. */
 function isAddress(value: string): boolean {
   const url = URL.parse(value);
   return url !== null && /^https?:$/.test(url.protocol) && !url.username && !isSecret("", url.pathname + url.search);
@@ -119,7 +119,7 @@ function exampleOf(request: Request, scope: Scope, note: Note): Example {
   const contentType = headers.find(({ name }) => /^content-type$/i.test(name))?.value;
   return {
     owner: scope.owner,
-    description: brief(request.description),
+    description: shortDescription(request.description),
     method: request.method,
     baseUrl: baseUrlOf(fill(fill(base)), note),
     path: route

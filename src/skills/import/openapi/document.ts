@@ -3,7 +3,7 @@ import { z } from "zod";
 import { InputError } from "../../../errors.ts";
 import { isRecord } from "../../../expressions/index.ts";
 
-/** Real files bend the standard, so a field that is merely descriptive is dropped where it is wrong. */
+/** An optional text. Real files bend the standard, so a wrong value is dropped, not refused. */
 export const prose = z
   .union([z.string(), z.number().transform(String)])
   .optional()

@@ -3,13 +3,20 @@ import { InputError, parseInput } from "../../../errors.ts";
 import { placeholdersOf } from "../../format/api.ts";
 import type { Parameter, Shape } from "../../format/parameter.ts";
 import type { Skill } from "../../format/skill.ts";
+import { withoutUndefined } from "../../json.ts";
 import type { Note } from "../conversion.ts";
-import { ENCODINGS, isBrowserHeader, withDistinctNames } from "../parameters.ts";
+import { isBrowserHeader, withDistinctNames } from "../parameters.ts";
 import { type Document, type OpenApiOperation, resolve } from "./document.ts";
-import { defined, Shapes } from "./shapes.ts";
+import { Shapes } from "./shapes.ts";
 import { fromSwagger, styleOf } from "./styles.ts";
 
 const FORM = "application/x-www-form-urlencoded";
+/** The content types that a skill can send, the best first. */
+const ENCODINGS = [
+  ["json", /json|\*\/\*/i],
+  ["form", /x-www-form-urlencoded/i],
+  ["multipart", /multipart\/form-data/i],
+] as const;
 
 const serialization = {
   style: z.unknown().optional(),
@@ -66,10 +73,13 @@ export function inputsOf(
   return { ...body, parameters: withDistinctNames([...undeclared, ...plain, ...fields]) };
 }
 
-/** A schema's default is what the site gives a new record. Sent with an update, it would overwrite a field unasked. */
+/** Drops the defaults of an update's fields. They are meant for a new record, and would overwrite a field unasked. */
 function withoutDefaults<T extends Shape>(shape: T): T {
   const { items, properties } = shape;
-  const inner = defined({ items: items && withoutDefaults(items), properties: properties?.map(withoutDefaults) });
+  const inner = withoutUndefined({
+    items: items && withoutDefaults(items),
+    properties: properties?.map(withoutDefaults),
+  });
   return { ...shape, ...inner, ...(shape.default !== undefined && { default: undefined }) };
 }
 
@@ -78,7 +88,7 @@ function plainParameters(declared: Declared, document: Document, shapes: Shapes)
   if (location === "body" || location === "formData" || location === "cookie") return [];
   if (location === "header" && (isBrowserHeader(name) || /^(accept|content-type|cookie)$/i.test(name))) return [];
   const schema = declared.schema ?? Object.values(declared.content ?? {})[0]?.schema ?? declared;
-  const shape = shapes.of(name, { allOf: [schema], ...defined({ description, example }) });
+  const shape = shapes.of(name, { allOf: [schema], ...withoutUndefined({ description, example }) });
   const required = declared.required || location === "path";
   if (declared.content) {
     const isJson = /json/i.test(Object.keys(declared.content)[0] ?? "") && shape?.type === "array";
@@ -96,7 +106,7 @@ function plainParameters(declared: Declared, document: Document, shapes: Shapes)
   return [{ name, location, required, ...shape, ...style }];
 }
 
-/** A field of a form body may have a style too. */
+/** Gives a field of a form body the style that the file states for it. */
 function withStyle(field: Parameter, document: Document, operation: OpenApiOperation, declared: Declared[]): Parameter {
   const inSwagger = declared.find((one) => one.in === "formData" && one.name === field.name);
   const offered = content.safeParse(resolve(document, operation.requestBody).content).data;

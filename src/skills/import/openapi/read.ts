@@ -2,13 +2,13 @@ import { InputError, parseInput } from "../../../errors.ts";
 import { isExpression, isRecord } from "../../../expressions/index.ts";
 import { METHODS } from "../../format/api.ts";
 import type { SkillInput } from "../../format/skill.ts";
-import { brief, type Conversion, idFrom, type Note, type Operation, toolkitIdFrom } from "../conversion.ts";
+import { withoutUndefined } from "../../json.ts";
+import { type Conversion, idFrom, type Note, type Operation, shortDescription, toolkitIdFrom } from "../conversion.ts";
 import { pagingOf } from "../parameters.ts";
 import { isSecret } from "../secrets.ts";
 import { type Document, documentSchema, type OpenApiOperation, operationSchema, resolve } from "./document.ts";
 import { inputsOf } from "./inputs.ts";
 import { authOf } from "./security.ts";
-import { defined } from "./shapes.ts";
 
 const ANY_METHOD = /^(get|put|post|delete|patch|head|options|trace|query)$/;
 
@@ -22,7 +22,7 @@ interface Source {
 export function readOpenApi(value: unknown, where: string, baseUrl?: string): Conversion {
   const document = parseInput(documentSchema, value, where);
   const { title = "", description } = document.info;
-  const own = { id: toolkitIdFrom(title, "api"), description: brief(title, description) };
+  const own = { id: toolkitIdFrom(title, "api"), description: shortDescription(title, description) };
   const toolkit = document["x-toolkit"] === undefined ? own : (document["x-toolkit"] ?? undefined);
   const source = { document, owner: own.id, baseUrl };
   const paths = Object.entries(document.paths ?? {}).filter(([path]) => !path.startsWith("x-"));
@@ -83,8 +83,8 @@ function skillOf(
   const fallback = `${method.toLowerCase()} ${path}`;
   return {
     id: idFrom(operation.operationId ?? "", fallback),
-    name: brief(summary) || undefined,
-    description: brief(summary, description) || `${method} ${path}`,
+    name: shortDescription(summary) || undefined,
+    description: shortDescription(summary, description) || `${method} ${path}`,
     version: document.info.version,
     api: {
       method,
@@ -95,7 +95,7 @@ function skillOf(
       timeout: operation["x-timeout"],
       auth: authOf(document, operation, owner, note),
       paging: method === "GET" && !operation["x-pincer"]?.api ? pagingOf(parameters, note) : undefined,
-      ...defined(body),
+      ...withoutUndefined(body),
     },
     parameters,
     response: { type: responseTypeOf(document, operation), extractors: operation["x-extractors"] },
@@ -110,7 +110,9 @@ function skillOf(
   };
 }
 
-/** A server with no host leaves only a prefix for the paths, unless the operator's address has a path of its own. */
+/**
+ * An operation's base address. A server with no host gives only a prefix for the paths, unless `--base-url` has a path.
+ */
 function serverOf({ servers }: OpenApiOperation, { document, baseUrl }: Source): { baseUrl?: string; prefix: string } {
   const { host, basePath = "", schemes = [] } = document;
   const scheme = schemes.includes("http") && !schemes.includes("https") ? "http" : "https";

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { checkPattern, isRecord } from "../../../expressions/index.ts";
 import type { Property, Shape } from "../../format/parameter.ts";
-import { brief, type Note } from "../conversion.ts";
+import { withoutUndefined } from "../../json.ts";
+import { type Note, shortDescription } from "../conversion.ts";
 import { isSecret } from "../secrets.ts";
 import { type Document, isOutsideRef, LONGEST_CHAIN, prose, targetOf } from "./document.ts";
 
-/** The model reads all of a skill. Deeper values pass unchecked. */
+/** How deep a schema is followed, since the model reads all of a skill. Deeper values pass unchecked. */
 const DEEPEST = 4;
 const MOST_SHAPES = 500;
 const TYPES = ["string", "number", "boolean", "array", "object"] as const;
@@ -62,9 +63,9 @@ export class Shapes {
     const example = schema.example ?? schema.examples?.[0];
     const secret = [schema.default, example].some((value) => typeof value === "string" && isSecret(name, value));
     if (secret) this.note(`the value given for ${name} was dropped, as it may be a secret`);
-    return defined({
+    return withoutUndefined({
       type,
-      description: brief(schema.description) || undefined,
+      description: shortDescription(schema.description) || undefined,
       default: secret ? undefined : (schema.default ?? undefined),
       example: secret || typeof example === "object" ? undefined : example,
       enum: schema.const === undefined ? schema.enum : [schema.const],
@@ -119,7 +120,7 @@ export class Shapes {
       pattern = undefined;
     }
     const { minimum: min, maximum: max, minLength = schema.minItems, maxLength = schema.maxItems } = schema;
-    const validation = defined({ min, max, minLength, maxLength, pattern });
+    const validation = withoutUndefined({ min, max, minLength, maxLength, pattern });
     return Object.keys(validation).length > 0 ? validation : undefined;
   }
 }
@@ -127,10 +128,12 @@ export class Shapes {
 function joined(first: Keywords, second: Keywords): Keywords {
   const both = first.properties && second.properties && { ...first.properties, ...second.properties };
   const required = [...new Set([...(first.required ?? []), ...(second.required ?? [])])];
-  return { ...first, ...defined(second), properties: both ?? first.properties ?? second.properties, required };
+  return { ...first, ...withoutUndefined(second), properties: both ?? first.properties ?? second.properties, required };
 }
 
-/** A field that the choices define differently, such as the one that tells them apart, may hold any value. */
+/**
+ * Merges the choices of a `oneOf`. A field that they define differently, such as a discriminator, may hold any value.
+ */
 function eitherOf(choices: Keywords[]): Keywords {
   const properties = new Map<string, unknown>();
   for (const [name, node] of choices.flatMap((choice) => Object.entries(choice.properties ?? {}))) {
@@ -142,8 +145,4 @@ function eitherOf(choices: Keywords[]): Keywords {
 function typeOf({ type, properties, items }: Keywords): Shape["type"] {
   const named = [type ?? (properties ? "object" : items ? "array" : [])].flat().filter((one) => one !== "null");
   return named.length === 1 ? TYPES.find((one) => one === (named[0] === "integer" ? "number" : named[0])) : undefined;
-}
-
-export function defined<T extends object>(object: T): Partial<T> {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Partial<T>;
 }

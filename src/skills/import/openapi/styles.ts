@@ -1,7 +1,7 @@
 import type { Parameter, Shape } from "../../format/parameter.ts";
 
 /** What OpenAPI says of how a list or an object is written. `collectionFormat` is version 2's word for it. */
-export interface Serialization {
+interface Serialization {
   style?: unknown;
   explode?: unknown;
   collectionFormat?: unknown;

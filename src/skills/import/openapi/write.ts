@@ -2,7 +2,7 @@ import { type JsonSchema, propertiesSchema, schemaOfShape } from "../../format/j
 import type { Parameter } from "../../format/parameter.ts";
 import type { Toolkit } from "../../format/parse.ts";
 import type { Skill } from "../../format/skill.ts";
-import { finish } from "../conversion.ts";
+import { convertAll } from "../conversion.ts";
 import { readOpenApi } from "./read.ts";
 
 const BODY_TYPES = {
@@ -35,7 +35,9 @@ export function toOpenApi(
     // OpenAPI has room for one operation at each method and path, and all of a GraphQL API shares one.
     const path = paths[address]?.[method] ? `${address}#${skill.id}` : address;
     const operation = operationOf(skill, address);
-    const [imported] = finish(readOpenApi({ ...head, paths: { [path]: { [method]: operation } } }, skill.id)).skills;
+    const [imported] = convertAll(
+      readOpenApi({ ...head, paths: { [path]: { [method]: operation } } }, skill.id),
+    ).skills;
     paths[path] = { ...paths[path], [method]: { ...operation, "x-pincer": differenceOf(skill, imported) } };
   }
   return JSON.parse(JSON.stringify({ ...head, paths, "x-resources": resources, "x-recipes": recipes }));
