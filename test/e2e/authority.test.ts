@@ -77,13 +77,13 @@ test("rows that were left out stay out after Edit, and a cancelled job has none 
 test("a card that was shown while its job was planned shows the plan before it offers Approve", async () => {
   const [asker, other] = [await newcomer(), await newcomer()];
   const held = Promise.withResolvers<void>();
-  // No list has a job while it is planned, but its id is the next one.
-  const id = `j${Number(parts.jobs.list()[0]?.id.slice(1) ?? 0) + 1}`;
   const before = shop.requests.length;
   shop.hook = ({ isApi }, next) => (isApi ? held.promise.then(next) : next());
   await asker.say("/run restock tag=backpack");
   await until(() => shop.requests.length > before);
-  await other.say(`/job ${id}`);
+  // No list has a job while it is planned.
+  const { id } = parts.db.$client.query("SELECT max(id) AS id FROM jobs").get();
+  await other.say(`/job j${id}`);
   await other.sees(withButton("Cancel"));
   held.resolve();
   expect((await other.sees(withButton("Approve"))).text).toContain("5 rows will change");
