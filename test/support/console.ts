@@ -63,8 +63,6 @@ class ConsoleUser {
 
   /** Follows a sign-in link to a freshly loaded chat. */
   async enter(link: string) {
-    // From the sign-in page, the link would change only the fragment.
-    await this.page.goto("about:blank");
     await this.page.goto(link);
     await this.page.waitForSelector("#composer textarea:focus");
   }
