@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 
 /** The ways to a browser: its driver, Pincer's connection to it, a whole gateway, and Pincer's own program. */
 const STARTS_A_BROWSER = /^puppeteer-core$|\/src\/(browser\/connection\/|gateway\/index\.ts|program\.ts)/;
-/** A file that takes over five seconds says why, in a comment that starts like this. */
+/** A file that takes several seconds says why, in a comment that starts like this. */
 const MARKED_SLOW = /^\/\/ Slow: /m;
 
 const transpiler = new Bun.Transpiler({ loader: "ts" });

@@ -1,3 +1,4 @@
+// Slow: it sends hundreds of generated messages and cards.
 import { afterAll, describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { SlackChannel } from "../../src/channels/slack/index.ts";

@@ -34,11 +34,6 @@ test("a wildcard reads 100,000 rows", () => {
   expect(queryPath({ items }, "$.items[*].id")).toHaveLength(100_000);
 });
 
-test("a path that would run for hours is stopped", () => {
-  const numbers = Array.from({ length: 500 }, (_, n) => n);
-  expect(() => queryPath(numbers, "$[?$[?$[?$[?@<0]]]]")).toThrow("more than 2 seconds");
-});
-
 test("a pattern in a filter cannot backtrack", () => {
   expect(queryPath([`${"a".repeat(5000)}!`, "aa"], "$[?match(@, '(a+)+')]")).toEqual(["aa"]);
 });

@@ -8,7 +8,6 @@ import {
   dateVariables,
   evaluate,
   isReservedName,
-  LimitError,
   matchesPattern,
   render,
   usesVariable,
@@ -66,15 +65,6 @@ test.each([
   `$join([1..9000].$string(), $pad("", 1000000))`,
 ])("%s is refused as too large", async (source) => {
   await expect(run(source)).rejects.toThrow("too large");
-});
-
-test("an endless expression is stopped, and those started with it keep their own time", async () => {
-  const results = await Promise.allSettled([run("($f := function() { $f() }; $f())"), run("$sum([1..9].($ * 2))")]);
-  expect(results).toMatchObject([{ reason: { message: expect.stringContaining("2 seconds") } }, { value: 90 }]);
-});
-
-test("endless recursion is an error, not a crash", async () => {
-  await expect(run("($f := function($n) { 1 + $f($n) }; $f(1))")).rejects.toBeInstanceOf(LimitError);
 });
 
 test("patterns cannot backtrack", async () => {

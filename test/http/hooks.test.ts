@@ -1,3 +1,4 @@
+// Slow: it plans or runs a job for most of its deliveries.
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { createHmac } from "node:crypto";
 import { Webhook } from "standardwebhooks";

@@ -1,3 +1,4 @@
+// Slow: it runs seeded histories of retries, undos and cancels.
 import { describe, expect, test } from "bun:test";
 import { never } from "../support/basics.ts";
 import { desk, failureOf, statesOf, stocked } from "./desk.ts";

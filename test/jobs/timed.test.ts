@@ -1,3 +1,4 @@
+// Slow: it runs days of timed changes on virtual time.
 import { describe, expect, test } from "bun:test";
 import { DAY, HOUR, MINUTE } from "../../src/clock.ts";
 import { resumeAfterOutage } from "../../src/gateway/outage-return.ts";

@@ -1,3 +1,4 @@
+// Slow: each file that it imports is read in a process of its own.
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { parseResource } from "../../src/resources/index.ts";

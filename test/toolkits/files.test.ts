@@ -1,3 +1,4 @@
+// Slow: each toolkit is read in a process of its own.
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";

@@ -1,3 +1,4 @@
+// Slow: it reads files at the stated limits.
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import * as fc from "fast-check";
