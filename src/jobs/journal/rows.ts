@@ -47,7 +47,7 @@ export interface Entry extends Omit<Row, "reason"> {
   /** Its `key` is that of the record that it created. `stored` is what that record held at the end. */
   created?: boolean;
   stored?: Values;
-  /** The key that its record had before it was deleted. */
+  /** For a create: the key of the deleted record that it brings back, or else the key that its plan gave it. */
   formerKey?: string;
   /** Another job wrote to it before its own write could be checked. */
   overtaken?: boolean;

@@ -1,4 +1,6 @@
+import { message } from "../../messages/index.ts";
 import type { Call, Resource } from "../../resources/index.ts";
+import { SiteError } from "../../skills/index.ts";
 import type { Entry } from "../journal/rows.ts";
 import { inParallel } from "../parallel.ts";
 import { skillOf } from "../recipe/bundle.ts";
@@ -91,7 +93,8 @@ export class Finder {
         if (!byValue.get(value)?.push(row)) index.set(name, byValue.set(value, [row]));
       }
     }
-    for await (const page of await listAll(this.parts, call, options)) {
+    const listing = await listAll(this.parts, call, options);
+    for await (const page of listing) {
       for (const { key, record } of page) {
         const alike = [...index].flatMap(
           ([name, byValue]) => byValue.get(String(change.field(name).read(record))) ?? [],
@@ -105,6 +108,8 @@ export class Finder {
         }
       }
     }
+    // A twin that was missed would be created a second time, or taken for the new record.
+    if (!listing.whole) throw new SiteError({ kind: "unclear", message: message("row.listShifts") });
   }
 
   #uniqueOf({ after }: NewRow): string[] {

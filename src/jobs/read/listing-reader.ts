@@ -3,6 +3,7 @@ import type { Call } from "../../resources/index.ts";
 import type { Listing } from "../../skills/index.ts";
 import { skillOf } from "../recipe/bundle.ts";
 import {
+  type Found,
   type Life,
   lifeOf,
   type ReadingParts,
@@ -13,7 +14,7 @@ import {
 } from "./sighting.ts";
 
 /** A listing's records by key. Undefined for a key that it was searched for in vain. */
-type Listed = Life & { records: Map<string, { record: unknown; heardAt: number } | undefined> };
+type Listed = Life & { whole: boolean; records: Map<string, { record: unknown; heardAt: number } | undefined> };
 
 export async function listAll(
   { change, requests }: ReadingParts,
@@ -41,11 +42,11 @@ export class ListingReader {
     const latest = this.#latest;
     const isRecent = latest && this.parts.clock.now() <= latest.until && latest.at > since;
     const serves = isRecent && rows.every(({ key }) => latest.records.has(key));
-    const { records, ...life } = serves ? latest : await this.#list(rows, options);
-    const sightingOf = (key: string): Sighting => ({
-      ...life,
-      ...(records.get(key) ?? { gone: message("row.notListed") }),
-    });
+    const { records, whole, ...life } = serves ? latest : await this.#list(rows, options);
+    const absent: Found = whole
+      ? { gone: message("row.notListed") }
+      : { gone: message("row.unreadable", { why: message("row.listShifts") }), unreadable: true };
+    const sightingOf = (key: string): Sighting => ({ ...life, ...(records.get(key) ?? absent) });
     return new Map(rows.map(({ position, key }) => [position, sightingOf(key)]));
   }
 
@@ -53,7 +54,8 @@ export class ListingReader {
     const at = this.parts.clock.now();
     const records: Listed["records"] = new Map([...rows, ...this.expected].map(({ key }) => [key, undefined]));
     let missing = records.size;
-    for await (const page of await listAll(this.parts, this.call, options)) {
+    const listing = await listAll(this.parts, this.call, options);
+    for await (const page of listing) {
       for (const { key = "", record } of page) {
         if (!records.has(key) || records.get(key) !== undefined) continue;
         records.set(key, { record, heardAt: this.parts.clock.now() });
@@ -61,7 +63,7 @@ export class ListingReader {
       }
       if (missing === 0) break;
     }
-    this.#latest = { ...lifeOf(at, this.parts.clock), records };
+    this.#latest = { ...lifeOf(at, this.parts.clock), records, whole: listing.whole };
     return this.#latest;
   }
 }

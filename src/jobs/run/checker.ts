@@ -1,5 +1,5 @@
 import { isRecord } from "../../expressions/index.ts";
-import { message } from "../../messages/index.ts";
+import { message, type Text } from "../../messages/index.ts";
 import { writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { Answer, PlannedRow } from "../journal/rows.ts";
@@ -97,8 +97,8 @@ export class Checker {
       // Asked last, since a cancelled job checks its rows while another has the turn.
       const later = found && !row.op ? await this.#overtaking.of(row, Object.keys(found)) : undefined;
       const certain = !sighting || isPastStaleness(sighting.at, answerOf(row));
-      const label = await this.#otherName(row, sighting);
-      if (label !== undefined) checked.push({ row: this.#judgeOtherThing(row, label) });
+      const why = await this.#signOfOtherStore(row, what);
+      if (why) checked.push({ row: ended(this.run.change, row, "unknown", message("row.notChecked", { why })) });
       else if (later) checked.push({ row: this.#judgeOvertaken(row, what, later), sighting });
       else if (!certain && options.readOnce(row) && looksUnwritten(row, what)) checked.push({ row, sighting });
       else checked.push({ row: this.#judge(row, what, certain), sighting });
@@ -194,17 +194,18 @@ export class Checker {
   }
 
   /** Between two runs of a job, the browser may have been signed in to another store, whose values say nothing. */
-  async #otherName(row: PlannedRow, sighting: Located | undefined): Promise<string | undefined> {
-    if (!sighting || "gone" in sighting || (row.sentAt ?? 0) >= this.#startedAt || !isRecord(sighting.record)) return;
-    if (row.op === "create" && !row.created) return;
+  async #signOfOtherStore(row: PlannedRow, { sighting, holds }: Seen): Promise<Text | undefined> {
+    if (!sighting || (row.sentAt ?? 0) >= this.#startedAt) return;
+    if ("gone" in sighting) {
+      // A delete that the site turned away does not explain why its record is gone.
+      const mayHaveLanded = answerOf(row).kind === "ok" || doubtsOf(row) > 0;
+      return holds === "new" && row.op !== "create" && !mayHaveLanded ? message("row.goneUndeleted") : undefined;
+    }
+    if (!isRecord(sighting.record) || (row.op === "create" && !row.created)) return;
     // A name that the write has emptied is no other name.
     const filled = Object.fromEntries(Object.entries(sighting.record).filter(([, value]) => !isBlank(value)));
-    return await this.renames.otherName(row.op === "create" ? { ...row, after: {} } : row, filled);
-  }
-
-  #judgeOtherThing(row: PlannedRow, label: string): PlannedRow {
-    const why = message("row.otherThing", { label });
-    return ended(this.run.change, row, "unknown", message("row.notChecked", { why }));
+    const label = await this.renames.otherName(row.op === "create" ? { ...row, after: {} } : row, filled);
+    return label === undefined ? undefined : message("row.otherThing", { label });
   }
 
   /** By what the other job saw. The row is never sent again as it was: that would overwrite the other's change. */

@@ -1,5 +1,6 @@
 import { InputError } from "../../errors.ts";
 import { dependenciesIn, isRecord, usesVariable } from "../../expressions/index.ts";
+import type { Place } from "../../expressions/places.ts";
 import { message } from "../../messages/index.ts";
 import { writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
@@ -151,16 +152,25 @@ async function asApproved(
   const approved = isBare ? Object.fromEntries(leavesOf(row.args)) : row.also;
   if (!approved) return { row, args: request.args };
   const leaves = leavesOf(request.args);
-  const moving = Object.keys(row.add ?? {}).map((name) => change.field(name).place.name);
+  const moving = Object.keys(row.add ?? {}).map((name) => change.field(name).place);
   for (const place of isBare ? new Set([...Object.keys(approved), ...leaves.keys()]) : Object.keys(approved)) {
     if (Bun.deepEquals(leaves.get(place), approved[place])) continue;
     const source = `{%${sourceAt(request, place) ?? "null"}%}`;
-    const reads = dependenciesIn(source).flatMap(({ variable, names }) => (variable ? [] : (names.at(-1) ?? [])));
-    const follows = usesVariable(source, "old") || reads.some((name) => moving.some((field) => field.endsWith(name)));
+    const follows = usesVariable(source, "old") || moving.some((field) => readsPlace(source, field));
     if (!isBare && (follows || isVolatile(source))) continue;
     const values = { name: place, now: described(leaves.get(place)), was: described(approved[place]) };
     throw new InputError(message("row.argumentDiffers", values));
   }
   const also = row.also && pick(Object.fromEntries(leaves), Object.keys(row.also));
   return { row: { ...row, also }, args: request.args };
+}
+
+/** Whether an expression reads this very place, and not a field of the same name elsewhere, or another list entry. */
+function readsPlace(source: string, { name, steps }: Place): boolean {
+  const path = steps.flatMap((step) => (step.kind === "name" ? step.name : []));
+  const bare = (text: string): string => text.replace(/[\s'"`]/g, "");
+  const picksOtherEntry = path.length < steps.length && source.includes("[") && !bare(source).includes(bare(name));
+  return (
+    !picksOtherEntry && dependenciesIn(source).some(({ variable, names }) => !variable && Bun.deepEquals(names, path))
+  );
 }

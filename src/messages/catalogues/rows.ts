@@ -28,6 +28,14 @@ export const rows = {
   "row.notInRead": { en: "the site gave no row with the key {key}", zh: "网站没有返回编号为 {key} 的记录" },
   "row.notListed": { en: "it is no longer in the listing", zh: "它已不在列表中" },
   "row.unreadable": { en: "it could not be read: {why}", zh: "无法读取：{why}" },
+  "row.goneUndeleted": {
+    en: "the site turned the delete away, and now has no such row. Is the browser signed in to another store?",
+    zh: "网站没有接受这次删除，现在却找不到这一行。浏览器是不是登录了另一家店铺？",
+  },
+  "row.listShifts": {
+    en: "the list kept changing while it was read, so a record may have been missed",
+    zh: "读取期间列表一直在变化，可能漏掉了某条记录",
+  },
   "row.otherThing": {
     en: "the site now calls this row “{label}”. Is the browser signed in to another store?",
     zh: "网站上这一行现在叫“{label}”。浏览器是不是登录了另一家店铺？",

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { BY, desk, failureOf, ok, put, refused, statesOf } from "../desk.ts";
+import { PRODUCTS, productDesk } from "../products.ts";
 
 const products = (count: number, name = "Tent") =>
   Array.from({ length: count }, (_, at) => ({
@@ -121,6 +122,20 @@ describe("with the browser in another store", () => {
     switchStore(shop);
     const { rows } = await shop.approve(plan);
     expect([rows[0]!.reason, shop.writes()]).toEqual([expect.stringContaining("another store"), []]);
+  });
+
+  test("a delete that met a logout is not called done because its record is missing there", async () => {
+    const shop = desk(products(1));
+    const plan = await shop.plan(REMOVE);
+    let isOut = false;
+    shop.hook = ({ isWrite }) => {
+      isOut ||= isWrite;
+      return isOut ? { kind: "logged_out", message: "Logged out" } : undefined;
+    };
+    const paused = await shop.approve(plan);
+    shop.hook = () => refused(404, "No such item");
+    const { rows } = await shop.settled(shop.jobs.resume(paused.id));
+    expect(rows).toMatchObject([{ state: "unknown", reason: expect.stringContaining("another store") }]);
   });
 
   test("an undo writes nothing, but it still restores a row that was renamed", async () => {
@@ -255,4 +270,66 @@ test("the journal keeps about 500 bytes of a stock change, whatever the record's
     .values()
     .flat() as string[];
   expect(Math.max(...rows.map(({ length }) => length))).toBeLessThan(300);
+});
+
+describe("an argument that is worked out from the row", () => {
+  const levels = () => [
+    { at: "north", stock: 5 },
+    { at: "south", stock: 3 },
+  ];
+  const sending = async (field: string, cents: string, move: (item: any) => void) => {
+    const shop = desk([{ id: 1, stock: 5, ock: 3, backup: { stock: 3 }, levels: levels() }]);
+    const { skill, args } = put(field.replace(/\[.*/, ""));
+    const plan = await shop.plan({
+      add: { [field]: 10 },
+      action: { skill, args: { ...args, cents: `{% ${cents} %}` } },
+    });
+    move(shop.items[0]);
+    await shop.approve(plan);
+    return shop.writes().map((write) => write.cents);
+  };
+
+  test.each<[string, string, (item: any) => void]>([
+    ["stock", "backup.stock * 100", (item) => item.backup.stock++],
+    ["stock", "ock * 100", (item) => item.ock++],
+    ["levels[at='north'].stock", "levels[at='south'].stock * 100", (item) => item.levels[1].stock++],
+  ])("is held to its card beside a difference on %s: %s", async (field, cents, move) => {
+    expect(await sending(field, cents, move)).toEqual([]);
+  });
+
+  test.each<[string, (item: any) => void]>([
+    ["stock", (item) => item.stock++],
+    ["levels[at='north'].stock", (item) => item.levels[0].stock++],
+  ])("follows the difference that it is made of: %s", async (field, move) => {
+    expect(await sending(field, `${field} * 100`, move)).toEqual([1600]);
+  });
+});
+
+describe("a list that never stops shifting", () => {
+  const PAGED = { ...PRODUCTS, list: { skill: "paged" }, read: undefined };
+  /** Each page repeats a row of the first, and so leaves out the eleventh. */
+  const shift = (shop: ReturnType<typeof desk>) => {
+    const shown = () => shop.items.with(10, shop.items[0]);
+    shop.hook = ({ name, args: { page } }) =>
+      name === "paged" ? ok({ items: shown().slice(page * 10 - 10, page * 10), total: shop.items.length }) : undefined;
+  };
+
+  test("does not show that a record is still to be created", async () => {
+    const shop = productDesk(10);
+    const plan = await shop.plan({ on: PAGED, create: [{ sku: "NEW", title: "Stove", price: 5 }] });
+    shop.items.push({ id: 11, sku: "NEW", title: "Stove", cents: 500 });
+    shift(shop);
+    const job = await shop.approve(plan);
+    expect([job.state, job.reason, shop.writes()]).toEqual(["paused", expect.stringContaining("kept changing"), []]);
+  });
+
+  test("does not show that a record was deleted", async () => {
+    const shop = productDesk(15);
+    const plan = await shop.plan({ on: PAGED, where: "{% sku = 'T-11' %}", delete: true });
+    shop.hook = ({ isWrite }) => {
+      if (isWrite) shift(shop);
+      return isWrite ? ok({}) : undefined;
+    };
+    expect(statesOf(await shop.approve(plan))).toEqual(["unknown"]);
+  });
 });

@@ -105,13 +105,13 @@ export const BUGS: Bug[] = [
   {
     name: "a label is not checked before the write",
     symptom: /went to another store/,
-    edit: ["run/wave.ts", "if (label !== undefined)", "if (false)"],
+    edit: ["run/wave.ts", "if (why)", "if (false)"],
     focus: { ...DIFFERENCE, faults: ["switched store"] },
   },
   {
     name: "a row that was left open is judged by another store's record",
     symptom: /was never written/,
-    edit: ["run/checker.ts", "if (label !== undefined)", "if (false)"],
+    edit: ["run/checker.ts", "if (why)", "if (false)"],
     focus: { ...DIFFERENCE, changes: "price", faults: ["switched store", "expired login"] },
   },
   {
