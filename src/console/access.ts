@@ -8,7 +8,7 @@ import { consoleSessions } from "../db/schema/console.ts";
 export const LINK_LIFE = 5 * MINUTE;
 export const SESSION_LIFE = 7 * DAY;
 
-interface Link {
+interface SignInLink {
   digest: string;
   expiresAt: number;
   guesses: AttemptLimit;
@@ -27,7 +27,7 @@ const random = (bytes: number): string => randomBytes(bytes).toString("base64url
  * gateway's token, so a new token ends them all.
  */
 export class ConsoleAccess {
-  readonly #links = new Map<string, Link>();
+  readonly #links = new Map<string, SignInLink>();
   // Kept apart from each link's own count, so that a stranger's guesses lock nobody out.
   readonly #strangers: AttemptLimit;
 

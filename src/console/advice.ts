@@ -1,7 +1,7 @@
 import type { Code } from "../messages/index.ts";
 import type { Say } from "../tools/wording/index.ts";
 
-/** Advice for the command line, and the console's own for the same thing. */
+/** Sentences that name a command or a flag, each with the sentence that names the console's control instead. */
 const CONTROLS: [RegExp, Code][] = [
   [/(?:Run|请运行) pincer toolkits enable [\w-]+[.。]/, "advice.enable"],
   [/Import one with pincer skills import FILE\./, "advice.import"],
@@ -10,7 +10,7 @@ const CONTROLS: [RegExp, Code][] = [
   [/Without auto, each run will ask\./, "advice.auto"],
 ];
 
-/** Errors and warnings are written once for every door, and many get here as plain text. */
+/** Replaces command-line advice in an error or a warning. It matches text, as many of them arrive without their code. */
 export function withOwnControls(text: string, say: Say): string {
   return CONTROLS.reduce((words, [advice, code]) => words.replace(new RegExp(advice, "g"), () => say(code)), text);
 }

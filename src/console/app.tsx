@@ -3,18 +3,18 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { etag } from "hono/etag";
-import { redact } from "../config/log.ts";
 import { InputError, PincerError, textOfError } from "../errors.ts";
 import { LARGEST_REQUEST } from "../http/procedures.ts";
-import { message, type Text, worded } from "../messages/index.ts";
+import { message, type Text } from "../messages/index.ts";
 import { sayIn } from "../tools/wording/index.ts";
 import { withOwnControls } from "./advice.ts";
 import { logo, script, styles } from "./assets.ts";
 import { browserRoutes } from "./browser.tsx";
-import { afterChange } from "./changes.ts";
 import { chatRoutes } from "./chat/routes.tsx";
+import { problemText } from "./form.ts";
 import { jobRoutes } from "./jobs/routes.ts";
 import { libraryRoutes } from "./library/routes.ts";
+import { waitForChange } from "./long-poll.ts";
 import { type ConsoleParts, type Env, PERSON, type Visit } from "./parts.ts";
 import { recordRoutes } from "./records/routes.ts";
 import { Empty } from "./ui/blocks.tsx";
@@ -23,16 +23,15 @@ import { unattendedRoutes } from "./unattended.tsx";
 
 export type ConsoleApp = Hono<Env>;
 
-function deadEnd(c: Visit, status: 404 | 409 | 413 | 500, text: Text): Response {
-  const say = sayIn(c.var.locale.language);
+function errorPage(c: Visit, status: 404 | 409 | 413 | 500, text: Text): Response {
+  const { say } = c.var;
   const title = say(`deadEnd.${status}`);
   c.status(status);
   return page(
     c,
     { title },
     <Empty title={title}>
-      {withOwnControls(redact(worded(text, c.var.locale.language)), say)}{" "}
-      <a href="/console/chat">{say("console.backToChat")}</a>
+      {withOwnControls(problemText(c, text), say)} <a href="/console/chat">{say("console.backToChat")}</a>
     </Empty>,
   );
 }
@@ -51,20 +50,22 @@ export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
   }
   const limit = bodyLimit({
     maxSize: LARGEST_REQUEST,
-    onError: (c) => deadEnd(c, 413, message("console.tooLarge")),
+    onError: (c) => errorPage(c, 413, message("console.tooLarge")),
   });
-  const prepare = (c: Visit): void => {
+  const setVariables = (c: Visit): void => {
     const tag = c.req.header("accept-language");
     if (tag) parts.locales.noteApp(PERSON, tag);
     c.set("parts", parts);
-    c.set("locale", parts.locales.of(PERSON));
+    const locale = parts.locales.of(PERSON);
+    c.set("locale", locale);
+    c.set("say", sayIn(locale.language));
   };
   return app
     .use((c, next) => {
-      prepare(c);
+      setVariables(c);
       return next();
     })
-    .use(limit, afterChange)
+    .use(limit, waitForChange)
     .get("/", (c) => c.redirect("/console/chat"))
     .route("/", chatRoutes())
     .route("/", jobRoutes())
@@ -73,14 +74,14 @@ export async function createApp(parts: ConsoleParts): Promise<ConsoleApp> {
     .route("/", libraryRoutes())
     .route("/", browserRoutes())
     .notFound((c) => {
-      prepare(c);
-      return deadEnd(c, 404, message("console.noSuchPage"));
+      setVariables(c);
+      return errorPage(c, 404, message("console.noSuchPage"));
     })
     .onError((error, c) => {
       const text = textOfError(error);
-      if (error instanceof InputError) return deadEnd(c, 404, text);
-      if (error instanceof PincerError) return deadEnd(c, 409, text);
+      if (error instanceof InputError) return errorPage(c, 404, text);
+      if (error instanceof PincerError) return errorPage(c, 409, text);
       if (!c.req.raw.signal.aborted) parts.log.error({ err: error }, "A page of the console failed");
-      return deadEnd(c, 500, text);
+      return errorPage(c, 500, text);
     });
 }

@@ -1,5 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Language } from "../messages/index.ts";
+
+/** The `lang` of a page. For Chinese it names the script, by which a browser picks its font. */
+export const htmlLang = (language: Language): string => (language === "zh" ? "zh-Hans" : language);
 
 /** The page's script, from its TypeScript in `client/`. */
 export async function script(name: "main" | "sign-in"): Promise<string> {

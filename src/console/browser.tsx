@@ -4,10 +4,10 @@ import { Hono } from "hono";
 import type { BrowserStatus } from "../browser/connection/index.ts";
 import type { RelayStatus } from "../browser/relay/index.ts";
 import { CONSOLE } from "../chat/index.ts";
-import { type Say, sayIn } from "../tools/wording/index.ts";
-import { act, Typed } from "./form.ts";
+import type { Say } from "../tools/wording/index.ts";
+import { FormValues, handleForm } from "./form.ts";
 import { callerOf, type Env, type Visit } from "./parts.ts";
-import { Badge, Heading, Item } from "./ui/blocks.tsx";
+import { Badge, Heading, Item, ListSection } from "./ui/blocks.tsx";
 import { Action } from "./ui/controls.tsx";
 import { page } from "./ui/page.tsx";
 
@@ -61,11 +61,10 @@ function ProfileItem({ status, chatTab, relay, say }: ProfileProps) {
   );
 }
 
-async function browserPage(c: Visit, problem?: string, typed = new Typed()): Promise<Response> {
+async function browserPage(c: Visit, problem?: string, form = new FormValues()): Promise<Response> {
   const { browsers, tabs, marks } = c.var.parts;
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const statuses = await Promise.all(browsers.profiles.list().map(({ id }) => browsers.status(id)));
-  const grants = marks.grants();
   return page(
     c,
     { title: say("section.browser"), section: "browser", live: true, problem },
@@ -90,7 +89,7 @@ async function browserPage(c: Visit, problem?: string, typed = new Typed()): Pro
             <input
               type="url"
               name="url"
-              value={typed.text("url")}
+              value={form.text("url")}
               required
               aria-label={say("library.address")}
               placeholder="https://shop.example.com/admin"
@@ -101,19 +100,18 @@ async function browserPage(c: Visit, problem?: string, typed = new Typed()): Pro
           </div>
         </form>
       </section>
-      <section id="grants">
-        <h2>{say("browserPage.grants")}</h2>
-        <ul class="list">
-          {grants.length === 0 && <li class="quiet">{say("browserPage.noGrants")}</li>}
-          {grants.map(({ id, profile }) => (
-            <Item id={`site-${profile}-${id}`} title={id} lines={[say("browserPage.profile", { profile })]}>
-              <Action verb="revoke" values={{ site: id }}>
-                {say("browserPage.askAgain")}
-              </Action>
-            </Item>
-          ))}
-        </ul>
-      </section>
+      <ListSection
+        id="grants"
+        title={say("browserPage.grants")}
+        none={say("browserPage.noGrants")}
+        items={marks.grants().map(({ id, profile }) => (
+          <Item id={`site-${profile}-${id}`} title={id} lines={[say("browserPage.profile", { profile })]}>
+            <Action verb="revoke" values={{ site: id }}>
+              {say("browserPage.askAgain")}
+            </Action>
+          </Item>
+        ))}
+      />
     </>,
   );
 }
@@ -123,15 +121,15 @@ export function browserRoutes(): Hono<Env> {
     .get("/browser", (c) => browserPage(c))
     .post("/browser", (c) => {
       const { browsers, marks } = c.var.parts;
-      return act(
+      return handleForm(
         c,
         {
-          start: (typed) => browsers.get(typed.text("profile")),
-          stop: (typed) => browsers.stop(typed.text("profile")),
-          login: (typed) => openLiveView(c, { url: typed.text("url") }),
-          revoke: (typed) => marks.revoke(typed.text("site")),
+          start: (form) => browsers.get(form.text("profile")),
+          stop: (form) => browsers.stop(form.text("profile")),
+          login: (form) => openLiveView(c, { url: form.text("url") }),
+          revoke: (form) => marks.revoke(form.text("site")),
         },
-        (problem, typed) => browserPage(c, problem, typed),
+        (problem, form) => browserPage(c, problem, form),
       );
     });
 }

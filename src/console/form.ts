@@ -1,11 +1,11 @@
 import { redact } from "../config/log.ts";
 import { MAX_FILE_BYTES } from "../datastore/index.ts";
 import { InputError, PincerError } from "../errors.ts";
-import { message, worded } from "../messages/index.ts";
+import { message, type Text, worded } from "../messages/index.ts";
 import type { Visit } from "./parts.ts";
 
 /** What a person sent in a form. Empty, it stands for a form that was not sent yet. */
-export class Typed {
+export class FormValues {
   constructor(private readonly data = new FormData()) {}
 
   has(name: string): boolean {
@@ -16,7 +16,7 @@ export class Typed {
     return this.texts(name)[0] ?? "";
   }
 
-  /** A browser sends each line break as CRLF. */
+  /** Every text under this name. A browser sends each line break as CRLF, which becomes LF again here. */
   texts(name: string): string[] {
     return this.data.getAll(name).flatMap((value) => (typeof value === "string" ? value.replaceAll("\r\n", "\n") : []));
   }
@@ -38,21 +38,30 @@ export class Typed {
 type Reply = Response | Promise<Response>;
 
 /** What a button does, by its `verb`. With no reply of its own, the page is loaded afresh. */
-type Verbs = Record<string, (typed: Typed) => unknown>;
+type Verbs = Record<string, (form: FormValues) => unknown>;
 
 /** Acts on a form. If that is refused, its page is drawn `again`, with the reason and all that was typed. */
-export async function act(c: Visit, verbs: Verbs, again: (problem: string, typed: Typed) => Reply): Promise<Response> {
-  const typed = new Typed(await c.req.formData().catch(() => undefined));
+export async function handleForm(
+  c: Visit,
+  verbs: Verbs,
+  again: (problem: string, form: FormValues) => Reply,
+): Promise<Response> {
+  const form = new FormValues(await c.req.formData().catch(() => undefined));
   try {
-    const verb = typed.text("verb");
+    const verb = form.text("verb");
     if (!Object.hasOwn(verbs, verb)) throw new InputError(message("console.staleForm"));
-    const reply = await verbs[verb]?.(typed);
+    const reply = await verbs[verb]?.(form);
     return reply instanceof Response ? reply : c.redirect(addressOf(c), 303);
   } catch (error) {
     if (!(error instanceof PincerError)) throw error;
     c.status(error instanceof InputError ? 400 : 409);
-    return again(redact(worded(error.text, c.var.locale.language)), typed);
+    return again(problemText(c, error.text), form);
   }
+}
+
+/** An error's words in the person's language, without secrets. */
+export function problemText(c: Visit, text: Text): string {
+  return redact(worded(text, c.var.locale.language));
 }
 
 export function addressOf(c: Visit): string {

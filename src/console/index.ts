@@ -93,7 +93,7 @@ export function consoleRoutes({ access, home, load, loadLinkedPlans, language, o
     });
 }
 
-/** A browser names the origin of every POST, and that tells how it got here, which a proxy in between would hide. */
+/** Whether the page is on HTTPS or loopback. Behind a proxy, only the `Origin` header of a POST still tells that. */
 function hasSafeOrigin(c: Context): boolean {
   const origin = URL.parse(c.req.header("origin") ?? "");
   return origin !== null && isTrustworthy(origin);

@@ -5,6 +5,7 @@ import type { Span } from "../chat/message.ts";
 import type { Db } from "../db/index.ts";
 import type { Caller } from "../tools/call.ts";
 import type { Dispatcher, Locale, ToolParts } from "../tools/index.ts";
+import type { Say } from "../tools/wording/index.ts";
 
 type SharedParts = Pick<
   ToolParts,
@@ -45,10 +46,11 @@ export interface ConsoleParts extends SharedParts {
 
 export interface Env {
   Bindings: { signedIn(): boolean };
-  /** `stamp` names the state that the page is drawn from. */
-  Variables: { stamp: string; parts: ConsoleParts; locale: Locale };
+  /** `stamp` names the state that the page is drawn from: see `long-poll.ts`. */
+  Variables: { stamp: string; parts: ConsoleParts; locale: Locale; say: Say };
 }
 
+/** One request of a signed-in person. */
 export type Visit = Context<Env>;
 
 export const PERSON = `web:${OWNER}`;

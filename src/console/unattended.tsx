@@ -5,16 +5,16 @@ import type { Child } from "hono/jsx";
 import { CONSOLE } from "../chat/index.ts";
 import type { Hook } from "../jobs/hooks/index.ts";
 import { type Schedule, timingIn } from "../jobs/schedules/index.ts";
-import { limitsLine, oneLine, type Say, sayIn, stoppedLine, timeIn, workLine } from "../tools/wording/index.ts";
-import { act } from "./form.ts";
+import { limitsLine, oneLine, type Say, stoppedLine, timeIn, workLine } from "../tools/wording/index.ts";
+import { type FormValues, handleForm } from "./form.ts";
 import type { Env, Visit } from "./parts.ts";
-import { Advice, Badge, Facts, Heading, Item } from "./ui/blocks.tsx";
+import { Badge, Facts, Heading, Item, ListSection, WithCode } from "./ui/blocks.tsx";
 import { Action } from "./ui/controls.tsx";
 import { page } from "./ui/page.tsx";
 
-function about(c: Visit, item: Schedule | Hook): Child[] {
+function detailLines(c: Visit, item: Schedule | Hook): Child[] {
   const { language, timezone } = c.var.locale;
-  const say = sayIn(language);
+  const { say } = c.var;
   const { auto, conversation, last } = item;
   const undelivered = last?.job && c.var.parts.chat.cards.reportIsMissing(last.job) && say("schedulesPage.undelivered");
   const problem = stoppedLine(item, language) ?? last?.problems?.[language] ?? undelivered;
@@ -36,7 +36,7 @@ function about(c: Visit, item: Schedule | Hook): Child[] {
   ];
 }
 
-function Switch({ item: { id, state }, say }: { item: Schedule | Hook; say: Say }) {
+function PauseOrResume({ item: { id, state }, say }: { item: Schedule | Hook; say: Say }) {
   const verb = state === "active" ? "pause" : "resume";
   return (
     <>
@@ -54,14 +54,14 @@ function Switch({ item: { id, state }, say }: { item: Schedule | Hook; say: Say 
 
 function ScheduleItem({ schedule, c }: { schedule: Schedule; c: Visit }) {
   const { id, title, timezone, state } = schedule;
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const { words, nextInWords } = timingIn(schedule, c.var.locale.language);
   const next = state === "active" && say("listed.next", { time: nextInWords[0] });
   const when = [id, `${words} (${timezone})`, next].filter(Boolean).join(" · ");
   return (
-    <Item id={id} title={oneLine(title, 200)} lines={[when, ...about(c, schedule)]}>
-      <Switch item={schedule} say={say} />
-      <Action verb="removeSchedule" values={{ item: id }} confirm={say("schedulesPage.askToRemove", { id })}>
+    <Item id={id} title={oneLine(title, 200)} lines={[when, ...detailLines(c, schedule)]}>
+      <PauseOrResume item={schedule} say={say} />
+      <Action verb="remove" values={{ item: id }} confirm={say("schedulesPage.askToRemove", { id })}>
         {say("console.remove")}
       </Action>
     </Item>
@@ -70,30 +70,20 @@ function ScheduleItem({ schedule, c }: { schedule: Schedule; c: Visit }) {
 
 function HookItem({ hook, c }: { hook: Hook; c: Visit }) {
   const { id, title, path } = hook;
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const address = <code>POST {c.var.parts.publicUrl() + path}</code>;
   return (
-    <Item id={id} title={oneLine(title, 200)} lines={[address, ...about(c, hook)]}>
-      <Switch item={hook} say={say} />
-      <Action verb="removeHook" values={{ item: id }} confirm={say("schedulesPage.askToRemoveHook", { id })}>
+    <Item id={id} title={oneLine(title, 200)} lines={[address, ...detailLines(c, hook)]}>
+      <PauseOrResume item={hook} say={say} />
+      <Action verb="remove" values={{ item: id }} confirm={say("schedulesPage.askToRemoveHook", { id })}>
         {say("console.remove")}
       </Action>
     </Item>
   );
 }
 
-function Group({ id, title, items, none }: { id: string; title: string; items: Child[]; none: string }) {
-  return (
-    <section id={id}>
-      <h2>{title}</h2>
-      <ul class="list">{items.length > 0 ? items : <li class="quiet">{none}</li>}</ul>
-    </section>
-  );
-}
-
 function unattendedPage(c: Visit, problem?: string): Response {
-  const { parts } = c.var;
-  const say = sayIn(c.var.locale.language);
+  const { parts, say } = c.var;
   return page(
     c,
     { title: say("schedulesPage.title"), section: "schedules", live: true, problem },
@@ -105,16 +95,16 @@ function unattendedPage(c: Visit, problem?: string): Response {
       </Heading>
       {parts.passive && (
         <p class="note warn">
-          <Advice text={say("schedulesPage.passive")} />
+          <WithCode text={say("schedulesPage.passive")} />
         </p>
       )}
-      <Group
+      <ListSection
         id="schedules"
         title={say("schedulesPage.schedules")}
         items={parts.schedules.list().map((schedule) => <ScheduleItem schedule={schedule} c={c} />)}
         none={say("schedulesPage.none")}
       />
-      <Group
+      <ListSection
         id="hooks"
         title={say("schedulesPage.hooks")}
         items={parts.hooks.list().map((hook) => <HookItem hook={hook} c={c} />)}
@@ -125,7 +115,7 @@ function unattendedPage(c: Visit, problem?: string): Response {
 }
 
 export function newHookPage(c: Visit, { id, path, secret }: Hook & { secret: string }): Response {
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const facts = [
     { name: say("schedulesPage.address"), value: <code class="copy">{c.var.parts.publicUrl() + path}</code> },
     { name: say("schedulesPage.secret"), value: <code class="copy">{secret}</code> },
@@ -149,16 +139,12 @@ export function unattendedRoutes(): Hono<Env> {
     .get("/schedules", (c) => unattendedPage(c))
     .post("/schedules", (c) => {
       const { schedules, hooks } = c.var.parts;
-      const steer = (verb: "pause" | "resume", id: string) => (id.startsWith("h") ? hooks : schedules)[verb](id);
-      return act(
-        c,
-        {
-          pause: (typed) => steer("pause", typed.text("item")),
-          resume: (typed) => steer("resume", typed.text("item")),
-          removeSchedule: (typed) => schedules.remove(typed.text("item")),
-          removeHook: (typed) => hooks.remove(typed.text("item")),
-        },
-        (problem) => unattendedPage(c, problem),
+      const apply = (verb: "pause" | "resume" | "remove") => (form: FormValues) => {
+        const id = form.text("item");
+        return (id.startsWith("h") ? hooks : schedules)[verb](id);
+      };
+      return handleForm(c, { pause: apply("pause"), resume: apply("resume"), remove: apply("remove") }, (problem) =>
+        unattendedPage(c, problem),
       );
     });
 }

@@ -3,7 +3,7 @@
 import type { Card, Form } from "../../chat/message.ts";
 import type { Say } from "../../tools/wording/index.ts";
 import { Badge, Facts } from "../ui/blocks.tsx";
-import { Action, Field, TextArea, VALUE } from "../ui/controls.tsx";
+import { Action, FormField, TextArea, VALUE } from "../ui/controls.tsx";
 
 // Cards draw their bar in letters, for platforms that have nothing else.
 const BAR = /^[█░]+ ((\d+)\/(\d+).*)$/;
@@ -60,13 +60,13 @@ export function EditDialog({ form, say }: { form: Form; say: Say }) {
         <input type="hidden" name="verb" value="edit" />
         <input type="hidden" name="card" value={form.id} />
         {form.fields.map(({ name, value }) => (
-          <Field label={name}>
+          <FormField label={name}>
             {/[\n\r]/.test(value) || value.length > 80 ? (
               <TextArea name={VALUE + name} text={value} rows={5} />
             ) : (
               <input name={VALUE + name} value={value} autocomplete="off" />
             )}
-          </Field>
+          </FormField>
         ))}
       </form>
       <form method="dialog" class="actions">

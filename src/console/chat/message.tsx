@@ -13,14 +13,14 @@ import { Action } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { CardView } from "./card.tsx";
 
-/** How the keys of two kinds of message begin: the person's own, and one that is shown once. */
+/** Prefixes of outbox keys: for what the person said, and for a secret that is shown once. */
 export const SAID = "said:";
 export const SECRET = "secret:";
 
 const LIVE_VIEW_LINK = /^https?:\/\/[^\s/]+(\/login\/[\w-]+#[\w-]+)$/m;
 
-/** All of it stays text, but for a link to the live view, which can only lead to this gateway. */
-export function Text({ text, say }: { text: string; say: Say }) {
+/** Shows a message as text. Only an address of the live view becomes a link, and that always leads to this gateway. */
+export function PlainText({ text, say }: { text: string; say: Say }) {
   const link = LIVE_VIEW_LINK.exec(text);
   if (!link) return <p class="text">{text}</p>;
   return (
@@ -96,7 +96,7 @@ function content({ id, key, message }: Posted, markdownSpans: MarkdownSpans, say
   switch (message.kind) {
     case "text":
       if (!key?.startsWith(SECRET))
-        return <Text text={message.failure ? withOwnControls(message.text, say) : message.text} say={say} />;
+        return <PlainText text={message.failure ? withOwnControls(message.text, say) : message.text} say={say} />;
       if (!message.text) return <p class="quiet">{say("transcript.secretShown")}</p>;
       return (
         <Action verb="reveal" values={{ key }}>

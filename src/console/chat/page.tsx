@@ -2,9 +2,9 @@
 
 import type { Child } from "hono/jsx";
 import { CONSOLE } from "../../chat/index.ts";
-import { type Say, sayIn } from "../../tools/wording/index.ts";
+import type { Say } from "../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
-import { Advice, Empty } from "../ui/blocks.tsx";
+import { Empty, WithCode } from "../ui/blocks.tsx";
 import { Action, TextArea } from "../ui/controls.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { page } from "../ui/page.tsx";
@@ -14,13 +14,13 @@ function Welcome({ hasModel, say }: { hasModel: boolean; say: Say }) {
   if (hasModel) {
     return (
       <Empty title={say("welcome.title")}>
-        <Advice text={say("welcome.how")} />
+        <WithCode text={say("welcome.how")} />
       </Empty>
     );
   }
   return (
     <Empty title={say("welcome.noModel")}>
-      <Advice text={say("welcome.withoutModel")} /> <a href="/console/skills">{say("jobList.run")}</a>
+      <WithCode text={say("welcome.withoutModel")} /> <a href="/console/skills">{say("jobList.run")}</a>
     </Empty>
   );
 }
@@ -51,7 +51,7 @@ function Composer({ draft, say }: { draft: string; say: Say }) {
 
 export function chatPage(c: Visit, extras: { problem?: string; answer?: Child; draft?: string } = {}): Response {
   const { chat, agent, markdownSpans } = c.var.parts;
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const transcript = chat.outbox.transcript(CONSOLE);
   return page(
     c,

@@ -2,32 +2,32 @@
 
 import { Hono } from "hono";
 import { type Happening, isImageName } from "../../chat/channel.ts";
+import { splitId } from "../../chat/conversations.ts";
 import { CONSOLE, OWNER, type Receipt } from "../../chat/index.ts";
 import { saveFile } from "../../config/files.ts";
 import { InputError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
-import { sayIn } from "../../tools/wording/index.ts";
 import { download, isPicture, picture } from "../files.ts";
-import { act, type Typed } from "../form.ts";
+import { type FormValues, handleForm } from "../form.ts";
 import type { ConsoleParts, Env, Visit } from "../parts.ts";
 import { VALUE } from "../ui/controls.tsx";
 import { EditDialog } from "./card.tsx";
-import { SAID, SECRET, Text } from "./message.tsx";
+import { PlainText, SAID, SECRET } from "./message.tsx";
 import { chatPage } from "./page.tsx";
 
 function receive({ chat }: Pick<ConsoleParts, "chat">, event: Happening, id: string = crypto.randomUUID()): Receipt {
-  const [channel = "", address = ""] = CONSOLE.split(":");
+  const [channel, address] = splitId(CONSOLE);
   return chat.door.receive(channel, { ...event, id, address, user: { id: OWNER, name: OWNER } });
 }
 
-/** The outbox is the console's transcript, so what the person says goes there too. */
-async function send(parts: Pick<ConsoleParts, "chat" | "home">, typed: Typed): Promise<void> {
+/** Hands a message to the chat. The outbox is the console's transcript, so the message is put there too. */
+async function send(parts: Pick<ConsoleParts, "chat" | "home">, form: FormValues): Promise<void> {
   const { chat, home } = parts;
-  const text = typed.text("text").trim();
-  const uploads = await Promise.all(typed.files("files").map(async (file) => [file.name, await file.bytes()] as const));
+  const text = form.text("text").trim();
+  const uploads = await Promise.all(form.files("files").map(async (file) => [file.name, await file.bytes()] as const));
   // A message that is sent again, after its answer was lost, has the same id.
   const digest = Bun.hash(JSON.stringify([text, uploads.map(([name, bytes]) => [name, bytes.length])]));
-  const id = `${typed.text("draft").slice(0, 40) || crypto.randomUUID()}:${digest.toString(36)}`;
+  const id = `${form.text("draft").slice(0, 40) || crypto.randomUUID()}:${digest.toString(36)}`;
   const files = uploads.map(([name, bytes], index) => {
     const image = isImageName(name);
     const file = saveFile(home, image ? "photo" : "document", name, bytes);
@@ -39,7 +39,7 @@ async function send(parts: Pick<ConsoleParts, "chat" | "home">, typed: Typed): P
 }
 
 function showReceipt(c: Visit, { notice, form }: Receipt): Response | undefined {
-  if (form) return chatPage(c, { answer: <EditDialog form={form} say={sayIn(c.var.locale.language)} /> });
+  if (form) return chatPage(c, { answer: <EditDialog form={form} say={c.var.say} /> });
   return notice ? chatPage(c, { answer: <p class="note passing">{notice}</p> }) : undefined;
 }
 
@@ -55,11 +55,11 @@ function showOnce(c: Visit, key: string): Response {
     throw new InputError(message("transcript.secretGone"));
   }
   outbox.post(CONSOLE, { kind: "text", text: "" }, key);
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const answer = (
     <dialog open aria-labelledby="dialog-title">
       <h2 id="dialog-title">{say("transcript.copyNow")}</h2>
-      <Text text={posted.message.text} say={say} />
+      <PlainText text={posted.message.text} say={say} />
       <form method="dialog" class="actions">
         <button type="submit">{say("chatCard.close")}</button>
       </form>
@@ -73,16 +73,16 @@ export function chatRoutes(): Hono<Env> {
     .get("/chat", (c) => chatPage(c))
     .post("/chat", (c) => {
       const { parts } = c.var;
-      return act(
+      return handleForm(
         c,
         {
-          say: (typed) => send(parts, typed),
-          tap: (typed) => showReceipt(c, receive(parts, { kind: "tap", button: typed.text("button") })),
-          edit: (typed) =>
-            showReceipt(c, receive(parts, { kind: "form", form: typed.text("card"), values: typed.under(VALUE) })),
-          reveal: (typed) => showOnce(c, typed.text("key")),
+          say: (form) => send(parts, form),
+          tap: (form) => showReceipt(c, receive(parts, { kind: "tap", button: form.text("button") })),
+          edit: (form) =>
+            showReceipt(c, receive(parts, { kind: "form", form: form.text("card"), values: form.under(VALUE) })),
+          reveal: (form) => showOnce(c, form.text("key")),
         },
-        (problem, typed) => chatPage(c, { problem, draft: typed.text("text") }),
+        (problem, form) => chatPage(c, { problem, draft: form.text("text") }),
       );
     })
     .get("/chat/files/:id", async (c) => {

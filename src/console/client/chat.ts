@@ -3,7 +3,7 @@ import { showOffline, update } from "./live.ts";
 
 const NEAR_END_PX = 120;
 
-/** Keeps the newest message in sight, unless the person has scrolled up. Gives a way to go back to it. */
+/** Keeps the newest message in sight, unless the person has scrolled up. Returns a function that scrolls back to it. */
 function stickToEnd(): () => void {
   const page = document.documentElement;
   let stuck = true;

@@ -26,7 +26,7 @@ export async function update(response: Response): Promise<Document> {
 }
 
 /** Keeps the page up to date, but only while it is in sight: a browser has few connections to one host. */
-export async function follow(address: string): Promise<never> {
+export async function pollForUpdates(address: string): Promise<never> {
   let asking = new AbortController();
   document.addEventListener("visibilitychange", () => asking.abort());
   for (;;) {
@@ -41,12 +41,12 @@ export async function follow(address: string): Promise<never> {
       if (asking.signal.aborted) continue;
       // Leaving the page fails its request too, so it takes a second failure to tell.
       await pause(AFTER_FAILURE_MS);
-      showOffline(!(await isThere()));
+      showOffline(!(await gatewayAnswers()));
     }
   }
 }
 
-function isThere(): Promise<boolean> {
+function gatewayAnswers(): Promise<boolean> {
   return fetch("/console/session").then(
     ({ status }) => status < 500,
     () => false,
@@ -55,5 +55,5 @@ function isThere(): Promise<boolean> {
 
 /** Tells a gateway that would leave when idle that a page is still open. */
 export function keepAlive(): void {
-  setInterval(async () => showOffline(!(await isThere())), KEEP_ALIVE_MS);
+  setInterval(async () => showOffline(!(await gatewayAnswers())), KEEP_ALIVE_MS);
 }

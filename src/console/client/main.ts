@@ -1,8 +1,8 @@
 import { startChat } from "./chat.ts";
 import { guardForms } from "./forms.ts";
-import { follow, keepAlive } from "./live.ts";
-import { keepPlace } from "./place.ts";
-import { followChosenField } from "./records.ts";
+import { keepAlive, pollForUpdates } from "./live.ts";
+import { showChosenField } from "./records.ts";
+import { restoreScroll } from "./scroll.ts";
 import { keepTicks } from "./ticks.ts";
 
 const { live } = document.body.dataset;
@@ -13,9 +13,9 @@ const selection = document.querySelector<HTMLFormElement>("#selection");
 guardForms();
 keepAlive();
 if (composer) startChat(composer);
-else keepPlace();
+else restoreScroll();
 if (leaveOut) keepTicks(leaveOut);
-if (selection) for (const start of [keepTicks, followChosenField]) start(selection);
-if (live) void follow(live);
+if (selection) for (const start of [keepTicks, showChosenField]) start(selection);
+if (live) void pollForUpdates(live);
 // A reload must not send a form again, and a refusal must not be scrolled out of sight by a fragment.
 window.addEventListener("load", () => history.replaceState(null, "", location.pathname + location.search));

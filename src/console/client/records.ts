@@ -1,5 +1,5 @@
 /** Shows the ways to change the field that is chosen. A disabled fieldset is hidden, and is not sent. */
-export function followChosenField(form: HTMLFormElement): void {
+export function showChosenField(form: HTMLFormElement): void {
   const chooser = form.querySelector<HTMLSelectElement>('select[name="field"]');
   const show = (): void => {
     for (const part of form.querySelectorAll("fieldset")) part.disabled = part.dataset.field !== chooser?.value;

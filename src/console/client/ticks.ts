@@ -2,7 +2,7 @@ const TICKS = '#rows input[name="key"]';
 
 /** Keeps ticked rows through paging, searching and reloading, until they are left out or unticked. */
 export function keepTicks(form: HTMLFormElement): void {
-  const name = `ticks ${form.dataset.plan}`;
+  const name = `ticks ${form.dataset.ticksOf}`;
   const ticked = new Set<string>(JSON.parse(sessionStorage.getItem(name) ?? "[]"));
   // Rows on other pages are sent from here, outside the part of the page that is drawn afresh.
   const elsewhere = document.createElement("div");

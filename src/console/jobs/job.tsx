@@ -34,7 +34,7 @@ function Controls({ offers, say }: { offers: Offer[]; say: Say }) {
   );
 }
 
-/** Ticked rows are not left out yet, so while there are any, the style sheet offers only to do that. */
+/** Approve and Cancel. While rows are ticked, the style sheet shows only Leave out, since Approve would still write them. */
 function Decision({ job, dangerous, say }: { job: Job; dangerous: boolean; say: Say }) {
   const { pending } = job.counts;
   const hasRows = job.origin !== "call";
@@ -56,7 +56,7 @@ function Decision({ job, dangerous, say }: { job: Job; dangerous: boolean; say: 
           {say("jobPage.nothingYet")} {hasRows && say("jobPage.tickRows")}
         </span>
       </div>
-      <form id="leave-out" method="post" class="actions ticked" data-plan={job.nonce}>
+      <form id="leave-out" method="post" class="actions ticked" data-ticks-of={job.nonce}>
         <input type="hidden" name="verb" value="leaveOut" />
         <button type="submit" class="primary">
           {say("jobPage.leaveOutTicked")}

@@ -3,7 +3,7 @@
 import { Hono } from "hono";
 import { languageOfTag } from "../../tools/locales.ts";
 import { FieldWords, jobName, sayIn } from "../../tools/wording/index.ts";
-import { styles } from "../assets.ts";
+import { htmlLang, styles } from "../assets.ts";
 import type { ConsoleParts } from "../parts.ts";
 import { Empty, Heading } from "../ui/blocks.tsx";
 import { Rows } from "./rows.tsx";
@@ -31,7 +31,7 @@ export function linkedPlanRoutes({
       const words = job && new FieldWords(job, language);
       const title = job ? jobName(job, language) : say("linkedPlan.gone");
       const document = (
-        <html lang={language === "zh" ? "zh-Hans" : "en"}>
+        <html lang={htmlLang(language)}>
           <head>
             <meta charset="utf-8" />
             <meta name="viewport" content="width=device-width, initial-scale=1" />

@@ -2,10 +2,10 @@
 
 import { hasEnded, type Job } from "../../jobs/index.ts";
 import type { Approval } from "../../tools/index.ts";
-import { jobName, type Say, sayIn, timeIn } from "../../tools/wording/index.ts";
+import { jobName, type Say, timeIn } from "../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
 import { historyWords } from "../records/history.tsx";
-import { Empty, Heading, Item, Pager } from "../ui/blocks.tsx";
+import { Empty, Heading, Item, ListSection, Pager } from "../ui/blocks.tsx";
 import { Action, SearchForm } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { JobBadge, Progress, tally } from "./state.tsx";
@@ -15,59 +15,54 @@ const JOBS_A_PAGE = 30;
 
 function JobList({ id, jobs, c }: { id: "open" | "history"; jobs: Job[]; c: Visit }) {
   const { language, timezone } = c.var.locale;
-  const say = sayIn(language);
-  if (jobs.length === 0) return null;
+  const { say } = c.var;
   const source = ({ trigger, asker }: Job): string =>
     trigger ? `${trigger.kind} ${trigger.id}` : c.var.parts.people.nameOf(asker, language);
   return (
-    <section id={id}>
-      <h2>{say(id === "open" ? "jobList.open" : "jobList.history")}</h2>
-      <ul class="list">
-        {jobs.map((job) => (
-          <Item
-            id={job.id}
-            title={jobName(job, language)}
-            href={`/console/jobs/${job.id}`}
-            lines={[
-              [job.id, tally(job, say), timeIn(timezone, job.createdAt, language), source(job)].join(" · "),
-              historyWords(c).inputsAndApprover(c.var.parts.history, job),
-              job.approver && !hasEnded(job) && <Progress job={job} say={say} />,
-            ]}
-          >
-            <JobBadge job={job} say={say} />
-          </Item>
-        ))}
-      </ul>
-    </section>
+    <ListSection
+      id={id}
+      title={say(id === "open" ? "jobList.open" : "jobList.history")}
+      items={jobs.map((job) => (
+        <Item
+          id={job.id}
+          title={jobName(job, language)}
+          href={`/console/jobs/${job.id}`}
+          lines={[
+            [job.id, tally(job, say), timeIn(timezone, job.createdAt, language), source(job)].join(" · "),
+            historyWords(c).inputsAndApprover(c.var.parts.history, job),
+            job.approver && !hasEnded(job) && <Progress job={job} say={say} />,
+          ]}
+        >
+          <JobBadge job={job} say={say} />
+        </Item>
+      ))}
+    />
   );
 }
 
 /** Stored calls that wait for a yes. Those of the CLI and of MCP clients have no chat of their own. */
 function Requests({ requests, say }: { requests: Approval[]; say: Say }) {
-  if (requests.length === 0) return null;
   return (
-    <section id="requests">
-      <h2>{say("jobList.requests")}</h2>
-      <ul class="list">
-        {requests.map(({ id, risk, caller }) => (
-          <Item
-            id={id}
-            title={risk.question.title}
-            lines={[say("jobList.from", { id, conversation: caller.conversation })]}
-          >
-            <Action verb="review" values={{ request: id }}>
-              {say("jobList.review")}
-            </Action>
-          </Item>
-        ))}
-      </ul>
-    </section>
+    <ListSection
+      id="requests"
+      title={say("jobList.requests")}
+      items={requests.map(({ id, risk, caller }) => (
+        <Item
+          id={id}
+          title={risk.question.title}
+          lines={[say("jobList.from", { id, conversation: caller.conversation })]}
+        >
+          <Action verb="review" values={{ request: id }}>
+            {say("jobList.review")}
+          </Action>
+        </Item>
+      ))}
+    />
   );
 }
 
 export function jobsPage(c: Visit, problem?: string): Response {
-  const { parts } = c.var;
-  const say = sayIn(c.var.locale.language);
+  const { parts, say } = c.var;
   const view = viewOf(c);
   const end = view.page * JOBS_A_PAGE;
   const { search } = view;

@@ -7,7 +7,7 @@ import { message } from "../../messages/index.ts";
 import type { Planning } from "../../tools/index.ts";
 import { openLiveView } from "../browser.tsx";
 import { download, picture } from "../files.ts";
-import { act, type Typed } from "../form.ts";
+import { type FormValues, handleForm } from "../form.ts";
 import { callerOf, type Env, PERSON, type Visit } from "../parts.ts";
 import { jobPage } from "./job.tsx";
 import { jobsPage } from "./list.tsx";
@@ -18,6 +18,7 @@ export function toJob(c: Visit, { id }: Pick<Job, "id">): Response {
   return c.redirect(`/console/jobs/${id}`, 303);
 }
 
+/** Leads to the chat, where the card of a stored call is shown. */
 export function toRequest(c: Visit, id: string): Response {
   c.var.parts.chat.cards.showApproval(CONSOLE, id, false);
   return c.redirect("/console/chat", 303);
@@ -30,14 +31,15 @@ export async function toPlan(c: Visit, planning: Planning): Promise<Response> {
   return "job" in planned ? toJob(c, planned.job) : toRequest(c, planned.approval);
 }
 
-function steer(c: Visit, id: string): Promise<Response> {
+function handleJobForm(c: Visit, id: string): Promise<Response> {
   const { jobs, people } = c.var.parts;
-  const settle = (typed: Typed, state: "done" | "failed") => jobs.settle(id, keyFrom(typed.text("key")), state, PERSON);
-  return act(
+  const settle = (form: FormValues, state: "done" | "failed") =>
+    jobs.settle(id, keyFrom(form.text("key")), state, PERSON);
+  return handleForm(
     c,
     {
-      approve: (typed) => toJob(c, jobs.approve(id, PERSON, Number(typed.text("shown")))),
-      leaveOut: (typed) => jobs.leaveOut(id, typed.texts("key").map(keyFrom)),
+      approve: (form) => toJob(c, jobs.approve(id, PERSON, Number(form.text("shown")))),
+      leaveOut: (form) => jobs.leaveOut(id, form.texts("key").map(keyFrom)),
       leaveOutFound() {
         const found = jobs.rows(id, { search: viewOf(c).search, states: ["pending"] });
         return jobs.leaveOut(
@@ -50,11 +52,11 @@ function steer(c: Visit, id: string): Promise<Response> {
       cancel: () => jobs.cancel(id, message("plan.cancelledBy", { name: people.nameOf(PERSON) })),
       undo: () => toPlan(c, { kind: "undo", job: id }),
       retry: () => toPlan(c, { kind: "retry", job: id }),
-      move: (typed) => jobs.timed.move(id, changedTimes(jobs.get(id), typed, c.var.locale.timezone)),
+      move: (form) => jobs.timed.move(id, changedTimes(jobs.get(id), form, c.var.locale.timezone)),
       end: async () => toJob(c, await jobs.timed.end(id, c.req.raw.signal)),
       keep: () => jobs.timed.keep(id),
-      settleDone: (typed) => settle(typed, "done"),
-      settleFailed: (typed) => settle(typed, "failed"),
+      settleDone: (form) => settle(form, "done"),
+      settleFailed: (form) => settle(form, "failed"),
       login() {
         const job = jobs.get(id);
         return openLiveView(c, { url: signInPage(job), profile: job.profile, job: job.id });
@@ -68,10 +70,10 @@ export function jobRoutes(): Hono<Env> {
   return new Hono<Env>()
     .get("/jobs", (c) => jobsPage(c))
     .post("/jobs", (c) =>
-      act(c, { review: (typed) => toRequest(c, typed.text("request")) }, (problem) => jobsPage(c, problem)),
+      handleForm(c, { review: (form) => toRequest(c, form.text("request")) }, (problem) => jobsPage(c, problem)),
     )
     .get("/jobs/:id", (c) => jobPage(c, c.req.param("id")))
-    .post("/jobs/:id", (c) => steer(c, c.req.param("id")))
+    .post("/jobs/:id", (c) => handleJobForm(c, c.req.param("id")))
     .get("/jobs/:id/csv", (c) => {
       const { jobs } = c.var.parts;
       const { id } = jobs.get(c.req.param("id"));
@@ -80,6 +82,6 @@ export function jobRoutes(): Hono<Env> {
     .get("/jobs/:id/screenshot", async (c) => {
       const { screenshot } = c.var.parts.jobs.get(c.req.param("id"));
       if (screenshot && (await Bun.file(screenshot.path).exists())) return picture(screenshot);
-      throw new InputError("This job has no screenshot: files are kept for a week.");
+      throw new InputError(message("transcript.fileGone"));
     });
 }

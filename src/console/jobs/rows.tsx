@@ -2,10 +2,10 @@
 
 import { effectOf, type Job, type Jobs, type Row, type RowState } from "../../jobs/index.ts";
 import type { FieldWords } from "../../tools/wording/index.ts";
-import { Badge, Empty, number, Pager, Tabs, type Tone } from "../ui/blocks.tsx";
+import { Badge, Empty, formatCount, Pager, Tabs, type Tone } from "../ui/blocks.tsx";
 import { Action, SearchForm } from "../ui/controls.tsx";
 import { stateWord } from "./state.tsx";
-import { Change, Name, Values } from "./values.tsx";
+import { Change, RowName, Values } from "./values.tsx";
 import { keyField, linkTo, ROW_STATES, type View } from "./view.ts";
 
 const ROWS_A_PAGE = 50;
@@ -87,10 +87,10 @@ function Table({ rows, ...shown }: Shown & { rows: Row[] }) {
                   <label>
                     <input type="checkbox" form="leave-out" name="key" value={keyField(row.key)} />
                     <span class="unseen">{say("jobPage.leaveOut")} </span>
-                    <Name row={row} />
+                    <RowName row={row} />
                   </label>
                 ) : (
-                  <Name row={row} />
+                  <RowName row={row} />
                 )}
                 {effectOf(row) !== "update" && (
                   <Badge tone={effectOf(row) === "delete" ? "bad" : "good"}>
@@ -136,7 +136,7 @@ export function Rows({ jobs, view, path, ...shown }: Shown & { jobs: Jobs; view:
   const removable =
     leavesOut && search && state !== "skipped" ? jobs.countRows(job.id, { search, states: ["pending"] }) : 0;
   const tabs = [undefined, ...ROW_STATES.filter((one) => job.counts[one] > 0 || one === state)].map((one) => ({
-    name: `${stateWord(job, one ?? "all", say)} ${number(job.counts[one ?? "total"])}`,
+    name: `${stateWord(job, one ?? "all", say)} ${formatCount(job.counts[one ?? "total"])}`,
     href: link({ search, state: one }),
     current: one === state,
   }));

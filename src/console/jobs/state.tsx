@@ -2,9 +2,9 @@
 
 import type { Job } from "../../jobs/index.ts";
 import type { Say } from "../../tools/wording/index.ts";
-import { Badge, number, type Tone } from "../ui/blocks.tsx";
+import { Badge, formatCount, type Tone } from "../ui/blocks.tsx";
 
-function standing({ state, counts, halting, dryRun }: Job): [Tone, string] {
+function badgeOf({ state, counts, halting, dryRun }: Job): [Tone, string] {
   if (dryRun) return ["plain", "dryRun"];
   if (halting) return ["busy", halting === "paused" ? "pausing" : "cancelling"];
   switch (state) {
@@ -25,7 +25,7 @@ function standing({ state, counts, halting, dryRun }: Job): [Tone, string] {
 }
 
 export function JobBadge({ job, say }: { job: Job; say: Say }) {
-  const [tone, state] = standing(job);
+  const [tone, state] = badgeOf(job);
   return <Badge tone={tone}>{say("jobPage.badge", { state })}</Badge>;
 }
 
@@ -39,7 +39,7 @@ export function stateWord(job: Job, state: string, say: Say): string {
 export function tally(job: Job, say: Say): string {
   const states = (["done", "failed", "unknown", "pending", "skipped"] as const).filter((one) => job.counts[one] > 0);
   const parts = states.map((one) =>
-    say("count.inState", { count: number(job.counts[one]), state: stateWord(job, one, say) }),
+    say("count.inState", { count: formatCount(job.counts[one]), state: stateWord(job, one, say) }),
   );
   return parts.join(say("list.comma")) || say("jobPage.noRows");
 }

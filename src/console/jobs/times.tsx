@@ -3,7 +3,7 @@
 import { typedTimes } from "../../chat/commands/timed.ts";
 import type { AskedTimes, Job } from "../../jobs/index.ts";
 import { inZone, type Say } from "../../tools/wording/index.ts";
-import type { Typed } from "../form.ts";
+import type { FormValues } from "../form.ts";
 
 export function MoveForm({ job, timezone, say }: { job: Job; timezone: string; say: Say }) {
   return (
@@ -27,8 +27,8 @@ export function MoveForm({ job, timezone, say }: { job: Job; timezone: string; s
 }
 
 /** The times that the person changed. One that is sent back as it was shown may have passed since. */
-export function changedTimes(job: Job, typed: Typed, timezone: string): AskedTimes {
+export function changedTimes(job: Job, form: FormValues, timezone: string): AskedTimes {
   const shown = typedTimes(inZone(job, timezone));
-  const [at, until] = ["at", "until"].map((name) => (typed.text(name) === shown[name] ? undefined : typed.text(name)));
+  const [at, until] = ["at", "until"].map((name) => (form.text(name) === shown[name] ? undefined : form.text(name)));
   return { at, until, timezone };
 }

@@ -16,7 +16,7 @@ interface Cell {
 const textOf = ({ name, value, currency, words }: Cell): string =>
   words.typed(name, value, currency) ?? exactly(maskField(name, value));
 
-/** A long value is folded, never cut. */
+/** Shows one value. A long one is folded, never cut. */
 function Value(cell: Cell) {
   if (cell.value === undefined || cell.value === null) return <i>{cell.words.say("value.none")}</i>;
   const text = textOf(cell);
@@ -73,7 +73,7 @@ export function Change({ row, name, words }: { row: Row; name: string; words: Fi
   );
 }
 
-export function Name({ row: { label, key, code = key } }: { row: Row }) {
+export function RowName({ row: { label, key, code = key } }: { row: Row }) {
   return (
     <span class="name">
       <bdi>{oneLine(label || key, 300)}</bdi> {label && label !== code && <small>{oneLine(code, 100)}</small>}

@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import { z } from "zod";
 import { InputError } from "../../errors.ts";
+import { message } from "../../messages/index.ts";
 
 export const ROW_STATES = ["pending", "done", "failed", "unknown", "skipped"] as const;
 
@@ -30,6 +31,6 @@ export function keyFrom(field: string): string {
   try {
     return z.string().parse(JSON.parse(field));
   } catch {
-    throw new InputError("That names no row. Load the page again.");
+    throw new InputError(message("console.staleForm"));
   }
 }

@@ -6,14 +6,14 @@ import type { Child } from "hono/jsx";
 import { InputError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
 import type { Shelf } from "../../tools/library.ts";
-import { type Say, sayIn } from "../../tools/wording/index.ts";
+import type { Say } from "../../tools/wording/index.ts";
 import { withOwnControls } from "../advice.ts";
-import { act, Typed } from "../form.ts";
+import { FormValues, handleForm } from "../form.ts";
 import type { Env, Visit } from "../parts.ts";
 import { Heading } from "../ui/blocks.tsx";
-import { Field, TextArea } from "../ui/controls.tsx";
+import { FormField, TextArea } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
-import { type Kept, Uploads } from "./uploads.ts";
+import { type KeptUpload, Uploads } from "./uploads.ts";
 
 const TEMPLATE = join(import.meta.dir, "../../../skills/template.json");
 
@@ -52,10 +52,10 @@ function Contents({ shelf, saved, taken, say }: { shelf: Shelf; saved: boolean; 
 function editorPage(
   c: Visit,
   subject: Subject,
-  typed: Typed,
-  extras: { problem?: string; answer?: Child; saved?: boolean; kept?: Kept } = {},
+  form: FormValues,
+  extras: { problem?: string; answer?: Child; saved?: boolean; kept?: KeptUpload } = {},
 ) {
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const about = subject.isNew && say("editor.formats");
   return page(
     c,
@@ -66,7 +66,7 @@ function editorPage(
         <TextArea
           name="text"
           class="source"
-          text={typed.has("text") ? typed.text("text") : subject.text}
+          text={form.has("text") ? form.text("text") : subject.text}
           aria-label={say("editor.definition")}
           aria-invalid={extras.problem ? "true" : undefined}
           spellcheck="false"
@@ -81,17 +81,17 @@ function editorPage(
         )}
         {subject.isNew && (
           <div class="fields">
-            <Field label={say("editor.file")} hint={say("editor.fileHint")}>
+            <FormField label={say("editor.file")} hint={say("editor.fileHint")}>
               <input type="file" name="file" />
-            </Field>
-            <Field label={say("library.address")} hint={say("editor.addressHint")}>
+            </FormField>
+            <FormField label={say("library.address")} hint={say("editor.addressHint")}>
               <input
                 name="baseUrl"
-                value={typed.text("baseUrl")}
+                value={form.text("baseUrl")}
                 inputmode="url"
                 placeholder="https://shop.example.com"
               />
-            </Field>
+            </FormField>
           </div>
         )}
         <div class="actions">
@@ -108,37 +108,37 @@ function editorPage(
 }
 
 function edit(c: Visit, subject: Subject, uploads?: Uploads): Response | Promise<Response> {
-  if (c.req.method === "GET") return editorPage(c, subject, new Typed());
+  if (c.req.method === "GET") return editorPage(c, subject, new FormValues());
   const { library } = c.var.parts;
-  const say = sayIn(c.var.locale.language);
-  let kept: Kept | undefined;
-  const read = async (typed: Typed, save: boolean): Promise<Response> => {
-    kept = uploads?.of(typed);
+  const { say } = c.var;
+  let kept: KeptUpload | undefined;
+  const read = async (form: FormValues, save: boolean): Promise<Response> => {
+    kept = uploads?.of(form);
     const file = kept?.file;
-    if (!file && !typed.text("text").trim()) throw new InputError(message("editor.empty"));
-    const bytes = file ? await file.bytes() : Buffer.from(typed.text("text"));
-    const shelf = await library.read(bytes, file?.name ?? "The text", typed.text("baseUrl").trim() || undefined);
+    if (!file && !form.text("text").trim()) throw new InputError(message("editor.empty"));
+    const bytes = file ? await file.bytes() : Buffer.from(form.text("text"));
+    const shelf = await library.read(bytes, file?.name ?? "The text", form.text("baseUrl").trim() || undefined);
     const taken = [
       ...shelf.skills.filter(({ id }) => library.skills.find(id)),
       ...shelf.resources.filter((resource) => library.resources.replacedBy(resource, shelf.toolkit?.id)),
       ...shelf.recipes.filter(({ id }) => library.recipes.find(id)),
     ].flatMap(({ id }) => (!subject.isNew && id === c.req.param("id")?.split(".").at(-1) ? [] : id));
     if (save) library.save(shelf);
-    return editorPage(c, subject, typed, {
+    return editorPage(c, subject, form, {
       saved: save,
       kept,
       answer: <Contents shelf={shelf} saved={save} taken={taken} say={say} />,
     });
   };
-  const verbs = { check: (typed: Typed) => read(typed, false), save: (typed: Typed) => read(typed, true) };
-  return act(c, verbs, (problem, typed) => editorPage(c, subject, typed, { problem, saved: false, kept }));
+  const verbs = { check: (form: FormValues) => read(form, false), save: (form: FormValues) => read(form, true) };
+  return handleForm(c, verbs, (problem, form) => editorPage(c, subject, form, { problem, saved: false, kept }));
 }
 
 export function editorRoutes(): Hono<Env> {
   const uploads = new Uploads();
   return new Hono<Env>()
     .on(["GET", "POST"], "/import", async (c) => {
-      const say = sayIn(c.var.locale.language);
+      const { say } = c.var;
       const text = c.req.query("template") === undefined ? "" : await Bun.file(TEMPLATE).text();
       return edit(
         c,
@@ -148,7 +148,7 @@ export function editorRoutes(): Hono<Env> {
     })
     .on(["GET", "POST"], "/:kind{skills|resources|recipes}/:id/edit", (c) => {
       const { kind, id } = c.req.param();
-      const say = sayIn(c.var.locale.language);
+      const { say } = c.var;
       const { skills, resources, recipes } = c.var.parts.library;
       const text = JSON.stringify(
         (kind === "skills" ? skills : kind === "resources" ? resources : recipes).get(id),

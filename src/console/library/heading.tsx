@@ -2,7 +2,6 @@
 
 import { worded } from "../../messages/index.ts";
 import { consequencesFor, type SavedKind } from "../../tools/dependents.ts";
-import { sayIn } from "../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
 import { Heading } from "../ui/blocks.tsx";
 import { Action } from "../ui/controls.tsx";
@@ -15,7 +14,7 @@ interface Saved {
 }
 
 export function SavedHeading({ c, kind, id, description }: Saved) {
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const dependents = c.var.parts.library.dependentsOf(kind, id);
   const consequences = consequencesFor(dependents).map((text) => worded(text, c.var.locale.language));
   return (

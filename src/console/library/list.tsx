@@ -1,28 +1,17 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
-import type { Child } from "hono/jsx";
 import { riskOf } from "../../skills/index.ts";
-import { oneLine, sayIn } from "../../tools/wording/index.ts";
+import { oneLine } from "../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
-import { Advice, Badge, Empty, Heading, Item, RiskBadge } from "../ui/blocks.tsx";
+import { Badge, Empty, Heading, Item, ListSection, RiskBadge, WithCode } from "../ui/blocks.tsx";
 import { Action, SearchForm } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 
 const MOST_LISTED = 100;
 
-function Shelf({ id, title, items }: { id: string; title: string; items: Child[] }) {
-  if (items.length === 0) return null;
-  return (
-    <section id={id}>
-      <h2>{title}</h2>
-      <ul class="list">{items}</ul>
-    </section>
-  );
-}
-
 export function libraryPage(c: Visit, problem?: string): Response {
   const { library } = c.var.parts;
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const search = c.req.query("search")?.trim() ?? "";
   const matches = ({ id, description }: { id: string; description?: string }): boolean =>
     `${id} ${description ?? ""}`.toLowerCase().includes(search.toLowerCase());
@@ -48,10 +37,10 @@ export function libraryPage(c: Visit, problem?: string): Response {
       )}
       {none && (
         <Empty title={search ? say("library.notFound") : say("library.none")}>
-          <Advice text={say("library.howToAdd")} />
+          <WithCode text={say("library.howToAdd")} />
         </Empty>
       )}
-      <Shelf
+      <ListSection
         id="resources"
         title={say("library.resources")}
         items={resources.map(({ ref, resource }) => (
@@ -63,14 +52,14 @@ export function libraryPage(c: Visit, problem?: string): Response {
           />
         ))}
       />
-      <Shelf
+      <ListSection
         id="recipes"
         title={say("library.recipes")}
         items={recipes.map(({ id, description = "" }) => (
           <Item id={`recipe-${id}`} title={id} href={`/console/recipes/${id}`} lines={[oneLine(description, 200)]} />
         ))}
       />
-      <Shelf
+      <ListSection
         id="skills"
         title={say("section.skills")}
         items={skills.slice(0, MOST_LISTED).map((skill) => (
@@ -87,7 +76,7 @@ export function libraryPage(c: Visit, problem?: string): Response {
       {skills.length > MOST_LISTED && (
         <p class="quiet">{say("library.more", { count: skills.length - MOST_LISTED })}</p>
       )}
-      <Shelf
+      <ListSection
         id="toolkits"
         title={say("library.toolkits")}
         items={toolkits.map(({ id, description, enabled, skills: count }) => (

@@ -3,7 +3,7 @@
 import type { Recipe } from "../../jobs/index.ts";
 import { type Language, message, worded } from "../../messages/index.ts";
 import type { StoredQuestion } from "../../tools/index.ts";
-import type { Typed } from "../form.ts";
+import type { FormValues } from "../form.ts";
 import type { ConsoleParts } from "../parts.ts";
 
 /** A button for each reading of an ambiguous cell. Each sends its form again. */
@@ -27,17 +27,17 @@ export function Readings({ asked, language }: { asked: StoredQuestion; language:
 export function answeredInputs(
   { questions }: Pick<ConsoleParts, "questions">,
   recipe: Pick<Recipe, "inputs">,
-  typed: Typed,
+  form: FormValues,
 ): Record<string, unknown> {
-  if (!typed.has("question")) return {};
-  const open = questions.get(typed.text("question"));
-  const { again, input, option, answer } = typed.has("reading")
-    ? questions.answer(open, Number(typed.text("reading")))
+  if (!form.has("question")) return {};
+  const open = questions.get(form.text("question"));
+  const { again, input, option, answer } = form.has("reading")
+    ? questions.answer(open, Number(form.text("reading")))
     : open;
   const earlier = "planning" in again && again.planning.kind === "recipe" ? again.planning.inputs : {};
   const tables = recipe.inputs.filter(({ type }) => type === "table").map(({ name }) => name);
   const kept = Object.entries(earlier).filter(([name]) => tables.includes(name.replace(/\..*/, "")));
   // A schedule or hook does not share the conversation's answers, so it is told.
-  const stated = answer && typed.text("verb") !== "plan" ? { [`${input}.${option}`]: answer } : {};
+  const stated = answer && form.text("verb") !== "plan" ? { [`${input}.${option}`]: answer } : {};
   return { ...Object.fromEntries(kept), ...stated };
 }

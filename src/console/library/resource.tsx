@@ -2,8 +2,7 @@
 
 import { Hono } from "hono";
 import { type FieldDefinition, writtenBy } from "../../resources/index.ts";
-import { sayIn } from "../../tools/wording/index.ts";
-import { act } from "../form.ts";
+import { handleForm } from "../form.ts";
 import type { Env, Visit } from "../parts.ts";
 import { Facts } from "../ui/blocks.tsx";
 import { page } from "../ui/page.tsx";
@@ -11,7 +10,7 @@ import { SavedHeading } from "./heading.tsx";
 
 function resourcePage(c: Visit, ref: string, problem?: string): Response {
   const resource = c.var.parts.library.resources.get(ref);
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const [updated, created] = [writtenBy(resource, "update"), writtenBy(resource, "create")];
   const about = (name: string, { type, enum: allowed, unique, description }: FieldDefinition): string => {
     const access =
@@ -47,6 +46,6 @@ export function resourceRoutes(): Hono<Env> {
         c.var.parts.library.resources.remove(ref);
         return c.redirect("/console/skills", 303);
       };
-      return act(c, { remove }, (problem) => resourcePage(c, ref, problem));
+      return handleForm(c, { remove }, (problem) => resourcePage(c, ref, problem));
     });
 }

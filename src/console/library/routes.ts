@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { act } from "../form.ts";
+import { handleForm } from "../form.ts";
 import type { Env } from "../parts.ts";
 import { editorRoutes } from "./editor.tsx";
 import { libraryPage } from "./list.tsx";
@@ -12,12 +12,12 @@ export function libraryRoutes(): Hono<Env> {
     .get("/skills", (c) => libraryPage(c))
     .post("/skills", (c) => {
       const { library } = c.var.parts;
-      return act(
+      return handleForm(
         c,
         {
-          enable: (typed) => library.enableToolkit(typed.text("toolkit"), true),
-          disable: (typed) => library.enableToolkit(typed.text("toolkit"), false),
-          remove: (typed) => library.removeToolkit(typed.text("toolkit")),
+          enable: (form) => library.enableToolkit(form.text("toolkit"), true),
+          disable: (form) => library.enableToolkit(form.text("toolkit"), false),
+          remove: (form) => library.removeToolkit(form.text("toolkit")),
         },
         (problem) => libraryPage(c, problem),
       );

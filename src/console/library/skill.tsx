@@ -4,8 +4,7 @@ import { Hono } from "hono";
 import { worded } from "../../messages/index.ts";
 import { hostsOf, isWrite, riskOf, type Skill } from "../../skills/index.ts";
 import type { ToolResult } from "../../tools/call.ts";
-import { sayIn } from "../../tools/wording/index.ts";
-import { act, Typed } from "../form.ts";
+import { FormValues, handleForm } from "../form.ts";
 import { toJob, toRequest } from "../jobs/routes.ts";
 import { callerOf, type Env, type Visit } from "../parts.ts";
 import { RiskBadge } from "../ui/blocks.tsx";
@@ -14,9 +13,9 @@ import { page } from "../ui/page.tsx";
 import { Reply } from "../ui/reply.tsx";
 import { SavedHeading } from "./heading.tsx";
 
-function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: string; result?: ToolResult } = {}) {
+function skillPage(c: Visit, skill: Skill, form: FormValues, shown: { problem?: string; result?: ToolResult } = {}) {
   const { id, description, api, parameters } = skill;
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   return page(
     c,
     { title: id, section: "skills", problem: shown.problem },
@@ -34,7 +33,7 @@ function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: stri
             })}
           </p>
         )}
-        <ValueFields wanted={parameters} typed={typed} say={say} />
+        <ValueFields parameters={parameters} form={form} say={say} />
         <div class="actions">
           <button type="submit" class="primary">
             {say("library.try")}
@@ -47,32 +46,32 @@ function skillPage(c: Visit, skill: Skill, typed: Typed, shown: { problem?: stri
   );
 }
 
-async function attempt(c: Visit, skill: Skill, typed: Typed): Promise<Response> {
+async function trySkill(c: Visit, skill: Skill, form: FormValues): Promise<Response> {
   const { parts } = c.var;
   const options = { signal: c.req.raw.signal, draft: true };
-  const result = await parts.dispatcher.attempt(callerOf(parts), skill.id, givenValues(typed), options);
+  const result = await parts.dispatcher.attempt(callerOf(parts), skill.id, givenValues(form), options);
   const { waitsFor } = result;
   const problem = worded(result.said ?? result.text, c.var.locale.language);
-  if (!waitsFor) return skillPage(c, skill, typed, result.status === "error" ? { problem } : { result });
+  if (!waitsFor) return skillPage(c, skill, form, result.status === "error" ? { problem } : { result });
   return "job" in waitsFor ? toJob(c, { id: waitsFor.job }) : toRequest(c, waitsFor.approval);
 }
 
 export function skillRoutes(): Hono<Env> {
   return new Hono<Env>()
-    .get("/skills/:id", (c) => skillPage(c, c.var.parts.library.skills.get(c.req.param("id")), new Typed()))
+    .get("/skills/:id", (c) => skillPage(c, c.var.parts.library.skills.get(c.req.param("id")), new FormValues()))
     .post("/skills/:id", (c) => {
       const { skills } = c.var.parts.library;
       const skill = skills.get(c.req.param("id"));
-      return act(
+      return handleForm(
         c,
         {
-          try: (typed) => attempt(c, skill, typed),
+          try: (form) => trySkill(c, skill, form),
           remove() {
             skills.remove(skill.id);
             return c.redirect("/console/skills", 303);
           },
         },
-        (problem, typed) => skillPage(c, skill, typed, { problem }),
+        (problem, form) => skillPage(c, skill, form, { problem }),
       );
     });
 }

@@ -1,8 +1,8 @@
 import { InputError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
-import type { Typed } from "../form.ts";
+import type { FormValues } from "../form.ts";
 
-export interface Kept {
+export interface KeptUpload {
   id: string;
   file: File;
 }
@@ -14,17 +14,17 @@ const MOST_KEPT = 3;
  * They stay in memory, as a recording may hold secrets.
  */
 export class Uploads {
-  #kept: Kept[] = [];
+  #kept: KeptUpload[] = [];
 
   /** The form's new file, or else the one that it names. */
-  of(typed: Typed): Kept | undefined {
-    const [file] = typed.files("file");
+  of(form: FormValues): KeptUpload | undefined {
+    const [file] = form.files("file");
     if (file) {
       this.#kept = [{ id: crypto.randomUUID(), file }, ...this.#kept].slice(0, MOST_KEPT);
       return this.#kept[0];
     }
-    if (!typed.has("kept")) return undefined;
-    const kept = this.#kept.find(({ id }) => id === typed.text("kept"));
+    if (!form.has("kept")) return undefined;
+    const kept = this.#kept.find(({ id }) => id === form.text("kept"));
     if (!kept) throw new InputError(message("file.notKept"));
     return kept;
   }

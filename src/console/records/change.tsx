@@ -7,8 +7,8 @@ import { type Field, fieldsOf, type Resource, writtenBy } from "../../resources/
 import { asExpression } from "../../resources/query.ts";
 import { isList, isNumeric } from "../../resources/types.ts";
 import type { FieldWords } from "../../tools/wording/index.ts";
-import type { Typed } from "../form.ts";
-import { Field as Labelled } from "../ui/controls.tsx";
+import type { FormValues } from "../form.ts";
+import { FormField } from "../ui/controls.tsx";
 
 type How = "set" | "add" | "percent" | "append" | "remove" | "empty";
 
@@ -42,12 +42,12 @@ function ValueControl({ field, text, words }: { field: Field; text: string; word
 }
 
 /** A field to change, and for each field the ways to change it. The page's script shows those of the chosen one. */
-export function ChangeFields({ fields, typed, words }: { fields: Field[]; typed: Typed; words: FieldWords }) {
+export function ChangeFields({ fields, form, words }: { fields: Field[]; form: FormValues; words: FieldWords }) {
   const { say } = words;
-  const chosen = fields.find(({ name }) => name === typed.text("field")) ?? fields[0];
+  const chosen = fields.find(({ name }) => name === form.text("field")) ?? fields[0];
   return (
     <div class="change">
-      <Labelled label={say("records.field")}>
+      <FormField label={say("records.field")}>
         <select name="field">
           {fields.map((field) => (
             <option value={field.name} selected={field === chosen}>
@@ -55,35 +55,35 @@ export function ChangeFields({ fields, typed, words }: { fields: Field[]; typed:
             </option>
           ))}
         </select>
-      </Labelled>
+      </FormField>
       {fields.map((field) => (
         <fieldset data-field={field.name} disabled={field !== chosen}>
-          <Labelled label={say("records.how")}>
+          <FormField label={say("records.how")}>
             <select name="how">
               {waysFor(field).map((how) => (
-                <option value={how} selected={field === chosen && how === typed.text("how")}>
+                <option value={how} selected={field === chosen && how === form.text("how")}>
                   {say("records.way", { how })}
                 </option>
               ))}
             </select>
-          </Labelled>
-          <Labelled label={say("records.value")}>
-            <ValueControl field={field} text={field === chosen ? typed.text("value") : ""} words={words} />
-          </Labelled>
+          </FormField>
+          <FormField label={say("records.value")}>
+            <ValueControl field={field} text={field === chosen ? form.text("value") : ""} words={words} />
+          </FormField>
         </fieldset>
       ))}
     </div>
   );
 }
 
-/** JSON is JSONata too. Inside an expression, no text of a person's is taken for one. */
+/** Writes a value as a JSONata literal. `%` is escaped, so that a typed `%}` cannot end the expression. */
 const literal = (value: unknown): string => JSON.stringify(value).replaceAll("%", "\\u0025");
 
 /** The `set` or `add` of the recipe that the form asks for. `held` is a value that the field has in some record. */
-export function changeFrom(field: Field, typed: Typed, held: unknown): object {
+export function changeFrom(field: Field, form: FormValues, held: unknown): object {
   const { name, definition } = field;
-  const how = waysFor(field).find((one) => one === typed.text("how")) ?? "set";
-  const text = typed.text("value").trim();
+  const how = waysFor(field).find((one) => one === form.text("how")) ?? "set";
+  const text = form.text("value").trim();
   if (how === "empty") return { set: { [name]: definition.type === "string" ? "" : null } };
   if (text === "") throw new InputError(message("records.noValue"));
   const isNumber = isNumeric(definition.type) && Number.isFinite(Number(text));

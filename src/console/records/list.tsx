@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import { inLanguage } from "../../messages/formats.ts";
-import { oneLine, present, sayIn } from "../../tools/wording/index.ts";
+import { oneLine, present } from "../../tools/wording/index.ts";
 import type { Visit } from "../parts.ts";
 import { Heading, Item } from "../ui/blocks.tsx";
 import { page } from "../ui/page.tsx";
@@ -9,7 +9,7 @@ import { HistorySearch } from "./history.tsx";
 
 export function resourcesPage(c: Visit): Response {
   const { language } = c.var.locale;
-  const say = sayIn(language);
+  const { say } = c.var;
   const saved = c.var.parts.library.resources.list();
   return page(
     c,

@@ -5,98 +5,34 @@ import { message, worded } from "../../messages/index.ts";
 import { filtersOf, type Resource } from "../../resources/index.ts";
 import type { StoredQuestion } from "../../tools/index.ts";
 import { FieldWords, timeIn } from "../../tools/wording/index.ts";
-import type { Typed } from "../form.ts";
+import type { FormValues } from "../form.ts";
 import { keyField } from "../jobs/view.ts";
 import { Readings } from "../library/readings.tsx";
 import type { Visit } from "../parts.ts";
 import { Empty, Heading, Pager } from "../ui/blocks.tsx";
-import { Action, Field, SearchForm } from "../ui/controls.tsx";
+import { Action, FormField } from "../ui/controls.tsx";
 import { page } from "../ui/page.tsx";
 import { ChangeFields, changeableFields } from "./change.tsx";
+import { Finder } from "./finder.tsx";
 import type { Listed, Listing } from "./listing.ts";
-import { addressOfPage, FILTER, type RecordsView, recordsFound, TESTS } from "./view.ts";
+import { addressOfPage, type RecordsView, recordsFound } from "./view.ts";
 
 const RECORDS_A_PAGE = 25;
 const MOST_COLUMNS = 6;
 
-export interface RecordsPage {
+interface RecordsPage {
   ref: string;
   resource: Resource;
   view: RecordsView;
   /** The resource's records. Absent where the site could not be read. */
   listing?: Listing;
-  typed: Typed;
+  form: FormValues;
   problem?: string;
   question?: StoredQuestion;
 }
 
 export function wordsFor(c: Visit, resource: Resource): FieldWords {
   return new FieldWords({ bundle: { resource } }, c.var.locale.language);
-}
-
-function Finder({
-  c,
-  resource,
-  view,
-  words,
-}: Pick<RecordsPage, "resource" | "view"> & { c: Visit; words: FieldWords }) {
-  const { say } = words;
-  const filters = filtersOf(resource, c.var.parts.library.skills.get(resource.list.skill));
-  const isOpen = view.field !== "" || filters.some(({ name, required }) => required || name in view.filter);
-  return (
-    <SearchForm search={view.search} label={say("jobPage.search")} placeholder={say("history.placeholder")} say={say}>
-      <details id="filters" open={isOpen}>
-        <summary>{say("records.filter")}</summary>
-        <div class="card">
-          <div class="change">
-            <Field label={say("records.field")}>
-              <select name="field">
-                <option value="" />
-                {Object.keys(resource.fields).map((name) => (
-                  <option value={name} selected={name === view.field}>
-                    {words.title(name)}
-                  </option>
-                ))}
-              </select>
-            </Field>
-            <Field label={say("records.condition")}>
-              <select name="test">
-                {TESTS.map((test) => (
-                  <option value={test} selected={test === view.test}>
-                    {say("records.test", { test })}
-                  </option>
-                ))}
-              </select>
-            </Field>
-            <Field label={say("records.value")}>
-              <input name="value" value={view.value} autocomplete="off" />
-            </Field>
-          </div>
-          {filters.length > 0 && <p class="quiet">{say("records.siteFilters")}</p>}
-          <div class="change">
-            {filters.map(({ name, enum: allowed, description }) => (
-              <Field label={words.title(name)}>
-                {allowed ? (
-                  <select name={FILTER + name}>
-                    <option value="" />
-                    {allowed.map(String).map((choice) => (
-                      <option selected={choice === view.filter[name]}>{choice}</option>
-                    ))}
-                  </select>
-                ) : (
-                  <input name={FILTER + name} value={view.filter[name]} title={description} autocomplete="off" />
-                )}
-              </Field>
-            ))}
-          </div>
-          <div class="actions">
-            <button type="submit">{say("records.apply")}</button>
-            <a href={c.req.path}>{say("jobPage.showAll")}</a>
-          </div>
-        </div>
-      </details>
-    </SearchForm>
-  );
 }
 
 function Table({ records, field, words }: { records: Listed[]; field: string; words: FieldWords }) {
@@ -147,21 +83,21 @@ function Table({ records, field, words }: { records: Listed[]; field: string; wo
 }
 
 /** What can be done with the ticked records or, with none ticked, with all that were found. */
-function Selection({ ref, resource, view, typed, count, words }: RecordsPage & { count: number; words: FieldWords }) {
+function Selection({ ref, resource, view, form, count, words }: RecordsPage & { count: number; words: FieldWords }) {
   const { say } = words;
   const fields = changeableFields(resource);
   return (
     <div id="decision">
-      <form id="selection" method="post" data-plan={JSON.stringify([ref, view.filter])} data-keeps-ticks>
+      <form id="selection" method="post" data-ticks-of={JSON.stringify([ref, view.filter])} data-keeps-ticks>
         <p class="unticked quiet">{say("records.allFound", { records: words.records(count) })}</p>
         <div class="ticked actions">
           <strong class="count">{say("records.ticked")}</strong>
           <button type="reset">{say("records.untick")}</button>
         </div>
         {fields.length > 0 && (
-          <details name="selection" open={typed.text("verb") === "change"}>
+          <details name="selection" open={form.text("verb") === "change"}>
             <summary>{say("records.change")}</summary>
-            <ChangeFields fields={fields} typed={typed} words={words} />
+            <ChangeFields fields={fields} form={form} words={words} />
             <div class="actions">
               <button type="submit" name="verb" value="change" class="primary">
                 {say("records.preview")}
@@ -193,19 +129,19 @@ function Selection({ ref, resource, view, typed, count, words }: RecordsPage & {
   );
 }
 
-function Import({ resource, typed, question, words }: RecordsPage & { words: FieldWords }) {
+function Import({ resource, form, question, words }: RecordsPage & { words: FieldWords }) {
   const { say } = words;
   return (
-    <details id="import" open={typed.text("verb") === "import"}>
+    <details id="import" open={form.text("verb") === "import"}>
       <summary>{say("records.import")}</summary>
       <form method="post" enctype="multipart/form-data" class="card">
         <input type="hidden" name="verb" value="import" />
-        <Field label={say("records.file")} hint={say("records.fileHint")}>
+        <FormField label={say("records.file")} hint={say("records.fileHint")}>
           <input type="file" name="file" accept=".csv,.tsv,.xlsx,.txt" />
-        </Field>
+        </FormField>
         {resource.create && (
           <label class="check">
-            <input type="checkbox" name="create" checked={typed.has("create")} /> {say("records.create")}
+            <input type="checkbox" name="create" checked={form.has("create")} /> {say("records.create")}
           </label>
         )}
         <div class="actions">
@@ -225,6 +161,7 @@ export function recordsPage(c: Visit, shown: RecordsPage): Response {
   const words = wordsFor(c, resource);
   const { say, language } = words;
   const found = recordsFound(listing?.records ?? [], view, words);
+  const filters = filtersOf(resource, c.var.parts.library.skills.get(resource.list.skill));
   const last = Math.max(1, Math.ceil(found.length / RECORDS_A_PAGE));
   const at = Math.min(view.page, last);
   return page(
@@ -237,7 +174,7 @@ export function recordsPage(c: Visit, shown: RecordsPage): Response {
         up={[say("records.title"), "/console/resources"]}
       />
       <div class="stack tools">
-        <Finder c={c} resource={resource} view={view} words={words} />
+        <Finder resource={resource} filters={filters} path={c.req.path} view={view} words={words} />
         {(resource.update ?? resource.create) && <Import {...shown} words={words} />}
       </div>
       {listing && !listing.whole && <p class="note warn">{worded(message("plan.shifting"), language)}</p>}

@@ -1,20 +1,20 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import type { Child, PropsWithChildren } from "hono/jsx";
-import { type Say, sayIn } from "../../tools/wording/index.ts";
+import type { Say } from "../../tools/wording/index.ts";
 
 export type Tone = "good" | "warn" | "bad" | "busy" | "plain";
 
 const RISK_TONES = { safe: "good", moderate: "warn", dangerous: "bad" } as const;
 
-export const number = (count: number): string => count.toLocaleString("en");
+export const formatCount = (count: number): string => count.toLocaleString("en");
 
 /** Draws one of Pincer's own sentences, in which backticks mark what is typed. */
-export function Advice({ text }: { text: string }) {
+export function WithCode({ text }: { text: string }) {
   return <>{text.split("`").map((part, at) => (at % 2 ? <code>{part}</code> : part))}</>;
 }
 
-/** The children are the page's actions. */
+/** A page's title, with a link `up` to its parent page. The children are the page's actions. */
 export function Heading(props: PropsWithChildren<{ title: string; about?: Child; up?: [name: string, href: string] }>) {
   return (
     <header class="heading">
@@ -62,6 +62,17 @@ export function Facts({ facts }: { facts: { name: string; value: Child }[] }) {
   );
 }
 
+/** A list under a heading. With no items it says `none`, or without that is left out. */
+export function ListSection({ id, title, items, none }: { id: string; title: string; items: Child[]; none?: string }) {
+  if (items.length === 0 && none === undefined) return null;
+  return (
+    <section id={id}>
+      <h2>{title}</h2>
+      <ul class="list">{items.length > 0 ? items : <li class="quiet">{none}</li>}</ul>
+    </section>
+  );
+}
+
 /** One line of a list: what it is, a few words on it, and its badges and buttons as children. */
 export function Item(props: PropsWithChildren<{ id: string; title: Child; href?: string; lines: Child[] }>) {
   return (
@@ -87,19 +98,19 @@ export function Tabs({ label, tabs }: { label: string; tabs: { name: Child; href
   );
 }
 
-/** `last` is unknown for a list that is only read as far as it is shown. */
+/** Previous and Next. `last` is unknown for a list that is only read as far as it is shown. */
 export function Pager({
   page,
   last,
   more,
   to,
-  say = sayIn("en"),
+  say,
 }: {
   page: number;
   last?: number;
   more: boolean;
   to(page: number): string;
-  say?: Say;
+  say: Say;
 }) {
   if (page === 1 && !more) return null;
   const step = (name: string, target: number, possible: boolean) => (

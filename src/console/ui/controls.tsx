@@ -2,14 +2,14 @@
 
 import type { Child, PropsWithChildren } from "hono/jsx";
 import type { Say } from "../../tools/wording/index.ts";
-import type { Typed } from "../form.ts";
+import type { FormValues } from "../form.ts";
 
 interface ActionProps {
   verb: string;
   /** Sent along with the verb. */
   values?: Record<string, string>;
   look?: "primary" | "danger";
-  /** Asked first. */
+  /** A question that the person must confirm first. */
   confirm?: string;
   /** The button's name for a screen reader, where many read alike. */
   label?: string;
@@ -67,7 +67,7 @@ export function SearchForm({
   );
 }
 
-export function Field({ label, hint, children }: PropsWithChildren<{ label: Child; hint?: Child }>) {
+export function FormField({ label, hint, children }: PropsWithChildren<{ label: Child; hint?: Child }>) {
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
     <label class="field">
@@ -84,7 +84,7 @@ export function TextArea({ text, ...attributes }: { text: string } & Record<stri
 }
 
 /** A skill's parameter, or a recipe's input. */
-interface Wanted {
+interface Parameter {
   name: string;
   type?: string;
   description?: string;
@@ -94,15 +94,24 @@ interface Wanted {
   enum?: unknown[];
 }
 
+/** Starts the name of a form field that holds a parameter or an input. */
 export const VALUE = "value.";
 
 const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
 
-export function ValueFields({ wanted, typed, say }: { wanted: readonly Wanted[]; typed: Typed; say: Say }) {
+export function ValueFields({
+  parameters,
+  form,
+  say,
+}: {
+  parameters: readonly Parameter[];
+  form: FormValues;
+  say: Say;
+}) {
   return (
     <div class="fields">
-      {wanted.map((one) => (
-        <Field
+      {parameters.map((one) => (
+        <FormField
           label={
             <>
               {one.name}{" "}
@@ -115,25 +124,26 @@ export function ValueFields({ wanted, typed, say }: { wanted: readonly Wanted[];
           }
           hint={one.description}
         >
-          <ValueControl wanted={one} text={typed.text(VALUE + one.name)} say={say} />
-        </Field>
+          <ValueControl parameter={one} text={form.text(VALUE + one.name)} say={say} />
+        </FormField>
       ))}
     </div>
   );
 }
 
-function ValueControl({ wanted, text, say }: { wanted: Wanted; text: string; say: Say }) {
-  const name = VALUE + wanted.name;
-  const choices = wanted.type === "boolean" ? [true, false] : wanted.type === "array" ? undefined : wanted.enum;
-  if (wanted.type === "table") return <input type="file" name={name} accept=".csv,.tsv,.xlsx,.json,.txt" />;
+function ValueControl({ parameter, text, say }: { parameter: Parameter; text: string; say: Say }) {
+  const name = VALUE + parameter.name;
+  const choices =
+    parameter.type === "boolean" ? [true, false] : parameter.type === "array" ? undefined : parameter.enum;
+  if (parameter.type === "table") return <input type="file" name={name} accept=".csv,.tsv,.xlsx,.json,.txt" />;
   if (!choices) {
-    const example = wanted.example === undefined ? "" : say("form.example", { value: asText(wanted.example) });
-    return <input name={name} value={text} placeholder={asText(wanted.default) || example} autocomplete="off" />;
+    const example = parameter.example === undefined ? "" : say("form.example", { value: asText(parameter.example) });
+    return <input name={name} value={text} placeholder={asText(parameter.default) || example} autocomplete="off" />;
   }
   return (
     <select name={name}>
       <option value="">
-        {wanted.default === undefined ? "" : say("form.default", { value: asText(wanted.default) })}
+        {parameter.default === undefined ? "" : say("form.default", { value: asText(parameter.default) })}
       </option>
       {choices.map(asText).map((choice) => (
         <option value={choice} selected={choice === text}>
@@ -144,7 +154,7 @@ function ValueControl({ wanted, text, say }: { wanted: Wanted; text: string; say
   );
 }
 
-/** A field that was left empty is not given. */
-export function givenValues(typed: Typed): Record<string, string> {
-  return Object.fromEntries(Object.entries(typed.under(VALUE)).filter(([, text]) => text !== ""));
+/** The values of a form's `ValueFields`, without those that were left empty. */
+export function givenValues(form: FormValues): Record<string, string> {
+  return Object.fromEntries(Object.entries(form.under(VALUE)).filter(([, text]) => text !== ""));
 }

@@ -1,16 +1,17 @@
 /** @jsxRuntime automatic @jsxImportSource hono/jsx */
 
 import type { Child } from "hono/jsx";
-import { type Say, sayIn } from "../../tools/wording/index.ts";
+import type { Say } from "../../tools/wording/index.ts";
 import { withOwnControls } from "../advice.ts";
+import { htmlLang } from "../assets.ts";
 import { addressOf } from "../form.ts";
 import type { Visit } from "../parts.ts";
-import { Advice } from "./blocks.tsx";
+import { WithCode } from "./blocks.tsx";
 import { Icon } from "./icon.tsx";
 
 const SECTIONS = ["chat", "jobs", "resources", "schedules", "skills", "browser"] as const;
 
-export type Section = (typeof SECTIONS)[number];
+type Section = (typeof SECTIONS)[number];
 
 interface Frame {
   title: string;
@@ -18,9 +19,9 @@ interface Frame {
   /** The page keeps itself up to date. */
   live?: boolean;
   problem?: string;
-  /** What answers the form that was just sent. Updates leave it alone. */
+  /** The reply to the form that was just sent. Live updates leave it alone. */
   answer?: Child;
-  /** Follows the page's content. Updates leave it alone. */
+  /** Shown below the page's content. Live updates leave it alone. */
   footer?: Child;
 }
 
@@ -54,10 +55,10 @@ function Navigation({ section, waiting, say }: { section?: Section; waiting: num
 
 export function page(c: Visit, { title, section, live, problem, answer, footer }: Frame, content: Child): Response {
   const { jobs, approvals } = c.var.parts;
-  const say = sayIn(c.var.locale.language);
+  const { say } = c.var;
   const waiting = jobs.list({ states: ["planned", "paused"] }).length + approvals.waiting().length;
   const document = (
-    <html lang={c.var.locale.language === "zh" ? "zh-Hans" : "en"}>
+    <html lang={htmlLang(c.var.locale.language)}>
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />
@@ -73,7 +74,7 @@ export function page(c: Visit, { title, section, live, problem, answer, footer }
         <Navigation section={section} waiting={waiting} say={say} />
         <main id="main" class={section} tabindex={-1}>
           <p id="offline" class="note warn" role="alert" hidden>
-            <Advice text={say("console.offline")} />
+            <WithCode text={say("console.offline")} />
           </p>
           <div id="answer" aria-live="polite">
             {problem && (

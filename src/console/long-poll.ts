@@ -6,7 +6,7 @@ import type { ConsoleParts, Env } from "./parts.ts";
 const LOOK_AGAIN = SECOND / 10;
 const LONGEST_WAIT = 20 * SECOND;
 
-/** Differs whenever a page might: after any write to the database, and with what lives in memory only. */
+/** A hash that changes whenever a page might: at any write to the database, and with the state that is only in memory. */
 function stampOf({ db, chat, browsers }: Pick<ConsoleParts, "db" | "chat" | "browsers">): string {
   const writes = db.$client.query("SELECT total_changes()").values();
   const connected = browsers.profiles.list().map(({ id }) => browsers.current(id) !== undefined);
@@ -14,8 +14,8 @@ function stampOf({ db, chat, browsers }: Pick<ConsoleParts, "db" | "chat" | "bro
   return Bun.hash(JSON.stringify(state)).toString(36);
 }
 
-/** A live page asks for itself again with the stamp that it has, and is answered once that is out of date. */
-export const afterChange: MiddlewareHandler<Env> = async (c, next) => {
+/** Long polling: a live page asks for itself again with the stamp that it has, and is answered once that is out of date. */
+export const waitForChange: MiddlewareHandler<Env> = async (c, next) => {
   const { parts } = c.var;
   const { clock, stopping } = parts;
   const known = c.req.header("pincer-stamp");
