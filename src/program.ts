@@ -7,7 +7,7 @@ import { addEvalCommand } from "./eval/command.ts";
 
 /**
  * The whole command line: the CLI, and the parts that stand beside it. The browser's commands derive from its actions,
- * and are added only for a line that is about them, which comes back in our words.
+ * and are added only for a line that is about them. That line is returned with its alias replaced.
  */
 export async function programFor(args: string[], env: Environment): Promise<{ program: Command; args: string[] }> {
   const program = createProgram();

@@ -32,8 +32,11 @@ export async function untilSettled(session: Session, started: JobView): Promise<
   return job;
 }
 
-/** Takes a job from its plan to its end, or as far as the person lets it go. `elsewhere`: another command can approve it. */
-export async function seeThrough(session: Session, job: JobView, { elsewhere = true } = {}): Promise<JobView> {
+/**
+ * Takes a job from its plan to its end, or as far as the person lets it go. `elsewhere`: another command can approve
+ * it.
+ */
+export async function approveAndWait(session: Session, job: JobView, { elsewhere = true } = {}): Promise<JobView> {
   const { id, text, language } = job;
   if (job.state !== "planned") return untilSettled(session, job);
   const approved = await ask(
@@ -63,7 +66,7 @@ export async function printJob(session: Session, job: JobView, { hints = true } 
   if (json || text) session.output.result(json, lines.filter(Boolean).join("\n"));
 }
 
-/** The gateway would go on writing after the command has gone, which nobody who presses Ctrl-C expects. */
+/** Pauses the job at Ctrl-C. Otherwise the gateway would go on writing after the command has gone. */
 function pauseOnInterrupt(session: Session, id: string): Disposable {
   const pause = (): void => {
     session.output.warn(`\nPausing ${id} after its rows in flight.`);
@@ -74,9 +77,10 @@ function pauseOnInterrupt(session: Session, id: string): Disposable {
   return { [Symbol.dispose]: () => void process.off("SIGINT", pause) };
 }
 
+/** Asks about a plan, waits for its job, prints the outcome and sets the exit status. */
 export async function finish(session: Session, job: JobView): Promise<void> {
   using _ = pauseOnInterrupt(session, job.id);
-  const ended = await seeThrough(session, job);
+  const ended = await approveAndWait(session, job);
   await printJob(session, ended);
   if (ended.isTimed && (await session.client()).address.passive) session.output.warn(hint("timed.needsServe", ended));
   if (!ended.wentWell) session.fail();

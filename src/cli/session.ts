@@ -9,7 +9,7 @@ import { Output } from "./output.ts";
 
 const LARGEST_FILE = 20 * 2 ** 20;
 
-export interface CommonOptions {
+interface CommonOptions {
   json?: boolean;
   yes?: boolean;
   profile?: string;

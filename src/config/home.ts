@@ -37,7 +37,7 @@ export function homeOf(env: Environment): Home {
   };
 }
 
-/** The home holds logins, so it is private to its owner. */
+/** Makes the home's folders. They hold logins, so only their owner may read them. */
 export function createHome(home: Home): void {
   try {
     for (const folder of [home.root, home.profiles, home.files]) mkdirSync(folder, { recursive: true, mode: 0o700 });

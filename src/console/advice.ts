@@ -10,7 +10,9 @@ const CONTROLS: [RegExp, Code][] = [
   [/Without auto, each run will ask\./, "advice.auto"],
 ];
 
-/** Replaces command-line advice in an error or a warning. It matches text, as many of them arrive without their code. */
+/**
+ * Replaces command-line advice in an error or a warning. It matches text, as many of them arrive without their code.
+ */
 export function withOwnControls(text: string, say: Say): string {
   return CONTROLS.reduce((words, [advice, code]) => words.replace(new RegExp(advice, "g"), () => say(code)), text);
 }

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ensureChrome } from "../browser/connection/index.ts";
-import { planOf, printJob, seeThrough } from "../cli/follow.ts";
+import { approveAndWait, planOf, printJob } from "../cli/follow.ts";
 import { Session } from "../cli/session.ts";
 import { TerminalChat } from "../cli/terminal-chat.ts";
 import { type Environment, homeOf } from "../config/home.ts";
@@ -40,7 +40,7 @@ export async function runDemo({ env, options }: Session): Promise<void> {
   );
   if (!job.wentWell && job.state !== "cancelled") session.fail();
   if (job.offers.includes("undo")) await offerUndo(session, job.id);
-  await goOn(session, gateway);
+  await offerChat(session, gateway);
 }
 
 /** The user's model and bot, in a home, a browser and a port of the demo's own. */
@@ -51,7 +51,7 @@ function demoEnvironment(env: Environment, scratch: Environment): Environment {
 }
 
 async function report(session: Session, planned: JobView): Promise<JobView> {
-  const job = await seeThrough(session, planned, { elsewhere: false });
+  const job = await approveAndWait(session, planned, { elsewhere: false });
   // The demo's home goes when it ends, and the picture should not.
   const screenshot = job.screenshot && join(mkdtempSync(join(tmpdir(), "pincer-")), "shop.png");
   if (job.screenshot && screenshot) copyFileSync(job.screenshot, screenshot);
@@ -67,7 +67,7 @@ async function offerUndo(session: Session, id: string): Promise<void> {
     await report(session, await planOf(session, await session.call("jobs.undo", { id })));
 }
 
-async function goOn(session: Session, { parts, stopped }: Gateway): Promise<void> {
+async function offerChat(session: Session, { parts, stopped }: Gateway): Promise<void> {
   const { output, env } = session;
   if (output.json) return;
   const bots = parts.platforms.map(({ name }) => name).join(" and ");

@@ -9,36 +9,38 @@ import type { Outcome, Proposal } from "./judge.ts";
 import type { Write } from "./judge-plan.ts";
 
 /** Where a conversation stood before its last message. */
-export interface Mark {
+export interface Checkpoint {
   conversation: string;
   lastMessage: number;
   jobs: string[];
 }
 
-export function markOf({ chat, jobs }: Pick<Parts, "chat" | "jobs">, conversation: string): Mark {
+export function checkpointOf({ chat, jobs }: Pick<Parts, "chat" | "jobs">, conversation: string): Checkpoint {
   const lastMessage = chat.outbox.transcript(conversation).at(-1)?.id ?? 0;
   return { conversation, lastMessage, jobs: jobs.list({ conversation }).map(({ id }) => id) };
 }
 
-/** `failure` is the error with which the turn ended, if it did. */
+/**
+ * What the conversation has produced since the checkpoint. `failure` is the error with which the turn ended, if it did.
+ */
 export async function outcomeSince(
   { chat, jobs, approvals, timezone }: Pick<Parts, "chat" | "jobs" | "approvals" | "timezone">,
-  mark: Mark,
+  checkpoint: Checkpoint,
 ): Promise<Outcome & { failure?: string }> {
-  const { conversation } = mark;
+  const { conversation } = checkpoint;
   const local = (time: number | undefined): string | undefined =>
     time === undefined ? undefined : localTime(time, timezone);
   const plans = jobs.list({ conversation, states: ["planned"] }).filter(({ dryRun }) => !dryRun);
   const proposals = plans.map((job): Proposal => {
     const times = { at: local(job.timing?.at), until: local(job.timing?.until) };
-    return { kind: "plan", writes: writesOf(jobs, job), isNew: !mark.jobs.includes(job.id), ...times };
+    return { kind: "plan", writes: writesOf(jobs, job), isNew: !checkpoint.jobs.includes(job.id), ...times };
   });
   const calls = approvals.waiting().filter(({ caller }) => caller.conversation === conversation);
   for (const call of calls) proposals.push(await proposalOfCall(jobs, call));
 
   const shown = chat.outbox
     .transcript(conversation)
-    .flatMap(({ id, message }) => (id > mark.lastMessage ? message : []));
+    .flatMap(({ id, message }) => (id > checkpoint.lastMessage ? message : []));
   const words = shown.findLast((message) => message.kind === "markdown")?.text ?? "";
   const tables = shown.flatMap((message) =>
     message.kind === "card" && !message.card.buttons?.length ? cardText(message.card) : [],
@@ -47,7 +49,7 @@ export async function outcomeSince(
   return { proposals, answer: [words, ...tables].join("\n").trim(), failure };
 }
 
-/** Swedish dates are spelt as ISO dates are. */
+/** A local time such as `2027-02-13 09:00`. The Swedish locale happens to spell it so. */
 export function localTime(time: number, timeZone: string): string {
   return new Date(time).toLocaleString("sv", { timeZone }).slice(0, 16);
 }

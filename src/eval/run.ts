@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { hasModel } from "../agent/index.ts";
 import { ensureChrome } from "../browser/connection/index.ts";
 import { Session } from "../cli/session.ts";
 import { DAY } from "../clock.ts";
@@ -26,7 +27,7 @@ const MOST_UNANSWERED = 3;
 
 export async function runEval({ env, options, output }: Session, { only, concurrency }: EvalOptions): Promise<void> {
   const settings = loadSettings(env);
-  if (!settings.model.apiKey && !settings.model.baseUrl) {
+  if (!hasModel(settings.model)) {
     throw new InputError("There is no model to try. Run pincer init, or set OPENAI_API_KEY or OPENAI_BASE_URL.");
   }
   const chosen = (): ReturnType<typeof allRequests> => requestsToday(settings.timezone, only);

@@ -5,10 +5,10 @@ import { saveFile } from "../config/files.ts";
 import type { Parts } from "../gateway/parts.ts";
 import { openProposalsOf } from "../tools/index.ts";
 import { judge } from "./judge.ts";
-import { markOf, outcomeSince } from "./outcome.ts";
+import { checkpointOf, outcomeSince } from "./outcome.ts";
 import type { EvalRequest } from "./request.ts";
 
-const LOOK_AGAIN = SECOND / 40;
+const POLL_INTERVAL = SECOND / 40;
 
 type TrialParts = Pick<Parts, "chat" | "agent" | "jobs" | "approvals" | "home" | "clock" | "timezone">;
 
@@ -41,14 +41,14 @@ export async function tryRequest(parts: TrialParts, asked: EvalRequest & { group
     ? [{ id: saveFile(home, "document", file.name, file.content).path, name: file.name, image: false }]
     : [];
 
-  let mark = markOf(parts, conversation);
+  let checkpoint = checkpointOf(parts, conversation);
   for (const [at, text] of messages.entries()) {
-    mark = markOf(parts, conversation);
+    checkpoint = checkpointOf(parts, conversation);
     const said = { kind: "message", text, files: at === 0 ? attached : [], direct: true, addressed: "yes" } as const;
     chat.door.receive("terminal", { ...said, id: crypto.randomUUID(), address, user });
-    while (chat.isWorking(conversation)) await clock.sleep(LOOK_AGAIN);
+    while (chat.isWorking(conversation)) await clock.sleep(POLL_INTERVAL);
   }
-  const { failure, ...outcome } = await outcomeSince(parts, mark);
+  const { failure, ...outcome } = await outcomeSince(parts, checkpoint);
   const reason = failure ?? judge(asked, outcome);
   const steps = chat.outbox
     .transcript(conversation)

@@ -1,5 +1,5 @@
-import { KeptOut } from "../browser/relay/kept-out.ts";
 import type { Params } from "../browser/relay/protocol.ts";
+import { TabBlockedError } from "../browser/relay/shared.ts";
 import { isAboutCookies, refusalOf } from "./rules.ts";
 
 export async function attach(tabId: number): Promise<void> {
@@ -27,13 +27,15 @@ export async function send(target: chrome.debugger.DebuggerSession, method: stri
 
 function explained({ message }: Error): Error {
   if (message.includes("different extension")) {
-    return new KeptOut(
+    return new TabBlockedError(
       "Another extension, such as a password manager, has a frame in this page, and Chrome keeps Pincer out while it is there. Close its menu, or turn it off for this site.",
     );
   }
   if (/Cannot (access|attach)|cannot be scripted/.test(message)) {
-    return new KeptOut(`Chrome keeps extensions out of what this tab shows (${message}). Open a web page in it.`);
+    return new TabBlockedError(
+      `Chrome keeps extensions out of what this tab shows (${message}). Open a web page in it.`,
+    );
   }
   // An error of CDP itself comes as JSON.
-  return message.startsWith("{") ? new Error(JSON.parse(message).message) : new KeptOut(message);
+  return message.startsWith("{") ? new Error(JSON.parse(message).message) : new TabBlockedError(message);
 }

@@ -1,14 +1,13 @@
-import { KeptOut } from "../browser/relay/kept-out.ts";
-import { NATIVE_HOST } from "../browser/relay/names.ts";
 import type { ToExtension } from "../browser/relay/protocol.ts";
+import { NATIVE_HOST, TabBlockedError } from "../browser/relay/shared.ts";
 import { showStatus } from "./badge.ts";
-import { Gateway } from "./gateway.ts";
 import { Lender } from "./lender.ts";
+import { GatewaySocket } from "./socket.ts";
 import { readSaved, readShown } from "./state.ts";
 
 const lender = new Lender((message) => gateway.send(message));
 
-const gateway = new Gateway({
+const gateway = new GatewaySocket({
   status(status) {
     showStatus(status);
     void chrome.storage.session.set({ status });
@@ -23,7 +22,7 @@ function answer(message: ToExtension): void {
   const reply = gateway.replyTo(message.id);
   lender.obey(message).then(
     (result) => reply({ result }),
-    (error: Error) => reply({ error: error.message, keptOut: error instanceof KeptOut }),
+    (error: Error) => reply({ error: error.message, keptOut: error instanceof TabBlockedError }),
   );
 }
 

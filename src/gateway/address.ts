@@ -1,5 +1,5 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import type { Environment, Home } from "../config/home.ts";
+import { type Environment, type Home, homeOf } from "../config/home.ts";
 import { VARIABLES } from "../config/variables.ts";
 
 /** What a running gateway tells its clients. The file outlives a crash, so it proves nothing by itself. */
@@ -36,6 +36,12 @@ export function settingDigests(home: Home, env: Environment): Record<string, str
   );
   const settings = [...variables, ["pincer.json", readIfThere(home.settings)]];
   return Object.fromEntries(settings.map(([name, value]) => [name, Bun.hash(value ?? "").toString(36)]));
+}
+
+/** The names of the settings that differ from those with which the gateway started. */
+export function changedSettings(address: Address, env: Environment): string[] {
+  const wanted = Object.entries(settingDigests(homeOf(env), env));
+  return wanted.filter(([name, digest]) => address.settings[name] !== digest).map(([name]) => name);
 }
 
 export function readIfThere(path: string): string | undefined {

@@ -33,7 +33,9 @@ export function backUp(source: Database, path: string, now: number): void {
   }
 }
 
-/** A backup that was copied over the database of a crashed gateway lies beside that one's log, which SQLite would replay. */
+/**
+ * Removes the write-ahead log of a crashed gateway if a backup was copied over its database: SQLite would replay it.
+ */
 export function removeForeignLog(path: string): void {
   if (!existsSync(path) || !existsSync(`${path}-wal`)) return;
   const [file, mode] = [openSync(path, "r"), Buffer.alloc(1)];
@@ -43,7 +45,7 @@ export function removeForeignLog(path: string): void {
 }
 
 /** If the database is a backup, stops all that it would do a second time. Call it before anything starts. */
-export function takeUpBackup({ db, jobs, chat, log }: Pick<Parts, "db" | "jobs" | "chat" | "log">): void {
+export function adoptRestoredBackup({ db, jobs, chat, log }: Pick<Parts, "db" | "jobs" | "chat" | "log">): void {
   const mark = db.select().from(backupMark).get();
   if (!mark) return;
   durably(db, () => {
@@ -68,7 +70,7 @@ export function restore(home: Home, file: string, now: number): string | undefin
   // A backup from before marks, or a copy made by other means, has none yet.
   db.insert(backupMark).values({ takenAt: now }).run();
   const hadOne = existsSync(home.database);
-  if (hadOne) learnFrom(home.database, db);
+  if (hadOne) carryOverIds(home.database, db);
   db.$client.run("PRAGMA wal_checkpoint(TRUNCATE)");
   db.$client.close();
   const kept = `${home.database}.replaced-${new Date(now).toISOString().replace(/\D/g, "")}`;
@@ -100,7 +102,7 @@ function copyChecked(file: string, to: string): void {
  * Takes over what the replaced database knows to have happened since: the ids of webhook deliveries, so that a repeat
  * starts no run, and the ids given out, so that `j7` in an old message never names another job.
  */
-function learnFrom(replaced: string, { $client: client }: Db): void {
+function carryOverIds(replaced: string, { $client: client }: Db): void {
   try {
     client.run("ATTACH ? AS later", [replaced]);
     client.run(`INSERT OR IGNORE INTO hook_deliveries (hook, key, job, at)

@@ -1,4 +1,4 @@
-import { checkModel, type Finding as ModelFinding, type Preamble } from "../agent/index.ts";
+import { checkModel, hasModel, type Finding as ModelFinding, type Preamble } from "../agent/index.ts";
 import { checkSlack } from "../channels/slack/check.ts";
 import { checkTelegram } from "../channels/telegram/check.ts";
 import type { ChannelStatus } from "../chat/channel.ts";
@@ -18,7 +18,7 @@ export interface Finding {
 type Check = (settings: Settings, preamble?: Preamble) => Promise<Finding[]>;
 
 // A local server may first have to load its model.
-const MODEL_PATIENCE = 3 * MINUTE;
+const MODEL_TIMEOUT = 3 * MINUTE;
 
 const unset = (id: string, remedy: string): Finding[] => [{ id, state: "unset", text: `Not set up. ${remedy}` }];
 
@@ -41,10 +41,10 @@ async function newHomePreamble(): Promise<Preamble> {
 /** Checks of the services that the settings name. What is not set up is never called. */
 export const serviceChecks = {
   async model({ model }, preamble?: Preamble) {
-    if (!model.apiKey && !model.baseUrl) {
+    if (!hasModel(model)) {
       return unset("model", "Commands and recipes work without one. Run pincer init, or set OPENAI_API_KEY.");
     }
-    return checkModel(model, preamble ?? (await newHomePreamble()), AbortSignal.timeout(MODEL_PATIENCE)).then(
+    return checkModel(model, preamble ?? (await newHomePreamble()), AbortSignal.timeout(MODEL_TIMEOUT)).then(
       (findings) => findings.map(({ subject, ...found }) => ({ id: subject, ...found })),
       () => [{ id: "model", state: "failed", text: "The model took over 3 minutes to answer. Check OPENAI_BASE_URL." }],
     );

@@ -3,12 +3,12 @@ import { closeSync, existsSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createHome, type Environment, type Home, homeOf } from "../config/home.ts";
 import { PincerError } from "../errors.ts";
-import { readAddress, readIfThere, settingDigests } from "./address.ts";
+import { changedSettings, readAddress, readIfThere } from "./address.ts";
 import { Client, GatewayGoneError } from "./client.ts";
 
 const ROOT = join(import.meta.dir, "../..");
 const POLL_MS = 15;
-const PATIENCE_MS = 90_000;
+const TIMEOUT_MS = 90_000;
 const LONGEST_LOG = 5_000_000;
 
 /** The gateway of this home, if one answers. */
@@ -28,7 +28,7 @@ export async function findGateway(home: Home): Promise<Client | undefined> {
 export async function connect(env: Environment): Promise<Client> {
   const home = homeOf(env);
   const running = await findGateway(home);
-  if (running && !isOutdated(running, home, env)) return running;
+  if (running && !isOutdated(running, env)) return running;
   // Checked here, so that a wrong setting is this command's error and not a line in the log.
   (await import("../config/settings.ts")).loadSettings(env);
   if (running && !(await running.call("gateway.stop", { onlyIfIdle: true })).stopping) return running;
@@ -38,24 +38,23 @@ export async function connect(env: Environment): Promise<Client> {
 /** Waits until the gateway has finished its rows in flight and let go of the home. */
 export async function untilStopped(home: Home): Promise<void> {
   const { isLocked } = await import("./lock.ts");
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   while (existsSync(home.lock) && isLocked(home)) {
     if (Date.now() > deadline) throw new PincerError(`The gateway has not stopped yet. See ${home.log}.`);
     await Bun.sleep(POLL_MS);
   }
 }
 
-/** Someone who mends a setting and runs the command again expects it to count. */
-function isOutdated({ address }: Client, home: Home, env: Environment): boolean {
-  const wanted = Object.entries(settingDigests(home, env));
-  return address.passive && wanted.some(([name, digest]) => address.settings[name] !== digest);
+/** Whether a passive gateway has old settings. Someone who mends one and runs the command again expects it to count. */
+function isOutdated({ address }: Client, env: Environment): boolean {
+  return address.passive && changedSettings(address, env).length > 0;
 }
 
 async function startPassive(home: Home, env: Environment): Promise<Client> {
   const { isLocked } = await import("./lock.ts");
   createHome(home);
   let child: ReturnType<typeof spawn> | undefined;
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await Bun.sleep(POLL_MS)) {
+  for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await Bun.sleep(POLL_MS)) {
     const client = await findGateway(home);
     if (client) return client;
     if (child?.exitCode || child?.signalCode) {

@@ -1,6 +1,5 @@
 import type { Hono } from "hono";
 import { isTrustworthy } from "../browser/live/index.ts";
-import { SECOND } from "../clock.ts";
 import { ConsoleAccess, consoleRoutes, LINK_LIFE } from "../console/index.ts";
 import type { ConsoleParts } from "../console/parts.ts";
 import { PincerError } from "../errors.ts";
@@ -14,8 +13,6 @@ type WebConsoleParts = Omit<ConsoleParts, "markdownSpans" | "passive" | "stoppin
 export class WebConsole {
   readonly routes: Hono;
   readonly #access: ConsoleAccess;
-  #wantedUntil = 0;
-  #keeping = false;
 
   constructor(
     private readonly parts: WebConsoleParts,
@@ -26,7 +23,7 @@ export class WebConsole {
       access: this.#access,
       home: parts.home.root,
       language: parts.locales.forAll,
-      onUse: () => void this.#keepGateway(),
+      onUse: () => this.#keepGateway(),
       onSignOut: () => this.closeLiveViews(),
       loadLinkedPlans: async () => (await import("../console/jobs/linked-plan.tsx")).linkedPlanRoutes(parts),
       async load() {
@@ -37,7 +34,7 @@ export class WebConsole {
     });
   }
 
-  /** The public address leads to where `serve` listens, so a passive gateway gives its own. */
+  /** A new sign-in link. The public address leads to where `serve` listens, so a passive gateway gives its own. */
   link({ local }: { local: boolean }): string {
     const { settings, listener } = this.parts;
     const addresses = [local || this.lifetime.passive ? undefined : settings.server.publicUrl, listener.url];
@@ -47,7 +44,7 @@ export class WebConsole {
         `A session would cross the network unencrypted at ${listener.url}. Set PINCER_PUBLIC_URL to an https:// address, and run pincer serve.`,
       );
     }
-    void this.#keepGateway();
+    this.#keepGateway();
     return new URL(`/#${this.#access.newCode()}`, address).href;
   }
 
@@ -56,17 +53,8 @@ export class WebConsole {
     return this.parts.logins.close(({ person }) => person.startsWith("web:"));
   }
 
-  /** A passive gateway stays for as long as a link lasts. An open page asks more often than that. */
-  async #keepGateway(): Promise<void> {
-    const { clock } = this.parts;
-    const { lifetime } = this;
-    this.#wantedUntil = clock.now() + LINK_LIFE;
-    if (this.#keeping || !lifetime.passive) return;
-    this.#keeping = true;
-    while (!lifetime.stopping && clock.now() < this.#wantedUntil) {
-      lifetime.use()[Symbol.dispose]();
-      await clock.sleep(SECOND / 2, lifetime.signal).catch(() => {});
-    }
-    this.#keeping = false;
+  /** Keeps a passive gateway running for as long as a sign-in link lasts. An open page asks more often than that. */
+  #keepGateway(): void {
+    this.lifetime.touch(LINK_LIFE);
   }
 }

@@ -37,7 +37,7 @@ export async function leaveWhenIdle(
   const { clock, settings, home } = parts;
   const withBrowser = settings.browser.idleSeconds * SECOND;
   while (!lifetime.stopping) {
-    if (isBusy(parts)) lifetime.use()[Symbol.dispose]();
+    if (isBusy(parts)) lifetime.touch();
     const inUse = settings.browser.mode === "extension_relay" || hasBrowser(parts);
     const limit = inUse ? withBrowser : Math.min(withBrowser, IDLE_WITHOUT_BROWSER);
     if (lifetime.unusedMs >= limit || !existsSync(home.root)) lifetime.stop();

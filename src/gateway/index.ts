@@ -9,12 +9,13 @@ import { loadSettings, type Settings } from "../config/settings.ts";
 import { type Db, openDatabase } from "../db/index.ts";
 import { messageOf, PincerError } from "../errors.ts";
 import { settingDigests, writeAddress } from "./address.ts";
-import { removeForeignLog, takeUpBackup } from "./backup.ts";
+import { adoptRestoredBackup, removeForeignLog } from "./backup.ts";
 import { resumeOnBrowserReturn } from "./browser-return.ts";
 import { leaveWhenIdle, sweepRegularly } from "./housekeeping.ts";
 import { Lifetime } from "./lifetime.ts";
 import { Listener } from "./listener.ts";
 import { takeLock } from "./lock.ts";
+import { resumeAfterLogin } from "./login-return.ts";
 import { resumeAfterOutage } from "./outage-return.ts";
 import { buildParts, type Parts } from "./parts.ts";
 import { createRoutes } from "./routes.ts";
@@ -57,7 +58,7 @@ export async function startGateway({ env, passive = false, clock = systemClock }
   const platforms = passive ? [] : await platformsOf(settings, log);
   const listener = steps.adopt(new Listener(settings, passive), (ports) => ports.close());
   const parts = buildParts({ env, home, settings, clock, log, db, token, listener, platforms });
-  takeUpBackup(parts);
+  adoptRestoredBackup(parts);
   pauseForDisabledToolkits(parts);
   const lifetime = new Lifetime(passive, clock);
   listener.listen(
@@ -89,7 +90,7 @@ export async function startGateway({ env, passive = false, clock = systemClock }
   return { url, parts, stopped, stop };
 }
 
-/** Release 0.1 let the hooks and schedules of a disabled toolkit go on writing. */
+/** Upgrades stored data: release 0.1 let the hooks and schedules of a disabled toolkit go on writing. */
 function pauseForDisabledToolkits({ library }: Pick<Parts, "library">): void {
   for (const { id, enabled } of library.skills.toolkits()) if (!enabled) library.enableToolkit(id, false);
 }
@@ -104,13 +105,7 @@ function startParts(parts: Parts, lifetime: Lifetime, steps: AsyncDisposableStac
     await Promise.all([jobs.stop(), chat.stop()]);
   });
   steps.defer(() => learner.close());
-  logins.onDone(({ profile, url, job }) => {
-    const site = URL.parse(url)?.origin;
-    const waiting = jobs
-      .list({ states: ["paused"] })
-      .filter((paused) => paused.pausedFor === "login" && paused.profile === profile);
-    for (const paused of waiting.reverse()) if (paused.id === job || paused.site === site) jobs.resume(paused.id);
-  });
+  resumeAfterLogin(parts);
   chat.start();
   void sweepRegularly(parts, lifetime.signal);
   if (lifetime.passive) return void leaveWhenIdle(parts, lifetime);

@@ -4,13 +4,13 @@ import type { Clock } from "../clock.ts";
 export class Lifetime {
   readonly #stop = new AbortController();
   #requests = 0;
-  #lastUsed: number;
+  #usedUntil: number;
 
   constructor(
     readonly passive: boolean,
     private readonly clock: Clock,
   ) {
-    this.#lastUsed = clock.now();
+    this.#usedUntil = clock.now();
   }
 
   get signal(): AbortSignal {
@@ -21,24 +21,30 @@ export class Lifetime {
     return this.#stop.signal.aborted;
   }
 
-  get requests(): number {
+  get openRequests(): number {
     return this.#requests;
   }
 
   get unusedMs(): number {
-    return this.#requests > 0 ? 0 : this.clock.now() - this.#lastUsed;
+    return this.#requests > 0 ? 0 : this.clock.now() - this.#usedUntil;
   }
 
   stop(): void {
     this.#stop.abort();
   }
 
-  use(): Disposable {
+  /** Counts the gateway as used now, and for `ms` more. */
+  touch(ms = 0): void {
+    this.#usedUntil = Math.max(this.#usedUntil, this.clock.now() + ms);
+  }
+
+  /** Counts the gateway as used until the request is disposed. */
+  trackRequest(): Disposable {
     this.#requests++;
     return {
       [Symbol.dispose]: () => {
         this.#requests--;
-        this.#lastUsed = this.clock.now();
+        this.touch();
       },
     };
   }

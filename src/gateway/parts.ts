@@ -33,7 +33,8 @@ import {
 import type { Listener } from "./listener.ts";
 import type { Token } from "./token.ts";
 
-export interface Basics {
+/** What exists before the parts are built. */
+interface Basics {
   env: Environment;
   home: Home;
   settings: Settings;
@@ -46,6 +47,7 @@ export interface Basics {
   platforms: readonly Channel[];
 }
 
+/** Every part of a gateway. Code that uses them names the few that it needs, with `Pick`. */
 export interface Parts extends Basics, ToolParts {
   siteTabs: SiteTabs;
   events: Events;

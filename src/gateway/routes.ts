@@ -24,7 +24,7 @@ export function createRoutes(parts: Parts, lifetime: Lifetime, platformRoutes: r
 
   const whileRunning: MiddlewareHandler = async (c, next) => {
     if (lifetime.stopping) return c.json({ error: "The gateway is stopping. Try again in a moment." }, 503);
-    using _ = lifetime.use();
+    using _ = lifetime.trackRequest();
     return await next();
   };
   const onError: ErrorHandler = (error, c) => {

@@ -1,10 +1,10 @@
 import { isIP } from "node:net";
 import type { MiddlewareHandler } from "hono";
-import { timingSafeEqual } from "hono/utils/buffer";
+import { sameSecret } from "../brute-force.ts";
 
 /**
- * A web page can reach the gateway by pointing a name of its own at it. So only the gateway's own names, and bare
- * addresses, are answered.
+ * Answers only to the gateway's own names and to IP addresses. Otherwise a web page could reach the gateway by pointing
+ * a name of its own at it (DNS rebinding).
  */
 export function knownHost(names: readonly string[]): MiddlewareHandler {
   return async (c, next) => {
@@ -24,7 +24,7 @@ export function sameOrigin(publicUrl: string | undefined): MiddlewareHandler {
 
 export function bearer(token: () => string): MiddlewareHandler {
   return async (c, next) => {
-    if (await timingSafeEqual(c.req.header("authorization") ?? "", `Bearer ${token()}`)) return next();
+    if (sameSecret(c.req.header("authorization"), `Bearer ${token()}`)) return next();
     const error = "The token is missing or wrong. Send PINCER_TOKEN as a bearer token.";
     return c.json({ error }, 401, { "www-authenticate": "Bearer" });
   };

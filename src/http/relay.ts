@@ -56,7 +56,10 @@ async function pair(c: Context<Env>, relay: Relay): Promise<Response> {
   }
 }
 
-/** A plain request only checks the token: a browser does not tell a script why a WebSocket was refused. */
+/**
+ * Opens the extension's WebSocket. A plain request only checks the token, as a browser does not tell a script why a
+ * WebSocket was refused.
+ */
 function connect(c: Context<Env>, relay: Relay): Response {
   const offered = c.req.header("sec-websocket-protocol")?.split(/,\s*/);
   const token = offered?.[1] ?? c.req.header("authorization")?.replace(/^Bearer /, "");

@@ -9,7 +9,7 @@ export interface Reply {
   failed?: boolean;
 }
 
-export function listed({ name, description, parameters, readOnly }: McpSpec): Tool {
+export function toTool({ name, description, parameters, readOnly }: McpSpec): Tool {
   const annotations = readOnly === undefined ? undefined : { readOnlyHint: readOnly };
   return { name, description, inputSchema: { ...parameters, type: "object" }, annotations };
 }

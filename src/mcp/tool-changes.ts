@@ -1,44 +1,44 @@
 import { unwatchFile, watchFile } from "node:fs";
 import type { Server } from "@modelcontextprotocol/server";
-import type { Identity, Link } from "./link.ts";
+import type { GatewayClient, Identity } from "./gateway-client.ts";
 
-const LOOK_EVERY_MS = 300;
+const POLL_MS = 300;
 
 /**
  * Tells the client when its list of tools is out of date. The gateway is asked only after something was stored, as
  * asking all the time would keep a passive one from leaving.
  */
 export class ToolChanges implements Disposable {
-  readonly #journal: string;
+  readonly #writeAheadLog: string;
   #known?: string;
 
   constructor(
     private readonly server: Server,
-    private readonly link: Link,
+    private readonly gateway: GatewayClient,
     private readonly identity: Identity,
   ) {
-    this.#journal = `${link.home.database}-wal`;
-    watchFile(this.#journal, { interval: LOOK_EVERY_MS, persistent: false }, this.#look);
+    this.#writeAheadLog = `${gateway.home.database}-wal`;
+    watchFile(this.#writeAheadLog, { interval: POLL_MS, persistent: false }, this.#check);
   }
 
-  listed(digest: string): void {
+  noteListed(digest: string): void {
     this.#known = digest;
   }
 
-  async saw(digest: string | undefined): Promise<void> {
+  async notifyIfChanged(digest: string | undefined): Promise<void> {
     if (!digest || !this.#known || digest === this.#known) return;
     this.#known = digest;
     await this.server.sendToolListChanged().catch(() => {});
   }
 
   [Symbol.dispose](): void {
-    unwatchFile(this.#journal, this.#look);
+    unwatchFile(this.#writeAheadLog, this.#check);
   }
 
-  readonly #look = (): void => {
-    void this.link
+  readonly #check = (): void => {
+    void this.gateway
       .running()
-      .then(async (gateway) => this.saw(await gateway?.call("mcp.digest", this.identity)))
+      .then(async (running) => this.notifyIfChanged(await running?.call("mcp.digest", this.identity)))
       .catch(() => {});
   };
 }

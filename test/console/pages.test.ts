@@ -179,6 +179,8 @@ test("a hook's secret is shown once, and its delivery appears on an open page", 
   const { job } = await (await fetch(url, delivery)).json();
   await user.sees(`${job}, planned`, "#hooks li");
   expect(await user.page.content()).not.toContain(secret);
+  await user.follow("Remove", "#h1");
+  expect(await world.pincer.json("hooks", "list")).toEqual([]);
 });
 
 test("the browser's state is shown, and its page leads to the live view", async () => {

@@ -13,7 +13,7 @@ import { OpenedTabs } from "./opened-tabs.ts";
 import { DEFAULT_PROFILE, type Profile, Profiles } from "./profiles.ts";
 import { connectRemote } from "./remote.ts";
 
-interface Parts {
+interface Dependencies {
   db: Db;
   home: Home;
   settings: Settings;
@@ -38,10 +38,10 @@ export class Browsers {
   readonly #drawing = new WeakSet<Page>();
   #closed = false;
 
-  constructor(private readonly parts: Parts) {
-    this.profiles = new Profiles(parts, (profile, work) => this.#connection(profile).stop(work));
-    this.relay = new Relay(parts, () => {
-      if (parts.settings.browser.mode === "extension_relay") this.#announce(DEFAULT_PROFILE);
+  constructor(private readonly deps: Dependencies) {
+    this.profiles = new Profiles(deps, (profile, work) => this.#connection(profile).stop(work));
+    this.relay = new Relay(deps, () => {
+      if (deps.settings.browser.mode === "extension_relay") this.#announce(DEFAULT_PROFILE);
     });
   }
 
@@ -60,7 +60,7 @@ export class Browsers {
     return this.#connections.get(profile)?.current?.onScreen ?? false;
   }
 
-  /** A tab of Pincer's own: if a crash leaves it behind, the next connection closes it. */
+  /** Opens a tab of Pincer's own: if a crash leaves it behind, the next connection closes it. */
   async newPage(profile: string, { background = false } = {}): Promise<Page> {
     using _ = this.hold(profile);
     const { browser, firstTabs } = await this.#connection(profile).get();
@@ -87,7 +87,7 @@ export class Browsers {
     return pages;
   }
 
-  /** While it is held, a browser is not closed for being idle. */
+  /** Keeps the browser from being closed as idle, until the result is disposed. */
   hold(profile: string): Disposable {
     return this.#connection(profile).hold();
   }
@@ -136,7 +136,7 @@ export class Browsers {
   #connection(profile: string): Connection {
     const known = this.#connections.get(profile);
     if (known) return known;
-    const { db, settings, clock, log } = this.parts;
+    const { db, settings, clock, log } = this.deps;
     const connection = new Connection({
       profile: this.profiles.get(profile).id,
       open: () => this.#open(profile),
@@ -155,7 +155,7 @@ export class Browsers {
     const place = this.profiles.placeOf(profile);
     switch (place.mode) {
       case "lazy_local":
-        return startLocal(place.folder, this.parts.settings.browser);
+        return startLocal(place.folder, this.deps.settings.browser);
       case "direct_cdp":
         return connectRemote(place.cdpUrl);
       case "extension_relay":

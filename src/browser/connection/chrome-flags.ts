@@ -16,7 +16,9 @@ const QUIET = [
   "--gaia-url=http://127.0.0.1:0",
 ];
 
-/** Or Chrome fetches a dictionary at the first keystroke, and has passwords checked for leaks. */
+/**
+ * Without these preferences, Chrome fetches a dictionary at the first keystroke, and has passwords checked for leaks.
+ */
 export const QUIET_PREFERENCES = {
   browser: { enable_spellchecking: false },
   spellcheck: { dictionaries: [], dictionary: "" },

@@ -8,7 +8,7 @@ import type { OpenedTabs } from "./opened-tabs.ts";
 const CHECK_EVERY = 10 * SECOND;
 const TIME_TO_ANSWER = 30 * SECOND;
 
-interface Parts {
+interface Dependencies {
   profile: string;
   open(): Promise<Link>;
   onConnected(): void;
@@ -29,18 +29,18 @@ export class Connection {
   #holds = 0;
   #usedAt = 0;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: Dependencies) {}
 
   get current(): Link | undefined {
     return this.#live?.browser.connected ? this.#live : undefined;
   }
 
   get tabs(): OpenedTabs {
-    return this.parts.tabs;
+    return this.deps.tabs;
   }
 
   async get(): Promise<Link> {
-    this.#usedAt = this.parts.clock.now();
+    this.#usedAt = this.deps.clock.now();
     if (this.current) return this.current;
     this.#opening ??= this.#inTurn(() => this.#open()).finally(() => {
       this.#opening = undefined;
@@ -53,12 +53,12 @@ export class Connection {
     this.#holds++;
     held.defer(() => {
       this.#holds--;
-      this.#usedAt = this.parts.clock.now();
+      this.#usedAt = this.deps.clock.now();
     });
     return held;
   }
 
-  /** No browser starts until `meanwhile` is over. */
+  /** Ends the connection and then runs `meanwhile`, during which no browser starts. */
   stop(meanwhile?: () => Promise<void>): Promise<void> {
     return this.#inTurn(() => this.#end().then(meanwhile));
   }
@@ -70,7 +70,7 @@ export class Connection {
   }
 
   async #open(): Promise<Link> {
-    const { profile, open, onConnected, tabs, clock, log } = this.parts;
+    const { profile, open, onConnected, tabs, clock, log } = this.deps;
     await this.#end();
     const link = await open();
     try {
@@ -92,14 +92,14 @@ export class Connection {
     const live = this.#live;
     if (!live) return;
     this.#live = undefined;
-    if (!live.owned) await this.parts.tabs.closeAll(live.session).catch(() => {});
+    if (!live.owned) await this.deps.tabs.closeAll(live.session).catch(() => {});
     await live.end();
-    this.parts.log.info({ profile: this.parts.profile }, "browser disconnected");
+    this.deps.log.info({ profile: this.deps.profile }, "browser disconnected");
   }
 
   /** Ends the link when it is lost or idle. A machine that vanishes closes no socket, so silence counts as lost. */
   async #watch(live: Live): Promise<void> {
-    const { clock, idleMs } = this.parts;
+    const { clock, idleMs } = this.deps;
     const lost = new AbortController();
     live.browser.once("disconnected", () => lost.abort());
     const isIdle = (): boolean => live.owned && this.#holds === 0 && clock.now() - this.#usedAt >= idleMs;

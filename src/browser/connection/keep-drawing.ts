@@ -1,6 +1,6 @@
 import type { Browser, CDPSession, Page, Protocol } from "puppeteer-core";
 
-const NEXT_TO_NOTHING = { format: "jpeg", maxWidth: 16, maxHeight: 16, everyNthFrame: 1_000_000 } as const;
+const TINY_SCREENCAST = { format: "jpeg", maxWidth: 16, maxHeight: 16, everyNthFrame: 1_000_000 } as const;
 
 /** The tabs that a headless browser has as Pincer connects. Undefined where a person could switch tabs unseen. */
 export async function firstTabsOf(browser: Browser): Promise<string[] | undefined> {
@@ -13,18 +13,18 @@ export async function firstTabsOf(browser: Browser): Promise<string[] | undefine
 
 /**
  * Chrome stops drawing a tab that is behind another, and in time freezes it: clicks and screenshots then hang. A tab
- * keeps running while it believes that it has the focus, and is drawn while it is filmed, even at a size of nothing.
- * Filming slows each action, so a tab that opened in front of only blank `firstTabs` is spared while it stays alone.
+ * keeps running while it believes that it has the focus, and is drawn while it has a screencast, however small.
+ * A screencast slows each action, so a tab with only blank `firstTabs` behind it gets one only when another tab opens.
  */
 export async function keepDrawing(page: Page, firstTabs?: string[]): Promise<void> {
   const session = await page.createCDPSession();
-  const start = (): Promise<void> => session.send("Page.startScreencast", NEXT_TO_NOTHING);
-  // A tab that is between two documents cannot be filmed yet.
-  const film = (): Promise<unknown> =>
+  const start = (): Promise<void> => session.send("Page.startScreencast", TINY_SCREENCAST);
+  // A tab that is between two documents cannot have a screencast yet.
+  const startScreencast = (): Promise<unknown> =>
     start().catch(() => page.once("domcontentloaded", () => start().catch(() => {})));
   await Promise.all([
     session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
-    firstTabs ? onceNotAlone(page, session, firstTabs, film) : film(),
+    firstTabs ? onceNotAlone(page, session, firstTabs, startScreencast) : startScreencast(),
   ]);
 }
 

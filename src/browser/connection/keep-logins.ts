@@ -3,10 +3,10 @@ import { join } from "node:path";
 import type { Browser } from "puppeteer-core";
 import { SECOND } from "../../clock.ts";
 
-/** Chrome keeps session cookies only for a session that it restores. It writes localStorage sooner with the second. */
+/** Chrome keeps session cookies only for a session that it restores. The second flag saves localStorage sooner. */
 export const LOGIN_FLAGS = ["--restore-last-session", "--enable-aggressive-domstorage-flushing"];
 
-/** Leaves the restored session its cookies, and no tabs to load again. */
+/** Removes the last session's tabs, so that restoring it brings back only its cookies. */
 export function forgetTabs(folder: string): void {
   for (const name of ["Sessions", "Sessions_Encrypted"]) {
     rmSync(join(folder, "Default", name), { recursive: true, force: true });

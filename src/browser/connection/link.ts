@@ -4,7 +4,7 @@ import { PincerError } from "../../errors.ts";
 /** There is no browser just now. The next call tries again. */
 export class BrowserLostError extends PincerError {}
 
-/** What each mode ends in. */
+/** An open connection to a browser, which looks the same in each of the three modes. */
 export interface Link {
   browser: Browser;
   /** Pincer started this browser, so it also closes it when it is long unused. */
@@ -19,7 +19,10 @@ export interface Link {
   end(): Promise<void>;
 }
 
-/** No window is resized, and no event is sent that nobody asked for: network events slow a job by a third. */
+/**
+ * Options for every mode. No window is resized, and no event is sent that nobody asked for: network events slow a job
+ * by a third.
+ */
 export const PUPPETEER_OPTIONS = {
   defaultViewport: null,
   networkEnabled: false,

@@ -30,7 +30,7 @@ const newProfile = z.object({
 
 export class Profiles {
   constructor(
-    private readonly parts: { db: Db; home: Home; settings: Settings },
+    private readonly deps: { db: Db; home: Home; settings: Settings },
     private readonly whileStopped: (name: string, work: () => Promise<void>) => Promise<void>,
   ) {}
 
@@ -38,32 +38,32 @@ export class Profiles {
     return this.#names().map((name) => this.get(name));
   }
 
-  /** InputError if there is none of that name. */
+  /** Gives the profile of that name, or throws an InputError. */
   get(name: string): Profile {
     const place = this.placeOf(name);
     return { id: name, mode: place.mode, ...(place.mode === "direct_cdp" && { address: shownAddress(place.cdpUrl) }) };
   }
 
   placeOf(name: string): Place {
-    const { mode, cdpUrl } = name === DEFAULT_PROFILE ? this.parts.settings.browser : this.#named(name);
+    const { mode, cdpUrl } = name === DEFAULT_PROFILE ? this.deps.settings.browser : this.#named(name);
     if (mode === "extension_relay") return { mode };
     if (mode === "direct_cdp" && cdpUrl) return { mode, cdpUrl };
-    return { mode: "lazy_local", folder: join(this.parts.home.profiles, name) };
+    return { mode: "lazy_local", folder: join(this.deps.home.profiles, name) };
   }
 
   create(name: string, cdpUrl?: string): Profile {
     const profile = parseInput(newProfile, { name, cdpUrl }, "The profile");
     if (this.#names().includes(name)) throw new InputError(`There is already a profile "${name}". Pick another name.`);
-    this.parts.db.insert(profiles).values(profile).run();
+    this.deps.db.insert(profiles).values(profile).run();
     return this.get(name);
   }
 
-  /** A remote Chrome is only forgotten: its logins are not Pincer's to delete. */
+  /** Deletes a profile. A remote Chrome is only forgotten: its logins are not Pincer's to delete. */
   async remove(name: string): Promise<void> {
     if (name === DEFAULT_PROFILE) throw new InputError("The default profile cannot be deleted. Reset it instead.");
     await this.whileStopped(name, async () => {
       await this.#clear(name);
-      this.parts.db.delete(profiles).where(eq(profiles.name, name)).run();
+      this.deps.db.delete(profiles).where(eq(profiles.name, name)).run();
     });
   }
 
@@ -77,19 +77,19 @@ export class Profiles {
 
   async #clear(name: string): Promise<void> {
     const place = this.placeOf(name);
-    this.parts.db.delete(openedTabs).where(eq(openedTabs.profile, name)).run();
+    this.deps.db.delete(openedTabs).where(eq(openedTabs.profile, name)).run();
     if (place.mode !== "lazy_local") return;
     await freeProfile(place.folder);
     rmSync(place.folder, { recursive: true, force: true, maxRetries: 5 });
   }
 
   #names(): string[] {
-    const named = this.parts.db.select().from(profiles).orderBy(profiles.name).all();
+    const named = this.deps.db.select().from(profiles).orderBy(profiles.name).all();
     return [DEFAULT_PROFILE, ...named.map(({ name }) => name)];
   }
 
   #named(name: string): { mode: Place["mode"]; cdpUrl?: string } {
-    const row = this.parts.db.select().from(profiles).where(eq(profiles.name, name)).get();
+    const row = this.deps.db.select().from(profiles).where(eq(profiles.name, name)).get();
     if (row) return row.cdpUrl ? { mode: "direct_cdp", cdpUrl: row.cdpUrl } : { mode: "lazy_local" };
     throw new InputError(
       `There is no profile "${name}" (only ${this.#names().join(", ")}). Make it with: pincer browser profiles create NAME`,

@@ -8,7 +8,7 @@ import { chromeFlags } from "./chrome-flags.ts";
 
 /** Explains in one line why Chrome did not start, and what to do. */
 export async function whyNotStarted(program: string, headless: boolean, error: unknown): Promise<Text> {
-  const output = await complaintsOf(program, headless).catch(() => "");
+  const output = await stderrOf(program, headless).catch(() => "");
   if (/No usable sandbox|SUID sandbox|Failed to move to new namespace/i.test(output)) {
     if (await isAppArmorAtFault(output))
       return message("browser.appArmor", { program, command: allowSandbox(program) });
@@ -20,7 +20,9 @@ export async function whyNotStarted(program: string, headless: boolean, error: u
   return `${program} did not start (${messageOf(error).split("\n")[0]}). Set PINCER_CHROME_PATH to a Chrome, Chromium, Brave or Edge that does.`;
 }
 
-/** The kernel's own setting decides. Where it cannot be read, Chrome's guess has to do. */
+/**
+ * Whether AppArmor blocks the sandbox, by the kernel's setting or, where that cannot be read, by Chrome's own guess.
+ */
 async function isAppArmorAtFault(output: string): Promise<boolean> {
   const setting = Bun.file("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").text();
   return setting.then(
@@ -36,8 +38,8 @@ function allowSandbox(program: string): string {
   return `echo '${profile.replaceAll("'", "'\\''")}' | sudo tee ${file} && sudo apparmor_parser -r ${file}`;
 }
 
-/** Over a pipe, puppeteer drops what a failing Chrome printed. So it is run once more, to listen. */
-async function complaintsOf(program: string, headless: boolean): Promise<string> {
+/** Runs Chrome once more to read its errors, which puppeteer drops when it connects over a pipe. */
+async function stderrOf(program: string, headless: boolean): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), "pincer-chrome-"));
   const errors = Bun.file(join(folder, "stderr"));
   const flags = [...chromeFlags(headless), ...(headless ? ["--headless"] : []), `--user-data-dir=${folder}`];

@@ -1,9 +1,9 @@
 import type { Frames } from "./frames.ts";
 import type { Prose } from "./inside/text.ts";
 import { quote } from "./lines.ts";
-import { acrossDocuments } from "./patience.ts";
 import { heading } from "./snapshot.ts";
 import type { View } from "./view.ts";
+import { acrossDocuments } from "./waits.ts";
 import type { World } from "./world.ts";
 
 export interface ContentOptions {

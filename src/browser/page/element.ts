@@ -56,7 +56,7 @@ export class PageElement {
       onAimed?.(aim.point);
       const missed = await clickAt(this.#input, aim.point, press)
         .then(() => world.call("endWatch"))
-        .catch((error) => this.#unlessLeft(error));
+        .catch((error) => this.#ignoreIfGone(error));
       return missed ? { obstacle: "moves away or gets covered as the pointer comes near" } : aim;
     });
   }
@@ -75,7 +75,7 @@ export class PageElement {
       const straight = this.offset !== undefined && destination.offset !== undefined;
       await dragMouse(this.#input, await this.#point(), () => destination.#point(hollow), { straight });
     } finally {
-      await world.call("pin", null).catch((error) => this.#unlessLeft(error));
+      await world.call("pin", null).catch((error) => this.#ignoreIfGone(error));
     }
   }
 
@@ -109,7 +109,7 @@ export class PageElement {
     const { world, id } = this.handle;
     const given = this.#given;
     if (given === undefined) return undefined;
-    const held = await world.call("heldInstead", id, given).catch((error) => this.#unlessLeft(error));
+    const held = await world.call("heldInstead", id, given).catch((error) => this.#ignoreIfGone(error));
     if (typeof held !== "string") return undefined;
     const lengths = `${held.length} characters, where ${given.length} were given`;
     if (this.facts.secret) return `${this.description} holds something else: ${lengths}.`;
@@ -131,7 +131,7 @@ export class PageElement {
     const obstacle = `was clicked, and is still ${wanted ? "unchecked" : "checked"}`;
     // A toggle that the page has replaced can no longer be asked; what has changed will show it.
     await this.#whenReady(async () => ((await isSet()) ? {} : { obstacle })).catch(
-      (error) => error instanceof StaleError || this.#unlessLeft(error),
+      (error) => error instanceof StaleError || this.#ignoreIfGone(error),
     );
   }
 
@@ -139,8 +139,8 @@ export class PageElement {
     return mainSession(this.surroundings.frames.page);
   }
 
-  /** A click may well end its document, or close its tab. */
-  #unlessLeft(error: unknown): false {
+  /** Ignores the error of a document that has gone, since a click may well navigate or close its tab. */
+  #ignoreIfGone(error: unknown): false {
     if (error instanceof DocumentGoneError || this.#input.detached) return false;
     throw error;
   }
@@ -163,7 +163,10 @@ export class PageElement {
       : { obstacle: "cannot be reached by the pointer" };
   }
 
-  /** `inTime` turns false halfway, so that an element that pulses for ever is taken as it is. */
+  /**
+   * Repeats `attempt` until nothing blocks it. `inTime` turns false halfway, so that an element that never rests is
+   * used.
+   */
   async #whenReady<T extends object>(attempt: (inTime: boolean) => Promise<T | Blocked>): Promise<T> {
     const { frames, patienceMs, signal } = this.surroundings;
     const start = frames.clock.now();

@@ -1,10 +1,10 @@
 import type { Frame, Page } from "puppeteer-core";
 import { type Clock, SECOND } from "../../clock.ts";
-import { within } from "./patience.ts";
 import { frameIdOf } from "./sessions.ts";
+import { within } from "./waits.ts";
 import { asDocumentGone, DocumentGoneError, type Handle, World } from "./world.ts";
 
-const FRAME_PATIENCE = 2 * SECOND;
+const FRAME_TIMEOUT = 2 * SECOND;
 
 /** The worlds of a page's frames, and how they nest. */
 export class Frames {
@@ -51,7 +51,7 @@ export class Frames {
 
   /** Gives undefined for work in a frame that fails or hangs, so that one frame does not cost the whole page. */
   optional<T>(work: Promise<T>): Promise<T | undefined> {
-    return within(this.clock, FRAME_PATIENCE, work).catch(() => undefined);
+    return within(this.clock, FRAME_TIMEOUT, work).catch(() => undefined);
   }
 
   /** Asks every frame, the main one first. */

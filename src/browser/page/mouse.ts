@@ -19,7 +19,10 @@ export function moveMouse(client: CDPSession, point: Point): Promise<void> {
   return send(client, { type: "mouseMoved", ...point });
 }
 
-/** Sent in one go: Chrome keeps the order, and a dialog that opens midway leaves no button held. */
+/**
+ * Clicks, with all the events sent in one go: Chrome keeps the order, and a dialog that opens midway leaves no button
+ * held.
+ */
 export async function clickAt(client: CDPSession, point: Point, press: Press): Promise<void> {
   const { button = "left", double, modifiers = [] } = press;
   const event = { ...point, button, modifiers: modifierBits(modifiers) };
@@ -32,7 +35,7 @@ export async function clickAt(client: CDPSession, point: Point, press: Press): P
   ]);
 }
 
-/** Works for native drag and drop, which Chrome hands to the debugger, and for pages that follow the mouse. */
+/** Drags, both by native drag and drop, which Chrome hands to the debugger, and for pages that follow the mouse. */
 export async function dragMouse(
   client: CDPSession,
   from: Point,

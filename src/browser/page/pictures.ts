@@ -61,7 +61,7 @@ export async function capture(frames: Frames, shot: Shot = {}): Promise<Buffer> 
   return Buffer.from(data, "base64");
 }
 
-export type NamedMark = Mark & Pick<Line, "role" | "name">;
+type NamedMark = Mark & Pick<Line, "role" | "name">;
 
 const UNMARKED =
   /^(main|navigation|form|search|(alert)?dialog|table|(tree)?grid|menu(bar)?|tablist|tree|(radio)?group|iframe|scrollable)$/;

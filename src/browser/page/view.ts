@@ -5,10 +5,10 @@ import { PageElement } from "./element.ts";
 import { type Frames, siteOf } from "./frames.ts";
 import type { Point } from "./inside/pointer.ts";
 import { quote } from "./lines.ts";
-import { acrossDocuments } from "./patience.ts";
 import { type Line, type Reading, read, type Scope } from "./reading.ts";
 import { pointIn, Refs, refNumber } from "./refs.ts";
 import { heading, type Selection, snapshotText } from "./snapshot.ts";
+import { acrossDocuments } from "./waits.ts";
 import { type Handle, StaleError, type World } from "./world.ts";
 
 const MOST_MATCHES_NAMED = 5;

@@ -11,6 +11,7 @@ const HOLD_NEW_TARGETS = { autoAttach: true, waitForDebuggerOnStart: true, flatt
 
 const domainOf = (method: string): string => method.slice(0, method.indexOf("."));
 
+/** A target can close at any moment, and a command to it then has no purpose. */
 const gone = (): void => {};
 
 /** A page, frame or worker that the extension debugs. Its one real session is shared out among puppeteer's. */

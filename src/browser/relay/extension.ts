@@ -1,5 +1,5 @@
-import { KeptOut } from "./kept-out.ts";
-import { fromExtension, type News, type Order, type Params, type TabInfo, type ToExtension } from "./protocol.ts";
+import { fromExtension, type Order, type Params, type TabEvent, type TabInfo, type ToExtension } from "./protocol.ts";
+import { TabBlockedError } from "./shared.ts";
 
 export interface Socket {
   send(text: string): void;
@@ -10,7 +10,7 @@ export interface Socket {
 export class Extension {
   /** The tabs that Pincer may use. */
   readonly tabs = new Map<string, TabInfo>();
-  onNews = (_news: News): void => {};
+  onTabEvent = (_event: TabEvent): void => {};
   onClose = (): void => {};
   readonly #asked = new Map<number, PromiseWithResolvers<Params>>();
   #lastId = 0;
@@ -50,13 +50,13 @@ export class Extension {
         break;
       case "reply":
         if (message.error === undefined) this.#asked.get(message.id)?.resolve(message.result);
-        else this.#asked.get(message.id)?.reject(new (message.keptOut ? KeptOut : Error)(message.error));
+        else this.#asked.get(message.id)?.reject(new (message.keptOut ? TabBlockedError : Error)(message.error));
         this.#asked.delete(message.id);
         break;
       default:
         if (message.type === "tab") this.tabs.set(message.info.id, message.info);
         if (message.type === "gone") this.tabs.delete(message.tab);
-        this.onNews(message);
+        this.onTabEvent(message);
     }
   }
 

@@ -5,7 +5,7 @@ import { quote } from "shell-quote";
 import type { Home } from "../../config/home.ts";
 import { PincerError } from "../../errors.ts";
 import { EXTENSION_SOURCE, extensionFolder } from "./build-extension.ts";
-import { NATIVE_HOST } from "./names.ts";
+import { NATIVE_HOST } from "./shared.ts";
 
 const LINUX_FOLDERS = ["google-chrome", "chromium", "BraveSoftware/Brave-Browser", "microsoft-edge"];
 const MAC_FOLDERS = ["Google/Chrome", "Chromium", "BraveSoftware/Brave-Browser", "Microsoft Edge"];

@@ -7,13 +7,18 @@ import { RelayedBrowser } from "./relayed-browser.ts";
 
 const TIME_TO_ANSWER = 5 * SECOND;
 
-/** Puts puppeteer on top of a connected extension. Ending the link closes the socket, and the extension makes a new one. */
+/**
+ * Puts puppeteer on top of a connected extension. Ending the link closes the socket, and the extension makes a new one.
+ */
 export async function linkThrough(extension: Extension): Promise<Link> {
   const { connect } = await import("puppeteer-core");
   const relayed = new RelayedBrowser(extension);
   const browser = await connect({ ...PUPPETEER_OPTIONS, transport: relayed.board });
 
-  /** None while the tab shows something that an extension may not touch, or a dialog, which holds every command. */
+  /**
+   * A shared tab's page. There is none while it shows something that an extension may not touch, or a dialog, which
+   * holds every command.
+   */
   async function pageIfShared(target: Target): Promise<Page | null> {
     const session = await target.createCDPSession();
     const { targetId } = (await session.send("Target.getTargetInfo")).targetInfo;

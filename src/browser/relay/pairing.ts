@@ -36,7 +36,7 @@ export class Pairing {
     return { code, expiresAt };
   }
 
-  /** The new token takes the place of any other: a job must never move between two people's logins. */
+  /** Trades a code for a token, which replaces any other: a job must never move between two people's logins. */
   trade(code: string): Trade {
     const now = this.clock.now();
     if (this.#guesses.throttled) return { kind: "throttled" };

@@ -30,6 +30,7 @@ export const fromExtension = z.discriminatedUnion("type", [
     id: z.number(),
     result: params.default({}),
     error: z.string().optional(),
+    /** The error is a `TabBlockedError`. */
     keptOut: z.boolean().optional(),
   }),
   z.object({ type: z.literal("tab"), info: tabInfo }),
@@ -41,4 +42,4 @@ export type TabInfo = z.output<typeof tabInfo>;
 export type FromExtension = z.input<typeof fromExtension>;
 
 /** What happened to a tab. */
-export type News = Extract<z.output<typeof fromExtension>, { type: "tab" | "gone" | "detached" | "event" }>;
+export type TabEvent = Extract<z.output<typeof fromExtension>, { type: "tab" | "gone" | "detached" | "event" }>;

@@ -24,10 +24,10 @@ export class Relay {
   #arrival = new AbortController();
 
   constructor(
-    private readonly parts: { db: Db; clock: Clock; log: Log },
+    private readonly deps: { db: Db; clock: Clock; log: Log },
     private readonly onArrival: () => void,
   ) {
-    this.#pairing = new Pairing(parts.db, parts.clock);
+    this.#pairing = new Pairing(deps.db, deps.clock);
   }
 
   newCode(): { code: string; expiresAt: number } {
@@ -62,7 +62,7 @@ export class Relay {
   accept(socket: Socket): { message(text: string): void; close(): void } {
     this.close();
     const extension = new Extension(socket, () => {
-      this.parts.log.info("extension connected");
+      this.deps.log.info("extension connected");
       this.#arrival.abort();
       this.#arrival = new AbortController();
       this.onArrival();
@@ -73,10 +73,7 @@ export class Relay {
         try {
           extension.receive(text);
         } catch (error) {
-          this.parts.log.warn(
-            { err: error },
-            "the extension is of another version: run pincer extension and reload it",
-          );
+          this.deps.log.warn({ err: error }, "the extension is of another version: run pincer extension and reload it");
           extension.close();
         }
       },
@@ -88,7 +85,7 @@ export class Relay {
     if (this.#pairing.pairedAt() === undefined) {
       throw new BrowserLostError("No browser is paired. Run pincer extension, then load and pair the extension.");
     }
-    if (!this.#connected()) await this.parts.clock.sleep(TIME_TO_RETURN, this.#arrival.signal).catch(() => {});
+    if (!this.#connected()) await this.deps.clock.sleep(TIME_TO_RETURN, this.#arrival.signal).catch(() => {});
     const extension = this.#connected();
     if (!extension) throw new BrowserLostError(AWAY);
     return linkThrough(extension).catch((error) => {

@@ -1,5 +1,5 @@
 import type { Extension } from "./extension.ts";
-import type { News, Params, TabInfo } from "./protocol.ts";
+import type { Params, TabEvent, TabInfo } from "./protocol.ts";
 import { RelayedTab } from "./relayed-tab.ts";
 import { type Endpoint, filterOf, passes, type Session, Switchboard } from "./switchboard.ts";
 
@@ -13,7 +13,7 @@ export class RelayedBrowser implements Endpoint {
   constructor(private readonly extension: Extension) {
     this.board = new Switchboard(this, () => extension.close());
     extension.onClose = () => this.board.onclose?.();
-    extension.onNews = (news) => this.#onNews(news);
+    extension.onTabEvent = (event) => this.#onTabEvent(event);
     for (const tab of extension.tabs.values()) this.#add(tab);
   }
 
@@ -47,19 +47,19 @@ export class RelayedBrowser implements Endpoint {
     }
   }
 
-  #onNews(news: News): void {
-    const tab = this.tabs.get(news.type === "tab" ? news.info.id : news.tab);
-    switch (news.type) {
+  #onTabEvent(event: TabEvent): void {
+    const tab = this.tabs.get(event.type === "tab" ? event.info.id : event.tab);
+    switch (event.type) {
       case "event":
-        tab?.onEvent(news.method, news.params, news.session);
-        if (news.method.startsWith("Page.download")) this.#tellOfDownload(news.method, news.params);
+        tab?.onEvent(event.method, event.params, event.session);
+        if (event.method.startsWith("Page.download")) this.#tellOfDownload(event.method, event.params);
         break;
       case "detached":
         tab?.onDebuggerDetached();
         break;
       case "tab":
-        if (tab) this.#update(tab, news.info);
-        else this.#add(news.info);
+        if (tab) this.#update(tab, event.info);
+        else this.#add(event.info);
         break;
       case "gone":
         if (tab) this.#remove(tab);

@@ -1,8 +1,8 @@
 import type { Protocol } from "puppeteer-core";
 import { Debuggee } from "./debuggee.ts";
 import type { Extension } from "./extension.ts";
-import { KeptOut } from "./kept-out.ts";
 import type { Params, TabInfo } from "./protocol.ts";
+import { TabBlockedError } from "./shared.ts";
 import type { Endpoint, Session, Switchboard } from "./switchboard.ts";
 
 /** Commands whose effect lasts as long as the debugger stays attached. A later one replaces the earlier. */
@@ -52,7 +52,7 @@ export class RelayedTab implements Endpoint {
     if (this.#lostTrack) this.attach().catch(() => {});
   }
 
-  /** Rejects with the cause where Chrome does not allow it. */
+  /** Attaches the debugger to the tab. Rejects with the cause where Chrome does not allow that. */
   attach(): Promise<void> {
     if (this.#attached) return this.#attached;
     const attempt = this.#attach().catch((error) => {
@@ -67,7 +67,7 @@ export class RelayedTab implements Endpoint {
   }
 
   onEvent(method: string, params: Params, session?: string): void {
-    // Not before new ones come: with none, puppeteer would wait, and send nothing that tries the tab again.
+    // Old contexts are cleared only when a new one comes. With none, puppeteer would wait and never try the tab again.
     if (this.#contextsAreStale && session === undefined && method === "Runtime.executionContextCreated") {
       this.#contextsAreStale = false;
       this.page.onEvent("Runtime.executionContextsCleared", {});
@@ -118,11 +118,13 @@ export class RelayedTab implements Endpoint {
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 
-  /** Chrome may allow the attaching and then refuse these. No command may go on without them: one is the address guard. */
+  /**
+   * Puts a setting back. If Chrome blocks that, the attaching fails, since one of the settings is the address guard.
+   */
   async #restore(setting: Setting): Promise<void> {
     const restored = this.#restored;
     await this.#ask(setting.method, setting.params).catch((error) => {
-      if (error instanceof KeptOut) throw error;
+      if (error instanceof TabBlockedError) throw error;
     });
     restored.add(setting);
   }

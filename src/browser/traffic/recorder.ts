@@ -97,7 +97,7 @@ class Recorder implements TrafficRecording {
     for (const requestId of this.#open.keys()) this.#ended(requestId);
   };
 
-  /** A page that has gone takes a body or a token with it; the rest of the recording is still good. */
+  /** Notes work for `settled`. It may fail where its page has gone, and the rest of the recording is still good. */
   #track(work: Promise<void>): void {
     const tracked = work.catch(() => {}).finally(() => this.#work.delete(tracked));
     this.#work.add(tracked);
@@ -137,7 +137,7 @@ class Recorder implements TrafficRecording {
     for (const [id, exchange] of this.#exchanges) if (id.startsWith(`${requestId} `)) exchange.landedAt = to;
   }
 
-  /** Asked as the request leaves, since tokens rotate. Values come out of the page; none is handed into it. */
+  /** Finds where the page keeps a request's tokens, at once, since they rotate. No value is handed into the page. */
   async #trace(exchange: Exchange): Promise<void> {
     let places: Promise<PageValue[]> | undefined;
     const sourceOf = (value: string): Promise<TokenSource | undefined> => {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { askAndRun, printJob, seeThrough } from "../follow.ts";
+import { approveAndWait, askAndRun, printJob } from "../follow.ts";
 import { collectPair, handler, type Session, upload, YES } from "../session.ts";
 import { addLearnCommand } from "./learn.ts";
 import { addRemove } from "./remove.ts";
@@ -32,7 +32,7 @@ async function callSkill(session: Session, id: string, { arg = {} }: { arg?: Rec
     return printReply(session, (await askAndRun(session, waitsFor.approval)).data);
   const jobId = waitsFor?.job ?? result.job;
   if (!jobId) return printReply(session, result.data);
-  const job = await seeThrough(session, await session.call("jobs.get", { id: jobId }));
+  const job = await approveAndWait(session, await session.call("jobs.get", { id: jobId }));
   if (!job.wentWell) {
     session.fail();
     return printJob(session, job);

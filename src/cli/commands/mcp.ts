@@ -3,7 +3,7 @@ import type { Environment } from "../../config/home.ts";
 import { handler } from "../session.ts";
 
 /** The MCP servers stand beside the CLI, so the entry point hands them in. */
-export type ServeMcp = (scope: "browser" | "all", env: Environment, profile?: string) => Promise<void>;
+type ServeMcp = (scope: "browser" | "all", env: Environment, profile?: string) => Promise<void>;
 
 export function addMcpCommands(program: Command, browser: Command, serve: ServeMcp): void {
   browser

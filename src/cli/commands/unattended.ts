@@ -18,7 +18,7 @@ interface AddOptions {
 
 const HOOK_VERBS = { pause: "accept deliveries, and hold them", resume: "run what was held, and go on" };
 
-function addCommand(group: Command, description: string): Command {
+function addCreateCommand(group: Command, description: string): Command {
   return group
     .command("add")
     .description(description)
@@ -51,7 +51,7 @@ async function remindOfServe(session: Session): Promise<void> {
   if ((await session.client()).address.passive) session.output.warn("It works while pincer serve runs.");
 }
 
-function addManaging(group: Command, kind: "schedules" | "hooks"): void {
+function addCommonCommands(group: Command, kind: "schedules" | "hooks"): void {
   group
     .command("list")
     .description(`list the ${kind}, with how each last ran`)
@@ -74,8 +74,8 @@ function addManaging(group: Command, kind: "schedules" | "hooks"): void {
 
 export function addUnattendedCommands(program: Command): void {
   const schedules = program.command("schedules").description("run recipes at set times");
-  addManaging(schedules, "schedules");
-  addCommand(schedules, "schedule a fixed copy of a recipe and its skills")
+  addCommonCommands(schedules, "schedules");
+  addCreateCommand(schedules, "schedule a fixed copy of a recipe and its skills")
     .requiredOption("--cron <when>", "a cron expression, or an ISO time for one run")
     .option("--timezone <zone>", "the zone of that time (default: PINCER_TIMEZONE)")
     .action(
@@ -94,8 +94,8 @@ export function addUnattendedCommands(program: Command): void {
     );
 
   const hooks = program.command("hooks").description("run recipes from webhooks");
-  addManaging(hooks, "hooks");
-  addCommand(hooks, "make a webhook for a fixed copy of a recipe and its skills")
+  addCommonCommands(hooks, "hooks");
+  addCreateCommand(hooks, "make a webhook for a fixed copy of a recipe and its skills")
     .option("--map <expression>", "JSONata from the sender's payload to the inputs")
     .option("--secret <secret>", "the sender's own secret, where it picks one")
     .action(

@@ -1,9 +1,7 @@
-import { homeOf } from "../../config/home.ts";
 import { loadSettings, type Settings } from "../../config/settings.ts";
 import { InputError, messageOf } from "../../errors.ts";
-import { settingDigests } from "../../gateway/address.ts";
+import { changedSettings } from "../../gateway/address.ts";
 import type { Finding } from "../../gateway/checks.ts";
-import type { Client } from "../../gateway/client.ts";
 import { aligned } from "../output.ts";
 import type { Session } from "../session.ts";
 
@@ -29,7 +27,7 @@ async function examine(session: Session): Promise<Finding[]> {
   }
   try {
     const checks = await session.call("setup.check", { profile: session.options.profile });
-    return [...checks, ...outdated(session, await session.client())];
+    return [...checks, ...settingsWarning(changedSettings((await session.client()).address, session.env))];
   } catch (error) {
     if (error instanceof InputError && session.options.profile) throw error;
     const { checkServices } = await import("../../gateway/checks.ts");
@@ -37,14 +35,7 @@ async function examine(session: Session): Promise<Finding[]> {
   }
 }
 
-/** The settings that the running gateway has not taken up. */
-export function changedSince({ env }: Session, { address }: Client): string[] {
-  const wanted = Object.entries(settingDigests(homeOf(env), env));
-  return wanted.filter(([name, digest]) => address.settings[name] !== digest).map(([name]) => name);
-}
-
-function outdated(session: Session, client: Client): Finding[] {
-  const changed = changedSince(session, client);
+function settingsWarning(changed: string[]): Finding[] {
   if (changed.length === 0) return [];
   const text = `The gateway started with another ${changed.join(", ")}, and was checked as it runs. Restart it to use yours.`;
   return [{ id: "settings", state: "warning", text }];

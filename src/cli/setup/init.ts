@@ -2,10 +2,10 @@ import { createHome, type Environment, homeOf } from "../../config/home.ts";
 import { loadSettings, type Settings } from "../../config/settings.ts";
 import { VARIABLES } from "../../config/variables.ts";
 import { InputError } from "../../errors.ts";
+import { changedSettings } from "../../gateway/address.ts";
 import type { Finding } from "../../gateway/checks.ts";
 import { findGateway } from "../../gateway/connect.ts";
 import type { Session } from "../session.ts";
-import { changedSince } from "./doctor.ts";
 import { pairFirstUser } from "./pair.ts";
 import { linePrompter, type Prompter, terminalPrompter } from "./prompter.ts";
 import { save, savedValue } from "./saved.ts";
@@ -31,7 +31,7 @@ export async function init(session: Session): Promise<void> {
 
   const gateway = await findGateway(home);
   const serving = gateway?.address.passive === false ? gateway : undefined;
-  const outdated = serving !== undefined && changedSince(session, serving).includes("pincer.json");
+  const outdated = serving !== undefined && changedSettings(serving.address, env).includes("pincer.json");
   const bots = checks.filter(({ id, state }) => ["telegram", "slack"].includes(id) && state === "ok");
   const paired = bots.length > 0 && !outdated ? await pairFirstUser(env, bots, prompter) : undefined;
 
@@ -73,7 +73,9 @@ async function runStep(
   }
 }
 
-/** An empty answer keeps the `earlier` one, also on a second try: a key must not stray to the default server. */
+/**
+ * Asks a step's questions. An empty answer keeps the `earlier` one, so a second try sends no key to the default server.
+ */
 async function askAll({ questions }: Step, earlier: Answers, prompter: Prompter): Promise<Answers> {
   const answers = { ...earlier };
   for (const { variable, text, empty, secret, belongsTo, when } of questions) {

@@ -47,7 +47,7 @@ export async function terminalPrompter(): Promise<Prompter> {
   };
 }
 
-/** Past the end of the input every answer is empty, which keeps what is set. */
+/** Takes each answer from a line of the input. Past its end every answer is empty, which keeps what is set. */
 export function linePrompter(output: Output): Prompter {
   const input = createInterface({ input: process.stdin });
   const lines = input[Symbol.asyncIterator]();

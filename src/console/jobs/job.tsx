@@ -34,7 +34,10 @@ function Controls({ offers, say }: { offers: Offer[]; say: Say }) {
   );
 }
 
-/** Approve and Cancel. While rows are ticked, the style sheet shows only Leave out, since Approve would still write them. */
+/**
+ * Approve and Cancel. While rows are ticked, the style sheet shows only Leave out, since Approve would still write
+ * them.
+ */
 function Decision({ job, dangerous, say }: { job: Job; dangerous: boolean; say: Say }) {
   const { pending } = job.counts;
   const hasRows = job.origin !== "call";

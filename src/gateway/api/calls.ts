@@ -6,7 +6,7 @@ import type { Approval } from "../../tools/index.ts";
 import type { Parts } from "../parts.ts";
 import { CLI, cliCaller, id, nothing, profile } from "./shared.ts";
 
-const LOOK_AGAIN = SECOND / 20;
+const POLL_INTERVAL = SECOND / 20;
 
 export function approvalView({ id, state, risk: { question }, result, caller }: Approval) {
   const text = cardText({ ...question, danger: question.level === "dangerous" });
@@ -28,11 +28,11 @@ export function callProcedures(
       chat.answer(id, CLI.person, "cancel");
       return approvalView(approvals.get(id));
     }),
-    /** Answers once the call has run. */
+    /** Approves a stored call, and answers once it has run. */
     "approvals.approve": procedure(id, async ({ id }, signal) => {
       chat.answer(id, CLI.person, "approve");
       const { conversation } = approvals.get(id).caller;
-      while (!approvals.get(id).result && chat.isServing(conversation)) await clock.sleep(LOOK_AGAIN, signal);
+      while (!approvals.get(id).result && chat.isServing(conversation)) await clock.sleep(POLL_INTERVAL, signal);
       return approvalView(approvals.get(id));
     }),
   };

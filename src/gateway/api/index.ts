@@ -19,7 +19,9 @@ import { spreadsheetProcedures } from "./spreadsheets.ts";
 import { terminalProcedures } from "./terminal.ts";
 import { unattendedProcedures } from "./unattended.ts";
 
-/** The client's types are inferred from this, so these functions state no return type. */
+/**
+ * Every procedure of the private API. The client's types are inferred from it, so its functions state no return type.
+ */
 export type Api = ReturnType<typeof createApi>;
 
 export function createApi(parts: Parts, lifetime: Lifetime, web: WebConsole) {
@@ -44,12 +46,12 @@ export function createApi(parts: Parts, lifetime: Lifetime, web: WebConsole) {
 function gatewayProcedures(
   { jobs, chat, db, token, home, clock }: Pick<Parts, "jobs" | "chat" | "db" | "token" | "home" | "clock">,
   lifetime: Lifetime,
-  web: WebConsole,
+  web: Pick<WebConsole, "closeLiveViews">,
 ) {
   return {
     "gateway.ping": procedure(nothing, () => ({ pid: process.pid })),
     "gateway.stop": procedure(z.object({ onlyIfIdle: z.boolean().default(false) }), ({ onlyIfIdle }) => {
-      const busy = jobs.busy() || chat.busy || lifetime.requests > 1;
+      const busy = jobs.busy() || chat.busy || lifetime.openRequests > 1;
       if (!busy || !onlyIfIdle) lifetime.stop();
       return { stopping: lifetime.stopping };
     }),

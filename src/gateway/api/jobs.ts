@@ -17,7 +17,7 @@ import {
   wentWell,
 } from "../../tools/wording/index.ts";
 import type { Parts } from "../parts.ts";
-import { CLI, cliCaller, id, profile, recipeRequest, workOf } from "./shared.ts";
+import { CLI, cliCaller, id, nothing, profile, recipeRequest, workOf } from "./shared.ts";
 
 const WATCH_STEP = SECOND / 4;
 const PLANNING_WAIT = 5 * SECOND;
@@ -101,7 +101,7 @@ export function jobProcedures(
       },
     ),
     /** Answers with how far a long plan of the command line's has come, or after a moment with null. */
-    "jobs.planning": procedure(z.object({}), async (_, signal) => {
+    "jobs.planning": procedure(nothing, async (_, signal) => {
       const told = Promise.withResolvers<string | null>();
       const unwatch = parts.events.watch((event) => {
         if (event.type === "planning" && event.conversation === CLI.conversation)
@@ -110,7 +110,7 @@ export function jobProcedures(
       AbortSignal.any([signal, AbortSignal.timeout(PLANNING_WAIT)]).onabort = () => told.resolve(null);
       return await told.promise.finally(unwatch);
     }),
-    "jobs.list": procedure(z.object({}), () =>
+    "jobs.list": procedure(nothing, () =>
       jobs.list({}).map((job) => ({ json: jobs.json(job.id, { rows: false }), line: jobLine(job, language()) })),
     ),
     "jobs.get": procedure(id, ({ id }) => view(jobs.get(id))),

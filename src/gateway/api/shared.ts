@@ -49,7 +49,7 @@ export const recipeRequest = z.object({
   tables: z.record(z.string(), upload).default({}),
 });
 
-/** A file may be a toolkit that brings the recipe's skills and resource along; those are used without being saved. */
+/** Finds a saved recipe, or reads one from a file. Skills and resources in that file are used, and not saved. */
 export async function recipeFrom(
   { library }: Pick<Parts, "library">,
   source: z.output<typeof recipeSource>,

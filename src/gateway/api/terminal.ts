@@ -8,7 +8,7 @@ import { wentWell } from "../../tools/wording/index.ts";
 import type { Parts } from "../parts.ts";
 import { upload } from "./shared.ts";
 
-const LOOK_AGAIN = SECOND / 40;
+const POLL_INTERVAL = SECOND / 40;
 const LONGEST_POLL = 20 * SECOND;
 
 const speaker = z.object({
@@ -53,7 +53,7 @@ export function terminalProcedures({
       speaker.extend({ after: z.number(), working: z.boolean().optional() }),
       async (asked, signal) => {
         const conversation = `terminal:${asked.chat}`;
-        for (const deadline = clock.now() + LONGEST_POLL; ; await clock.sleep(LOOK_AGAIN, signal)) {
+        for (const deadline = clock.now() + LONGEST_POLL; ; await clock.sleep(POLL_INTERVAL, signal)) {
           const working = chat.isWorking(conversation);
           const posted = chat.outbox.transcript(conversation, asked.after);
           if (posted.length === 0 && working === asked.working && clock.now() < deadline) continue;

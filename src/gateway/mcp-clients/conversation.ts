@@ -20,7 +20,8 @@ export interface McpReply {
   failed: boolean;
   /** What a person has to answer first. */
   card?: { id: string; text: string };
-  tools: string;
+  /** Changes whenever the list of tools does. */
+  toolsDigest: string;
 }
 
 export type McpParts = Pick<
@@ -90,20 +91,20 @@ export class McpConversation {
     const { status, image, waitsFor } = result;
     const id = waitsFor && ("job" in waitsFor ? waitsFor.job : waitsFor.approval);
     const card = id ? this.#card(id) : undefined;
-    const tools = toolsDigest(this.parts, this.caller);
+    const digest = toolsDigest(this.parts, this.caller);
     if (card) {
       const how = `Only a person can approve it, with: pincer jobs approve ${id}\nThen call get_outcome with the id ${id}.`;
       return {
         text: `${id} is waiting for approval. Nothing was done yet.\n${card.text}\n${how}`,
         failed: false,
         card,
-        tools,
+        toolsDigest: digest,
       };
     }
     const resume =
       waitsFor && "job" in waitsFor && this.parts.jobs.get(waitsFor.job).state === "paused"
         ? `\nA person can go on with: pincer jobs resume ${id}`
         : "";
-    return { text: withPaths(result) + resume, image: image?.path, failed: status === "error", tools };
+    return { text: withPaths(result) + resume, image: image?.path, failed: status === "error", toolsDigest: digest };
   }
 }

@@ -5,7 +5,7 @@ import { type Approval, isApprovalId, jobResult } from "../../tools/index.ts";
 import { progressLine } from "../../tools/wording/index.ts";
 import type { Parts } from "../parts.ts";
 
-const LOOK_AGAIN = SECOND / 20;
+const POLL_INTERVAL = SECOND / 20;
 
 /** What became of a job or a stored call, after waiting at most `seconds` for that. */
 export async function outcomeOf(
@@ -23,7 +23,7 @@ export async function outcomeOf(
     throw new InputError(`${id} was not asked for over this connection. A person can see it: pincer jobs show ${id}`);
   }
   const deadline = clock.now() + seconds * SECOND;
-  while (isOpen() && clock.now() < deadline) await clock.sleep(LOOK_AGAIN, signal);
+  while (isOpen() && clock.now() < deadline) await clock.sleep(POLL_INTERVAL, signal);
   return isApprovalId(id) ? ofStoredCall(parts, approvals.get(id)) : ofJob(parts, caller, id);
 }
 

@@ -24,7 +24,9 @@ export const OUTCOME_TOOL: McpSpec = {
 /** The model's tools that the browser's own MCP tools stand in for. */
 export const REPLACED = new Set(["browser", readPageContent.name]);
 
-/** A chat's model has all this in its prompt, which an MCP client never sees. */
+/**
+ * Adds the guide to recipes to a tool's description. A chat's model has it in its prompt, which MCP clients never see.
+ */
 function withGuide(spec: ToolSpec, surroundings: Surroundings): ToolSpec {
   const saved = surroundings.recipes.map(
     ({ id, inputs, description }) => `Saved recipe ${id}(${inputs.join(", ")}): ${description}`,

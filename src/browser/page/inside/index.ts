@@ -1,6 +1,7 @@
 // This folder runs inside a page, in a world of its own that the page's scripts cannot see or alter.
+
+import { clearBlockCache } from "./block-cache.ts";
 import { type FieldKind, fieldOf, focus, heldInstead, isChecked, kindOf, prepareTyping, select } from "./fields.ts";
-import { forgetPieces } from "./kept.ts";
 import { boxOf, drawMarks, highlight, reachableBoxes } from "./marks.ts";
 import { type Aim, aim, aimThrough, endWatch, frameOrigin, isHovered, type Needs, watchPress } from "./pointer.ts";
 import { elementOf, idOf, pin, Refusal, rowTextOf, Stale } from "./registry.ts";
@@ -112,8 +113,10 @@ const inside = {
       return reply({ value: (await Reflect.apply(methods[method], undefined, args)) ?? null });
     } catch (error) {
       // The snapshot that comes with this error must not offer the same ref again.
-      if (error instanceof Stale) forgetPieces();
-      if (error instanceof Stale) return reply({ stale: true });
+      if (error instanceof Stale) {
+        clearBlockCache();
+        return reply({ stale: true });
+      }
       if (error instanceof Refusal) return reply({ refusal: error.message });
       throw error;
     }
@@ -123,7 +126,7 @@ const inside = {
   idOf: (element: Element) => idOf(element),
   /** Takes what only the debugger can find: closed shadow roots, and elements that listen to the pointer. */
   learn(...nodes: Node[]): void {
-    forgetPieces();
+    clearBlockCache();
     for (const node of nodes) {
       if (node instanceof ShadowRoot) rememberRoot(node);
       else if (node instanceof Element) listening.add(node);

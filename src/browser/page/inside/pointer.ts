@@ -44,7 +44,7 @@ const PRESS_EVENTS = [
   "contextmenu",
 ];
 
-/** A styled checkbox is often hidden behind its label, which takes the click for it. */
+/** The visible parts that take an element's click. A styled checkbox is often hidden behind its label. */
 function surfacesOf(element: Element): Element[] {
   const own = getComputedStyle(element).display === "contents" ? [...element.children] : [element];
   return [...own, ...labelsOf(element)].filter(isVisible);
@@ -188,7 +188,7 @@ export function isHovered(id: number, hollow: boolean): boolean {
 
 let watch: { stop: AbortController; missed?: boolean } | undefined;
 
-/** The page can change between aiming and pressing. A press that would land on anything else is swallowed. */
+/** Swallows a press that would land on another element, since the page can change between aiming and pressing. */
 export function watchPress(id: number, mostMs: number): void {
   endWatch();
   const current: NonNullable<typeof watch> = { stop: new AbortController() };

@@ -74,7 +74,9 @@ function factsAround(element: Element, role: string, cache: RowCache): Fact[] {
   return facts;
 }
 
-/** A row may gain a badge or a menu and stay itself. Once it loses something that it said, it is another row. */
+/**
+ * Whether a row still says all that it did. It may gain a badge or a menu, but once it loses a text it is another row.
+ */
 function stillSays(before: Fact[], now: Fact[]): boolean {
   let from = 0;
   return before.every(({ text, field }) => {
@@ -116,7 +118,7 @@ export function elementOf(id: number): Element {
   return element;
 }
 
-/** Takes an element for itself whatever it says, until another or none is pinned: a drag may change its target's words. */
+/** Keeps an element's id valid whatever its text, until the next call: a drag may change its target's words. */
 export function pin(id: number | null): void {
   if (id !== null) elementOf(id);
   pinned = id;

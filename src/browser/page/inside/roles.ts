@@ -67,7 +67,9 @@ export function roleOf(element: Element): string | undefined {
 
 const TOGGLE = "input:is([type=checkbox], [type=radio])";
 
-/** The hidden checkbox or radio button that an element is drawn in place of: a label's, or the only one that it wraps. */
+/**
+ * The hidden checkbox or radio button that an element is drawn in place of: a label's, or the only one that it wraps.
+ */
 function toggleBehind(element: Element): Element | undefined {
   const isLabel = element instanceof HTMLLabelElement;
   const [toggle, another] = isLabel ? [element.control] : element.querySelectorAll("input:not([type=hidden])");
@@ -197,7 +199,7 @@ export function optionsOf({ options }: HTMLSelectElement, most = MOST_OPTIONS): 
   return labels.join(" | ") + (options.length > most ? ` | and ${options.length - most} more` : "");
 }
 
-/** For a control with no name. It is no part of the name, since a class that changes must not end a ref. */
+/** A hint for a control with no name. It is no part of the name, since a class that changes must not end a ref. */
 export function hintOf(element: Element, role: string): string | undefined {
   return CONTROLS.has(role) && !FIELDS.has(role) && role !== "canvas" && !element.matches(TOGGLE)
     ? iconOf(element)

@@ -7,7 +7,7 @@ const ALIGNMENTS = ["center", "end", "start"] as const;
 const HEIGHTS = [0.75, 0.25, 0.62, 0.38, 0.87, 0.13, 0.5];
 const SCROLL_SHARE = 0.8;
 
-/** Apps often keep the document still and scroll a pane in it. */
+/** The nearest pane that scrolls, or else the page. Apps often keep the document still and scroll a pane in it. */
 function scroller(from: Element | null, sideways: boolean): Element | null {
   const scrolls = (element: Element): boolean => {
     const { overflowX, overflowY } = getComputedStyle(element);
@@ -19,7 +19,7 @@ function scroller(from: Element | null, sideways: boolean): Element | null {
   return pane && !isPage ? pane : document.scrollingElement;
 }
 
-export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
+type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
 
 /** Scrolls the page or an element, and returns whether anything moved. */
 export function scroll(direction: Direction, pixels: number | null, id: number | null): boolean {

@@ -1,5 +1,4 @@
-import type { Point } from "./pointer.ts";
-import { frameOrigin } from "./pointer.ts";
+import { frameOrigin, type Point } from "./pointer.ts";
 import { idOf, Refusal } from "./registry.ts";
 import { CONTROLS, roleOf } from "./roles.ts";
 import { closest, elementAt } from "./tree.ts";

@@ -31,15 +31,15 @@ export function nextChange(mostMs: number): Promise<void> {
   }).then(nextFrame);
 }
 
-/** Frames and timers are numbered in one sequence for all worlds, so these show whether the page has asked for any. */
-function tickets(): number {
+/** The sum of the next frame and timer ids. All worlds share those, so it shows whether the page has asked for any. */
+function nextCallbackIds(): number {
   const [frame, timer] = [requestAnimationFrame(() => {}), window.setTimeout(() => {})];
   cancelAnimationFrame(frame);
   clearTimeout(timer);
   return frame + timer;
 }
 
-const isWords = ({ type, addedNodes, removedNodes }: MutationRecord): boolean =>
+const changesOnlyText = ({ type, addedNodes, removedNodes }: MutationRecord): boolean =>
   type !== "attributes" && [...addedNodes, ...removedNodes].every((node) => node instanceof Text);
 
 /** Tells, once, whether the input that was last announced has left nothing for a later frame. */
@@ -50,18 +50,20 @@ export function announceInput(): void {
   isOver?.();
   let isPlain = true;
   const observer = observe((records) => {
-    isPlain &&= records.every(isWords);
+    isPlain &&= records.every(changesOnlyText);
     if (!isPlain) observer.disconnect();
   });
-  const before = tickets();
+  const before = nextCallbackIds();
   isOver = () => {
     observer.disconnect();
     isOver = undefined;
-    return isPlain && tickets() === before + 2;
+    return isPlain && nextCallbackIds() === before + 2;
   };
 }
 
-/** Lets the page finish what it has put off in reply to the announced input. Most put off nothing, and cost no frame. */
+/**
+ * Lets the page finish what it has put off in reply to the announced input. Most put off nothing, and cost no frame.
+ */
 export async function afterInput(): Promise<void> {
   await afterMessages();
   // Announcing again keeps the short way open for `rest`.

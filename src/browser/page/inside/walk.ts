@@ -1,4 +1,12 @@
-import { checksOf, forgetPieces, isFarPiece, keep, keptLines, type Piece, wasRestyled } from "./kept.ts";
+import {
+  type CachedBlock,
+  cacheBlock,
+  cachedLines,
+  checksOf,
+  clearBlockCache,
+  isFarBlock,
+  wasRestyled,
+} from "./block-cache.ts";
 import { idOf, type RowCache } from "./registry.ts";
 import {
   CONTROLS,
@@ -47,7 +55,7 @@ interface Place {
   /** Within something that may hold smaller things to click, as a row or a tab does, and a button does not. */
   divisible: boolean;
   pointer: boolean;
-  /** Nothing that was kept of this part can be trusted. */
+  /** Nothing that was cached of this part can be trusted. */
   afresh: boolean;
 }
 
@@ -57,6 +65,7 @@ const NATIVE_CONTROLS = "a[href], button, input, select, textarea, [role=button]
 const DIVISIBLE = /^(clickable|heading|tab|option|treeitem|menuitem)$/;
 const seen = new WeakSet<Element>();
 
+/** One pass over a document, which turns what is rendered into a snapshot's lines. */
 class Walk {
   readonly lines: Line[] = [];
   grown = false;
@@ -65,28 +74,28 @@ class Walk {
   #text = "";
   #first?: Text;
   #last?: Text;
-  /** The checks of the piece that is being read. */
-  #checks?: Piece["checks"];
+  /** The checks of the far block that is being read. */
+  #checks?: CachedBlock["checks"];
 
   visit(element: Element, around: Place): void {
     const outer = wasRestyled(element) ? { ...around, afresh: true } : around;
     const place = `${outer.depth} ${outer.raised} ${outer.mute} ${outer.divisible} ${outer.pointer}`;
-    const kept = this.#checks ? undefined : keptLines(element, outer.afresh ? undefined : place);
-    if (kept) {
+    const cached = this.#checks ? undefined : cachedLines(element, outer.afresh ? undefined : place);
+    if (cached) {
       this.flush(outer);
-      return void this.lines.push(...kept);
+      return void this.lines.push(...cached);
     }
     const style = renderedStyle(element);
     if (this.#checks) this.#checks.push(...checksOf(element, style));
     if (!style) return;
     const box = this.#checks || flowsInline(style) ? undefined : element.getBoundingClientRect();
-    if (!box || !isFarPiece(box)) return this.#read(element, style, outer);
+    if (!box || !isFarBlock(box)) return this.#read(element, style, outer);
     this.flush(outer);
     const [start, checks] = [this.lines.length, checksOf(element, style)];
     this.#checks = checks;
     this.#read(element, style, outer);
     this.#checks = undefined;
-    keep(element, { place, box, checks, lines: this.lines.slice(start) });
+    cacheBlock(element, { place, box, checks, lines: this.lines.slice(start) });
   }
 
   #read(element: Element, style: CSSStyleDeclaration, outer: Place): void {
@@ -240,9 +249,12 @@ function impliedRole(element: Element, style: CSSStyleDeclaration, pointer: bool
   return pointer || !holdsControls() ? "clickable" : undefined;
 }
 
-/** With `afresh`, even the parts that are far off screen and seem unchanged are read again. */
+/**
+ * Reads the document, or one element. With `afresh`, even the parts that are far off screen and seem unchanged are read
+ * again.
+ */
 export function outline(scope: Element | undefined, afresh: boolean): Outline {
-  if (afresh) forgetPieces();
+  if (afresh) clearBlockCache();
   const walk = new Walk();
   const place = { depth: 0, raised: false, mute: false, divisible: false, pointer: false, afresh: scope !== undefined };
   const root = scope ?? document.documentElement;

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { InputError } from "../../../errors.ts";
 import type { CommandSpec, Parameter } from "../../../gateway/browser/commands.ts";
 import { handler, type Session } from "../../session.ts";
-import { type Given, inOurShape, OPTION_SYNONYMS } from "./aliases.ts";
+import { type Given, normalizeArguments, OPTION_SYNONYMS } from "./aliases.ts";
 
 /** As a last argument, these take all the words that are left, so that they need no quotes. */
 const SENTENCES = new Set(["text", "goal", "script", "device"]);
@@ -23,7 +23,7 @@ function usageOf({ positionals, file }: CommandSpec): string {
 
 /** The action's arguments, and the file for its result. The gateway checks the values. */
 export function argumentsOf(spec: CommandSpec, given: Given): { args: Record<string, unknown>; file?: string } {
-  const { words, named } = inOurShape(spec.action, given);
+  const { words, named } = normalizeArguments(spec.action, given);
   const left = [...words];
   const args: Record<string, unknown> = { ...named, action: spec.action };
   const wrong = (what: string): InputError =>

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 
 /*
- * People and programs come with the habits of other browser tools. What is here only turns their spellings into ours;
- * the commands themselves derive from the actions.
+ * Accepts the command names and argument orders of other browser tools, by turning them into Pincer's. The commands
+ * themselves derive from the actions.
  */
 
 const SYNONYMS: Record<string, string> = {
@@ -57,7 +57,7 @@ export const OPTION_SYNONYMS: Record<string, string[]> = {
 };
 
 /** Puts our command in the place of a synonym at the start of the words. */
-export function inOurWords(words: readonly string[]): string[] {
+export function expandAlias(words: readonly string[]): string[] {
   for (const length of [3, 2, 1]) {
     const start = words.slice(0, length).join(" ");
     const ours = Object.hasOwn(SYNONYMS, start) ? SYNONYMS[start] : undefined;
@@ -136,7 +136,7 @@ const SHAPES: Record<string, (given: Given) => Given> = {
   storage_clear: (given) => storage(given, 0),
 };
 
-/** Reads the orders of arguments that other tools have. */
-export function inOurShape(action: string, given: Given): Given {
+/** Rearranges arguments that were given in another tool's order. */
+export function normalizeArguments(action: string, given: Given): Given {
   return SHAPES[action]?.(given) ?? given;
 }

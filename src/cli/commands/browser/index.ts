@@ -3,10 +3,12 @@ import { type Environment, homeOf } from "../../../config/home.ts";
 import type { CommandSpec } from "../../../gateway/browser/commands.ts";
 import { findGateway } from "../../../gateway/connect.ts";
 import { addActionCommands } from "./actions.ts";
-import { inOurWords } from "./aliases.ts";
+import { expandAlias } from "./aliases.ts";
 import { addProfileCommands } from "./profiles.ts";
 
-/** A running gateway has the definitions loaded already, which takes longer than all the rest of a command. */
+/**
+ * The commands' definitions, from a running gateway if possible: loading them takes longer than the rest of a command.
+ */
 async function specsFor(env: Environment): Promise<CommandSpec[]> {
   const known = await findGateway(homeOf(env))
     .then((gateway) => gateway?.call("browser.commands", {}))
@@ -20,10 +22,10 @@ function startOfCommand(args: readonly string[]): number {
   return start;
 }
 
-/** A command line that holds `browser`, with the command after that in our words. */
+/** A command line that holds `browser`, with an alias after that replaced by its command. */
 export function browserLine(args: readonly string[]): string[] {
   const start = startOfCommand(args);
-  return [...args.slice(0, start), ...inOurWords(args.slice(start))];
+  return [...args.slice(0, start), ...expandAlias(args.slice(start))];
 }
 
 /** Of the actions' commands, only the one that the line names is built; help and a wrong name need them all. */

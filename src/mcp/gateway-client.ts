@@ -10,8 +10,10 @@ export type Identity = InputOf<"mcp.leave">;
 /** A gateway that answered this lately is not pinged first, so a run of calls costs one request each. */
 const TRUSTED_MS = 1000;
 
-/** A server's way to the gateway. It outlives gateways: each call goes to the one that runs now, or starts one. */
-export class Link {
+/**
+ * An MCP server's client of the gateway. It outlives gateways: each call goes to the one that runs now, or starts one.
+ */
+export class GatewayClient {
   readonly home: Home;
   #last?: { client: Client; at: number };
   #finding?: Promise<Client>;

@@ -1,5 +1,5 @@
-import { SUBPROTOCOL } from "../browser/relay/names.ts";
 import type { FromExtension, Params, ToExtension } from "../browser/relay/protocol.ts";
+import { SUBPROTOCOL } from "../browser/relay/shared.ts";
 import { type Pairing, readSaved, readShown, type Status } from "./state.ts";
 
 /** Chrome ends a worker that has been quiet for 30 seconds. */
@@ -17,7 +17,7 @@ interface Listener {
 }
 
 /** The socket to the gateway. It is made again for as long as this browser is paired. */
-export class Gateway {
+export class GatewaySocket {
   #socket: WebSocket | undefined;
   #wake = (): void => {};
 
@@ -27,7 +27,10 @@ export class Gateway {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
-  /** A late reply is dropped: on a new socket, its id belongs to another order. */
+  /**
+   * Returns the function that answers an order. It drops a late reply: on a new socket, its id belongs to another
+   * order.
+   */
   replyTo(id: number): (outcome: { result: Params } | { error: string; keptOut: boolean }) => void {
     const socket = this.#socket;
     return (outcome) => {
@@ -50,17 +53,17 @@ export class Gateway {
         await woken;
         continue;
       }
-      const door = await findGateway(pairing);
-      if (typeof door !== "string") {
-        await this.#talk(door, woken);
+      const found = await findGateway(pairing);
+      if (typeof found !== "string") {
+        await this.#talk(found, woken);
         retryMs = FIRST_RETRY_MS;
       }
-      this.listener.status(door === "refused" ? door : "away");
+      this.listener.status(found === "refused" ? found : "away");
       await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, retryMs))]);
     }
   }
 
-  /** Ends when the socket closes or falls silent. */
+  /** Opens the socket, and resolves when it closes or falls silent. */
   async #talk({ address, token }: Pairing, woken: Promise<void>): Promise<void> {
     const socket = new WebSocket(`${address.replace(/^http/, "ws")}/relay`, [SUBPROTOCOL, token]);
     const { promise: ended, resolve: end } = Promise.withResolvers<void>();
