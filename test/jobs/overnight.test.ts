@@ -1,3 +1,4 @@
+// Slow: it runs nights of unattended jobs on virtual time.
 import { afterEach, beforeEach, describe, expect, test } from "bun:test";
 import { HOUR, MINUTE } from "../../src/clock.ts";
 import { AUTO, OWNER, restock, startUnattended } from "../support/unattended.ts";

@@ -1,3 +1,4 @@
+// Slow: it starts readers, and lets one swell to its memory limit.
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { InputError } from "../../src/errors.ts";

@@ -1,3 +1,4 @@
+// Slow: it counts the tokens of each provider's requests.
 import { describe, expect, test } from "bun:test";
 import { checkModel } from "../../../src/agent/index.ts";
 import { agentRigs, caller, marksOf } from "../../support/agent.ts";

@@ -66,8 +66,8 @@ export function isOutsideRef(node: unknown): boolean {
 export const LONGEST_CHAIN = 20;
 
 /**
- * Follows `$ref` inside the file, and never out of it. A ref is followed only when it is needed: with every ref resolved
- * first, by `@scalar/openapi-parser` 0.29 or `swagger-parser` 13, our test of schemas that fan out had not ended in 50 s.
+ * Follows `$ref` inside the file, and never out of it. On our tests, `swagger-parser` 13 refuses a whole file for one
+ * broken ref or else hides it, and `@scalar/openapi-parser` 0.29 makes a recursive schema's skill over twice as large.
  */
 export function resolve(document: Document, node: unknown, steps = 0): Record<string, unknown> {
   if (!isRecord(node)) return {};
