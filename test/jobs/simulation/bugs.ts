@@ -105,7 +105,7 @@ export const BUGS: Bug[] = [
   {
     name: "a label is not checked before the write",
     symptom: /went to another store/,
-    edit: ["run/wave.ts", "if (why)", "if (false)"],
+    edit: ["run/wave.ts", "if (label !== undefined)", "if (false)"],
     focus: { ...DIFFERENCE, faults: ["switched store"] },
   },
   {
