@@ -54,7 +54,9 @@ settings.configure(
     DEBUG=True, SECRET_KEY="test", ROOT_URLCONF=__name__, STATIC_URL="/static/", ALLOWED_HOSTS=["127.0.0.1"],
     DEFAULT_AUTO_FIELD="django.db.models.AutoField",
     DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "shop.db"}},
-    INSTALLED_APPS=["shop"] + ["django.contrib." + app for app in ("admin", "auth", "contenttypes", "messages", "sessions", "staticfiles")],
+    # Widgets' templates are compiled once, as they are wherever DEBUG is off.
+    FORM_RENDERER="django.forms.renderers.TemplatesSetting",
+    INSTALLED_APPS=["shop", "django.forms"] + ["django.contrib." + app for app in ("admin", "auth", "contenttypes", "messages", "sessions", "staticfiles")],
     MIDDLEWARE=["django.contrib.sessions.middleware.SessionMiddleware", "django.middleware.csrf.CsrfViewMiddleware",
         "django.contrib.auth.middleware.AuthenticationMiddleware", "django.contrib.messages.middleware.MessageMiddleware"],
     TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates", "OPTIONS": {
