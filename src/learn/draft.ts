@@ -86,6 +86,7 @@ export function draftsOf(
   const failure = edits.length > 0 ? "learn.noChange" : unpaired.size > 0 ? "learn.noList" : "learn.noSave";
   const notes = [
     ...(learned.length === 0 ? [message(failure)] : []),
+    ...learned.flatMap(({ listed }) => listed.notes ?? []),
     ...[...learned, ...skills].flatMap((draft) => draft.notes),
   ];
   const drafts = {

@@ -14,6 +14,7 @@ import type { Arguments } from "../skills/request/arguments.ts";
 import type { Ok, SiteOptions } from "../skills/sites.ts";
 import type { Consult } from "./adviser.ts";
 import type { Lesson } from "./lesson.ts";
+import { type LiveForms, readLiveForms } from "./live-forms.ts";
 import type { Read } from "./trial.ts";
 
 export const WATCH_MINUTES = 30;
@@ -25,8 +26,8 @@ interface Parts {
   sites: Pick<SkillCaller, "evaluator">;
   /** Makes a read at the site's pace, and throws if it fails. */
   read(skill: Skill, args: Arguments, options: SiteOptions): Promise<Ok>;
-  browsers: Browsers;
-  guard: AddressGuard;
+  browsers: Pick<Browsers, "hold" | "newPage">;
+  guard: Pick<AddressGuard, "check" | "protect">;
   clock: Clock;
 }
 
@@ -121,11 +122,22 @@ export class Learner {
       const home = skillSchema.parse({ id: "home", api: { method: "GET", baseUrl: site, path: "/" } });
       return sites.evaluator(home, { profile: watch.profile, signal, site });
     };
-    const drafts = await lessonOf(await this.#seenBy(watch), { read, evaluatorOn, consult, signal });
+    const liveForms = (address: string): Promise<LiveForms> => this.#liveForms(watch, address);
+    const drafts = await lessonOf(await this.#seenBy(watch), { read, evaluatorOn, liveForms, consult, signal });
     const lesson = { ...drafts, byAgent: watch.byAgent ?? false };
     if (this.#watches.get(person) === watch) this.#lessons.set(person, lesson);
     await watch.end("finished");
     return lesson;
+  }
+
+  async #liveForms({ profile, guarded }: WatchedTab, address: string): Promise<LiveForms> {
+    const tab = await this.parts.browsers.newPage(profile, { background: true });
+    try {
+      if (guarded) await this.parts.guard.protect(tab);
+      return await readLiveForms(tab, address);
+    } finally {
+      await tab.close().catch(() => {});
+    }
   }
 
   async #record(page: Page): Promise<TrafficRecording> {

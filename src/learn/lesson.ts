@@ -9,6 +9,7 @@ import { noiseReason } from "./calls/noise.ts";
 import { type Drafts, draftsOf, type Survey, survey } from "./draft.ts";
 import type { Endpoint } from "./endpoints/endpoint.ts";
 import { draftSkill } from "./endpoints/skill.ts";
+import type { LiveForms } from "./live-forms.ts";
 import { learnFromPages, postsOf, Site } from "./pages/index.ts";
 import type { Learned } from "./resource/listed.ts";
 import { type Count, countRows, type Read, type Trial, tryRead } from "./trial.ts";
@@ -40,6 +41,7 @@ interface Means {
   read: Read;
   /** Runs functions in a tab on that origin. */
   evaluatorOn(origin: string): Evaluate;
+  liveForms(address: string): Promise<LiveForms>;
   consult: Consult;
   signal: AbortSignal;
 }
@@ -48,7 +50,7 @@ const MOST_MENDED = 3;
 
 /** Throws PincerError with the step to show again, where the recording gives nothing to save. */
 export async function lessonOf(recording: Exchange[], means: Means): Promise<Lesson> {
-  const { read, evaluatorOn, signal } = means;
+  const { read, evaluatorOn, liveForms, signal } = means;
   const found = survey(recording);
   const saved = recording.findLast(
     (exchange) => exchange.method !== "GET" && (exchange.isNavigation || !noiseReason(exchange)),
@@ -60,7 +62,7 @@ export async function lessonOf(recording: Exchange[], means: Means): Promise<Les
   if (!site) throw stillWatching(new PincerError(message("learn.noSave")));
   const name = siteName(new URL(site).hostname);
 
-  const pages = new Site(site, recording, read, evaluatorOn(site));
+  const pages = new Site(site, recording, read, evaluatorOn(site), liveForms);
   const posts = await postsOf(pages);
   const seen = survey(
     recording.filter((exchange) => !posts.some((post) => post.exchange === exchange)),

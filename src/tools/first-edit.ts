@@ -1,11 +1,15 @@
-import { type Clock, HOUR } from "../clock.ts";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Clock, DAY } from "../clock.ts";
+import type { Home } from "../config/home.ts";
 import { sourceOf } from "../expressions/index.ts";
 import type { Bundle, Jobs, Recipe } from "../jobs/index.ts";
 import type { Finding } from "../learn/lesson.ts";
 
-const KEPT_FOR = 24 * HOUR;
+const KEPT_FOR = DAY;
 
 interface FirstEdit {
+  conversation: string;
   at: number;
   /** The list skill of the resource, which no other site's resource shares. */
   list: string;
@@ -14,49 +18,66 @@ interface FirstEdit {
   plans: string[];
 }
 
+interface Parts {
+  jobs: Pick<Jobs, "list">;
+  clock: Pick<Clock, "now">;
+  home: Pick<Home, "root">;
+}
+
 /**
  * The edits that the agent made through a page in order to learn it. They were part of what the person asked for, so the
- * plan for the rest must not make them again, whatever the model writes.
+ * plan for the rest must not make them again, whatever the model writes. They are kept on disk, to outlast a restart.
  */
 export class FirstEdits {
-  readonly #byConversation = new Map<string, FirstEdit[]>();
+  readonly #file: string;
 
-  constructor(private readonly parts: { jobs: Jobs; clock: Clock }) {}
+  constructor(private readonly parts: Parts) {
+    this.#file = join(parts.home.root, "first-edits.json");
+  }
 
   note(conversation: string, list: string, rows: Finding["shown"]): void {
-    const made = { at: this.parts.clock.now(), list, rows, plans: [] };
-    this.#byConversation.set(conversation, [...this.#outstanding(conversation), made]);
+    this.#save([...this.#load(), { conversation, at: this.parts.clock.now(), list, rows, plans: [] }]);
   }
 
   /** The bundle, with its recipe narrowed to leave out what was changed through the page. */
   without(conversation: string, bundle: Bundle): Bundle {
-    const rows = this.#madeOn(conversation, bundle).flatMap((made) => made.rows);
+    const rows = this.#pending(this.#load(), conversation, bundle).flatMap((edit) => edit.rows);
     return { ...bundle, recipe: rows.reduce(withoutRow, bundle.recipe) };
   }
 
-  /** Notes a plan for the rest. Once it has written a row the request is met, and a later plan may change any row. */
+  /** Records a plan that left those edits out. Once it has written a row, a later plan may change any row. */
   planned(conversation: string, bundle: Bundle, job: string): void {
     const names = Object.keys({ ...bundle.recipe.set, ...bundle.recipe.add });
-    for (const { rows, plans } of this.#madeOn(conversation, bundle)) {
-      if (rows.some(({ fields }) => fields.some((name) => names.includes(name)))) plans.push(job);
-    }
-  }
-
-  #madeOn(conversation: string, { resource }: Bundle): FirstEdit[] {
-    return this.#outstanding(conversation).filter(({ list }) => list === resource?.list.skill);
-  }
-
-  #outstanding(conversation: string): FirstEdit[] {
-    const { jobs, clock } = this.parts;
-    const isMet = ({ plans }: FirstEdit): boolean =>
-      jobs.list({ conversation }).some(({ id, counts }) => plans.includes(id) && counts.done > 0);
-    return (this.#byConversation.get(conversation) ?? []).filter(
-      (made) => clock.now() < made.at + KEPT_FOR && !isMet(made),
+    const edits = this.#load();
+    const spared = this.#pending(edits, conversation, bundle).filter(({ rows }) =>
+      rows.some(({ fields }) => fields.some((name) => names.includes(name))),
     );
+    for (const { plans } of spared) plans.push(job);
+    if (spared.length > 0) this.#save(edits);
+  }
+
+  /** A conversation's edits of a plan's resource, where no job has yet written the other rows. */
+  #pending(edits: FirstEdit[], conversation: string, { resource }: Bundle): FirstEdit[] {
+    const isMet = ({ plans }: FirstEdit): boolean =>
+      this.parts.jobs.list({ conversation }).some(({ id, counts }) => plans.includes(id) && counts.done > 0);
+    return edits.filter(
+      (edit) => edit.conversation === conversation && edit.list === resource?.list.skill && !isMet(edit),
+    );
+  }
+
+  #load(): FirstEdit[] {
+    const edits: FirstEdit[] = existsSync(this.#file) ? JSON.parse(readFileSync(this.#file, "utf8")) : [];
+    return edits.filter(({ at }) => this.parts.clock.now() < at + KEPT_FOR);
+  }
+
+  #save(edits: FirstEdit[]): void {
+    const draft = `${this.#file}.new`;
+    writeFileSync(draft, JSON.stringify(edits), { mode: 0o600, flush: true });
+    renameSync(draft, this.#file);
   }
 }
 
-/** The recipe, changed so that it leaves these fields of this row as they are. */
+/** The recipe, made to leave one row's edited fields as they are. */
 function withoutRow(recipe: Recipe, { key, fields }: Finding["shown"][number]): Recipe {
   const { where, set, add } = recipe;
   const names = Object.keys({ ...set, ...add });

@@ -4,7 +4,7 @@ import type { ResourceInput } from "../../resources/index.ts";
 import { placeholdersOf } from "../../skills/format/api.ts";
 import type { FormFormat } from "../../skills/format/html.ts";
 import type { Skill, SkillInput } from "../../skills/format/skill.ts";
-import { holdersOf, pickForm, valuesOf } from "../../skills/html/controls.ts";
+import { holdersOf, valuesOf } from "../../skills/html/controls.ts";
 import type { Form } from "../../skills/html/in-page-forms.ts";
 import { capitalised, claim, idOf, plural, variableName } from "../../skills/names.ts";
 import { spelling } from "../resource/carrying.ts";
@@ -12,15 +12,13 @@ import { expression } from "../resource/inputs.ts";
 import type { Learned, Listed } from "../resource/listed.ts";
 import { LABELS } from "../resource/meanings.ts";
 import type { Fields } from "../values.ts";
-import { addressFrom, patternFor } from "./addresses.ts";
-import type { Query } from "./filters.ts";
-import { formAddress, shownIn } from "./form-address.ts";
 import { fieldsOf, type LearnedField, marksOf } from "./form-fields.ts";
+import { openForms } from "./form-samples.ts";
 import type { Post } from "./posts.ts";
-import { type Additions, additionsOf, defaultsOf, sameTexts } from "./scripts.ts";
+import type { Query } from "./queries.ts";
+import { type Additions, additionsOf, checkScripts, defaultsOf, sameTexts, varies, wasTouched } from "./scripts.ts";
 import type { Site } from "./site.ts";
-
-const MOST_SAMPLES = 8;
+import { writeOnlyAmong } from "./write-only.ts";
 
 export type FormPost = Post & Required<Pick<Post, "from">>;
 
@@ -49,45 +47,21 @@ export interface FormResource extends Learned {
 
 /** Throws PincerError with the step to show again, where the edit teaches nothing that is safe to repeat. */
 export async function learnForm(site: Site, post: FormPost, rows: Rows, name: string): Promise<FormResource> {
-  const { form: before, page: opened } = post.from;
-  const names = [...new Set(before.controls.map((control) => control.name))].filter(
-    (one) => holdersOf(before, one).length > 0,
-  );
-  const like: FormFormat = { fields: Object.fromEntries(names.map((control) => [control, { control }])) };
-  const formAt = async (pattern: string, values: Fields): Promise<Form | undefined> => {
-    const page = await site.fetch(addressFrom(pattern, values, site.origin));
-    return page && pickForm(await site.forms(page), like, [String(values.id)]);
-  };
-  const others = spread(rows.samples)
-    .map((row) => Object.fromEntries(Object.entries(rows.places).map(([one, place]) => [one, row[place]])))
-    .filter(({ id }) => String(id) !== rows.values.id);
-
-  const [short, whole] = [false, true].map((keepsAll) => patternFor(opened.url, rows.values, rows.link, keepsAll));
-  if (!short || !whole) throw new PincerError(message("learn.noForm"));
-  const { path, scope } = await formAddress(short, whole, (pattern) => formAt(pattern, rows.values));
-  const now = await formAt(path, rows.values);
-  const samples = [before, ...(now ? [now] : [])];
-  for (const values of others) samples.push(...[await formAt(path, values)].filter((form) => form !== undefined));
-  if (samples.length < 2) throw new PincerError(message("learn.noForm"));
-
-  const edited = editedIn(post, now);
+  const { form: before } = post.from;
+  const { path, scope, after, others } = await openForms(site, post.from, rows);
+  const edited = editedIn(post, after);
   if (edited.length === 0) throw new PincerError(message("learn.noChange"));
-  const additions = additionsOf(post, now, await site.outline(opened));
-  if (additions.unknown.length > 0)
-    throw new PincerError(message("learn.scripted", { fields: additions.unknown.join(", ") }));
-  const strangers = samples.slice(now ? 2 : 1);
-  // A form that is the same for every key is not the record's own: the session, say, holds which record is open.
-  if (strangers.length > 1 && strangers.every((form) => Bun.deepEquals(shownIn(form), shownIn(now ?? before))))
-    throw new PincerError(message("learn.noForm"));
+  const additions = additionsOf(post, await site.outline(post.from.page));
+  await checkScripts(site, { sent: post.sent, edited, before, after, others }, additions);
 
+  const current = [...(after ? [after] : []), ...others.map(({ form }) => form)];
+  const samples = [before, ...current];
   const marks = marksOf(samples);
   const listedNames = new Set(rows.samples.flatMap((row) => Object.keys(row)));
-  const fields = fieldsOf(
-    samples,
-    edited,
-    marks,
-    new Set(["id", ...Object.keys(rows.values), ...Object.values(rows.places)]),
-  );
+  const keyNames = new Set(["id", ...Object.keys(rows.values), ...Object.values(rows.places)]);
+  const controls = fieldsOf(samples, edited, marks, keyNames);
+  const writeOnly = writeOnlyAmong(controls, samples, post, edited);
+  const fields = controls.filter((field) => !writeOnly.includes(field));
   const listed = await rows.listing(
     fields.map((field) => [field.name, String(field.definition.title)]),
     scope,
@@ -112,7 +86,7 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
   });
   const written = fields.filter(({ writable }) => writable).map((field) => ({ ...field, place: placeOf(field.name) }));
   const update = formSkill(site, { verb: "update", name, listed, ...common }, format, post, additions, written);
-  const label = labelOf(fields, samples.slice(now ? 1 : 0), rows.samples);
+  const label = labelOf(fields, current, rows.samples);
   const resource: ResourceInput = {
     id: plural(listed.noun),
     description: `${capitalised(plural(listed.name))} on ${new URL(site.origin).host}, changed through their form`,
@@ -134,7 +108,9 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
   const changed = written.filter((field) => edited.includes(field.format.control)).map((field) => field.name);
   const shown = [{ key: rows.values.id ?? "", fields: changed }];
   const skills = [...(listed.skill ? [listed.skill] : []), read, update];
-  return { resource, listed, shown, notes: [], skills, fields, format, rows, ...common };
+  const leftOut = writeOnly.map(({ definition }) => definition.title).join(", ");
+  const notes = leftOut ? [message("learn.writeOnly", { fields: leftOut })] : [];
+  return { resource, listed, shown, notes, skills, fields, format, rows, ...common };
 }
 
 export function newValues(fields: { name: string; place: string }[]): Fields {
@@ -178,15 +154,14 @@ export function formSkill(
 }
 
 /** The names that were posted with another value, and that the site has kept. Those that the person touched go first. */
-function editedIn({ sent, from: { form }, exchange }: FormPost, now: Form | undefined): string[] {
+function editedIn(post: FormPost, after: Form | undefined): string[] {
+  const { form } = post.from;
   const changed = [...new Set(form.controls.map(({ name }) => name))].filter((name) => {
-    const before = defaultsOf(form, name);
-    if (holdersOf(form, name).length === 0 || sameTexts(sent.get(name) ?? [], before)) return false;
-    return !now || !sameTexts(defaultsOf(now, name), before);
+    if (holdersOf(form, name).length === 0 || sameTexts(post.sent.get(name) ?? [], defaultsOf(form, name)))
+      return false;
+    return !after || varies(name, [form, after]);
   });
-  const touched = changed.filter((name) =>
-    exchange.screen?.controls.some((one) => one.touched && one.names.includes(name)),
-  );
+  const touched = changed.filter((name) => wasTouched(post, name));
   // An editor may have rewritten a text that nobody touched.
   return touched.length > 0 ? touched : changed;
 }
@@ -202,10 +177,4 @@ function labelOf(fields: LearnedField[], forms: Form[], rows: Fields[]): string 
   const isLinked = (field: LearnedField): boolean => valuesIn(field).some((value) => value && linked.has(value));
   const usual = LABELS.flatMap((word) => texts.filter(({ name }) => name.toLowerCase().endsWith(word)));
   return (texts.find(isLinked) ?? usual[0])?.name;
-}
-
-/** Rows from all over a page, as neighbours are often alike. */
-function spread(rows: Fields[]): Fields[] {
-  const step = Math.max(1, Math.floor(rows.length / MOST_SAMPLES)) | 1;
-  return rows.filter((_, at) => at % step === 0).slice(0, MOST_SAMPLES);
 }

@@ -46,11 +46,8 @@ export function fieldsOf(forms: Form[], edited: string[], marks: Marks, taken: S
   return names.map((control) => {
     const holders = forms.map((form) => holdersOf(form, control)).filter(({ length }) => length > 0);
     const [own = []] = holders;
-    const label =
-      own.length > 1 || (own[0]?.type === "checkbox" && !isSwitch(own))
-        ? own[0]?.group
-        : own[0]?.label || own[0]?.group;
     const bare = control.replace(prefix, "").replace(/\[\]$/, "");
+    const label = labelOf(own, bare);
     // A name that ends in a number says nothing, as with a custom field.
     const fromLabel = /\d\]?$/.test(bare) && label && /^[\x20-\x7e]+$/.test(label) ? [wordsOf(label).join("_")] : [];
     const name = claim(
@@ -70,6 +67,15 @@ export function fieldsOf(forms: Form[], edited: string[], marks: Marks, taken: S
       writable: holders.flat().some(({ disabled, attributes }) => !disabled && !("readonly" in attributes)),
     };
   });
+}
+
+function labelOf(holders: Control[], name: string): string | undefined {
+  const [first] = holders;
+  if (holders.length > 1 || (first?.type === "checkbox" && !isSwitch(holders))) return first?.group;
+  const label = first?.label || first?.group;
+  // The two boxes of one moment, `starts_0` and `starts_1`, may be labelled only "Date" and "Time".
+  const moment = /^(date|time)$/i.test(label ?? "") && /^(\w+)_[01]$/.exec(name)?.[1];
+  return moment ? `${titleFrom(moment)} (${label?.toLowerCase()})` : label;
 }
 
 function wordsOrName(name: string): string {

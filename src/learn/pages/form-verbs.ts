@@ -31,7 +31,7 @@ export async function addCreate(site: Site, learned: FormResource, post: FormPos
     return place && holdersOf(form, field.format.control).length > 0 ? [{ ...field, place }] : [];
   });
   const path = patternFor(page.url, {}, "/", true);
-  const additions = additionsOf(post, undefined, await site.outline(page));
+  const additions = additionsOf(post, await site.outline(page));
   const isOwn =
     fields.length * 2 >=
     Math.min(
@@ -43,7 +43,7 @@ export async function addCreate(site: Site, learned: FormResource, post: FormPos
     fields.length === 0 ||
     !isOwn ||
     matchLink(learned.path, page.url)?.id?.match(/\d/) ||
-    additions.unknown.length > 0
+    additions.scripted.some((control) => holdersOf(form, control).length === 0)
   )
     return false;
   // A new record has no stored value that a select could hide.
@@ -77,7 +77,7 @@ export async function addDelete(site: Site, learned: FormResource, post: Post, n
   const formPath = from && onOwnPage && patternFor(from.page.url, { id: onOwnPage }, link || learned.path);
   const selector = from && formPath && (await selectorOf(site, { ...post, from }));
   if (from && formPath && selector && isNear(formPath, learned)) {
-    const additions = additionsOf(post, undefined, await site.outline(from.page));
+    const additions = additionsOf(post, await site.outline(from.page));
     const unmarked = from.form.controls.flatMap(({ type, name: control }) => (type === "select" ? control : []));
     learned.skills.push(
       formSkill(
@@ -97,7 +97,7 @@ export async function addDelete(site: Site, learned: FormResource, post: Post, n
     const page = from?.page ?? site.visits.findLast(({ url }) => url === withoutFragment(exchange.page ?? ""));
     const hasOwnToken = [...new URL(exchange.url).searchParams.keys()].some(isSecretName);
     if (!key || !path || !page || hasOwnToken || !isNear(path, learned)) return false;
-    const { tokens } = additionsOf({ ...post, from: undefined }, undefined, await site.outline(page));
+    const { tokens } = additionsOf({ ...post, from: undefined }, await site.outline(page));
     const rest = [...sent].filter(
       ([field]) => !Object.hasOwn(tokens, field) && !/return|back|redirect|refer/i.test(field),
     );

@@ -1,14 +1,18 @@
+import { message } from "../../messages/index.ts";
 import type { ListFormat } from "../../skills/format/html.ts";
-import type { Skill } from "../../skills/format/skill.ts";
+import type { Skill, SkillInput } from "../../skills/format/skill.ts";
 import { claim, idOf, plural, variableName } from "../../skills/names.ts";
 import type { Listed } from "../resource/listed.ts";
 import { titleFrom } from "../resource/meanings.ts";
-import { type Filter, findFilters, isAbout, queriesOf, withQuery } from "./filters.ts";
+import { type Filter, findFilters, queriesOf } from "./filters.ts";
 import { addressOf, type FoundList, listSkill, nounsOf, walk } from "./list.ts";
+import { isAbout, type Query, withQuery } from "./queries.ts";
 import type { Site } from "./site.ts";
 import { findTotal } from "./total.ts";
 
 const MOST_CHOICES_NAMED = 20;
+
+type NamedFilter = Filter & { title: string; parameter: string };
 
 export interface PageListing extends Listed {
   skill: Skill;
@@ -30,34 +34,28 @@ export async function listingOf(
     queriesOf(found).map((query) => withQuery(path, query)),
   );
   const format: ListFormat = { ...found.format, total };
-  const { fixed, filters } = await findFilters(
+  const { fixed, filters, unlearned } = await findFilters(
     site,
-    found,
-    format,
+    { ...found, format },
     fields.map(([field]) => field),
   );
   const nouns = await nounsOf(site, found);
   const page = withQuery(path, fixed);
   const taken = new Set<string>();
-  const named = filters.map((filter) => {
-    const [, title = titleFrom(filter.name)] = fields.findLast(([field]) => isAbout(filter.name, field)) ?? [];
-    return { ...filter, title, parameter: claim(taken, variableName(filter.name)) };
+  const named = filters.map((filter): NamedFilter => {
+    const words = [filter.name, ...(filter.companions ?? []).map(([, value]) => value)];
+    const [field, title = titleFrom(filter.name)] =
+      fields.findLast(([one]) => words.some((word) => isAbout(word, one))) ?? [];
+    return { ...filter, title, parameter: claim(taken, variableName((filter.companions && field) || filter.name)) };
   });
   const skill = listSkill(site, format, page, {
     id: idOf(name, "list", plural(nouns.noun)),
     name: `List ${plural(nouns.name)}`,
     description: `List ${plural(nouns.name)}. Gives id, text, cells.`,
     api: { method: "GET", path: page, page },
-    parameters: named.map(({ name: sentAs, parameter, sticky, title, choices }) => ({
-      name: parameter,
-      location: "query",
-      type: "string",
-      description: describe(title, choices),
-      ...(sentAs !== parameter && { sentAs }),
-      ...(sticky && { default: "" }),
-    })),
+    parameters: named.map(parameterOf),
   });
-  const cleared = named.flatMap(({ name: sentAs, sticky }): [string, string][] => (sticky ? [[sentAs, ""]] : []));
+  const cleared = named.flatMap(({ name: sentAs, sticky }): Query => (sticky ? [[sentAs, ""]] : []));
   const { rows } = await walk(site, format, withQuery(path, [...fixed, ...cleared]), 1);
   return {
     ...nouns,
@@ -65,13 +63,36 @@ export async function listingOf(
     page,
     call: { skill: skill.id, args: {} },
     rows,
-    filters: named.map(({ parameter, title, shown }) => ({
+    filters: named.map(({ name: sentAs, parameter, title, shown, companions }) => ({
       name: parameter,
       title,
       shown,
       type: "string",
       required: false,
+      ...(companions && { property: sentAs }),
     })),
+    notes: unlearned.map((query) =>
+      message("learn.noFilter", { filter: [...new Set(query.map(([one]) => one))].join(", "), page }),
+    ),
+  };
+}
+
+/** A filter of several parameters is one object, so that its value can never be sent without its companions. */
+function parameterOf(filter: NamedFilter): NonNullable<SkillInput["parameters"]>[number] {
+  const { name: sentAs, parameter: name, sticky, title, choices, companions } = filter;
+  const common = { name, location: "query", description: describe(title, choices) } as const;
+  if (!companions)
+    return { ...common, type: "string", ...(sentAs !== name && { sentAs }), ...(sticky && { default: "" }) };
+  return {
+    ...common,
+    description: `Give {"${sentAs}": VALUE}. ${common.description}`,
+    type: "object",
+    style: "form",
+    repeat: true,
+    properties: [
+      ...companions.map(([one, value]) => ({ name: one, required: false, default: value })),
+      { name: sentAs, type: "string", required: true },
+    ],
   };
 }
 

@@ -17,7 +17,12 @@ export interface Post {
   from?: { page: Visit; form: Form; button?: Control };
 }
 
-export function sentBy(exchange: Exchange): Post["sent"] | undefined {
+export function sentFrom(entries: [name: string, value: string][]): Post["sent"] {
+  const byName = Map.groupBy(entries, ([name]) => name);
+  return new Map([...byName].map(([name, own]) => [name, own.map(([, value]) => value)]));
+}
+
+function sentBy(exchange: Exchange): Post["sent"] | undefined {
   const { encoding, body } = bodyOf(exchange) ?? {};
   if (exchange.method !== "POST" || encoding === "json" || !isRecord(body)) return undefined;
   return new Map(Object.entries(body).map(([name, value]) => [name, [value].flat().map(String)]));

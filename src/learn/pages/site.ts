@@ -5,6 +5,7 @@ import { type Form, readForms } from "../../skills/html/in-page-forms.ts";
 import { readRows } from "../../skills/html/in-page-rows.ts";
 import { type ListData, listData } from "../../skills/html/list.ts";
 import type { Evaluate } from "../../skills/html/pages.ts";
+import type { LiveForms } from "../live-forms.ts";
 import type { Read } from "../trial.ts";
 import { findRows, type Outline, type RowQuery, type RowShape, readOutline } from "./in-page-outline.ts";
 
@@ -32,6 +33,7 @@ export class Site {
     readonly recording: Exchange[],
     readonly read: Read,
     private readonly evaluate: Evaluate,
+    readonly liveForms: (address: string) => Promise<LiveForms>,
   ) {
     this.visits = recording.flatMap(({ method, url, status, responseHeaders, responseBody: html }, at) => {
       const isPage = method === "GET" && status === 200 && responseHeaders["content-type"]?.includes("html");

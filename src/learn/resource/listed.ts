@@ -17,6 +17,8 @@ export interface ListFilter {
   required: boolean;
   /** The person used it, so the recipe asks for it. */
   shown: boolean;
+  /** Where the filter is an object: the property that holds its value. */
+  property?: string;
 }
 
 /** A resource's list, whether a page or an API gives it. */
@@ -28,6 +30,7 @@ export interface Listed {
   /** Recorded values, which never reach a draft. */
   rows: Fields[];
   filters: ListFilter[];
+  notes?: Text[];
 }
 
 /** A drafted resource, with what its recipe and its card need. */

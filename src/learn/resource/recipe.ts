@@ -36,7 +36,10 @@ export function draftRecipe({ resource, listed, shown, parent }: Learned): Draft
   const filterOf = ({ filters }: Listed, except?: string): Fields => {
     const used = filters.filter(({ name, shown: wasUsed }) => wasUsed && name !== except);
     return Object.fromEntries(
-      used.map(({ name, title, type, required }) => [name, inputs.add(name, { type, required, description: title })]),
+      used.map(({ name, title, type, required, property }) => {
+        const input = `$${inputs.declare(name, { type, required, description: title })}`;
+        return [name, expression(property ? `$exists(${input}) ? {${JSON.stringify(property)}: ${input}}` : input)];
+      }),
     );
   };
   const table =

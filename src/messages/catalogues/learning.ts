@@ -35,6 +35,18 @@ export const learning = {
     en: "The page's own script fills in {fields}, which saving without it could erase. If you typed that yourself, show the edit again and leave it empty.",
     zh: "“{fields}”由页面脚本填写，不经脚本保存可能会将其清空。如果是您自己输入的，请留空后再演示一次。",
   },
+  "learn.derived": {
+    en: "When you saved, the page's own script also changed {fields}, which Pincer cannot work out for other rows. If you changed that yourself, show an edit of one field alone.",
+    zh: "保存时，页面脚本还修改了“{fields}”，Pincer 无法为其他记录算出该值。如果是您自己修改的，请只改一个字段再演示一次。",
+  },
+  "learn.writeOnly": {
+    en: "Left out, as no record that Pincer opened keeps a value there: {fields}. If the site does keep one, show an edit of it.",
+    zh: "Pincer 打开的记录都未在这些输入框中保存值，因此未纳入：{fields}。如果网站确实会保存，请演示一次对它的修改。",
+  },
+  "learn.noFilter": {
+    en: "The filter {filter} was not learned, so the recipe covers every row of {page}, and not only those that you saw. Choose the rows by their fields.",
+    zh: "未能学会筛选条件 {filter}，因此配方会涵盖 {page} 的全部记录，而不只是您看到的那些。请按字段选择记录。",
+  },
   "learn.stillWatching": {
     en: "{step} The tab is still being watched: finish again after that.",
     zh: "{step}该标签页仍在记录中，完成后请再次结束演示。",
