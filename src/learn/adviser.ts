@@ -37,7 +37,7 @@ const mendSchema = z.strictObject({
 /** All that a model may change of a draft. Its method, address and body stay those that the page used. */
 export type Mend = z.output<typeof mendSchema>;
 
-/** Learning needs no model, so one that fails or answers nonsense only goes unheard. */
+/** Asks the model. Learning needs none, so a failure or a nonsensical answer gives undefined. */
 async function ask<T>(
   consult: Consult,
   instructions: string,

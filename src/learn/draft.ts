@@ -18,7 +18,7 @@ interface Ignored {
   reason: string;
 }
 
-/** Holds no cookie, token or value of a record. */
+/** What learning offers to save. It holds no cookie, token or value of a record. */
 export interface Drafts {
   skills: Skill[];
   /** The one that was edited last comes first. */
@@ -57,7 +57,7 @@ export function survey(recording: Exchange[], name?: string): Survey {
     return writes.flatMap((call) => editOf({ endpoint, call }, all, calls) ?? []);
   });
   const endpoints = all.filter((endpoint) => {
-    const reason = uselessness(endpoint, edits, tokens);
+    const reason = reasonToDrop(endpoint, edits, tokens);
     if (reason)
       ignored.push({ request: endpoint.sample.operation?.name ?? requestOf(endpoint.sample.exchange), reason });
     return !reason;
@@ -65,7 +65,7 @@ export function survey(recording: Exchange[], name?: string): Survey {
   return { recording, endpoints, edits, ignored };
 }
 
-/** `fromPages` is what the site's HTML taught, with the skills of that. */
+/** Drafts a survey's skills, resources and recipes, and joins them to those that the site's HTML taught. */
 export function draftsOf(
   { recording, endpoints, edits, ignored }: Survey,
   fromPages: { learned: Learned[]; skills: Skill[] } = { learned: [], skills: [] },
@@ -99,8 +99,8 @@ export function draftsOf(
   return { drafts, learned };
 }
 
-/** An admin page makes many reads only to draw itself. Once an edit shows what the person meant, those can go. */
-function uselessness(endpoint: Endpoint, edits: Edit[], tokens: string[]): string | undefined {
+/** Why a read deserves no skill, if it does not. Once an edit shows what matters, those that only draw the page can go. */
+function reasonToDrop(endpoint: Endpoint, edits: Edit[], tokens: string[]): string | undefined {
   const { records, effect, exchange } = endpoint.sample;
   const isUsed = edits.some(
     ({ list, read }) => ("endpoint" in list && list.endpoint === endpoint) || read?.endpoint === endpoint,

@@ -7,8 +7,7 @@ import { type Clock, MINUTE, SECOND } from "../clock.ts";
 import { InputError, PincerError } from "../errors.ts";
 import { siteOf } from "../skills/binding.ts";
 import type { SkillCaller } from "../skills/call/caller.ts";
-import type { Skill } from "../skills/format/skill.ts";
-import { skillSchema } from "../skills/format/skill.ts";
+import { type Skill, skillSchema } from "../skills/format/skill.ts";
 import type { Evaluate } from "../skills/html/pages.ts";
 import type { Arguments } from "../skills/request/arguments.ts";
 import type { Ok, SiteOptions } from "../skills/sites.ts";
@@ -19,7 +18,7 @@ import type { Read } from "./trial.ts";
 
 export const WATCH_MINUTES = 30;
 /** How long to wait for a save that is still on its way when the person finishes. */
-const PATIENCE = 5 * SECOND;
+const TIME_TO_SETTLE = 5 * SECOND;
 const TIME_TO_START = 15 * SECOND;
 
 interface Parts {
@@ -68,7 +67,7 @@ export class Learner {
     return this.#watches.get(person);
   }
 
-  /** Sees only what the page does from now on, so a list that is already open must be loaded again. */
+  /** Starts a watch. It sees only what the page does from now on, so a list that is already open must be loaded again. */
   async start(person: string, tab: WatchedTab): Promise<Watch> {
     const recording = await this.#record(tab.page);
     const hold = this.parts.browsers.hold(tab.profile);
@@ -149,9 +148,9 @@ export class Learner {
     throw new PincerError("The tab does not answer. Close any dialog in it, or close the tab, and start again.");
   }
 
-  /** A skill's requests pass no guard later, and a page can call any address that it likes. */
+  /** The recording, without calls to addresses that chat may not open: a skill made of one would pass no guard later. */
   async #seenBy({ recording, guarded }: OpenWatch): Promise<Exchange[]> {
-    await within(this.parts.clock, PATIENCE, recording.settled());
+    await within(this.parts.clock, TIME_TO_SETTLE, recording.settled());
     const exchanges = recording.exchanges();
     if (!guarded) return exchanges;
     const originOf = ({ url }: Exchange): string => URL.parse(url)?.origin ?? "";

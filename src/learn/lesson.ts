@@ -37,6 +37,7 @@ export interface Finding {
 
 export type Tried = { kind: "works" } | { kind: "mended"; change: string } | { kind: "fails"; reason: string };
 
+/** What learning needs of the gateway. */
 interface Means {
   read: Read;
   /** Runs functions in a tab on that origin. */
@@ -48,7 +49,7 @@ interface Means {
 
 const MOST_MENDED = 3;
 
-/** Throws PincerError with the step to show again, where the recording gives nothing to save. */
+/** Drafts all that a recording teaches. Throws PincerError with the step to show again, where the recording gives nothing to save. */
 export async function lessonOf(recording: Exchange[], means: Means): Promise<Lesson> {
   const { read, evaluatorOn, liveForms, signal } = means;
   const found = survey(recording);

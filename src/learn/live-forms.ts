@@ -20,15 +20,26 @@ export async function readLiveForms(tab: Page, address: string): Promise<LiveFor
   await session.send("Fetch.enable");
   await session.send("Network.enable");
   await session.send("Network.setBypassServiceWorker", { bypass: true });
+  await tab.evaluateOnNewDocument(forbidKeepalive);
   try {
     // A page that polls is never idle, and is read as it stands.
     await tab.goto(address, { waitUntil: "networkidle0", timeout: TIME_TO_SETTLE }).catch(() => {});
     return await formsIn(tab);
   } finally {
-    // What a page sends as it closes would pass unchecked.
+    // Closing the tab would release the requests that are still held, so the page is stopped and left first.
     await session.send("Emulation.setScriptExecutionDisabled", { value: true });
     await tab.goto("about:blank");
   }
+}
+
+/** Runs in the page. A request that may outlive its page can slip past the interception. */
+function forbidKeepalive(): void {
+  const send = fetch;
+  Object.assign(navigator, { sendBeacon: () => true });
+  Object.assign(globalThis, {
+    fetch: (input: RequestInfo, init?: RequestInit) => send(input, { ...init, keepalive: false }),
+    fetchLater: () => ({ activated: false }),
+  });
 }
 
 function formsIn(tab: Page): Promise<LiveForms> {

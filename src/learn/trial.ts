@@ -28,7 +28,7 @@ export async function tryRead(skill: Skill, { slots, sample }: Endpoint, read: R
       const lostRows = rows.done && sample.records?.rows.length;
       return lostRows ? `the reply has no rows at ${skill.response.records}` : undefined;
     } catch (error) {
-      return without(args, messageOf(error));
+      return redacted(args, messageOf(error));
     }
   };
 
@@ -68,10 +68,10 @@ export async function countRows(skill: Skill, args: Fields, read: Read): Promise
   return { rows, more: false };
 }
 
-/** A site's refusal may quote what was sent, and the reason is shown and stored. */
-function without(recorded: unknown, reason: string): string {
+/** Takes the recorded values out of a site's refusal, which may quote them, and which is shown and stored. */
+function redacted(recorded: unknown, reason: string): string {
   if (typeof recorded === "object" && recorded !== null)
-    return Object.values(recorded).reduce<string>((text, value) => without(value, text), reason);
+    return Object.values(recorded).reduce<string>((text, value) => redacted(value, text), reason);
   const value = String(recorded);
   return value.length < SHORTEST_PERSONAL
     ? reason

@@ -39,7 +39,7 @@ export function lastName(path: Path): string {
   return namesIn(path).at(-1) ?? "";
 }
 
-/** A form spells a nested field `item[name]`. */
+/** The names in a path, where a form's `item[name]` counts as two. */
 export function nestedNames(path: Path): string[] {
   return namesIn(path).flatMap((name) => name.split(/[[\]]/).filter(Boolean));
 }
@@ -50,6 +50,12 @@ export function isScalar(value: unknown): boolean {
 
 export function isRecordList(value: unknown): value is Fields[] {
   return Array.isArray(value) && value.length > 0 && value.every(isRecord);
+}
+
+/** A comma-separated list without its spaces and empty items, which a page may add or drop as it sends one. */
+export function itemsIn(list: unknown): string[] {
+  const items = String(list ?? "").split(",");
+  return items.map((item) => item.trim()).filter(Boolean);
 }
 
 /** Equal as a form sees it: "5.0" is 5, an empty text is null, and a list's order means nothing. */

@@ -54,9 +54,8 @@ function startSite({ controls = () => "", find = (_, parts) => parts }: Habits) 
           <input name="size" value="${part.size}"><button name="save">Save</button>${controls(part)}</form>`);
       const rows = pathname === "/parts" && find(searchParams, parts);
       if (!rows) return html("Nothing to list");
-      return html(
-        `<ul class="rows">${rows.map(({ id }) => `<li><a href="/parts/${id}">Part ${id}</a>`).join("")}</ul>`,
-      );
+      const cells = rows.map(({ id, size }) => `<tr><td><a href="/parts/${id}">Part ${id}</a><td>${size}`);
+      return html(`<table class="rows"><tr><th>Part<th>Size${cells.join("")}</table>`);
     },
   });
   return { url: server.url.origin, parts, posts, [Symbol.dispose]: () => void server.stop(true) };
@@ -103,6 +102,11 @@ describe("a filter of several parameters", () => {
   });
 });
 
+test("a filter whose name says nothing is called after the column that shows its value", async () => {
+  using site = startSite({ find: (query, parts) => parts.filter(({ size }) => size === (query.get("f0_1") ?? size)) });
+  expect(await learn(site.url, "f0_1=large")).toContain("can filter by Size\n");
+});
+
 describe("a form with a script", () => {
   const script = (name: string, value: string) =>
     `<script>document.forms[0].elements.${name}.value = ${JSON.stringify(value)}</script>`;
@@ -131,7 +135,8 @@ describe("a form with a script", () => {
   test("is learned where the script only names a command, and its autosave never leaves Pincer's tab", async () => {
     using site = startSite({
       controls: ({ id }) => `<input type="hidden" name="task">${script("task", "apply")}
-        <script>const save = () => navigator.sendBeacon("", new URLSearchParams("stock=0"));
+        <script>const body = new URLSearchParams("stock=0");
+        const save = () => [navigator.sendBeacon("", body), fetch("", { method: "POST", body, keepalive: true })];
         if (${id} !== 101) { onpagehide = document.onvisibilitychange = save; save(); location = "/" }</script>`,
     });
     expect(await learn(site.url)).toContain("parts: 4 found");
@@ -143,7 +148,8 @@ describe("a form with a script", () => {
 
 test("boxes that only take input are no fields, but one that is merely empty is", async () => {
   using site = startSite({
-    controls: () => `<textarea name="note"></textarea><input type="checkbox" name="private_note">
+    controls: () => `<textarea name="note"></textarea>
+      <input type="hidden" name="private_note" value="0"><input type="checkbox" name="private_note">
       <input id="why" name="why"><label>Add a tag <input name="fresh" value="Its name"></label>
       <input name="entry[hours]"><input name="entry[job]"><input name="barcode">
       <label>Date <input name="made_0"></label><label>Time <input name="made_1"></label>`,

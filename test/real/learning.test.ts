@@ -25,7 +25,7 @@ interface Case {
   card: RegExp;
   shown: Change;
   other: Change;
-  refused?: [recipe: object, words: string];
+  refused: [recipe: object, words: string];
 }
 
 const wordpress = {
@@ -89,6 +89,7 @@ const CASES: Record<string, Case> = {
     },
     card: /posts: 24 found; can change Title, Slug/,
     other: [{ set: { post_name: "{% post_name & '-b' %}" } }, (post) => ({ post_name: `${post.post_name}-b` })],
+    refused: [{ set: { mm: "02", jj: "31" } }, "Invalid date"],
   },
   AdminJS: {
     start: startAdminJs,
@@ -174,10 +175,10 @@ describe.skipIf(!REAL).each(Object.keys(CASES))("one edit on real %s", (name) =>
     SLOW,
   );
 
-  test.if(refused !== undefined)(
+  test(
     "reports a refused value as failed, in the site's words",
     async () => {
-      const [change, words] = refused!;
+      const [change, words] = refused;
       const before = await site.records();
       const [first] = Object.values(before).filter(finds);
       const { rows } = await run({ ...change, where: `{% $string($key) = '${first.id}' %}` });

@@ -6,7 +6,7 @@ import { plain, wordsOf } from "../../skills/names.ts";
 import { lastName, placesIn } from "../values.ts";
 import { type Body, bodyOf } from "./body.ts";
 import { type Operation, operationOf } from "./graphql.ts";
-import { noiseReason, OWN_BUSINESS } from "./noise.ts";
+import { HOUSEKEEPING_ACTION, noiseReason } from "./noise.ts";
 import { findRecords, type Records } from "./records.ts";
 import { ROUTING_NAME, type Route, routeOf } from "./route.ts";
 
@@ -57,7 +57,7 @@ function callOf(parts: Omit<Call, "route" | "effect">): Call | string {
   const records = findRecords(parts.reply);
   const route = routeOf(new URL(parts.exchange.url), records);
   const action = operation ? undefined : actionIn(parts.body);
-  if (OWN_BUSINESS.test(action?.[1] ?? route.path.split("=")[1] ?? "") && parts.method !== "GET")
+  if (HOUSEKEEPING_ACTION.test(action?.[1] ?? route.path.split("=")[1] ?? "") && parts.method !== "GET")
     return "is the page's own housekeeping";
   const effect = operation?.effect ?? effectOf(parts.method, route, records, action?.[1]);
   const body = operation ? operation.variables : parts.body;

@@ -3,7 +3,7 @@ import type { Exchange } from "../../browser/traffic/index.ts";
 const HOUSEKEEPING =
   /(^|[/_.-])(analytics|beacon|collect|telemetry|metrics|rum|sentry|track|ping|heartbeat|keep-?alive|autosaves?|healthz?|i18n|locales?|manifest|sockjs|socket\.io)([/?.]|-messages|$)/i;
 /** The names of actions that a page takes by itself, on an address that serves many. */
-export const OWN_BUSINESS =
+export const HOUSEKEEPING_ACTION =
   /heartbeat|keep.?alive|auto.?save|^ping$|(^|[_-])(un)?lock([_-]|$)|nonce|dismiss|compression/i;
 const STATIC_FILE = /(\.(m?js|css|map|html?|svg|png|jpe?g|gif|webp|ico|woff2?|wasm)|config\.json)$/i;
 const SIGNING_IN = /\/(log-?(in|out)|sign[-_]?(in|out)|oauth2?|token|refresh)(\/|\.\w+)?$/i;

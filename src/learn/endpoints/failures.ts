@@ -1,6 +1,5 @@
 import { isRecord, jsonPath } from "../../expressions/index.ts";
 import type { Call } from "../calls/call.ts";
-
 import { valueAt } from "../values.ts";
 
 type Failures = Partial<Record<"error" | "loggedOut" | "throttled", string>>;
@@ -10,15 +9,19 @@ const GRAPHQL: Failures = {
   loggedOut: "$.errors[?@.extensions.code=='UNAUTHENTICATED' || @.extensions.code=='FORBIDDEN']",
   throttled: "$.errors[?@.extensions.code=='THROTTLED']",
 };
+const PIECE = /^\s*<(?!html)[a-z]/i;
 const ANY_GRAPHQL_ERROR =
   "$..[?@.message && (@.errorCode || @.field || @.extensions || @.locations || @.path)].message";
 
 /** How the site would report a failure inside a 200, judged by how it reported this success. */
-export function failuresOf({ operation, reply, records, effect }: Call): Failures {
+export function failuresOf({ operation, reply, records, effect, exchange }: Call): Failures {
   if (operation) {
     const asksForErrors = effect === "write" && /\b(errorCode|userErrors)\b/.test(String(operation.envelope.query));
     return asksForErrors ? { ...GRAPHQL, error: ANY_GRAPHQL_ERROR } : GRAPHQL;
   }
+  // A write that succeeds with a piece of a page, such as its row, is refused with a bare sentence.
+  const isPiece = exchange.responseHeaders["content-type"]?.includes("html") && PIECE.test(exchange.responseBody ?? "");
+  if (effect === "write" && isPiece && !exchange.landedAt) return { error: "$.bareText" };
   if (!isRecord(reply) || records?.at.length === 0) return {};
   // A site may answer with the refused values, and put its complaints beside them.
   const holder = records?.many === false ? valueAt(reply, records.at) : undefined;

@@ -17,7 +17,7 @@ function isCredential(name: string): boolean {
   return name === "authorization" || isSecretName(name);
 }
 
-/** The values in a recording that open doors. */
+/** The credentials in a recording's headers. */
 export function tokensIn(exchanges: Exchange[]): string[] {
   const values = exchanges.flatMap(({ requestHeaders }) =>
     Object.entries(requestHeaders).flatMap(([name, value]) => (isCredential(name) ? value.replace(/^\w+ /, "") : [])),

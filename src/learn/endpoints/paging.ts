@@ -41,7 +41,7 @@ function find(lists: Call[], test: Test): string | undefined {
   return path && jsonPath(path);
 }
 
-/** `count` may be the length of this page, unless it is larger. */
+/** Whether a value is the list's total. `count` may be the length of this page, unless it is larger. */
 const isTotal: Test = (name, value, { records }) =>
   typeof value === "number" && (TOTAL.test(name) || (name === "count" && value > (records?.rows.length ?? 0)));
 

@@ -22,7 +22,7 @@ export function roleOf(name: string, value: unknown, kind: { isRead: boolean; in
   return isSetting ? "setting" : "value";
 }
 
-/** `from=2027-01-01` and `after=2027-01-01` are filters. */
+/** Whether a value suits a role: `from=2027-01-01` is a filter, and no offset. */
 function fits(role: Role, value: unknown): boolean {
   if (role === "order" || value === undefined || value === null) return true;
   return role === "cursor" ? !/^\d{4}-\d\d-\d\d/.test(String(value)) : /^\d{1,6}$/.test(String(value));

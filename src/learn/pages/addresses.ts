@@ -40,12 +40,12 @@ function patternOf(parts: Part[]): string {
   return query.length > 0 ? `${path}?${query.join("&")}` : path;
 }
 
-/** A path's segment is percent-encoded, and may end in a file's extension. */
 function holds({ name, text }: Part, value: string): boolean {
   if (name !== undefined) return text === value && !isPageParam(name);
   return valueIn({ text }) === value;
 }
 
+/** Reads a part's value. A path's segment is percent-encoded, and may end in a file's extension. */
 function valueIn({ name, text }: Part): string {
   if (name !== undefined) return text;
   return matchLink("/{value}", `http://site/${text.replace(/\.(html?|php|aspx?)$/, "")}`)?.value ?? "";
@@ -73,16 +73,7 @@ function picksPage({ name = "", text }: Part, list: URL): boolean {
 /** Each way in which a page's links repeat with `key` in one place. */
 export function linksTo(key: string, hrefs: string[], list: URL): Links[] {
   const own = [...new Set(hrefs)].filter((href) => href.startsWith(`${list.origin}/`));
-  const keysBy = (parts: Part[]): Links["keys"] => {
-    const pattern = patternOf(parts);
-    return Object.fromEntries(
-      own.flatMap((href) =>
-        Object.entries(matchLink(pattern, href) ?? {}).flatMap(([name, value]) =>
-          name === "id" ? [[href, value]] : [],
-        ),
-      ),
-    );
-  };
+  const keysBy = (parts: Part[]): Links["keys"] => keysOfLinks(patternOf(parts), own);
   const found = own.flatMap((href) =>
     partsOf(href).flatMap((part, at, all) => {
       if (!holds(part, key)) return [];
@@ -102,13 +93,19 @@ export function linksTo(key: string, hrefs: string[], list: URL): Links[] {
   return [...new Map(found.map((links) => [links.pattern, links])).values()];
 }
 
-/** Where one key comes with several values, the pattern has caught other kinds of link, such as a row's actions. */
+/** The key in each link that fits a pattern, by its address. */
+export function keysOfLinks(pattern: string, hrefs: string[]): Links["keys"] {
+  const keys = hrefs.map((href) => [href, matchLink(pattern, href)?.id]);
+  return Object.fromEntries(keys.filter(([, key]) => key !== undefined));
+}
+
+/** Whether each key has one link. If it has several, the pattern has caught other kinds of link, such as a row's actions. */
 function isOneEach(parts: Part[], hrefs: string[]): boolean {
   const matches = hrefs.map((href) => matchLink(patternOf(parts), href)).filter((values) => values !== undefined);
   const kinds = new Set(matches.map((values) => JSON.stringify({ ...values, id: "" })));
-  const plain = matches.every(({ id = "" }) => /\d/.test(id));
+  const isNumbered = matches.every(({ id = "" }) => /\d/.test(id));
   return (
-    plain &&
+    isNumbered &&
     kinds.size > 1 &&
     new Set(matches.map((values) => JSON.stringify(values))).size === new Set(matches.map(({ id }) => id)).size
   );

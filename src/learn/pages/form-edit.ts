@@ -7,33 +7,20 @@ import type { Skill, SkillInput } from "../../skills/format/skill.ts";
 import { holdersOf, valuesOf } from "../../skills/html/controls.ts";
 import type { Form } from "../../skills/html/in-page-forms.ts";
 import { capitalised, claim, idOf, plural, variableName } from "../../skills/names.ts";
-import { spelling } from "../resource/carrying.ts";
+import { placeExpression } from "../resource/carrying.ts";
 import { expression } from "../resource/inputs.ts";
 import type { Learned, Listed } from "../resource/listed.ts";
 import { LABELS } from "../resource/meanings.ts";
 import type { Fields } from "../values.ts";
 import { fieldsOf, type LearnedField, marksOf } from "./form-fields.ts";
+import type { Rows } from "./form-rows.ts";
 import { openForms } from "./form-samples.ts";
 import type { Post } from "./posts.ts";
-import type { Query } from "./queries.ts";
 import { type Additions, additionsOf, checkScripts, defaultsOf, sameTexts, varies, wasTouched } from "./scripts.ts";
 import type { Site } from "./site.ts";
 import { writeOnlyAmong } from "./write-only.ts";
 
 export type FormPost = Post & Required<Pick<Post, "from">>;
-
-/** How a list's rows lead to their forms. */
-export interface Rows {
-  /** The pattern of the rows' links, or "" where the list is no page. */
-  link: string;
-  /** What names the edited record, by placeholder. */
-  values: Record<string, string>;
-  /** Where a row holds each of those. */
-  places: Record<string, string>;
-  samples: Fields[];
-  /** The list, once the form's fields are known: filters are recognised by them. */
-  listing(fields: [string, string][], scope: Query): Promise<Listed & { skill?: Skill; page: string }>;
-}
 
 /** A resource that is read and written through its form, with what a create or a delete needs of it. */
 export interface FormResource extends Learned {
@@ -45,7 +32,7 @@ export interface FormResource extends Learned {
   rows: Rows;
 }
 
-/** Throws PincerError with the step to show again, where the edit teaches nothing that is safe to repeat. */
+/** Learns a resource from one saved form. Throws PincerError with the step to show again, where that is not safe. */
 export async function learnForm(site: Site, post: FormPost, rows: Rows, name: string): Promise<FormResource> {
   const { form: before } = post.from;
   const { path, scope, after, others } = await openForms(site, post.from, rows);
@@ -74,7 +61,7 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
   };
   const keyed = path.replace(/\{(\w+)\}/g, (_, one: string) => `{${rows.places[one]}}`);
   const keys = placeholdersOf(keyed);
-  const keyArgs = Object.fromEntries(keys.map((key) => [key, expression(spelling([key]))]));
+  const keyArgs = Object.fromEntries(keys.map((key) => [key, expression(placeExpression([key]))]));
   const common = { path: keyed, page: listed.page };
   const read = site.skill({
     id: idOf(name, "get", listed.noun),
@@ -91,8 +78,8 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
     id: plural(listed.noun),
     description: `${capitalised(plural(listed.name))} on ${new URL(site.origin).host}, changed through their form`,
     name: listed.name,
-    key: expression(spelling([rows.places.id ?? "id"])),
-    label: label && expression(spelling([placeOf(label)])),
+    key: expression(placeExpression([rows.places.id ?? "id"])),
+    label: label && expression(placeExpression([placeOf(label)])),
     fields: Object.fromEntries(
       fields.map(({ name: field, definition }) => [
         field,
@@ -114,7 +101,7 @@ export async function learnForm(site: Site, post: FormPost, rows: Rows, name: st
 }
 
 export function newValues(fields: { name: string; place: string }[]): Fields {
-  return Object.fromEntries(fields.map(({ name, place }) => [place, expression(`$new.${spelling([name])}`)]));
+  return Object.fromEntries(fields.map(({ name, place }) => [place, expression(`$new.${placeExpression([name])}`)]));
 }
 
 interface Target {

@@ -28,7 +28,7 @@ export interface LearnedField {
   writable: boolean;
 }
 
-/** `forms` are the same form for several records, the edited one first. `edited` are the names that the person changed. */
+/** Finds a form's fields. `forms` are those of several records, the edited one first. `edited` are the changed names. */
 export function fieldsOf(forms: Form[], edited: string[], marks: Marks, taken: Set<string>): LearnedField[] {
   const controls = forms.flatMap((form) => form.controls).filter((control) => control.name && !isButton(control));
   const names = [...new Set(controls.map(({ name }) => name))].filter((name) => {
@@ -99,7 +99,7 @@ function isField(control: Control, forms: Form[], { unmarked = [] }: Marks): boo
   return !isInSubRow(name, forms);
 }
 
-/** The lines inside a record's form, such as a product's variants, are named by their place. That is no field of each record. */
+/** Whether a control is in a numbered line of the form, such as a product's variant, and so no field of each record. */
 function isInSubRow(name: string, forms: Form[]): boolean {
   const shape = name.replace(INDEX, "#");
   if (shape === name) return false;

@@ -6,7 +6,7 @@ import type { Form } from "../../skills/html/in-page-forms.ts";
 import { ROUTING_NAME } from "../calls/route.ts";
 import type { Fields } from "../values.ts";
 import { addressFrom, patternFor } from "./addresses.ts";
-import type { Rows } from "./form-edit.ts";
+import type { Rows } from "./form-rows.ts";
 import type { Query } from "./queries.ts";
 import type { Sample } from "./scripts.ts";
 import type { Site } from "./site.ts";

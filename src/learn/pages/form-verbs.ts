@@ -124,7 +124,7 @@ export async function addDelete(site: Site, learned: FormResource, post: Post, n
   return true;
 }
 
-/** Ids repeat between kinds of record, so a delete must be at the resource's own address, or name it. */
+/** Whether a delete is at the resource's own address, or names it. Ids repeat between kinds of record. */
 function isNear(path: string, { path: own, listed }: FormResource): boolean {
   const [stem = ""] = own.split(/[{?]/);
   return (stem.length > 1 && path.startsWith(stem)) || path.toLowerCase().includes(listed.noun);

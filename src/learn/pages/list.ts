@@ -1,15 +1,17 @@
 import type { ListFormat } from "../../skills/format/html.ts";
 import type { Skill, SkillInput } from "../../skills/format/skill.ts";
+import type { ListData } from "../../skills/html/list.ts";
 import { isPageParam, listPath } from "../../skills/html/pager.ts";
 import { singular, wordsOf } from "../../skills/names.ts";
 import type { Fields } from "../values.ts";
 import { countOf, type Links, linksTo } from "./addresses.ts";
-import type { Leaf } from "./in-page-outline.ts";
+import type { Leaf } from "./in-page-row-shape.ts";
+import type { Query } from "./queries.ts";
 import { pathOf, type Site, type Visit } from "./site.ts";
 
 export const MOST_PAGES_WALKED = 12;
 const NOT_A_NOUN =
-  /^(admin|wp|index|edit|change|update|show|view|details?|form|list|php|html?|aspx?|action|id|part\d+|do|op|cmd|task|where|key)$/;
+  /^(admin|index|edit|change|update|show|view|details?|form|list|php|html?|aspx?|action|id|part\d+|do|op|cmd|task|where|key)$/;
 
 /** The list that a record was opened from. */
 export interface FoundList {
@@ -20,18 +22,19 @@ export interface FoundList {
   values: Record<string, string>;
   leaves: Leaf[];
   /** The parameters that the records' form depends on. A list that has them too is of other records without them. */
-  scope?: [name: string, value: string][];
+  scope?: Query;
 }
 
 /** A list's rows on as many pages as learning reads. */
-export interface Walk {
+interface Walk {
   rows: Fields[];
   /** The number of rows on the first page. */
   size: number;
   ended: boolean;
+  total?: number;
 }
 
-/** `keys` are the values that could name the record. `opened` is its own page, which links to it too. */
+/** Finds the list that links to a record. `keys` are the values that could name it. `opened` is its own page, which links to it too. */
 export async function findList(site: Site, keys: string[], opened?: string): Promise<FoundList | undefined> {
   const went = new Set(site.recording.map(({ url }) => url));
   let best: { visit: Visit; links: Links; score: number } | undefined;
@@ -67,6 +70,7 @@ export async function findUnlinkedList(site: Site, key: string): Promise<FoundLi
   return undefined;
 }
 
+/** Adds each time that the person loaded the list, and the parameter that pages it. */
 async function withLoads(site: Site, visit: Visit, found: Omit<FoundList, "loads">): Promise<FoundList> {
   const { format } = found;
   const path = listPath(new URL(visit.url));
@@ -79,11 +83,10 @@ async function withLoads(site: Site, visit: Visit, found: Omit<FoundList, "loads
   }
   const { links } = await site.outline(visit);
   const numbered = links.flatMap(({ href, text }) =>
-    /^\d+$/.test(text) && listPath(new URL(href)) === path ? [{ url: new URL(href), text }] : [],
+    /^\d+$/.test(text) && listPath(new URL(href)) === path ? [new URL(href)] : [],
   );
-  const names = [...loads.map(({ url }) => new URL(url)), ...numbered.map(({ url }) => url)].flatMap((url) => [
-    ...url.searchParams.keys(),
-  ]);
+  const urls = [...loads.map(({ url }) => new URL(url)), ...numbered];
+  const names = urls.flatMap((url) => [...url.searchParams.keys()]);
   // A parameter of no usual name pages the list if the person opened it by a link that says 2.
   const opened = (await Promise.all(loads.map((load) => site.outline(load))))
     .flatMap((outline) => outline.links)
@@ -91,10 +94,7 @@ async function withLoads(site: Site, visit: Visit, found: Omit<FoundList, "loads
   const followed = opened
     .flatMap(({ href }) => [...new URL(href).searchParams].filter(([, value]) => /^[12]$/.test(value)))
     .reverse();
-  const isNumber = (name: string): boolean =>
-    [...loads.map(({ url }) => new URL(url)), ...numbered.map(({ url }) => url)].every((url) =>
-      /^\d*$/.test(url.searchParams.get(name) ?? ""),
-    );
+  const isNumber = (name: string): boolean => urls.every((url) => /^\d*$/.test(url.searchParams.get(name) ?? ""));
   const pageParam =
     names.find((name) => isPageParam(name) && isNumber(name)) ??
     followed.find(([name]) => !format.link?.includes(`${name}={`))?.[0];
@@ -113,21 +113,12 @@ export function listSkill(site: Site, format: ListFormat, path: string, more: Pa
 }
 
 /** Follows a list's own links from `path`. Throws what a read throws. */
-export async function walk(
-  site: Site,
-  format: ListFormat,
-  path: string,
-  most = MOST_PAGES_WALKED,
-): Promise<Walk & { total?: number }> {
+export async function walk(site: Site, format: ListFormat, path: string, most = MOST_PAGES_WALKED): Promise<Walk> {
   const rows = new Map<unknown, Fields>();
   let [size, total]: [number, number | undefined] = [0, undefined];
   let next: string | undefined = path;
   for (let page = 0; next && page < most; page++) {
-    const data = (await site.read(listSkill(site, format, next), {})).data as {
-      rows: Fields[];
-      next?: string;
-      total?: number;
-    };
+    const data = (await site.read(listSkill(site, format, next), {})).data as ListData;
     for (const row of data.rows) rows.set(row.id, row);
     if (page === 0) [size, total] = [rows.size, data.total];
     next = data.next && pathOf(data.next);

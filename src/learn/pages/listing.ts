@@ -42,12 +42,17 @@ export async function listingOf(
   const nouns = await nounsOf(site, found);
   const page = withQuery(path, fixed);
   const taken = new Set<string>();
-  const named = filters.map((filter): NamedFilter => {
+  const named: NamedFilter[] = [];
+  for (const filter of filters) {
     const words = [filter.name, ...(filter.companions ?? []).map(([, value]) => value)];
-    const [field, title = titleFrom(filter.name)] =
-      fields.findLast(([one]) => words.some((word) => isAbout(word, one))) ?? [];
-    return { ...filter, title, parameter: claim(taken, variableName((filter.companions && field) || filter.name)) };
-  });
+    const [field, fieldTitle] = fields.findLast(([one]) => words.some((word) => isAbout(word, one))) ?? [];
+    const title = fieldTitle ?? (await columnOf(site, found, filter.name)) ?? titleFrom(filter.name);
+    named.push({
+      ...filter,
+      title,
+      parameter: claim(taken, variableName((filter.companions && field) || filter.name)),
+    });
+  }
   const skill = listSkill(site, format, page, {
     id: idOf(name, "list", plural(nouns.noun)),
     name: `List ${plural(nouns.name)}`,
@@ -75,6 +80,16 @@ export async function listingOf(
       message("learn.noFilter", { filter: [...new Set(query.map(([one]) => one))].join(", "), page }),
     ),
   };
+}
+
+/** The heading of the column in which every row showed a filter's value. A name such as `f0_1` says nothing. */
+async function columnOf(site: Site, { loads, format }: FoundList, filter: string): Promise<string | undefined> {
+  const load = loads.find(({ url }) => new URL(url).searchParams.get(filter));
+  if (!load) return undefined;
+  const value = new URL(load.url).searchParams.get(filter)?.toLowerCase();
+  const rows = (await site.listed(load, format)).rows.map(({ cells }) => Object(cells));
+  const headings = rows.length > 1 ? Object.keys(rows[0]) : [];
+  return headings.find((heading) => rows.every((cells) => String(cells[heading]).toLowerCase() === value));
 }
 
 /** A filter of several parameters is one object, so that its value can never be sent without its companions. */

@@ -1,87 +1,67 @@
-import type { ShownControl } from "../../browser/traffic/index.ts";
-import type { RowField } from "../../skills/format/html.ts";
-import { claim, isSecretName, plain, variableName } from "../../skills/names.ts";
-import type { Call } from "../calls/call.ts";
+import { DELETING } from "../../skills/html/submission.ts";
+import { plain } from "../../skills/names.ts";
 import type { Endpoint } from "../endpoints/endpoint.ts";
 import { type Slot, sentIn } from "../endpoints/slots.ts";
-import { spelling } from "../resource/carrying.ts";
-import { type Fields, lastName, nestedNames } from "../values.ts";
-import type { Leaf, Outline } from "./in-page-outline.ts";
+import { titleFrom } from "../resource/meanings.ts";
+import { type Edit, keyOf, type Sighting, sightingsOf } from "../resource/pairing.ts";
+import { isScalar, lastName, same } from "../values.ts";
+import { keysOfLinks } from "./addresses.ts";
+import { type FoundList, findList, findUnlinkedList } from "./list.ts";
+import { listingOf, type PageListing } from "./listing.ts";
+import { rowValuesOf } from "./row-values.ts";
+import type { Site } from "./site.ts";
 
-/** What a list's row holds of a write that has no read: the values that the page's script takes from it. */
-export interface RowValues {
-  fields: Record<string, RowField>;
-  row: Fields;
-  /** Arguments that no plain field gives: the page's constants, and checkboxes, which are sent only when ticked. */
-  args: Fields;
-}
-
-const tidy = (value: unknown): string =>
-  String(value ?? "")
-    .split(",")
-    .map((part) => part.trim())
-    .filter(Boolean)
-    .join();
-
-/** `after` are the row's leaves since the write. Adds a slot for each checkbox that was not ticked, and so not sent. */
-export function rowValuesOf(
+/** Pairs a script's write with the page that lists its row. The row's values come from a read of the API, or from the list. */
+export async function pairWithPage(
+  site: Site,
   endpoint: Endpoint,
-  call: Call,
-  key: Slot,
-  leaves: { before: Leaf[]; after: Leaf[] },
-  { inputs }: Outline,
-): RowValues {
-  const values: RowValues = { fields: {}, row: {}, args: {} };
-  const controls = call.exchange.screen?.controls ?? [];
-  const taken = new Set(endpoint.slots.map(({ name }) => name));
-  const named = (name: string): Leaf | undefined => leaves.before.find((leaf) => plain(leaf.name) === plain(name));
-  const switchOf = (name: string): ShownControl | undefined =>
-    controls.find(({ type, names }) => type === "checkbox" && names[0] === name && !name.endsWith("[]"));
-  if (call.encoding !== "json") {
-    for (const {
-      names: [name = ""],
-    } of controls) {
-      if (!switchOf(name) || !named(name) || endpoint.slots.some(({ at }) => at[0] === name)) continue;
-      endpoint.slots.push({
-        name: claim(taken, variableName(name)),
-        location: "body",
-        at: [name],
-        role: "value",
-        required: false,
-      });
-    }
-  }
+  endpoints: Endpoint[],
+  name: string,
+): Promise<(Edit & { list: PageListing }) | undefined> {
+  const call = endpoint.sample;
+  if (DELETING.test(`${call.route.path} ${endpoint.title}`)) return undefined;
+  const namesRow = (slot: Slot): boolean =>
+    isScalar(sentIn(slot, call)) && (slot.location === "path" || /(id|key|pk)$/.test(plain(lastName(slot.at))));
+  const keySlots = endpoint.slots.filter(namesRow).sort((a, b) => Number(b.name === "id") - Number(a.name === "id"));
+  const isEarlier = (one: Sighting): boolean =>
+    site.recording.indexOf(one.call.exchange) < site.recording.indexOf(call.exchange);
 
-  for (const slot of endpoint.slots.filter((one) => one.role === "value" && one !== key)) {
-    const sent = sentIn(slot, call);
-    const name = lastName(slot.at);
-    const field = lastName(nestedNames(slot.at));
-    const leaf = named(field) ?? named(name) ?? byValue(sent, leaves);
-    const isConstant =
-      /^(true|false)$/.test(String(sent)) || inputs.some(([own, held]) => own === name && held === sent);
-    if (leaf && !isSecretName(leaf.name) && !Object.hasOwn(values.row, field)) {
-      const isList = Array.isArray(sent);
-      values.fields[field] = { selector: leaf.selector, attribute: leaf.attribute, ...(isList && { separator: "," }) };
-      values.row[field] = isList ? tidy(leaf.text).split(",").filter(Boolean) : leaf.text;
-      const ticked = switchOf(name)?.value;
-      if (ticked)
-        values.args[slot.name] = `{% ${spelling([field])} = ${JSON.stringify(ticked)} ? ${spelling([field])} %}`;
-    } else if (
-      isConstant &&
-      /^[a-z][a-z_-]{0,40}$/i.test(String(sent)) &&
-      !controls.some(({ names }) => names.includes(name))
-    ) {
-      values.args[slot.name] = sent;
-    }
+  for (const slot of keySlots) {
+    const key = String(sentIn(slot, call));
+    const list = (await findList(site, [key])) ?? (await findUnlinkedList(site, key));
+    const [load] = list?.loads ?? [];
+    if (!list || !load) continue;
+    const seen = sightingsOf(endpoints).filter((one) => !one.call.records?.many && same(one.row.id, key));
+    const read = seen.findLast((one) => one.call.effect === "read" && isEarlier(one) && keyOf(one, one.row));
+    const after = seen.find((one) => !isEarlier(one))?.row;
+    const leaves = read ? undefined : { before: list.leaves, after: await leavesNow(site, list) };
+    const values = leaves && rowValuesOf(endpoint, call, slot, leaves, await site.outline(load));
+    const before = read?.row ?? { ...values?.row, id: key };
+    if (Object.keys(before).length < 2) continue;
+    const format = { ...list.format, fields: { ...values?.fields, ...list.format.fields } };
+    const titles = Object.keys(before).map((field): [string, string] => [field, titleFrom(field)]);
+    return {
+      write: { endpoint, call },
+      list: await listingOf(site, { ...list, format }, name, titles),
+      read,
+      key: { field: "id", slot },
+      before,
+      after,
+      args: values?.args,
+    };
   }
-  return values;
+  return undefined;
 }
 
-/** A value that is too short could equal any leaf by chance, unless the leaf changed to it with this write. */
-function byValue(sent: unknown, { before, after }: { before: Leaf[]; after: Leaf[] }): Leaf | undefined {
-  const text = tidy(sent);
-  const became = (leaf: Leaf): Leaf | undefined =>
-    after.find((one) => one.selector === leaf.selector && one.attribute === leaf.attribute);
-  const moved = before.find((leaf) => tidy(leaf.text) !== text && tidy(became(leaf)?.text) === text);
-  return text ? (moved ?? (text.length > 4 ? before.find((leaf) => tidy(leaf.text) === text) : undefined)) : undefined;
+/** The edited row as the list shows it since the write. */
+async function leavesNow(site: Site, { loads, format, values }: FoundList): Promise<FoundList["leaves"]> {
+  for (const load of loads.toReversed()) {
+    const page = await site.fetch(load.url);
+    if (!page) continue;
+    const hrefs = (await site.outline(page)).links.map(({ href }) => href);
+    const keys = format.link ? keysOfLinks(format.link, hrefs) : undefined;
+    const shape = await site.rows(page, { key: values.id ?? "", keys });
+    if (shape?.leaves.length) return shape.leaves;
+  }
+  return [];
 }

@@ -7,7 +7,8 @@ import { type ListData, listData } from "../../skills/html/list.ts";
 import type { Evaluate } from "../../skills/html/pages.ts";
 import type { LiveForms } from "../live-forms.ts";
 import type { Read } from "../trial.ts";
-import { findRows, type Outline, type RowQuery, type RowShape, readOutline } from "./in-page-outline.ts";
+import { type Outline, readOutline } from "./in-page-outline.ts";
+import { findRows, type RowQuery, type RowShape } from "./in-page-row-shape.ts";
 
 export interface Page {
   url: string;

@@ -1,9 +1,9 @@
-import { holdersOf } from "../../skills/html/controls.ts";
+import { holdersOf, valuesOf } from "../../skills/html/controls.ts";
 import type { Form } from "../../skills/html/in-page-forms.ts";
 import { wordsOf } from "../../skills/names.ts";
 import type { LearnedField } from "./form-fields.ts";
 import type { Post } from "./posts.ts";
-import { defaultsOf, varies, wasTouched } from "./scripts.ts";
+import { varies, wasTouched } from "./scripts.ts";
 
 const ADDING = /^(add|new|send)\b|^(添加|新增)/i;
 const REMARK = /\b(notes?|comments?|reason|reply|log|message)$|备注|评论|原因/i;
@@ -15,7 +15,8 @@ const REMARK = /\b(notes?|comments?|reason|reply|log|message)$|备注|评论|原
 export function writeOnlyAmong(fields: LearnedField[], forms: Form[], post: Post, edited: string[]): LearnedField[] {
   const controlOf = ({ format }: LearnedField): string => format.control;
   const isSteady = (name: string): boolean => !edited.includes(name) && !varies(name, forms);
-  const isEmpty = (name: string): boolean => isSteady(name) && forms.every((form) => !defaultsOf(form, name).join(""));
+  const isEmpty = (name: string): boolean =>
+    isSteady(name) && forms.every((form) => !holdersOf(form, name).flatMap(valuesOf).join(""));
   const isBox = (name: string): boolean =>
     forms.some((form) => holdersOf(form, name).some(({ type }) => type === "text" || type === "textarea"));
   // A form may also make a record of another kind, whose controls share a prefix: `entry[hours]`, `entry[activity]`.

@@ -4,6 +4,7 @@ import {
   type Fields,
   isRecordList,
   isScalar,
+  itemsIn,
   lastName,
   nestedNames,
   type Path,
@@ -42,23 +43,24 @@ const STAMP = /^(created|updated|modified|last(updated|modified))|^(lock)?(versi
 const FACTORS = [100, 0.01];
 const SELECTOR = /^.+id$|(code|type|key|kind|lang|language|locale|currency|location|warehouse)$/;
 
-/** The site keeps these itself. They are sent back as they were read, and nobody changes them. */
+/** Whether a field is a time stamp or a version, which the site keeps itself. It is sent back as it was read. */
 export function isStamp(name: string): boolean {
   return STAMP.test(plain(name));
 }
 
-/** A form has no null, so some pages send a word for it. */
+/** Whether a value is the word that a page sends for null, as a form has none. */
 export function isNullSpelling(sent: unknown): sent is string {
   return typeof sent === "string" && /^(\w*_)?null_*$/i.test(sent);
 }
 
-export function spelling(path: string[]): string {
+/** A place in a row, as an expression. */
+export function placeExpression(path: string[]): string {
   return path
     .map((name) => (/^(?!(and|or|in|true|false|null)$)[A-Za-z_]\w*$/.test(name) ? name : `\`${name}\``))
     .join(".");
 }
 
-/** Undefined where no row could give the value: it is not in the row, or the page converts it on the way. */
+/** Works out how a row gives a sent value. Undefined where it is not in the row, or the page converts it on the way. */
 export function carry(at: Path, sent: unknown, row: Fields, after?: Fields): Carried | undefined {
   const match = matchField(at, sent, row, after);
   if (!match) return undefined;
@@ -68,7 +70,12 @@ export function carry(at: Path, sent: unknown, row: Fields, after?: Fields): Car
 
   const name = lastName(nestedNames(at));
   const became = after && matchedValue(after, match);
-  const own = { field: spelling(match.path), names: [name, variableName(...match.path)], item: match.pluck, sent };
+  const own = {
+    field: placeExpression(match.path),
+    names: [name, variableName(...match.path)],
+    item: match.pluck,
+    sent,
+  };
   const sends = (expression: string, changed: boolean, value = sent): Carried => ({
     expression,
     fields: [{ ...own, sent: value, changed }],
@@ -86,19 +93,14 @@ export function carry(at: Path, sent: unknown, row: Fields, after?: Fields): Car
   if (factor)
     return sends(factor > 1 ? `$round(${field} * ${factor})` : `${field} / ${1 / factor}`, !same(now, held), now);
   // A page may tidy a list that it sends, as with a comma at its end.
-  const tidy = (value: unknown): string =>
-    String(value)
-      .split(",")
-      .map((part) => part.trim())
-      .filter((part) => part && part !== "0")
-      .join();
+  const tidy = (value: unknown): string => String(itemsIn(value).filter((item) => item !== "0"));
   if (String(sent).includes(",") && tidy(sent) === tidy(held)) return sends(field, false, held);
   const isConverted = became !== undefined && !same(became, sent) && (typeof became === "number" || same(became, held));
   return isConverted ? undefined : sends(field, true);
 }
 
 function expressionOf({ path, pluck }: Match): string {
-  return spelling(pluck ? [...path, pluck] : path);
+  return placeExpression(pluck ? [...path, pluck] : path);
 }
 
 /** Each item of the row's list is sent again, with the fields that the page sends. */
@@ -123,7 +125,7 @@ function carryList(list: string, sent: Fields[], held: Fields[], row: Fields): C
   return { expression: `[${list}.${objectOf(fields)}]`, fields: inItems };
 }
 
-/** An item's own id, and its row's, differ from row to row. Only a field such as its location picks it in all. */
+/** Finds a test that picks this item in every row's list, such as its location. Its own id differs from row to row. */
 function entryOf(
   item: Fields,
   fields: ItemField[],

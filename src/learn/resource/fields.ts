@@ -4,7 +4,7 @@ import { parsePlace, readPlace } from "../../expressions/places.ts";
 import type { FieldDefinition } from "../../resources/index.ts";
 import { claim, isSecretName, plain, variableName, wordsOf } from "../../skills/names.ts";
 import { type Fields, isRecordList, isScalar, placesIn, same } from "../values.ts";
-import { type Carry, spelling } from "./carrying.ts";
+import { type Carry, placeExpression } from "./carrying.ts";
 import { choicesOf, isCounted, isMoney, isUnique, titleFrom } from "./meanings.ts";
 
 const MOST_READ_ONLY = 40;
@@ -57,7 +57,7 @@ export class FieldSet {
       return path.length > 0 && isPlain && path.join() !== key && !path.some(isSecretName);
     });
     for (const [path] of others.slice(0, MOST_READ_ONLY)) {
-      const field = spelling(path);
+      const field = placeExpression(path);
       const overlaps = [...this.#names.keys()].some(
         (known) => known.startsWith(`${field}.`) || known.startsWith(`${field}[`) || field.startsWith(`${known}.`),
       );

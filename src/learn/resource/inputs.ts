@@ -29,8 +29,4 @@ export class Inputs {
     this.list.push({ name, ...input });
     return name;
   }
-
-  add(wanted: string, input: Omit<Input, "name">): string {
-    return expression(`$${this.declare(wanted, input)}`);
-  }
 }

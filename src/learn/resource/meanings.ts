@@ -6,7 +6,7 @@ export const LABELS = ["title", "name", "subject", "label", "sku", "slug", "emai
 
 const MOST_CHOICES = 300;
 
-/** Things that are counted move by themselves, so a recipe adds to them. */
+/** Whether a field is a count, such as stock. A count moves by itself, so a recipe adds to it and does not set it. */
 export function isCounted(name: string): boolean {
   const counted = /stock|quantity|qty|inventory|onhand|available|balance|count$|units|库存|数量/;
   return counted.test(plain(name)) && !/threshold|discount|account/.test(plain(name));
@@ -16,7 +16,7 @@ export function isMoney(name: string): boolean {
   return /\b(price|cost|amount|fee|cents|salary|msrp)\b|价|金额/.test(wordsOf(name).join(" ")) && !/ids?$/i.test(name);
 }
 
-/** No page says that a field is unique. These names usually are, and the records that were seen agree. */
+/** Guesses that a field is unique, from its name and the values that were seen. No page says so. */
 export function isUnique(name: string, values: unknown[]): boolean {
   const isCode = /^(sku|barcode|ean|isbn|slug|handle|username)$/.test(plain(name));
   return isCode && values.every(Boolean) && new Set(values).size === values.length;
@@ -27,7 +27,7 @@ export function titleFrom(name: string): string {
   return capitalised(wordsOf(name).join(" ")) || name;
 }
 
-/** `isFixed`: every record offers the same options, so no other value is allowed. */
+/** A field's `enum` and `labels`. With `isFixed`, every record offers the same options, so no other value is allowed. */
 export function choicesOf(
   options: { value: string; label: string }[],
   isFixed: boolean,

@@ -39,11 +39,9 @@ export function sightingsOf(endpoints: Endpoint[]): Sighting[] {
 
 /** Finds the row that a write changed among those that the page had been shown. `calls` are in order of time. */
 export function editOf(write: Edit["write"], endpoints: Endpoint[], calls: Call[]): Edit | undefined {
+  const sightings = sightingsOf(endpoints);
   const sightingsIn = (some: Call[]): Sighting[] =>
-    some.flatMap((call) => {
-      const endpoint = endpoints.find((one) => one.calls.includes(call));
-      return endpoint ? (call.records?.rows ?? []).map((row) => ({ endpoint, call, row })) : [];
-    });
+    some.flatMap((call) => sightings.filter((one) => one.call === call));
   const moment = calls.indexOf(write.call);
   const reads = (some: Call[]): Sighting[] => sightingsIn(some).filter(({ call }) => call.effect !== "write");
   const [earlier, later] = [reads(calls.slice(0, moment)).reverse(), reads(calls.slice(moment))];
@@ -86,7 +84,7 @@ export function keyOf({ endpoint, call }: Edit["write"], row: Fields): Edit["key
   return undefined;
 }
 
-/** Ids repeat between kinds of record, so the right row is the one most like the write. */
+/** Scores how much a row is like a write. Ids repeat between kinds of record, so the id alone cannot pick the row. */
 function likeness({ endpoint, call }: Edit["write"], sighting: Sighting): number {
   const named = endpoint.slots.filter((slot) => matchByName(slot.at, sentIn(slot, call), sighting.row));
   const answered = Object.keys(call.records?.rows[0] ?? {}).filter((name) => name in sighting.row);

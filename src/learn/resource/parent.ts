@@ -32,7 +32,7 @@ export function parentOf(inner: Sighting, earlier: Sighting[]): Parent | undefin
   return undefined;
 }
 
-/** Ids repeat between kinds of record, so the list must be of the kind that the condition names. */
+/** The kind of record that a list's title names: `product` for "List products". */
 function nounOf(title: string): string {
   return wordsOf(title)
     .filter((word) => !/^(get|list|all|search|find)$/.test(word))

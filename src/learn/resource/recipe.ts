@@ -1,7 +1,7 @@
 import type { FieldDefinition } from "../../resources/index.ts";
 import { idOf, plural } from "../../skills/names.ts";
 import type { Fields } from "../values.ts";
-import { spelling } from "./carrying.ts";
+import { placeExpression } from "./carrying.ts";
 import { expression, type Input, Inputs } from "./inputs.ts";
 import type { Learned, Listed } from "./listed.ts";
 import { isCounted } from "./meanings.ts";
@@ -59,8 +59,8 @@ export function draftRecipe({ resource, listed, shown, parent }: Learned): Draft
     const { type = "string", title = name } = resource.fields[name] ?? {};
     const adds = INPUT_TYPES[type] === "number" && isCounted(name);
     const description = adds ? `What to add to ${title}` : `The new ${title}`;
-    const input = inputs.add(adds ? "amount" : name, { type: INPUT_TYPES[type], required: true, description });
-    effects[adds ? "add" : "set"] = { ...effects[adds ? "add" : "set"], [name]: input };
+    const input = inputs.declare(adds ? "amount" : name, { type: INPUT_TYPES[type], required: true, description });
+    effects[adds ? "add" : "set"] = { ...effects[adds ? "add" : "set"], [name]: expression(`$${input}`) };
   }
   const [update] = [resource.update ?? []].flat();
   return {
@@ -69,7 +69,7 @@ export function draftRecipe({ resource, listed, shown, parent }: Learned): Draft
     inputs: inputs.list,
     resource: resource.id,
     ...(Object.keys(filter).length > 0 && { filter }),
-    ...(table && { join: { table, column: "id", on: expression(spelling([parent.on])) } }),
+    ...(table && { join: { table, column: "id", on: expression(placeExpression([parent.on])) } }),
     ...effects,
   };
 }

@@ -4,7 +4,7 @@ import { capitalised, plural } from "../../skills/names.ts";
 import { type Endpoint, isDeleting } from "../endpoints/endpoint.ts";
 import { sentIn } from "../endpoints/slots.ts";
 import { type Fields, isScalar, same, valueAt } from "../values.ts";
-import { carry, spelling } from "./carrying.ts";
+import { carry, placeExpression } from "./carrying.ts";
 import { FieldSet } from "./fields.ts";
 import { expression } from "./inputs.ts";
 import { type Learned, type Listed, listedBy } from "./listed.ts";
@@ -38,7 +38,7 @@ export function resourceOf(edits: Edit[], others: Set<Endpoint>): Learned | unde
   const on =
     parent &&
     !parent.condition.slot.required &&
-    fields.add({ field: spelling(parent.path), names: [parent.condition.name] });
+    fields.add({ field: placeExpression(parent.path), names: [parent.condition.name] });
 
   // Two calls that write one field would both be made.
   const written = new Set<string>();
@@ -52,8 +52,8 @@ export function resourceOf(edits: Edit[], others: Set<Endpoint>): Learned | unde
     id: plural(listed.noun),
     description: `${capitalised(plural(listed.name))} on ${new URL(first.write.call.route.origin).host}`,
     name: listed.name,
-    key: expression(spelling([key.field])),
-    label: label && expression(spelling([label])),
+    key: expression(placeExpression([key.field])),
+    label: label && expression(placeExpression([label])),
     fields: fields.definitions,
     list: listed.call,
     read: read && callOn(read, key.field),
@@ -77,7 +77,9 @@ function callOn({ endpoint, call, row }: Sighting, field: string): RowCall {
   const args = endpoint.slots.flatMap((slot) => {
     const sent = sentIn(slot, call);
     if (slot === keySlot)
-      return [[slot.name, expression(Array.isArray(sent) ? `[${spelling([field])}]` : spelling([field]))]];
+      return [
+        [slot.name, expression(Array.isArray(sent) ? `[${placeExpression([field])}]` : placeExpression([field]))],
+      ];
     if (slot.role !== "value" || sent === undefined) return [];
     const carried = carry(slot.at, sent, row);
     if (carried && !carried.fields.some(({ changed }) => changed)) return [[slot.name, expression(carried.expression)]];
@@ -129,10 +131,10 @@ function createOf(edit: Edit, listed: Listed, fields: FieldSet, others: Set<Endp
       )
         continue;
       const name = fields.add(
-        { field: spelling(match.path), names: [slot.name], item: match.pluck, sent },
+        { field: placeExpression(match.path), names: [slot.name], item: match.pluck, sent },
         call.exchange.screen,
       );
-      args[slot.name] = expression(`$new.${spelling([name])}`);
+      args[slot.name] = expression(`$new.${placeExpression([name])}`);
       writes.push(name);
     }
     if (writes.length === 0 || writes.length * 2 < slots.filter(({ location }) => location !== "path").length) continue;

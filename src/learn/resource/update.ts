@@ -3,7 +3,7 @@ import type { WriteCall } from "../../resources/index.ts";
 import { claim, isSecretName, plain, variableName } from "../../skills/names.ts";
 import { type Slot, sentIn } from "../endpoints/slots.ts";
 import { type Fields, isScalar, lastName, type Path, valueAt, withValueAt } from "../values.ts";
-import { type Carried, carry, isNullSpelling, isStamp, spelling } from "./carrying.ts";
+import { type Carried, carry, isNullSpelling, isStamp, placeExpression } from "./carrying.ts";
 import { controlFor, type FieldSet } from "./fields.ts";
 import { expression } from "./inputs.ts";
 import type { Edit } from "./pairing.ts";
@@ -12,7 +12,7 @@ const BATCH_SIZE = 50;
 /** Fewer fields than this may be all of a record by chance. */
 const FEWEST_IN_WHOLE = 4;
 
-export interface Update {
+interface Update {
   call: WriteCall;
   /** The fields that the person changed. */
   changed: string[];
@@ -33,7 +33,7 @@ export function updateOf(edit: Edit, fields: FieldSet): Update {
   const carried = new Map<Slot, Carried>();
   const args: Fields = {
     [key.slot.name]: expression(
-      Array.isArray(sentIn(key.slot, call)) ? `[${spelling([key.field])}]` : spelling([key.field]),
+      Array.isArray(sentIn(key.slot, call)) ? `[${placeExpression([key.field])}]` : placeExpression([key.field]),
     ),
   };
   const unsent: string[] = [];
@@ -87,7 +87,7 @@ function sendOnlyChanges(
   const { endpoint, call } = write;
   const [like] = carried.keys();
   const isPlain = [...carried].every(
-    ([{ at, location }, found]) => location === "body" && found.expression === spelling([lastName(at)]),
+    ([{ at, location }, found]) => location === "body" && found.expression === placeExpression([lastName(at)]),
   );
   if (!like || !isPlain || !(call.operation || /\{id\}(\.json|\/)?$/.test(call.route.path))) return [];
   const taken = new Set(endpoint.slots.map(({ name }) => name));
@@ -102,8 +102,8 @@ function sendOnlyChanges(
       at: like.at.with(-1, field),
       required: false,
     };
-    const name = fields.add({ field: spelling([field]), names: [field], sent: held }, call.exchange.screen);
-    args[slot.name] = expression(`$new.${spelling([name])}`);
+    const name = fields.add({ field: placeExpression([field]), names: [field], sent: held }, call.exchange.screen);
+    args[slot.name] = expression(`$new.${placeExpression([name])}`);
     if (known) continue;
     endpoint.slots.push(slot);
     added.push(name);
@@ -130,7 +130,7 @@ function sendWhole({ write: { endpoint, call }, before, read, list }: Edit, args
     return;
   const inside = inBody.filter((slot) => at.every((step, depth) => slot.at[depth] === step));
   const isAsHeld = (slot: Slot): boolean =>
-    [undefined, expression(spelling(slot.at.slice(at.length).map(String)))].includes(args[slot.name] as string);
+    [undefined, expression(placeExpression(slot.at.slice(at.length).map(String)))].includes(args[slot.name] as string);
   if (
     !inside.every(isAsHeld) ||
     inside.some(({ role }) => role === "action") ||
@@ -152,7 +152,7 @@ function sendWhole({ write: { endpoint, call }, before, read, list }: Edit, args
   );
 }
 
-/** A write that has its row in a list takes many rows at once. */
+/** Makes a `batch` of a write that sends its row inside a list. */
 function batched({ write: { endpoint }, key }: Edit, args: Fields): Pick<WriteCall, "args" | "batch"> {
   const depth = key.slot.at.findIndex((step) => typeof step === "number");
   if (depth < 0) return { args };
