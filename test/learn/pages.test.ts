@@ -43,6 +43,13 @@ function startSite({ controls = () => "", find = (_, parts) => parts }: Habits) 
     async fetch(request) {
       const { pathname, searchParams } = new URL(request.url);
       const part = parts.find(({ id }) => pathname === `/parts/${id}`);
+      if (pathname === "/parts/erase") {
+        const at = parts.findIndex(({ id }) => searchParams.get("part") === String(id));
+        if (searchParams.get("k") !== `signed${parts[at]?.id}`) return html("Expired", { status: 403 });
+        parts.splice(at, 1);
+        return Response.redirect("/parts", 303);
+      }
+      if (!part && pathname.startsWith("/parts/")) return html("No such part", { status: 404 });
       if (part && request.method === "POST") {
         const sent = await request.formData();
         posts.push(sent);
@@ -157,4 +164,22 @@ test("boxes that only take input are no fields, but one that is merely empty is"
   const card = await learn(site.url, "", { "#why": "Recount" });
   expect(card).toContain("can change Stock, Size, Barcode, Made (date), Made (time)\n");
   expect(card).toContain("keeps a value there: Note, Private note, Why, Add a tag, Entry hours, Entry job.");
+});
+
+test("a delete link with a token for each row is followed from the row's own page", async () => {
+  using site = startSite({
+    controls: ({ id }) => `<a href="erase?part=${id}0&k=signed${id}0">Another part</a>
+      <a id="erase" href="erase?part=${id}&k=signed${id}">Erase</a>`,
+  });
+  const tab = await desk.watch(`${site.url}/parts`);
+  await follow(tab, ".rows a");
+  await tab.locator("#stock").fill("7");
+  await follow(tab, "[name=save]");
+  await tab.goto(`${site.url}/parts/104`);
+  await follow(tab, "#erase");
+  expect((await pincer.run("skills", "learn", "finish", "--yes")).out).toContain("; can delete");
+  expect(JSON.stringify(library.toolkit("local_learned"))).not.toContain("signed");
+  const recipe = { id: "erase", resource: "parts", where: "{% size = 'large' %}", delete: true };
+  expect(await desk.run(pincer.file("erase.json", recipe), {})).toMatchObject(allDone(2));
+  expect(site.parts.map(({ id }) => id)).toEqual([102]);
 });

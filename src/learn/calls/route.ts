@@ -1,3 +1,4 @@
+import { decoded } from "../../skills/html/links.ts";
 import { isPageParam } from "../../skills/html/pager.ts";
 import { claim, singular, variableName } from "../../skills/names.ts";
 import type { Fields } from "../values.ts";
@@ -79,12 +80,4 @@ function holdsValue(text: string, before: string, keys: string[]): boolean {
 
 function stem(segment: string): string {
   return segment.replace(/\.json$/, "");
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

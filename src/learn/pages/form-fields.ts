@@ -157,7 +157,11 @@ function typeOf(holders: Control[][], about: string): Omit<FieldDefinition, "tit
   };
 }
 
-export type Marks = Pick<FormFormat, "unmarked" | "marksEmpty">;
+export function selectsIn({ controls }: Form): string[] {
+  return controls.flatMap(({ type, name }) => (type === "select" ? name : []));
+}
+
+type Marks = Pick<FormFormat, "unmarked" | "marksEmpty">;
 
 /** How the site marks its selects, so that one with no mark can be told from one whose value cannot be shown. */
 export function marksOf(forms: Form[]): Marks {

@@ -4,10 +4,11 @@ import type { FormFormat } from "../format/html.ts";
 import type { Skill } from "../format/skill.ts";
 import { textOf } from "../json.ts";
 import { loggedOut } from "../reply/outcome.ts";
+import { matchesOf, wordsOf } from "../reply/words.ts";
 import { type Arguments, checkArguments } from "../request/arguments.ts";
 import type { SkillRequest } from "../request/build.ts";
 import { isWrite } from "../risk.ts";
-import { type CallOptions, type Outcome, SiteError } from "../sites.ts";
+import { type CallOptions, type Outcome, SiteError, type WebPage } from "../sites.ts";
 import { formRecord } from "./controls.ts";
 import { type Browser, type OpenForm, Pages } from "./pages.ts";
 import { FormPost } from "./post.ts";
@@ -79,7 +80,7 @@ function keysOf({ parameters }: Skill, args: Arguments): Arguments {
   return Object.fromEntries(keys.map(({ name }) => [name, args[name]]));
 }
 
-/** A page that could not be fetched for a write leaves no doubt about that write. */
+/** Rethrows a failure to fetch a write's form as one in which nothing was sent. */
 function beforeAnyWrite(error: unknown): never {
   if (!(error instanceof SiteError)) throw error;
   const { outcome } = error;
@@ -88,12 +89,19 @@ function beforeAnyWrite(error: unknown): never {
   throw new SiteError({ kind: "unsent", browser: outcome.kind === "lost", message: outcome.message });
 }
 
-/** A request of the skill's own making, which a site answers with a page or a piece of one. */
+/** Sends a request of the skill's own making, which a site answers with a page or a piece of one. */
 async function plainCall(pages: Pages, request: SkillRequest): Promise<Outcome> {
   const { page, ...outcome } = await pages.send(request);
   const after = pages.unstoppable();
   if (outcome.kind === "refused" && (await after.isLoggedOut())) return loggedOut(pages.host);
   if (outcome.kind !== "ok") return after.worded(outcome, page).catch(() => outcome);
+  const complaint = page && wordsOf(matchesOf({ bareText: bareTextOf(page) }, pages.skill.response.error));
+  if (complaint) return { kind: "refused", status: outcome.status, message: complaint };
   if (!page || isWrite(pages.skill)) return { ...outcome, data: null };
-  return { ...outcome, data: (await after.forms(page, undefined, true)).lines.join("\n") };
+  return { ...outcome, data: (await after.forms(page, { withText: true })).lines.join("\n") };
+}
+
+/** A reply that is words with no markup, which a skill's `response.error` can mark as a refusal. */
+function bareTextOf({ html, redirected }: WebPage): string | undefined {
+  return !redirected && !html.includes("<") && /\p{L}{2}/u.test(html) ? html : undefined;
 }

@@ -31,6 +31,7 @@ export function isPlaceholder({ value, label }: Choice): boolean {
   return value === "" || /^([-—–]+(\s|$)|\(?(none|select|choose|please)\b|请选择)/i.test(label);
 }
 
+/** Whether the site marks an empty choice as selected anywhere in this form. */
 export function marksEmpty({ controls }: Form): boolean {
   return controls.some(({ options: [first] = [] }) => first?.selected && isPlaceholder(first));
 }
@@ -57,7 +58,7 @@ export function valuesOf(control: Control): string[] {
   return shown && !(shown.disabled && shown.value === "") ? [shown.value] : [];
 }
 
-/** Undefined where the form has no such control, and null where the control shows no value. */
+/** Reads a field. It is undefined where the form has no such control, and null where the control shows no value. */
 export function fieldValue(form: Form, { control: name, spelling }: FormField, format: FormFormat): unknown {
   const holders = holdersOf(form, name);
   const [first] = holders;
@@ -77,8 +78,24 @@ export function formRecord(form: Form, format: FormFormat): Record<string, unkno
   return Object.fromEntries(values.filter(([, value]) => value !== undefined));
 }
 
+/** A format's selector, with the record's key in place of `{id}`. */
+export function selectorFor({ selector }: FormFormat, [key = ""]: string[]): string | undefined {
+  return selector?.replaceAll("{id}", encodeURIComponent(key));
+}
+
 /** The record's form among a page's. Where several have its fields, it is the one that names the record's key. */
 export function pickForm(forms: Form[], { selector, fields }: FormFormat, keys: string[]): Form | undefined {
+  const namesRecord = ({ action, controls }: Form): boolean => {
+    const hidden = controls.flatMap(({ type, value }) => (type === "hidden" ? value : []));
+    const held = [...action.split(/[/?&=]/), ...hidden];
+    return keys.length > 0 && keys.every((key) => held.includes(key));
+  };
+  // A link counts only if it names the record. A page may show it twice.
+  const links = forms.filter((form) => form.isLink && namesRecord(form));
+  if (forms.some(({ isLink }) => isLink)) {
+    return new Set(links.map(({ action }) => action)).size === 1 ? links[0] : undefined;
+  }
+
   const wanted = Object.values(fields).map(({ control }) => control);
   const scores = forms.map((form) => wanted.filter((name) => holdersOf(form, name).length > 0).length);
   const best = Math.max(0, ...scores);
@@ -87,12 +104,6 @@ export function pickForm(forms: Form[], { selector, fields }: FormFormat, keys: 
   const posted = fitting.filter(({ method }) => method === "POST");
   const rivals = posted.length > 0 ? posted : fitting;
   if (rivals.length < 2) return rivals[0];
-  const own = rivals.filter(({ action, controls }) => {
-    const held = [
-      ...action.split(/[/?&=]/),
-      ...controls.flatMap(({ type, value }) => (type === "hidden" ? value : [])),
-    ];
-    return keys.length > 0 && keys.every((key) => held.includes(key));
-  });
+  const own = rivals.filter(namesRecord);
   return own.length === 1 ? own[0] : undefined;
 }

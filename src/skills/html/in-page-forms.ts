@@ -26,6 +26,8 @@ export interface Form {
   enctype: string;
   charset: string;
   controls: Control[];
+  /** The selector found a link. It stands for a form with no controls, which is sent by following it. */
+  isLink: boolean;
 }
 
 /** A visible message that the page's markup sets apart. */
@@ -52,7 +54,7 @@ export interface FormQuery {
 
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement;
 
-/** Runs in the browser, from its source text: it can use nothing outside itself. */
+/** Reads a page's forms and messages. It runs in the browser, from its source text, and can use nothing outside itself. */
 export function readForms({ html, url, selector = "form", withText }: FormQuery): FormPage {
   // The parser turns every line end into LF. A character reference survives it, so a text keeps the ends that it had.
   const source = html.replace(
@@ -69,7 +71,7 @@ export function readForms({ html, url, selector = "form", withText }: FormQuery)
   function linesOf(root: Element): string[] {
     const spoken = (node: Node): string => {
       if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
-      if (node.matches(`${HIDDEN}, select, textarea, button, dialog:not([open])`)) return "";
+      if (node.matches(`${HIDDEN}, select, textarea, button, a.close, dialog:not([open])`)) return "";
       const inner = [...node.childNodes].map(spoken).join("");
       return node.matches("a, b, i, u, em, strong, span, code, abbr, small") ? inner : `\n${inner}\n`;
     };
@@ -154,11 +156,12 @@ export function readForms({ html, url, selector = "form", withText }: FormQuery)
     return own.map((one) => controlOf(one, groups));
   }
   const forms = [...page.querySelectorAll(selector)].map((form) => ({
-    action: address(form.getAttribute("action")),
+    action: address(form.getAttribute(form instanceof HTMLAnchorElement ? "href" : "action")),
     method: (form.getAttribute("method") ?? "get").toUpperCase(),
     enctype: (form.getAttribute("enctype") ?? "").toLowerCase(),
     charset: form.getAttribute("accept-charset") ?? "",
     controls: controlsOf(form),
+    isLink: form instanceof HTMLAnchorElement,
   }));
 
   function toneOf(element: Element): Notice["tone"] | undefined {
@@ -175,7 +178,7 @@ export function readForms({ html, url, selector = "form", withText }: FormQuery)
     for (let around: Element | null = marked; around; around = around.parentElement) nearMarks.add(around);
   }
 
-  /** A wrapper that is marked for the error inside it holds the field too, so only the innermost marks count. */
+  /** Finds the messages in an element. Only the innermost marks count, as a marked wrapper holds the field too. */
   function noticesIn(parent: Element): Notice[] {
     return [...parent.children].flatMap((element) => {
       if (!nearMarks.has(element)) return [];

@@ -21,7 +21,7 @@ export interface ListPage {
   totalText?: string;
 }
 
-/** Runs in the browser, from its source text: it can use nothing outside itself. */
+/** Reads a list's rows and links. It runs in the browser, from its source text, and can use nothing outside itself. */
 export function readRows({ html, url, list }: { html: string; url: string; list: ListFormat }): ListPage {
   const page = new DOMParser().parseFromString(html, "text/html");
   for (const unused of page.querySelectorAll("script, style, noscript")) unused.remove();
@@ -36,7 +36,7 @@ export function readRows({ html, url, list }: { html: string; url: string; list:
     return { href, text: textOf(link), hints: tidy([...own, link.parentElement?.getAttribute("class")].join(" ")) };
   }
 
-  /** A cell often holds a row's actions too, which its first link or line stands before. */
+  /** A row's cells by heading. Where a cell holds the row's actions too, its first link is its text. */
   function cellsOf(row: Element): Row["cells"] {
     if (!(row instanceof HTMLTableRowElement)) return {};
     const headings = row.closest("table")?.rows[0]?.cells;

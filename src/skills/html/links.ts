@@ -1,6 +1,7 @@
 import { PLACEHOLDER } from "../format/api.ts";
 
-function decoded(text: string): string {
+/** Undoes percent-encoding, and leaves a text as it is where that is malformed. */
+export function decoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {

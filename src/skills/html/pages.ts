@@ -7,8 +7,8 @@ import { loggedOut } from "../reply/outcome.ts";
 import { isLoginAddress, isLoginPage, wordsOf } from "../reply/words.ts";
 import type { SkillRequest } from "../request/build.ts";
 import { type CallOptions, type Failure, type Outcome, SiteError, type WebPage } from "../sites.ts";
-import { pickForm } from "./controls.ts";
-import { type Form, type FormPage, readForms } from "./in-page-forms.ts";
+import { pickForm, selectorFor } from "./controls.ts";
+import { type Form, type FormPage, type FormQuery, readForms } from "./in-page-forms.ts";
 import { readRows } from "./in-page-rows.ts";
 import { hasUnreadRows, type ListData, listData } from "./list.ts";
 import { isPageParam } from "./pager.ts";
@@ -28,7 +28,7 @@ export interface OpenForm {
   form: Form;
 }
 
-/** One skill's way to its site's pages. Every method throws SiteError for a failure. */
+/** Fetches and parses a site's pages for one skill. Every method throws SiteError for a failure. */
 export class Pages {
   constructor(
     private readonly browser: Browser,
@@ -49,14 +49,14 @@ export class Pages {
     return this.browser.send(this.skill, request, this.options);
   }
 
-  forms({ html, url }: WebPage, selector?: string, withText = false): Promise<FormPage> {
-    return this.#parse(readForms, { html, url, selector, withText });
+  forms({ html, url }: WebPage, query: Pick<FormQuery, "selector" | "withText"> = {}): Promise<FormPage> {
+    return this.#parse(readForms, { html, url, ...query });
   }
 
-  /** `keys` are the values that name the record in the request. */
+  /** Fetches a record's form. `keys` are the values that name the record in the request. */
   async openForm({ url, headers }: SkillRequest, format: FormFormat, keys: string[]): Promise<OpenForm> {
     const page = await this.#get(url, headers);
-    const parsed = await this.forms(page, format.selector);
+    const parsed = await this.forms(page, { selector: selectorFor(format, keys) });
     const form = pickForm(parsed.forms, format, keys);
     // A site answers for a missing record with its list, its home page, or a form for a new one.
     const parts = page.url.slice(new URL(page.url).origin.length).split(/[/?&=]/);
@@ -94,6 +94,7 @@ export class Pages {
     return { page, data };
   }
 
+  /** The error for a site that no longer fits the skill. */
   changed(how: string): SiteError {
     return new SiteError({ kind: "refused", status: 200, changed: true, message: `${how.replace(/\.$/, "")}.` });
   }
@@ -102,19 +103,19 @@ export class Pages {
   async worded(failure: Failure, page?: WebPage): Promise<Failure> {
     if (!page || (failure.kind !== "refused" && failure.kind !== "unclear")) return failure;
     if (isLoginAddress(page.url) || (page.status < 500 && isLoginPage(page.html))) return loggedOut(this.host);
-    const { notices, lines } = await this.forms(page, undefined, true);
+    const { notices, lines } = await this.forms(page, { withText: true });
     const words =
       wordsOf(notices.filter(({ tone }) => tone !== "success").map(({ text }) => text)) || wordsOf(lines.join(" "));
     return { ...failure, message: [`HTTP ${page.status}`, words].filter(Boolean).join(": ") };
   }
 
-  /** A script's address may answer a browser that is logged out with a bare refusal. The skill's own page tells. */
+  /** Asks the skill's own page whether the browser is logged out, as a script's address may only give a bare refusal. */
   async isLoggedOut(): Promise<boolean> {
     const isLogin = (error: unknown): boolean => error instanceof SiteError && error.outcome.kind === "logged_out";
     return this.#get(pageUrlOf(this.skill, this.options.site), {}).then(() => false, isLogin);
   }
 
-  /** A page that a write needs is fetched as a read. */
+  /** Fetches a page as a read, even where it is a write that needs it. */
   async #get(url: string, headers: SkillRequest["headers"]): Promise<WebPage> {
     const { api, meta } = this.skill;
     const inHeaders = Object.entries(api.auth).filter(([, auth]) => auth.in !== "body");

@@ -14,7 +14,7 @@ import { matchLink } from "./links.ts";
 import type { OpenForm, Pages } from "./pages.ts";
 import { type Change, type Submission, submissionOf } from "./submission.ts";
 
-/** A proxy's answer, which says nothing of what the site behind it went on to do. */
+/** The statuses of a proxy's own answer, which says nothing of what the site behind it went on to do. */
 const GATEWAY_STATUSES = [408, 502, 503, 504];
 const CONFLICT = 409;
 
@@ -35,8 +35,8 @@ export class FormPost {
     const { skill } = pages;
     const given = skill.parameters.filter(({ name, location }) => location === "body" && Object.hasOwn(args, name));
     const isField = ({ name }: { name: string }): boolean => Object.hasOwn(format.fields, name);
-    this.#changes = given.flatMap(({ name }) =>
-      isField({ name }) && format.fields[name] ? { ...format.fields[name], value: args[name] } : [],
+    this.#changes = Object.entries(format.fields).flatMap(([name, field]) =>
+      given.some((one) => one.name === name) ? { ...field, value: args[name] } : [],
     );
     this.#checkUnchanged();
     this.#submission = submissionOf(open.form, format, this.#changes, riskOf(skill) === "dangerous");
@@ -49,14 +49,13 @@ export class FormPost {
     const { action, multipart, entries } = this.#submission;
     const sent = [...entries.filter(([name]) => !replaced.has(name)), ...added];
     this.#checkEncoding(sent);
-    const body = encodeEntries(sent, multipart);
-    this.#request = {
-      method: "POST",
-      url: boundUrl(skill, action).href,
-      headers: { ...target.request.headers, "content-type": body.contentType },
-      body: body.text,
-      referrer: open.page.url,
-    };
+    const { headers } = target.request;
+    const address = { url: boundUrl(skill, action).href, referrer: open.page.url };
+    const { contentType, text } = encodeEntries(sent, multipart);
+    const { "content-type": _, ...bodiless } = headers;
+    this.#request = open.form.isLink
+      ? { ...address, method: "GET", headers: bodiless }
+      : { ...address, method: "POST", headers: { ...headers, "content-type": contentType }, body: text };
   }
 
   async send(): Promise<Outcome> {
@@ -64,12 +63,8 @@ export class FormPost {
     if (!page || !["ok", "refused", "unclear"].includes(outcome.kind)) return outcome;
     // The form has left, so no later trouble may pass for a write that was never made.
     return this.#judge(outcome, page).catch((error: unknown): Outcome => {
-      if (
-        error instanceof SiteError &&
-        error.outcome.kind === "logged_out" &&
-        (outcome.kind === "refused" || isLoginPage(page.html))
-      )
-        return error.outcome;
+      const wasTurnedAway = outcome.kind === "refused" || isLoginPage(page.html);
+      if (error instanceof SiteError && error.outcome.kind === "logged_out" && wasTurnedAway) return error.outcome;
       return outcome.kind === "ok" ? { ...outcome, data: null } : { kind: "unclear", message: outcome.message };
     });
   }
@@ -77,7 +72,7 @@ export class FormPost {
   async #judge(outcome: Outcome, page: WebPage): Promise<Outcome> {
     const pages = this.pages.unstoppable();
     if (GATEWAY_STATUSES.includes(page.status)) return outcome.kind === "ok" ? outcome : pages.worded(outcome, page);
-    const after = await pages.forms(page, undefined, !page.redirected);
+    const after = await pages.forms(page, { withText: !page.redirected });
     const known = new Set(this.open.parsed.notices.map(({ text }) => text));
     const notices = after.notices.filter(({ text }) => !known.has(text));
     const complaints = notices.filter(({ tone }) => tone !== "success");
@@ -134,7 +129,7 @@ export class FormPost {
 
   /** What the answer says that the form did not, for a site whose markup does not set its messages apart. */
   async #newWords(pages: Pages, after: FormPage): Promise<string> {
-    const before = new Set((await pages.forms(this.open.page, undefined, true)).lines);
+    const before = new Set((await pages.forms(this.open.page, { withText: true })).lines);
     return wordsOf(after.lines.filter((line) => !before.has(line)));
   }
 
@@ -146,7 +141,7 @@ export class FormPost {
     return addresses.map((address) => matchLink(created, address)).find(Boolean) ?? null;
   }
 
-  /** A form that no longer posts, or that asks for something new, is not the one that the skill was made for. */
+  /** Throws where the form is not the one that the skill was made for: it no longer posts, or asks for something new. */
   #checkUnchanged(): void {
     const { form } = this.open;
     const known = new Set(Object.values(this.format.fields).map(({ control }) => control));
@@ -155,11 +150,12 @@ export class FormPost {
       return !["file", "password"].includes(type) && holdersOf(form, name).flatMap(valuesOf).join("") === "";
     });
     if (asked) throw this.pages.changed(`its form now asks for ${asked.label || asked.name}`);
-    const posts = form.method === "POST" || form.controls.some(({ attributes }) => attributes.formmethod);
+    const posts =
+      form.isLink || form.method === "POST" || form.controls.some(({ attributes }) => attributes.formmethod);
     if (!posts) throw this.pages.changed("its form is no longer posted");
   }
 
-  /** Requests go in UTF-8, which would garble other letters on a site that expects an older encoding. */
+  /** Throws where a text would be garbled: requests go in UTF-8, and the site may expect an older encoding. */
   #checkEncoding(entries: Entry[]): void {
     const { form, parsed, page } = this.open;
     const stated = /charset="?([\w-]+)/i.exec(page.contentType)?.[1] ?? parsed.charset;

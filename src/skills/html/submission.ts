@@ -16,7 +16,6 @@ export interface Change extends FormField {
 
 export interface Submission {
   action: string;
-  method: string;
   multipart: boolean;
   entries: Entry[];
   /** The labels of the controls that were left out, as they cannot show what the site holds. */
@@ -32,6 +31,8 @@ export function isDeleting({ name, value, label, attributes }: Control): boolean
  * where the form cannot take a change.
  */
 export function submissionOf(form: Form, format: FormFormat, changes: Change[], mayDelete = false): Submission {
+  // Following a link is how some sites delete, and nothing else is learned that way.
+  if (form.isLink && !mayDelete) throw new InputError("html.form.selector: only a dangerous skill may follow a link.");
   const replaced = new Map(changes.flatMap((change) => replacements(form, format, change)));
   const button = buttonOf(form, format, mayDelete);
   const rounded = Object.values(format.fields).flatMap(({ control, spelling }) => (spelling === "h:mm" ? control : []));
@@ -52,12 +53,12 @@ export function submissionOf(form: Form, format: FormFormat, changes: Change[], 
     if (isPatch(form) && rounded.includes(name) && !("required" in attributes)) return [];
     return valuesOf(control).map((value) => [name, value]);
   });
-  const { formaction = form.action, formmethod = form.method, formenctype = form.enctype } = button?.attributes ?? {};
+  const { formaction = form.action, formenctype = form.enctype } = button?.attributes ?? {};
   const multipart = formenctype.toLowerCase() === "multipart/form-data";
-  return { action: formaction, method: formmethod.toUpperCase(), multipart, entries, leftOut };
+  return { action: formaction, multipart, entries, leftOut };
 }
 
-/** HTTP defines PATCH as leaving alone whatever it does not name. */
+/** Whether the form stands for a PATCH, which leaves alone whatever it does not name. */
 function isPatch({ controls }: Form): boolean {
   return controls.some(
     ({ name, type, value }) => type === "hidden" && /^_?method$/i.test(name) && /^patch$/i.test(value),
