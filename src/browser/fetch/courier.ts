@@ -82,7 +82,7 @@ export class Courier {
     }
   }
 
-  /** Chrome overlooks a request to close a tab that is just changing its document. */
+  /** Closes the tab once it has loaded: Chrome ignores a request to close one that is changing its document. */
   close(): void {
     void Promise.allSettled([this.#ready]).then(() => this.page.close().catch(() => {}));
   }
@@ -141,7 +141,7 @@ export class Courier {
   }
 }
 
-/** A site's service worker would send the request itself, where no session of the tab can hold it. */
+/** Keeps a site's service worker out of the tab. It would send requests itself, where they cannot be intercepted. */
 export async function bypassServiceWorker(session: CDPSession): Promise<void> {
   await session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0 });
   await session.send("Network.setBypassServiceWorker", { bypass: true });

@@ -6,6 +6,7 @@ interface FoundTokens {
   /** The tokens that go in the query or the body. */
   placed: Placed[];
   secrets: string[];
+  /** A digest of the values, which becomes the reply's `tokenMark`. */
   mark: string;
 }
 

@@ -17,7 +17,7 @@ export function installFetch(tokens: TokenReader, place: typeof placeTokens, max
     if (inFlight > 0 && !event.destination.sameDocument) event.preventDefault();
   });
 
-  /** An API that is open to every origin refuses cookies. Only a harmless request can find that out. */
+  /** Finds out with a HEAD request whether an API takes cookies. One that is open to every origin refuses them. */
   async function probeCredentials(url: string): Promise<RequestCredentials> {
     const works = (credentials: RequestCredentials): Promise<boolean> =>
       fetch(url, { method: "HEAD", credentials, signal: AbortSignal.timeout(5000) }).then(Boolean, () => false);
@@ -55,7 +55,7 @@ export function installFetch(tokens: TokenReader, place: typeof placeTokens, max
     return text;
   }
 
-  /** The body is always in base64 here. The tab makes text of it, which costs Chrome more than it costs Pincer. */
+  /** Reads a reply, with its body in base64. `SiteTab` decodes text, which is faster there than in Chrome. */
   async function replyOf(response: Response, request: PageRequest): Promise<Omit<Reply, "tokenMark">> {
     const { status, redirected, url } = response;
     const contentType = response.headers.get("content-type") ?? "";

@@ -9,7 +9,7 @@ const QUIET_MS = 100;
 export async function pictureOf(page: Page, url: string): Promise<Uint8Array> {
   const session = await page.createCDPSession();
   try {
-    const requests = new Requests(session);
+    const requests = new OpenRequests(session);
     await Promise.all([
       session.send("Network.enable"),
       session.send("Page.enable"),
@@ -29,7 +29,7 @@ export async function pictureOf(page: Page, url: string): Promise<Uint8Array> {
   }
 }
 
-/** A page that is slow to finish will do, but not the one that the tab showed before. */
+/** Goes to `url`. A time-out is no error once the new document has arrived. */
 async function load(page: Page, session: CDPSession, url: string): Promise<void> {
   let arrived = false;
   session.on("Page.frameNavigated", ({ frame }) => {
@@ -43,7 +43,7 @@ async function load(page: Page, session: CDPSession, url: string): Promise<void>
 }
 
 /** Follows the requests with which a page fills itself. The other kinds either never end, or end in another target. */
-class Requests {
+class OpenRequests {
   readonly #open = new Set<string>();
   readonly #changes = new EventEmitter();
 
@@ -68,7 +68,7 @@ class Requests {
   }
 }
 
-/** A moment passes in the page, and its scripts have nothing left to do. A page that redirects itself ends that. */
+/** Waits a moment, and then until the page's scripts are idle or the page redirects itself. */
 async function untilIdle(session: CDPSession): Promise<void> {
   const expression = `new Promise((done) => setTimeout(requestIdleCallback, ${QUIET_MS}, done, { timeout: 500 }))`;
   await session

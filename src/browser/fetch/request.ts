@@ -6,10 +6,12 @@ export interface PageToken {
   header: string;
   /** Where the token goes in the request. The default is a header. */
   in?: "header" | "query" | "body";
+  /** Where the page keeps the token, under `name`. */
   place: "localStorage" | "sessionStorage" | "cookie" | "meta" | "input" | "global" | "script" | "url";
   name: string;
   /** The keys that lead to the token, where the value is JSON. */
   steps: string[];
+  /** Text that goes before the value, such as "Bearer ". */
   prefix: string;
 }
 
@@ -61,7 +63,9 @@ export type PageResult =
   /** A redirect out of reach, which was not followed. `alone`: no other request can have caused it. */
   | { kind: "diverted"; to: string; alone: boolean }
   | { kind: "timeout" }
+  /** The connection failed, perhaps after the site got the request. */
   | { kind: "dropped" }
+  /** The browser went away while the request was in flight. */
   | { kind: "lost" }
   // With these four, the request was not sent.
   | { kind: "same_tokens" }

@@ -4,7 +4,7 @@ import type { SitePage } from "./request.ts";
 
 /** A courier that is set aside for one request. */
 export interface Booking extends Disposable {
-  /** Put on the request's address, it marks the request. A fragment never reaches the site. */
+  /** The URL fragment that marks the request as this booking's. A fragment never reaches the site. */
   fragment: string;
 }
 
@@ -12,7 +12,7 @@ export interface Booking extends Disposable {
 export class SendOnce {
   readonly #idle: Courier[] = [];
   readonly #booked = new Map<string, { courier: Courier; method: string; networkId?: string }>();
-  /** Called when a disarmed request has failed, and is held again. By its id. */
+  /** By request id: what `#disarm` waits on, called once the request has failed and is held again. */
   readonly #disarming = new Map<string, () => void>();
   #holding: Promise<void> | undefined;
 
@@ -26,7 +26,7 @@ export class SendOnce {
     });
   }
 
-  /** All that can fail before the request leaves is done here, so that such a failure counts as unsent. */
+  /** Readies a courier. All that can fail before the request leaves is done here, so that it counts as unsent. */
   async book(method: string): Promise<Booking> {
     this.#holding ??= this.#holdRequests();
     await this.#holding;
@@ -106,7 +106,7 @@ export class SendOnce {
   }
 }
 
-/** Chrome would resolve a redirect against the disarmed request's address. */
+/** Makes a redirect's address absolute, or Chrome would resolve it against the disarmed request's `ws:` address. */
 function withAbsoluteLocation(answer: Answer, url: string): Answer {
   const responseHeaders = answer.responseHeaders?.map(({ name, value }) => ({
     name,

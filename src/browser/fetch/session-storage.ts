@@ -1,6 +1,6 @@
 import type { Page } from "puppeteer-core";
 
-/** Each tab has a sessionStorage of its own, so a token that a login left there lies in the tab that logged in. */
+/** Copies a sessionStorage item from another tab of the site, since a login leaves its token only in its own tab. */
 export async function borrowSessionStorage(page: Page, origin: string, key: string): Promise<void> {
   const targets = page.browserContext().targets();
   for (const target of targets.filter((one) => one.type() === "page" && URL.parse(one.url())?.origin === origin)) {

@@ -27,6 +27,7 @@ export class SiteTab {
   #world?: Promise<World>;
   #cookies?: { at: number; values: Promise<string[]> };
   readonly #tokenWaits = new Map<string, Promise<void>>();
+  /** The requests in flight. A blocked redirect can be blamed on one only if it was `alone` all the while. */
   readonly #flights = new Set<{ alone: boolean; divertedTo?: string }>();
 
   private constructor(
@@ -71,6 +72,7 @@ export class SiteTab {
     return await this.#fetch({ ...request, url: new URL(booking.fragment, request.url).href }, signal);
   }
 
+  /** Sends a request, and tries a new isolated world if the page reloaded before it could leave. */
   async #fetch(request: PageRequest, signal: AbortSignal): Promise<PageResult> {
     let reason = "its page keeps reloading";
     for (let tries = 0; tries < MOST_WORLDS_TRIED; tries++) {
@@ -100,7 +102,7 @@ export class SiteTab {
     }
   }
 
-  /** Loads the page again, so no request may be in flight. */
+  /** Loads the page again and takes a PNG of it. No request may be in flight. */
   async picture(): Promise<Uint8Array> {
     const image = await pictureOf(this.page, this.site.url);
     this.landedAt = this.page.url();
@@ -146,7 +148,7 @@ export class SiteTab {
     }
   }
 
-  /** A page's script may store its token a moment after loading, and no event says so. */
+  /** Polls for the tokens: a page's script may store one a moment after loading, and no event says so. */
   async #awaitTokens(world: World, tokens: PageToken[]): Promise<void> {
     for (const [round, wait] of TOKEN_WAITS.entries()) {
       const missing = await world.call("missing", tokens, { tokens, timeout: GRACE });
@@ -163,7 +165,7 @@ export class SiteTab {
     return this.#world;
   }
 
-  /** Where the page has gone to another origin, or there is none, requests are made from a blank one. */
+  /** Opens an isolated world in the page, or in a blank one if the page has left the origin or did not load. */
   async #openWorld(): Promise<World> {
     const open = (): Promise<World | undefined> => World.open(this.session, this.#origin, this.site.reach);
     // A page that is just redirecting itself ends the first attempt.

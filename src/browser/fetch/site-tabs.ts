@@ -13,6 +13,7 @@ import { SiteTab } from "./site-tab.ts";
 
 const IDLE = MINUTE;
 
+/** A site's tab and how many calls use it. Once retired it takes no more, and closes after the last. */
 interface Slot {
   key: string;
   site: SitePage;
@@ -37,7 +38,9 @@ export class SiteTabs {
 
   constructor(private readonly parts: { browsers: Browsers; home: Home; clock: Clock; log: Log }) {}
 
-  /** The signal counts only until the request leaves. */
+  /**
+   * Sends a request from the site's tab, which is opened if need be. The signal counts only until the request leaves.
+   */
   async fetch(site: SitePage, request: PageRequest, signal: AbortSignal): Promise<Fetched> {
     using _ = this.parts.browsers.hold(site.profile);
     const slot = this.#slotFor(site);
@@ -87,7 +90,7 @@ export class SiteTabs {
     return this.parts.browsers.profiles.get(profile).mode === "lazy_local";
   }
 
-  /** No request in flight is disturbed. */
+  /** Takes a picture of a page, in a tab that has no request in flight. */
   async screenshot(profile: string, url: string, signal: AbortSignal): Promise<Attachment> {
     using _ = this.parts.browsers.hold(profile);
     // Going to an address with a fragment may not load its page again.
@@ -107,7 +110,7 @@ export class SiteTabs {
     for (const slot of this.#slots.values()) this.#retire(slot);
   }
 
-  /** Saves starting a renderer. A request that comes meanwhile gets another tab. */
+  /** Takes the picture in an idle tab, which saves starting a renderer. A request that comes meanwhile gets another. */
   async #pictureIn(slot: Slot, signal: AbortSignal): Promise<Uint8Array> {
     this.#slots.delete(slot.key);
     slot.users++;
@@ -170,6 +173,7 @@ export class SiteTabs {
     if (slot.users === 0) slot.page.then((page) => page.close()).catch(() => {});
   }
 
+  /** Saves a reply as a file, with known secrets masked. */
   #save({ body, binary, headers, url, status }: Reply): Attachment | undefined {
     if (body === undefined || status >= 300) return undefined;
     const offered = parseDisposition(headers["content-disposition"] ?? "").parameters.filename;

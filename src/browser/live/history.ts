@@ -16,7 +16,7 @@ export async function goBack(page: Page): Promise<boolean> {
   return true;
 }
 
-/** A tab whose first page never arrived has nothing to reload, and starts again. */
+/** Reloads the page, or opens `startUrl` again if the first page never arrived. */
 export function reload(page: Page, startUrl: string): Promise<unknown> {
   return page.url() === "about:blank" ? page.goto(startUrl) : page.reload();
 }

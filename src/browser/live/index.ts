@@ -1,3 +1,4 @@
-export { type LoginRequest, Logins } from "./logins.ts";
+export { Logins } from "./logins.ts";
 export { isTrustworthy } from "./origin.ts";
 export type { Choices, Field, FromViewer, Key, ToViewer } from "./protocol.ts";
+export type { LoginRequest } from "./visit.ts";

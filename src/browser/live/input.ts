@@ -55,7 +55,7 @@ async function holding(page: Page, modifier: KeyInput, press: () => Promise<void
   await press().finally(() => page.keyboard.up(modifier));
 }
 
-/** The one input that does the work of two in a row, if there is one. It keeps a slow tab from falling behind. */
+/** Merges two scrolls or two moves in a row into one, so that a slow tab does not fall behind. */
 export function combine(first: Input, second: Input): Input | undefined {
   if (first.type === "wheel" && second.type === "wheel") {
     return { ...second, dx: first.dx + second.dx, dy: first.dy + second.dy };

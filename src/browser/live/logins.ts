@@ -7,8 +7,6 @@ import { type Language, message } from "../../messages/index.ts";
 import { isTrustworthy } from "./origin.ts";
 import { type Listener, type LoginRequest, type Socket, Visit, type VisitParts } from "./visit.ts";
 
-export type { LoginRequest } from "./visit.ts";
-
 const LINK_MINUTES = 10;
 
 interface Parts extends VisitParts {
@@ -41,7 +39,7 @@ export class Logins {
     this.#strangers = new AttemptLimit(parts.clock);
   }
 
-  /** The secret is in the fragment, which a link preview never sends. No browser starts until the link is opened. */
+  /** Makes a link, with its secret in the fragment, which a link preview never sends. It starts no browser. */
   async link(request: LoginRequest): Promise<string> {
     const { baseUrl, guard, clock } = this.parts;
     if (!isTrustworthy(new URL(baseUrl()))) {
@@ -61,7 +59,7 @@ export class Logins {
     return `${baseUrl()}/login/${id}#${secret}`;
   }
 
-  /** Called when a person taps Done, after the view has closed. */
+  /** Adds a listener for a tap on Done. It is called after the view has closed. */
   onDone(listener: (request: LoginRequest) => unknown): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -94,6 +92,7 @@ export class Logins {
     return { kind: "ok", key: link.secret };
   }
 
+  /** Checks the key of an opened link, and gives the way to connect a socket to its view. */
   enter(id: string, key: string): Attempt<{ connect(socket: Socket): Listener }> {
     const link = this.#find(id);
     const visit = link?.visit;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-/** Places are fractions of the picture's width and height. */
-const place = { x: z.number().min(0).max(1), y: z.number().min(0).max(1) };
+/** A point in the picture, as fractions of its width and height. */
+const point = { x: z.number().min(0).max(1), y: z.number().min(0).max(1) };
 const side = z.int().min(50).max(4000);
 
 const key = z.enum([
@@ -25,15 +25,15 @@ const input = z.discriminatedUnion("type", [
     type: z.literal("touch"),
     finger: z.int().min(0).max(1),
     phase: z.enum(["start", "move", "end"]),
-    ...place,
+    ...point,
   }),
   z.object({
     type: z.literal("mouse"),
     phase: z.enum(["start", "move", "end"]),
     clicks: z.int().min(0).max(3),
-    ...place,
+    ...point,
   }),
-  z.object({ type: z.literal("wheel"), dx: z.number(), dy: z.number(), ...place }),
+  z.object({ type: z.literal("wheel"), dx: z.number(), dy: z.number(), ...point }),
   z.object({ type: z.literal("text"), text: z.string().max(10_000) }),
   z.object({ type: z.literal("key"), key, shift: z.boolean().optional() }),
   z.object({ type: z.literal("selectAll") }),
@@ -86,7 +86,7 @@ export type ToViewer =
   | { type: "notice"; text: string }
   | { type: "end"; done: boolean; text: string };
 
-/** A wrong message is dropped without a word, as an error about it could quote a password. */
+/** Parses a viewer's message. A wrong one is dropped in silence, as an error about it could quote a password. */
 export function parseMessage(text: string): FromViewer | undefined {
   try {
     return fromViewer.parse(JSON.parse(text));

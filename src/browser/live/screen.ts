@@ -1,10 +1,10 @@
 import type { CDPSession, Page } from "puppeteer-core";
-import { findFields, revealFocus } from "./fields.ts";
+import { findFields, revealFocus } from "./in-page.ts";
 import { combine, perform } from "./input.ts";
 import type { Choices, Field, Input, Size } from "./protocol.ts";
 import { SelectLists } from "./select.ts";
 
-/** A tab can navigate or close at any moment. The error is never kept: it could quote what was typed. */
+/** Drops an error, as from a tab that has just navigated or closed. It is never logged: it could quote a password. */
 export const ignore = (): void => {};
 
 /** One tab, as pictures out and input in. Closing it gives the tab its own size back. */
@@ -54,7 +54,7 @@ export class Screen {
     return this.page.evaluate(findFields).catch(() => []);
   }
 
-  /** Inputs are made one at a time, in order. */
+  /** Queues an input. Inputs are made one at a time, in order. */
   push(input: Input): void {
     const last = this.#inputs.at(-1);
     const both = last && combine(last, input);
@@ -76,7 +76,7 @@ export class Screen {
     await session.detach();
   }
 
-  /** A navigation can cost the last picture, and a still page would send no other. */
+  /** Starts the pictures again after a navigation, which can lose the last one. A still page would send no other. */
   readonly #refit = (): void => {
     if (this.#size) this.fit(this.#size).catch(ignore);
   };

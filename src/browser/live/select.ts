@@ -16,7 +16,7 @@ export class SelectLists {
     private readonly onOpen: (choices: Choices) => void,
   ) {}
 
-  /** Call it before a press is made. */
+  /** Listens in every frame for the next press to land on a `<select>`. Call it before each press. */
   async expectTap(): Promise<void> {
     const press = ++this.#presses;
     const listening = this.page.frames().map(async (frame) => {

@@ -1,7 +1,7 @@
 import type { Dialog, Page } from "puppeteer-core";
 import { message as sentence, type Text } from "../../messages/index.ts";
-import { refusesAutomation } from "./fields.ts";
 import { goBack, reload } from "./history.ts";
+import { refusesAutomation } from "./in-page.ts";
 import type { FromViewer, Size, ToViewer } from "./protocol.ts";
 import { ignore, Screen } from "./screen.ts";
 
@@ -19,6 +19,7 @@ export class LiveView {
   #screen: Screen;
   #size: Size | undefined;
   #dialog: Dialog | undefined;
+  /** The newest picture, while the viewer has not yet said that it has `seen` the one before. */
   #unsent: string | undefined;
   #awaitsSeen = false;
   #describing = false;
@@ -116,6 +117,7 @@ export class LiveView {
     this.#awaitsSeen = true;
   }
 
+  /** Tells the viewer the page's host and text fields. Calls that come meanwhile are merged into one more round. */
   async #describe(): Promise<void> {
     this.#stale = true;
     if (this.#describing) return;

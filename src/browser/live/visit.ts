@@ -64,7 +64,7 @@ export class Visit {
     this.#watch().catch(ignore);
   }
 
-  /** The newest socket takes the place of any other. */
+  /** Connects a viewer, and closes the socket of any earlier one. */
   connect(socket: Socket): Listener {
     const previous = this.#socket;
     this.#send({ type: "end", done: false, text: this.#worded(sentence("live.elsewhere")) });

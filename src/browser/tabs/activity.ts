@@ -1,9 +1,9 @@
 import { SECOND } from "../../clock.ts";
 import { acrossDocuments, type Frames, frameIdOf } from "../page/index.ts";
 import type { SessionEvents } from "./listeners.ts";
-import type { Pulse } from "./pulse.ts";
+import type { Notifier } from "./notifier.ts";
 
-/** A page that polls or animates never rests: past these it is taken as it is. */
+/** The longest waits for requests and for DOM changes, since a page that polls or animates never settles. */
 const LONGEST_FETCHING = 2 * SECOND;
 const LONGEST_CHANGING = 150;
 /** Chrome reports no end for a reply whose body the page never reads. */
@@ -14,6 +14,7 @@ const AWAITED_TYPES = new Set(["Fetch", "XHR", "Script"]);
 export class Activity {
   /** Requests, loading frames and opening pop-ups. */
   readonly #pending = new Set<string>();
+  /** Requests whose headers have come, and whose body has not. */
   readonly #bodies = new Set<string>();
   /** How many downloads the page has asked for since the action began. */
   downloadsAsked = 0;
@@ -22,7 +23,7 @@ export class Activity {
 
   constructor(
     private readonly frames: Frames,
-    private readonly pulse: Pulse,
+    private readonly notifier: Notifier,
   ) {}
 
   follow(events: SessionEvents): void {
@@ -33,7 +34,7 @@ export class Activity {
     events.on("Network.responseReceived", ({ requestId }) => {
       if (this.#pending.has(requestId)) this.#bodies.add(requestId);
       this.#pending.delete(requestId);
-      this.pulse.beat();
+      this.notifier.notify();
     });
     events.on("Network.loadingFinished", ({ requestId }) => this.end(requestId));
     events.on("Network.loadingFailed", ({ requestId }) => this.end(requestId));
@@ -46,7 +47,7 @@ export class Activity {
     });
     events.on("Page.lifecycleEvent", ({ frameId, name }) => {
       if (isMain(frameId) && name === "DOMContentLoaded") this.#navigating = false;
-      this.pulse.beat();
+      this.notifier.notify();
     });
     events.on("Page.frameStoppedLoading", ({ frameId }) => {
       if (isMain(frameId)) this.#navigating = false;
@@ -64,10 +65,10 @@ export class Activity {
   end(what: string): void {
     this.#pending.delete(what);
     this.#bodies.delete(what);
-    this.pulse.beat();
+    this.notifier.notify();
   }
 
-  /** What was under way before an action is not that action's to wait for. */
+  /** Starts afresh for a new action, which need not wait for what was under way before it. */
   reset(): void {
     this.#pending.clear();
     this.#bodies.clear();
@@ -80,10 +81,10 @@ export class Activity {
     const { clock } = this.frames;
     let end: number | undefined;
     for (;;) {
-      if (!(await this.pulse.until(() => !this.#navigating, loadMs, signal))) return false;
+      if (!(await this.notifier.until(() => !this.#navigating, loadMs, signal))) return false;
       end ??= clock.now() + LONGEST_FETCHING;
-      const isQuiet = await this.pulse.until(() => this.#pending.size === 0, end - clock.now(), signal);
-      await this.pulse.until(() => this.#bodies.size === 0, LONGEST_BODY, signal);
+      const isQuiet = await this.notifier.until(() => this.#pending.size === 0, end - clock.now(), signal);
+      await this.notifier.until(() => this.#bodies.size === 0, LONGEST_BODY, signal);
       this.#bodies.clear();
       const started = this.#started;
       this.downloadsAsked += await acrossDocuments(async () =>

@@ -24,6 +24,7 @@ export interface DownloadWatcher {
 export class DownloadFolder {
   readonly #watchers = new Set<DownloadWatcher>();
   readonly #openers = new Map<string, string>();
+  /** The file names of downloads that no tab of Pincer's began, by their guid. */
   readonly #foreign = new Map<string, string>();
   readonly #path: string;
   #session?: Promise<CDPSession>;
@@ -43,7 +44,7 @@ export class DownloadFolder {
     return () => this.#watchers.delete(watcher);
   }
 
-  /** Through the extension there is no such setting: files then go where the browser puts them. */
+  /** Sends downloads to Pincer's folder for the next minute. Through the extension, this has no effect. */
   async hold(): Promise<void> {
     this.#lease?.abort();
     this.#lease = new AbortController();

@@ -7,6 +7,7 @@ import type { Listeners } from "./listeners.ts";
 const PROBE = SECOND;
 const LONGEST_MESSAGE = 500;
 export const CLOSED = "The tab was closed";
+const BROWSER_GONE = "The browser went away";
 
 /** While a dialog is open, its page can neither be read nor acted on. */
 export class DialogOpenError extends PincerError {
@@ -22,8 +23,8 @@ export class TabLostError extends PincerError {}
 export class Health {
   /** Why the tab can no longer be used. */
   lost?: string;
-  /** A call has ended in that news. */
-  told = false;
+  /** Whether a call has already failed with `lost` as its reason. */
+  lossReported = false;
   #dialog?: Dialog;
   readonly #running = new Set<AbortController>();
 
@@ -32,7 +33,7 @@ export class Health {
     private readonly clock: Clock,
     listeners: Listeners,
   ) {
-    listeners.browser.on("disconnected", () => this.#lose("The browser went away"));
+    listeners.browser.on("disconnected", () => this.#lose(BROWSER_GONE));
     listeners.page.on("error", () => this.#lose("The tab crashed"));
     listeners.page.on("close", () => this.#lose(CLOSED));
     listeners.page.on("dialog", (dialog) => {
@@ -56,7 +57,7 @@ export class Health {
     return dialog;
   }
 
-  /** The signal that `work` gets aborts with whatever cut it short, so that it sends no further input. */
+  /** Runs work for at most `ms`. Its signal aborts with whatever cut it short, so that it sends no further input. */
   async run<T>(ms: number, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     signal.throwIfAborted();
     if (this.#dialog && !this.lost) throw new DialogOpenError(this.#dialog);
@@ -76,8 +77,8 @@ export class Health {
       // A call that a closing tab or browser cuts short fails a moment before the news of that comes.
       if (error instanceof DocumentGoneError || !(error instanceof PincerError))
         await this.clock.sleep(PROBE, either).catch(() => undefined);
-      if (!this.page.browser().connected) this.#lose("The browser went away");
-      this.told = this.lost !== undefined;
+      if (!this.page.browser().connected) this.#lose(BROWSER_GONE);
+      this.lossReported = this.lost !== undefined;
       throw this.lost ? this.#lostError() : error;
     } finally {
       this.#running.delete(own);
@@ -85,6 +86,7 @@ export class Health {
     }
   }
 
+  /** After a time-out, stops the loading and any endless script. Returns advice for the error message. */
   async #recover(): Promise<string> {
     await within(this.clock, PROBE, mainSession(this.page).send("Page.stopLoading")).catch(() => undefined);
     const clients = allSessions(this.page);

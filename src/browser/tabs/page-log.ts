@@ -2,7 +2,7 @@ import type { CDPSession, Protocol } from "puppeteer-core";
 import type { SessionEvents } from "./listeners.ts";
 
 export const LEVELS = ["error", "warning", "info", "debug"] as const;
-export type Level = (typeof LEVELS)[number];
+type Level = (typeof LEVELS)[number];
 
 export interface ConsoleEntry {
   level: Level;
@@ -30,7 +30,7 @@ const LEVEL_OF: Record<string, Level> = {
   verbose: "debug",
 };
 
-function wordsOf({ value, description, preview, type }: Protocol.Runtime.RemoteObject): string {
+function textOf({ value, description, preview, type }: Protocol.Runtime.RemoteObject): string {
   if (value !== undefined) return String(value);
   if (!preview || (preview.subtype && preview.subtype !== "array")) return description ?? type;
   const isList = preview.subtype === "array";
@@ -47,7 +47,7 @@ class Recent<T extends object> {
     if (this.#entries.push(entry) > MOST_ENTRIES) this.#entries.shift();
   }
 
-  turnPage(keep: (entry: T) => boolean = () => false): void {
+  beginDocument(keep: (entry: T) => boolean = () => false): void {
     for (const entry of this.#entries) if (!keep(entry)) this.#earlier.add(entry);
   }
 
@@ -68,10 +68,10 @@ export class PageLog {
   follow(events: SessionEvents, client: CDPSession): void {
     const say = (level: string, text: string, uncaught?: true): void =>
       this.#messages.add({ level: LEVEL_OF[level] ?? "info", text: text.slice(0, LONGEST_TEXT), uncaught });
-    events.on("Runtime.consoleAPICalled", ({ type, args }) => say(type, args.map(wordsOf).join(" ")));
+    events.on("Runtime.consoleAPICalled", ({ type, args }) => say(type, args.map(textOf).join(" ")));
     events.on("Log.entryAdded", ({ entry }) => say(entry.level, [entry.text, entry.url ?? []].flat().join(" ")));
     events.on("Runtime.exceptionThrown", ({ exceptionDetails: { exception, text } }) =>
-      say("error", exception ? wordsOf(exception) : text, true),
+      say("error", exception ? textOf(exception) : text, true),
     );
     events.on(
       "Network.requestWillBeSent",
@@ -98,10 +98,10 @@ export class PageLog {
     events.on("Network.loadingFailed", ({ requestId, errorText }) => this.#update(requestId, { failure: errorText }));
   }
 
-  /** A new document has begun. The request that fetched it is its own. */
-  turnPage(loader: string): void {
-    this.#messages.turnPage();
-    this.#requests.turnPage((request) => request.loader === loader);
+  /** Sets the entries so far aside as an earlier document's, except the request that fetched the new one. */
+  beginDocument(loader: string): void {
+    this.#messages.beginDocument();
+    this.#requests.beginDocument((request) => request.loader === loader);
     for (const [id, request] of this.#open) if (request.loader !== loader) this.#open.delete(id);
   }
 

@@ -3,8 +3,9 @@ import type { Attachment } from "../../config/files.ts";
 import { frameIdOf, quote } from "../page/index.ts";
 import type { DownloadFolder, DownloadWatcher } from "./downloads.ts";
 import type { SessionEvents } from "./listeners.ts";
-import type { Pulse } from "./pulse.ts";
+import type { Notifier } from "./notifier.ts";
 
+/** What happened beside an action, such as a download or a new tab, to be added to its result. */
 export interface News {
   notes: string[];
   files: Attachment[];
@@ -22,7 +23,7 @@ export class TabDownloads implements DownloadWatcher {
   constructor(
     private readonly page: Page,
     private readonly folder: DownloadFolder,
-    private readonly pulse: Pulse,
+    private readonly notifier: Notifier,
   ) {}
 
   follow(events: SessionEvents): void {
@@ -38,24 +39,24 @@ export class TabDownloads implements DownloadWatcher {
 
   begin(guid: string, name: string): void {
     if (!this.#downloads.has(guid)) this.#downloads.set(guid, { name, state: "running" });
-    this.pulse.beat();
+    this.notifier.notify();
   }
 
   end(guid: string, completed: boolean): void {
     const download = this.#downloads.get(guid);
     if (download?.state === "running") download.state = completed ? "completed" : "failed";
-    this.pulse.beat();
+    this.notifier.notify();
   }
 
-  /** How many have ever begun. */
+  /** How many downloads have ever begun in this tab. */
   get count(): number {
     return this.#downloads.size;
   }
 
-  /** Waits until at least `count` have begun and none is running. */
+  /** Waits until at least `count` downloads have begun and none is running. */
   finished(ms: number, signal: AbortSignal, count = 0): Promise<boolean> {
     const isOver = (): boolean => this.#downloads.values().every(({ state }) => state !== "running");
-    return this.pulse.until(() => this.count >= count && isOver(), ms, signal);
+    return this.notifier.until(() => this.count >= count && isOver(), ms, signal);
   }
 
   /** Tells of each finished download once. */

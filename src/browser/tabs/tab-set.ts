@@ -11,7 +11,7 @@ import { Tab, type TabParts } from "./tab.ts";
 import type { News } from "./tab-downloads.ts";
 
 const MOST_TABS = 20;
-const TITLE_PATIENCE = SECOND;
+const TITLE_WAIT = SECOND;
 const POPUP = "pop-up";
 
 interface Parts extends Omit<TabParts, "folder"> {
@@ -31,7 +31,7 @@ interface TabSummary {
 /** The tabs of one conversation in one profile. */
 export class TabSet {
   lastUsed: number;
-  /** The current one is last. */
+  /** The open tabs. The current one is last. */
   #tabs: Tab[] = [];
   /** A person's own tabs, which are never closed. */
   readonly #lent = new WeakSet<Tab>();
@@ -61,19 +61,19 @@ export class TabSet {
     return this.#tabs.at(-1);
   }
 
-  /** What was meant for a tab that is gone must not be done in another. Fails once for each loss. */
+  /** Throws once after the current tab was lost, so that what was meant for it is not done in another. */
   requireNoLoss(): void {
     this.peek();
-    if (this.#lost && !this.#lost.health.told) throw new TabLostError(`Nothing was done. ${this.#takeLoss()}`);
+    if (this.#lost && !this.#lost.health.lossReported) throw new TabLostError(`Nothing was done. ${this.#takeLoss()}`);
   }
 
   async current(): Promise<Tab> {
     this.requireNoLoss();
-    return this.any();
+    return this.currentOrNew();
   }
 
-  /** The current tab or a new one, whatever became of the last. */
-  async any(): Promise<Tab> {
+  /** Gives the current tab or a new one, and does not fail if the last one was lost. */
+  async currentOrNew(): Promise<Tab> {
     this.lastUsed = this.parts.clock.now();
     const tab = this.peek();
     if (tab) return tab;
@@ -114,7 +114,7 @@ export class TabSet {
     return Promise.all(
       this.#all.map(async (tab) => {
         // The history is kept by the browser, so it answers even while the page hangs.
-        const history = await within(clock, TITLE_PATIENCE, tab.client.send("Page.getNavigationHistory")).catch(
+        const history = await within(clock, TITLE_WAIT, tab.client.send("Page.getNavigationHistory")).catch(
           () => undefined,
         );
         return {

@@ -19,12 +19,12 @@ import {
 } from "../page/index.ts";
 import { Activity } from "./activity.ts";
 import { addressOf } from "./address.ts";
-import { Chooser } from "./chooser.ts";
 import type { DownloadFolder } from "./downloads.ts";
+import { FileChooser } from "./file-chooser.ts";
 import { CLOSED, DialogOpenError, Health, TabLostError } from "./health.ts";
 import { Listeners } from "./listeners.ts";
+import { Notifier } from "./notifier.ts";
 import { PageLog } from "./page-log.ts";
-import { Pulse } from "./pulse.ts";
 import { type News, TabDownloads } from "./tab-downloads.ts";
 
 /** A tab's time limits, in milliseconds. */
@@ -42,23 +42,25 @@ export interface TabParts {
   limits: Limits;
   guard?: AddressGuard;
   folder: DownloadFolder;
+  /** The bundled script that Pincer runs inside pages. */
   source: () => Promise<string>;
   nextRef: () => number;
 }
 
-const DOWNLOAD_PATIENCE = 3 * SECOND;
+const DOWNLOAD_WAIT = 3 * SECOND;
 const KEPT_BODY_BYTES = 20_000_000;
 const NEVER = new AbortController().signal;
 
+/** One page that a conversation reads and acts on. */
 export class Tab {
-  /** Changes with each new document. */
+  /** An id that changes whenever the tab loads a new document. */
   document: string = crypto.randomUUID();
   readonly listeners: Listeners;
   readonly view: View;
   readonly health: Health;
   readonly log = new PageLog();
   readonly activity: Activity;
-  readonly chooser: Chooser;
+  readonly chooser: FileChooser;
   readonly downloads: TabDownloads;
   readonly #followed = new WeakSet<CDPSession>();
 
@@ -67,14 +69,14 @@ export class Tab {
     readonly page: Page,
     private readonly parts: TabParts,
   ) {
-    const pulse = new Pulse(parts.clock);
+    const notifier = new Notifier(parts.clock);
     const frames = new Frames(page, parts.source, parts.clock);
     this.listeners = new Listeners(page);
     this.view = new View(frames, parts.nextRef, parts.limits.element);
     this.health = new Health(page, parts.clock, this.listeners);
-    this.activity = new Activity(frames, pulse);
-    this.chooser = new Chooser(pulse, parts.clock);
-    this.downloads = new TabDownloads(page, parts.folder, pulse);
+    this.activity = new Activity(frames, notifier);
+    this.chooser = new FileChooser(notifier, parts.clock);
+    this.downloads = new TabDownloads(page, parts.folder, notifier);
     this.listeners.defer(parts.folder.watch(this.downloads));
     for (const client of allSessions(page)) this.#follow(client);
     this.listeners.page.on("close", () => this.listeners.removeAll());
@@ -82,7 +84,7 @@ export class Tab {
     this.listeners.session.on("Page.frameNavigated", ({ frame }) => {
       if (frame.parentId) return;
       this.document = crypto.randomUUID();
-      this.log.turnPage(frame.loaderId);
+      this.log.beginDocument(frame.loaderId);
       this.chooser.close();
     });
   }
@@ -121,7 +123,7 @@ export class Tab {
       const downloads = this.downloads.count;
       using _ = this.chooser.intercept(allSessions(this.page));
       done = await this.run(signal, work, ms);
-      return [done, await this.#aftermath(downloads, signal)].filter(Boolean).join("\n");
+      return [done, await this.#outcome(downloads, signal)].filter(Boolean).join("\n");
     } catch (error) {
       const isOutcome = error instanceof DialogOpenError || (error instanceof TabLostError && this.#closedItself);
       if (isOutcome)
@@ -146,7 +148,7 @@ export class Tab {
     const downloads = this.downloads.count;
     const go = async (): Promise<string> => {
       const { errorText, isDownload } = await this.client.send("Page.navigate", { url });
-      if (isDownload) await this.downloads.finished(DOWNLOAD_PATIENCE, signal, downloads + 1);
+      if (isDownload) await this.downloads.finished(DOWNLOAD_WAIT, signal, downloads + 1);
       if (isDownload || !errorText || errorText.includes("ERR_HTTP_RESPONSE_CODE_FAILURE")) return "";
       const refusal = this.parts.guard?.refusal(this.page);
       if (refusal) throw new InputError(refusal);
@@ -175,21 +177,22 @@ export class Tab {
     return this.health.lost === CLOSED && this.page.browser().connected;
   }
 
-  #aftermath(downloadsBefore: number, signal: AbortSignal): Promise<string> {
+  /** Waits for the page to settle after an action, and says what has changed. */
+  #outcome(downloadsBefore: number, signal: AbortSignal): Promise<string> {
     const { action, navigation } = this.limits;
     const look = async (inner: AbortSignal): Promise<string> => {
       const settled = await this.activity.settle(action, inner);
-      await this.downloads.finished(DOWNLOAD_PATIENCE, inner, downloadsBefore + this.activity.downloadsAsked);
+      await this.downloads.finished(DOWNLOAD_WAIT, inner, downloadsBefore + this.activity.downloadsAsked);
       const changes = await this.view.changes();
-      return [this.#refusedPage(changes), changes, settled ? "" : "The page is still loading."]
+      return [this.#httpErrorNote(changes), changes, settled ? "" : "The page is still loading."]
         .filter(Boolean)
         .join("\n");
     };
     return this.run(signal, look, navigation);
   }
 
-  /** Said once, with the snapshot that opens a page. */
-  #refusedPage(shown: string): string {
+  /** Names the HTTP error of a page that has just opened: only then does `shown` start with "Page ". */
+  #httpErrorNote(shown: string): string {
     const { status = 0 } =
       this.log.requests().findLast(({ type, url }) => type === "document" && url === this.url()) ?? {};
     return status >= 400 && shown.startsWith("Page ") ? `The site answered HTTP ${status}.` : "";

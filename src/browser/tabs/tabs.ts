@@ -35,7 +35,7 @@ export class Tabs {
 
   constructor(private readonly parts: Parts) {}
 
-  /** Opens nothing. Only the `pincer browser` commands go unguarded. */
+  /** Gives a conversation's tabs in a profile, and opens none. Only the `pincer browser` commands go unguarded. */
   of(name: string, profile: string, { guarded }: { guarded: boolean }): TabSet {
     const conversation = this.#conversations.get(name) ?? { sets: new Map<string, TabSet>(), lastRef: 0 };
     this.#conversations.set(name, conversation);

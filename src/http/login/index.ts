@@ -14,7 +14,7 @@ const REFUSALS = {
   throttled: { status: 429, error: "live.throttled" },
 } as const;
 
-const offer = z.tuple([z.literal("pincer-live"), z.string()]);
+const subprotocols = z.tuple([z.literal("pincer-live"), z.string()]);
 
 /** The live view. Its routes guard themselves by the link, and need Bun's server as Hono's `env`. */
 export function loginRoutes(logins: Logins, publicUrl: string | undefined): Hono<Env> {
@@ -31,9 +31,9 @@ export function loginRoutes(logins: Logins, publicUrl: string | undefined): Hono
       c.header("content-security-policy", contentPolicy(nonce));
       if (link.kind !== "ok") {
         const cameFromConsole = URL.parse(c.req.header("referer") ?? "")?.pathname.startsWith("/console/");
-        const setting = { nonce, language: languageOf(c), returnTo: cameFromConsole ? "/console" : undefined };
+        const options = { nonce, language: languageOf(c), returnTo: cameFromConsole ? "/console" : undefined };
         const { error, status } = REFUSALS[link.kind];
-        return c.html(refusedPage(worded(message(error), setting.language), setting), status);
+        return c.html(refusedPage(worded(message(error), options.language), options), status);
       }
       script ??= buildScript();
       return c.html(viewPage({ ...link, script: await script, nonce }));
@@ -52,8 +52,8 @@ export function loginRoutes(logins: Logins, publicUrl: string | undefined): Hono
       return entry.kind === "ok" ? c.body(null, 204) : refuse(c, entry.kind);
     })
     .get("/login/:id/view", (c) => {
-      // Nor can it set a WebSocket's headers, so the key follows the name in the list of subprotocols.
-      const [name, key = ""] = offer.safeParse(c.req.header("sec-websocket-protocol")?.split(/,\s*/)).data ?? [];
+      // A script cannot set a WebSocket's headers, so the key follows the name in the list of subprotocols.
+      const [name, key = ""] = subprotocols.safeParse(c.req.header("sec-websocket-protocol")?.split(/,\s*/)).data ?? [];
       const entry = logins.enter(c.req.param("id"), key);
       if (entry.kind !== "ok") return refuse(c, entry.kind);
       c.env.upgrade(c.req.raw, { data: { open: entry.connect }, headers: { "sec-websocket-protocol": name ?? "" } });
@@ -61,7 +61,7 @@ export function loginRoutes(logins: Logins, publicUrl: string | undefined): Hono
     });
 }
 
-/** The origin tells how the person's browser got here, which a proxy in between would hide. */
+/** Whether a request comes from the live view's own page, over a safe line. Only `Origin` shows that behind a proxy. */
 function isOwnOrigin(c: Context, publicUrl: string | undefined): boolean {
   const origin = URL.parse(c.req.header("origin") ?? "");
   if (!origin || !isTrustworthy(origin)) return false;
@@ -78,7 +78,7 @@ function refuse(c: Context, kind: keyof typeof REFUSALS): Response {
   return c.json({ error: worded(message(error), languageOf(c)) }, status);
 }
 
-/** A link that does not work names no person, so their browser's language has to do. */
+/** The browser's language, for a refused link, which names no person. */
 function languageOf(c: Context): Language {
   return languageOfTag(c.req.header("accept-language") ?? "");
 }

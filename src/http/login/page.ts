@@ -16,14 +16,14 @@ export function contentPolicy(nonce: string): string {
   return `default-src 'none'; ${own}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
 }
 
-interface Setting {
+interface PageOptions {
   nonce: string;
   language: Language;
   /** The console's page that the person came from. */
   returnTo?: string;
 }
 
-function layout({ nonce, language }: Setting, body: Html): Html {
+function layout({ nonce, language }: PageOptions, body: Html): Html {
   return html`<!doctype html>
     <html lang="${language}">
       <head>
@@ -38,35 +38,35 @@ function layout({ nonce, language }: Setting, body: Html): Html {
     </html>`;
 }
 
-function returnLink({ returnTo, language }: Setting): Html | undefined {
+function returnLink({ returnTo, language }: PageOptions): Html | undefined {
   return returnTo
     ? html`<a id="return" href="${returnTo}">${worded(message("live.toConsole"), language)}</a>`
     : undefined;
 }
 
-export function refusedPage(reason: string, setting: Setting): Html {
-  const title = worded(message("live.badLink"), setting.language);
+export function refusedPage(reason: string, options: PageOptions): Html {
+  const title = worded(message("live.badLink"), options.language);
   return layout(
-    setting,
-    html`<main id="card"><small>Pincer</small><h1>${title}</h1><p>${reason}</p>${returnLink(setting)}</main>`,
+    options,
+    html`<main id="card"><small>Pincer</small><h1>${title}</h1><p>${reason}</p>${returnLink(options)}</main>`,
   );
 }
 
 const icon = (path: string): Html => html`<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}" /></svg>`;
 
-export function viewPage(setting: Setting & { existingTab: boolean; script: string }): Html {
-  const { existingTab, script, nonce, language, returnTo } = setting;
+export function viewPage(options: PageOptions & { existingTab: boolean; script: string }): Html {
+  const { existingTab, script, nonce, language, returnTo } = options;
   const say = (code: Code): string => worded(message(code), language);
   const toConsole = say("live.toConsole");
   return layout(
-    setting,
+    options,
     html`<main id="card">
         <small>Pincer</small>
         <h1 id="title">${say(existingTab ? "live.showTitle" : "live.signInTitle")}</h1>
         <p id="text" role="status">${say(existingTab ? "live.showText" : "live.signInText")}</p>
         <button id="open" class="primary">${say("live.open")}</button>
         <small id="once">${say("live.once")}</small>
-        ${returnLink(setting)}
+        ${returnLink(options)}
       </main>
       <main id="view" hidden>
         <header>

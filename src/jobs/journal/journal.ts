@@ -18,7 +18,7 @@ export interface Findings {
   warnings: Text[];
   /** Fields whose new value makes no difference to the action's arguments. */
   unsent: string[];
-  /** One of those is a number that the action moves all the same, as by sending an input as the difference. */
+  /** An `unsent` field is a number that the action moves all the same, as by sending an input as the difference. */
   fixedDifference?: boolean;
   /** The arguments that are not simply a new value, a key or a field carried over. `same` where every row has it. */
   also?: { name: string; same?: unknown }[];
@@ -28,7 +28,7 @@ export interface Findings {
   unseenRepeats?: boolean;
   /** How many lines each fetched table had. */
   feeds: Record<string, number>;
-  /** The names of its tables. */
+  /** The names of the job's tables. */
   files?: string[];
   /** Of an import: how its lines and columns were matched, and how many lines are new but not to be created. */
   matching?: Text[];
@@ -50,7 +50,8 @@ export interface Observed {
   unchecked?: boolean;
 }
 
-interface Parts {
+/** What is stored beside a job's header, each part under its name, and read only when it is needed. */
+interface JobParts {
   bundle: Bundle;
   inputs: Values;
   findings: Findings;
@@ -73,7 +74,7 @@ export interface JobQuery {
   limit?: number;
 }
 
-/** Over all the jobs that a list would show. */
+/** The counts of all published jobs and of their rows, by state. */
 export interface Totals {
   jobs: Partial<Record<JobState, number>>;
   rows: Counts;
@@ -95,7 +96,7 @@ export class Journal {
     this.rows = new RowTable(db);
   }
 
-  /** The job is a draft, which no list shows, until it is published. */
+  /** Stores a new job as a draft, which no list shows until it is published. */
   create(header: Header, bundle: Bundle, inputs: Values): Job {
     const { state, conversation, createdAt, trigger, parent } = header;
     return atomically(this.db, () => {
@@ -156,7 +157,7 @@ export class Journal {
     return job;
   }
 
-  /** Newest first. */
+  /** Lists published jobs, newest first. */
   list(
     { conversation, trigger, parent, states, ending, limit = Number.MAX_SAFE_INTEGER }: JobQuery = {},
     language?: Language,
@@ -191,12 +192,12 @@ export class Journal {
     return { jobs: Object.fromEntries(byState.values()), rows: countsOf(rows.all()) };
   }
 
-  part<Name extends keyof Parts>(id: string, name: Name): Parts[Name] | undefined {
+  part<Name extends keyof JobParts>(id: string, name: Name): JobParts[Name] | undefined {
     const named = and(eq(jobParts.job, numberOfJob(id)), eq(jobParts.name, name));
-    return this.db.select().from(jobParts).where(named).get()?.value as Parts[Name] | undefined;
+    return this.db.select().from(jobParts).where(named).get()?.value as JobParts[Name] | undefined;
   }
 
-  setPart<Name extends keyof Parts>(id: string, name: Name, value: Parts[Name]): void {
+  setPart<Name extends keyof JobParts>(id: string, name: Name, value: JobParts[Name]): void {
     this.db
       .insert(jobParts)
       .values({ job: numberOfJob(id), name, value })
@@ -211,7 +212,7 @@ export class Journal {
       .run();
   }
 
-  /** Dry runs, and plans that a crash cut short. */
+  /** Removes old drafts: dry runs, and plans that a crash cut short. */
   removeDraftsBefore(time: number): void {
     this.db
       .delete(jobs)

@@ -20,7 +20,7 @@ export interface Answer {
 export interface Entry extends Omit<Row, "reason"> {
   reason?: Text;
   position: number;
-  /** What else the history knows it by: its other unique values, old and new, and its label once it is written. */
+  /** What else the history finds the row by: its other unique values, old and new, and its label after the write. */
   otherCodes?: string[];
   newLabel?: string;
   /** The differences that the plan fixed. */
@@ -31,7 +31,7 @@ export interface Entry extends Omit<Row, "reason"> {
   doubts?: number;
   /** Which of its calls the row is at. Those before it have landed. */
   step?: number;
-  /** It is `sending` only because it is between two calls: this one has not left. */
+  /** The row is `sending` only because it is between two calls: the one at `step` has not left. */
   waiting?: boolean;
   /** How many rows the latest request held, where it was more than this one. */
   among?: number;
@@ -39,17 +39,17 @@ export interface Entry extends Omit<Row, "reason"> {
   blank?: string[];
   /** A hash of the latest request's arguments. */
   sent?: string;
-  /** While it is `sending`: the record as it was read before the write. A deleted record stays. */
+  /** While the row is `sending`: its record as read before the write. That of a delete is kept for good. */
   whole?: unknown;
-  /** While it is being created: the keys of the records like it that were there before, and the latest reply. */
+  /** During a create: the keys of like records that were there before, and the latest reply. */
   twins?: string[];
   reply?: unknown;
-  /** Its `key` is that of the record that it created. `stored` is what that record held at the end. */
+  /** The row's `key` is that of the record that it created. `stored` is what that record held at the end. */
   created?: boolean;
   stored?: Values;
   /** For a create: the key of the deleted record that it brings back, or else the key that its plan gave it. */
   formerKey?: string;
-  /** Another job wrote to it before its own write could be checked. */
+  /** Another job wrote to the record before this write could be checked. */
   overtaken?: boolean;
   /** In a retry: the fields that an earlier job has already changed. */
   without?: string[];
@@ -135,7 +135,7 @@ export class RowTable {
     return query.all(job, key).map(entryOf)[0];
   }
 
-  /** With what it was planned from. */
+  /** Finds a row by its key, with what it was planned from. */
   planned(job: number, key: string): PlannedRow | undefined {
     const query = this.#sql.query<Stored, [number, string]>(
       `SELECT ${COLUMNS}, basis FROM job_rows WHERE job = ? AND key = ?`,
@@ -181,6 +181,7 @@ export class RowTable {
     for (const page of paged((after) => query.all(job, state, after))) yield page.map(plannedOf);
   }
 
+  /** Finds a row by its position, with what it was planned from. */
   at(job: number, position: number): PlannedRow | undefined {
     const query = this.#sql.query<Stored, [number, number]>(
       `SELECT ${COLUMNS}, basis FROM job_rows WHERE job = ? AND position = ?`,

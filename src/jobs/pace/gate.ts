@@ -11,6 +11,7 @@ export class Gate {
   readonly #watchers = new Set<(opensAt: number) => void>();
   #opensAt = 0;
   #nextSlot = 0;
+  /** A stall is one closing of the gate, however many requests were throttled in it. */
   #stallsInARow = 0;
 
   constructor(private readonly clock: Clock) {}
@@ -53,6 +54,9 @@ export class Gate {
     return opensAt === this.#opensAt;
   }
 
+  /**
+   * Learns from a request's outcome. Throttling closes the gate for its `Retry-After`, or else for a growing back-off.
+   */
   note(outcome: Outcome, sentAt: number): void {
     const now = this.clock.now();
     if (outcome.kind !== "throttled") {

@@ -1,9 +1,9 @@
 import { SECOND } from "../../clock.ts";
 
-/** The pace starts this far below the learned limit, and takes `patience` to creep up to it. */
+/** The pace starts this far below the learned limit, and takes `rampMs` to creep up to it. */
 const MARGIN = 0.03;
-/** `patience`, in windows: short while the limit is being sought, and long once it is found, since each try costs a wait. */
-const PATIENCE = { searching: 3.5, found: 25 };
+/** `rampMs`, in windows: short while the limit is sought, and long once it is found, as each try costs a wait. */
+const RAMP_WINDOWS = { searching: 3.5, found: 25 };
 /** The most stalls for which pacing rests. It is fewer than the 429s after which a request gives up. */
 const LONGEST_REST = 32;
 const MOST_REMEMBERED = 5000;
@@ -12,7 +12,7 @@ interface Pace {
   stage: "searching" | "found";
   /** Requests a millisecond. */
   limit: number;
-  patience: number;
+  rampMs: number;
   /** How long the site made Pincer wait, and how many requests it took at once after that. */
   window: number;
   burst: number;
@@ -32,18 +32,20 @@ export class Rate {
   #pacedFrom = 0;
   /** What bursts between the 429s achieved, which pacing has to beat. */
   #toBeat = 0;
+  /** How many stalls in a row pacing has done worse than bursts. */
   #misses = 0;
+  /** For how many more stalls pacing rests. */
   #resting = 0;
   #nextRest = 8;
 
   /** Milliseconds between the starts of two requests. */
   interval(now: number): number {
     if (!this.#pace) return 0;
-    const { limit, patience, window } = this.#pace;
+    const { limit, rampMs, window } = this.#pace;
     const lasted = Math.max(0, now - this.#pacedFrom);
     // Well past the old limit with no 429, that limit is gone.
-    const overdue = Math.max(0, lasted - 1.5 * patience);
-    const share = (1 - MARGIN + MARGIN * (lasted / patience) ** 3) * 2 ** (overdue / (4 * window));
+    const overdue = Math.max(0, lasted - 1.5 * rampMs);
+    const share = (1 - MARGIN + MARGIN * (lasted / rampMs) ** 3) * 2 ** (overdue / (4 * window));
     return 1 / (limit * share);
   }
 
@@ -83,11 +85,11 @@ export class Rate {
     if (!last || didNotHold || starts.length < last.burst) {
       const burst = Math.max(1, starts.filter((at) => at > now - window).length);
       // A burst shows only how large a burst may be. The smaller it was, the sooner a higher rate is tried.
-      const patience = window * Math.min(PATIENCE.searching, burst ** 2 / 80);
-      return { stage: "searching", limit: burst / window, patience, window, burst };
+      const rampMs = window * Math.min(RAMP_WINDOWS.searching, burst ** 2 / 80);
+      return { stage: "searching", limit: burst / window, rampMs, window, burst };
     }
     const limit = Math.min(Math.max(refillRate(starts, last.burst), last.burst / window), 1 / this.interval(now));
-    return { ...last, stage: "found", limit, patience: PATIENCE.found * window };
+    return { ...last, stage: "found", limit, rampMs: RAMP_WINDOWS.found * window };
   }
 }
 

@@ -16,6 +16,7 @@ import {
 import type { Values } from "../job.ts";
 import { Gate } from "./gate.ts";
 
+/** How often one request may be throttled before it is given up. */
 export const MOST_THROTTLED = 60;
 const PAUSES_AFTER_TROUBLE = [250, 500, 1000];
 const LONGEST_WAIT_OF_A_PERSON = 15 * MINUTE;
@@ -56,7 +57,7 @@ export class Requests {
     return gate;
   }
 
-  /** Sends at once: the caller has passed the gate. */
+  /** Sends a write at once, and never again: the caller has passed the gate. */
   async write(
     skill: Skill,
     args: Values,

@@ -1,6 +1,5 @@
 import type { Fetched, PageRequest, Reply, SiteTabs } from "../../browser/fetch/index.ts";
-import type { Clock } from "../../clock.ts";
-import { untilAborted } from "../../clock.ts";
+import { type Clock, untilAborted } from "../../clock.ts";
 import type { Attachment } from "../../config/files.ts";
 import type { Environment } from "../../config/home.ts";
 import { mask, rememberSecrets, secretsInAddress } from "../../config/mask.ts";
@@ -104,19 +103,19 @@ export class SkillCaller implements Sites {
   }
 
   /**
-   * The refusal may be the answer to Chrome's own repeat of a write that was carried out, and used up its token. So
-   * it is for the job to send it again, once it has seen the row unchanged.
+   * Loads fresh tokens after a refused write, and does not send it again. The refusal may answer Chrome's own repeat of
+   * a write that was carried out and used up its token, so only the job may retry, once it has seen the row unchanged.
    */
   async #renewTokens(skill: Skill, request: SkillRequest, options: CallOptions, refused: Attempt): Promise<Outcome> {
-    const look = await this.#attempt(skill, request, options, refused).catch(() => undefined);
-    const outcome = finalOutcome(skill, { ...refused, atLogin: look?.atLogin ?? false }, new URL(request.url).host);
-    const hopeless = look?.result.kind === "same_tokens" || (look?.atLogin && outcome.kind === "logged_out");
+    const probe = await this.#attempt(skill, request, options, refused).catch(() => undefined);
+    const outcome = finalOutcome(skill, { ...refused, atLogin: probe?.atLogin ?? false }, new URL(request.url).host);
+    const hopeless = probe?.result.kind === "same_tokens" || (probe?.atLogin && outcome.kind === "logged_out");
     if (!hopeless) return { ...outcome, staleToken: true };
-    if (outcome.kind === "logged_out") look.retire();
+    if (outcome.kind === "logged_out") probe.retire();
     return outcome;
   }
 
-  /** After a `refused` attempt, sends a read only if a token has changed, and a write not at all. */
+  /** Makes one request. After a `refused` attempt, it sends a read only if a token has changed, and a write never. */
   async #attempt(skill: Skill, request: SkillRequest, options: CallOptions, refused?: Attempt): Promise<Attempt> {
     const { profile, site, signal } = options;
     const url = new URL(request.url);
@@ -154,9 +153,8 @@ export class SkillCaller implements Sites {
   async #secretHeaders(skill: Skill, url: URL, refused: string[]): Promise<SecretHeaders> {
     const headers: Record<string, string> = {};
     const secrets: string[] = [];
-    for (const [header, { secret, optional, oauth, prefix = oauth ? "Bearer " : "" }] of Object.entries(
-      skill.api.auth,
-    )) {
+    for (const [header, auth] of Object.entries(skill.api.auth)) {
+      const { secret, optional, oauth, prefix = oauth ? "Bearer " : "" } = auth;
       if (secret === undefined || (optional && !this.#secrets.has(secret))) continue;
       const value = await this.#secrets.valueFor(secret, oauth, url, refused);
       headers[header.toLowerCase()] = prefix + value;
@@ -173,7 +171,7 @@ function mayBeStaleToken(skill: Skill, { result, outcome }: Attempt): boolean {
   return outcome.kind === "refused" && blamesToken(result, worded(outcome.message));
 }
 
-/** A person who has not signed in yet was not logged out. */
+/** Rewords "logged out" as "not signed in", for a skill that has not worked yet. */
 function asNeverSignedIn(failure: Failure, host: string): Failure {
   const reword = (text: Text): Text => {
     if (typeof text !== "object" || !("code" in text)) return text;
@@ -189,6 +187,7 @@ function blamesToken({ status, tokenMark }: Reply, words: string): boolean {
   return status === 403 || status === 419 || (status === 422 && tokenMark !== "");
 }
 
+/** Tells a refused key from a logout, and a logout from the failures that it can look like. */
 function finalOutcome(skill: Skill, { result, outcome, atLogin, secrets }: Attempt, host: string): Outcome {
   if (secrets.length > 0) {
     if (outcome.kind !== "logged_out") return outcome;

@@ -45,7 +45,10 @@ export class ExactValues {
     return exact === undefined ? request : { ...request, body: JSON.stringify(exact) };
   }
 
-  /** The closest evidence decides. An old value that Undo puts back may be known by its field alone. */
+  /**
+   * Whether the site holds these digits as a number. The closest evidence decides: the value in this field, the value
+   * anywhere, then the field alone, which is all that may be known of an old value that Undo puts back.
+   */
   #isNumber(digits: string, name: string): boolean {
     for (const fact of [`${digits} ${name}`, digits, `field ${name}`]) {
       if (this.#facts.has(`string ${fact}`)) return false;

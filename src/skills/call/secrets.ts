@@ -30,23 +30,28 @@ export class Secrets {
     return Boolean(this.env[`PINCER_SECRET_${name}`]);
   }
 
-  /** `refused` is a token that the site has just turned down. */
+  /**
+   * Gives the key for a request to `url`, or the OAuth token that it buys, but none that the site has just `refused`.
+   */
   async valueFor(name: string, oauth: Auth["oauth"], url: URL, refused: readonly string[]): Promise<string> {
-    const secret = this.#read(name, url);
+    const secret = this.#secretFor(name, url);
     if (!oauth || (oauth.orToken && !secret.includes(":"))) return secret;
     const tokenUrl = new URL(oauth.tokenUrl, url);
-    this.#read(name, tokenUrl);
+    // Throws unless the token's host may have the key too.
+    this.#secretFor(name, tokenUrl);
     const key = `${name} ${tokenUrl} ${oauth.scope}`;
     const known = this.#tokens.get(key);
     const token = await known?.catch(() => undefined);
     if (token && token.expires > this.clock.now() && !refused.includes(token.value)) return token.value;
+    // Calls that find the same token stale share one request for the next.
     const newer = this.#tokens.get(key);
-    const trade = newer && newer !== known ? newer : this.#trade(name, secret, tokenUrl, oauth.scope);
-    this.#tokens.set(key, trade);
-    return (await trade).value;
+    const requested = newer && newer !== known ? newer : this.#requestToken(name, secret, tokenUrl, oauth.scope);
+    this.#tokens.set(key, requested);
+    return (await requested).value;
   }
 
-  #read(name: string, url: URL): string {
+  /** Reads a key from the environment. Throws unless it may be sent to `url`. */
+  #secretFor(name: string, url: URL): string {
     const variable = `PINCER_SECRET_${name}`;
     const value = this.env[variable]?.trim();
     const hosts = this.env[`${variable}_HOST`];
@@ -60,8 +65,8 @@ export class Secrets {
     return value;
   }
 
-  /** OAuth client credentials. Servers take them either in the form or as Basic, and do not say which. */
-  async #trade(name: string, secret: string, url: URL, scope?: string): Promise<Token> {
+  /** Gets a token with OAuth client credentials. Servers take them in the form or as Basic, and do not say which. */
+  async #requestToken(name: string, secret: string, url: URL, scope?: string): Promise<Token> {
     const [, id, password] = /^([^:]+):(.+)$/.exec(secret) ?? [];
     if (!id || !password) throw new InputError(`PINCER_SECRET_${name} must be CLIENT_ID:CLIENT_SECRET.`);
     const unsent = (why: string): SiteError =>
@@ -87,7 +92,7 @@ export class Secrets {
   }
 }
 
-/** A key crosses the network in the clear only where the operator wrote http://. */
+/** Whether `url` is on a key's host. A key crosses the network in the clear only where the operator wrote http://. */
 function allows(host: string, url: URL): boolean {
   const scheme = LOOPBACK.test(url.hostname) ? url.protocol : "https:";
   const bound = URL.parse(host.includes("://") ? host : `${scheme}//${host}`);

@@ -50,7 +50,7 @@ export function loggedOut(host: string, detail?: Text): Failure {
   return { kind: "logged_out", message: said, remedy: message("chat.signIn") };
 }
 
-/** A record's form may hold a password too, so whether a page is a login is left to those who read it. */
+/** Judges an HTML reply. Its readers decide whether it is a login page, as a record's form may hold a password too. */
 function outcomeOfPage(reply: Reply, exchange: Exchange): Outcome {
   const { status, url, redirected, headers, body } = reply;
   if (redirected && isLoginAddress(url) && isLoginPage(body ?? "")) return loggedOut(exchange.host);
@@ -62,7 +62,7 @@ function outcomeOfPage(reply: Reply, exchange: Exchange): Outcome {
   return { kind: "unclear", message: message("site.nextPageFailed", { host: exchange.host, status }), page };
 }
 
-/** A reply that came from somewhere else than the endpoint, or is a page where data was expected. */
+/** The failure of a reply that was redirected away from the endpoint, or is a page where data was expected. */
 function detourOf(reply: Reply, { skill, host }: Exchange): Failure | undefined {
   const { status, redirected, body = "" } = reply;
   const { type } = skill.response;
@@ -71,13 +71,13 @@ function detourOf(reply: Reply, { skill, host }: Exchange): Failure | undefined 
   if (redirected && (isLoginAddress(reply.url) || (page && isLoginPage(body)))) return loggedOut(host);
   const expectsData = type === "json" || type === "csv";
   if (page && expectsData && status < 300 && isLoginPage(body)) return loggedOut(host);
-  const astray = page && expectsData && status < 300;
+  const pageForData = page && expectsData && status < 300;
   if (isWrite(skill)) {
     // Sites also answer a write that worked with a redirect, and then the status is that of the next page.
-    const unclear = astray || (redirected && status >= 300);
+    const unclear = pageForData || (redirected && status >= 300);
     return unclear ? { kind: "unclear", message: message("site.pageForResult", { host }) } : undefined;
   }
-  if (!astray) return undefined;
+  if (!pageForData) return undefined;
   if (redirected) return loggedOut(host);
   return { kind: "refused", status, message: message("site.pageForData", { host, skill: skill.id, type }) };
 }
@@ -101,17 +101,17 @@ function outcomeOfReply(reply: Reply, exchange: Exchange): Outcome {
 function failureOf(reply: Reply, json: unknown, { skill, host, now }: Exchange): Failure | undefined {
   const { status } = reply;
   const { response } = skill;
-  const marked = (path?: string): boolean => status < 500 && matchesOf(json, path).length > 0;
+  const isMarked = (path?: string): boolean => status < 500 && matchesOf(json, path).length > 0;
   const words = (path = response.error): string => wordsOf(matchesOf(json, path)) || wordsOf(json ?? reply.body);
   const answer = (): string => [`HTTP ${status}`, words()].filter(Boolean).join(": ");
   const retryAfterMs = retryAfterOf(reply.headers, now);
   const askedToWait = retryAfterMs !== undefined && (status === 403 || (status === 503 && !isWrite(skill)));
 
-  if (status === 401 || marked(response.loggedOut)) return loggedOut(host);
-  if (status === 429 || askedToWait || marked(response.throttled)) {
+  if (status === 401 || isMarked(response.loggedOut)) return loggedOut(host);
+  if (status === 429 || askedToWait || isMarked(response.throttled)) {
     return { kind: "throttled", retryAfterMs, message: message("site.slowDown", { host }) };
   }
-  if (status === 412 || marked(response.conflict)) {
+  if (status === 412 || isMarked(response.conflict)) {
     return { kind: "conflict", message: words(response.conflict) || message("site.conflict") };
   }
   if (status === 502 || status === 503)
@@ -119,10 +119,10 @@ function failureOf(reply: Reply, json: unknown, { skill, host, now }: Exchange):
   if (status >= 500 || status === 408)
     return { kind: "unclear", message: message("site.answered", { host, answer: answer() }) };
   if (status >= 300) return { kind: "refused", status, message: answer() };
-  return marked(response.error) ? { kind: "refused", status, message: words() } : undefined;
+  return isMarked(response.error) ? { kind: "refused", status, message: words() } : undefined;
 }
 
-/** Seconds, or a date. A date counts from the site's own clock, which need not agree with ours. */
+/** Reads `Retry-After` as milliseconds. A date counts from the site's own clock, which need not agree with ours. */
 function retryAfterOf(headers: Record<string, string>, now: number): number | undefined {
   const value = headers["retry-after"]?.trim() ?? "";
   if (/^\d+(\.\d+)?$/.test(value)) return Math.ceil(Number(value) * SECOND);

@@ -15,18 +15,20 @@ export function matchesOf(data: unknown, path: string | undefined): unknown[] {
 
 /** A site's own words in an error, as one short line. */
 export function wordsOf(error: unknown): string {
-  const text = mask(spoken(mask(error)))
+  const text = mask(messageIn(mask(error)))
     .replace(/\s+/g, " ")
     .trim();
   return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
 }
 
-function spoken(value: unknown): string {
+function messageIn(value: unknown): string {
   if (typeof value === "string") return /^\s*</.test(value) ? visibleText(value) : value;
-  if (Array.isArray(value)) return [...new Set(value.map(spoken))].filter(Boolean).join("; ");
+  if (Array.isArray(value)) return [...new Set(value.map(messageIn))].filter(Boolean).join("; ");
   if (!isRecord(value)) return typeof value === "number" ? String(value) : "";
-  const messages = spoken(MESSAGE_KEYS.map((key) => value[key]));
-  return messages || spoken(Object.entries(value).map(([key, part]) => spoken(part) && `${key}: ${spoken(part)}`));
+  const messages = messageIn(MESSAGE_KEYS.map((key) => value[key]));
+  return (
+    messages || messageIn(Object.entries(value).map(([key, part]) => messageIn(part) && `${key}: ${messageIn(part)}`))
+  );
 }
 
 function visibleText(html: string): string {

@@ -31,7 +31,7 @@ export function checkArguments(skill: Skill, args: Arguments): Arguments {
   return checked;
 }
 
-/** A parameter may be called `constructor`, which every object seems to have. */
+/** Reads an argument as an own property, since a parameter may be called `constructor`. */
 export function argument(args: Arguments, name: string): unknown {
   return Object.hasOwn(args, name) ? args[name] : undefined;
 }
@@ -84,7 +84,7 @@ function typed(shape: Shape, value: unknown, field: string): unknown {
   }
 }
 
-/** A command line gives a list as JSON, or numbers with commas. Any other single value is a list of one. */
+/** Reads a list, which a command line gives as JSON or as numbers with commas. Any other value is a list of one. */
 function listOf({ items }: Shape, value: unknown): unknown[] {
   if (typeof value !== "string") return Array.isArray(value) ? value : [value];
   const parsed = value.startsWith("[") ? readJson(value) : undefined;

@@ -11,7 +11,7 @@ interface Body {
   contentType: string;
 }
 
-/** `statedType` is the skill's own Content-Type header, if it has one. */
+/** Encodes a body as the skill says. `statedType` is the skill's own Content-Type header, if it has one. */
 export function encodeBody({ id, api }: Skill, value: unknown, statedType?: string): Body {
   if (api.encoding === "json") {
     const verbatim = typeof value === "string" && statedType !== undefined && !/json/i.test(statedType);
@@ -29,7 +29,7 @@ export function encodeEntries(entries: Entry[], isMultipart: boolean): Body {
   return { text, contentType: "application/x-www-form-urlencoded" };
 }
 
-/** As an HTML form names them: a list repeats its name, and an object's keys go in brackets. */
+/** Flattens a value into a form's fields: a list repeats its name, and an object's keys go in brackets. */
 export function fieldsOf(name: string, value: unknown): [string, string][] {
   if (Array.isArray(value)) {
     // A form cannot hold an empty list, and leaving the field out would not clear it.

@@ -20,7 +20,7 @@ export interface SkillRequest {
   referrer?: string;
 }
 
-/** Exactly what is sent, less the tokens that the page adds. */
+/** Builds exactly what is sent, less the tokens that the page adds. */
 export async function buildRequest(
   skill: Skill,
   given: Arguments,
@@ -40,7 +40,7 @@ export async function buildRequest(
   const value =
     skill.api.body === undefined
       ? bodyOf(skill, args)
-      : withExactNumbers(skill, skill.api.body, await fill(skill.api.body));
+      : withLongNumbersInTemplate(skill, skill.api.body, await fill(skill.api.body));
   if (value === undefined) return { method, url, headers };
   const body = encodeBody(skill, value, headers["content-type"]);
   return { method, url, headers: { ...headers, "content-type": body.contentType }, body: body.text };
@@ -88,14 +88,17 @@ function withLongNumbers({ type, items = {}, properties = [] }: Shape, value: un
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withLongNumbers(shapeOf(key), part)]));
 }
 
-/** The same for a body template, wherever it names a parameter and does nothing to it. */
-function withExactNumbers(skill: Skill, template: unknown, value: unknown): unknown {
+/** Applies `withLongNumbers` to a filled body template, wherever that names a parameter and does nothing to it. */
+function withLongNumbersInTemplate(skill: Skill, template: unknown, value: unknown): unknown {
   if (skill.api.encoding !== "json") return value;
   if (Array.isArray(template) && Array.isArray(value) && template.length === value.length) {
-    return value.map((item, at) => withExactNumbers(skill, template[at], item));
+    return value.map((item, at) => withLongNumbersInTemplate(skill, template[at], item));
   }
   if (isRecord(template) && isRecord(value)) {
-    const entries = Object.entries(value).map(([key, part]) => [key, withExactNumbers(skill, template[key], part)]);
+    const entries = Object.entries(value).map(([key, part]) => [
+      key,
+      withLongNumbersInTemplate(skill, template[key], part),
+    ]);
     return Object.fromEntries(entries);
   }
   const parameter = skill.parameters.find(({ name }) => `$${name}` === sourceOf(template)?.trim());

@@ -40,7 +40,7 @@ export class Keyboard {
     }
   }
 
-  /** For an unknown field it acts as for a password, which a phone's keyboard does not learn. */
+  /** Brings up the phone's keyboard. An unknown field is taken for a password, which a keyboard does not learn. */
   show(target?: Pick<Field, "secret" | "inputMode">): void {
     this.#field.type = (target?.secret ?? true) ? "password" : "text";
     this.#field.inputMode = target?.inputMode ?? "text";

@@ -1,6 +1,6 @@
 import { element, type Send, showNotice } from "./page.ts";
 
-export interface Place {
+export interface Point {
   x: number;
   y: number;
 }
@@ -8,11 +8,11 @@ export interface Place {
 const PIXELS_A_LINE = 16;
 
 /** Passes on two fingers, or the mouse. The tab itself makes taps, scrolling and zooming of them. */
-export function followPointer(send: Send, onTap: (place: Place, byTouch: boolean) => void): void {
+export function followPointer(send: Send, onTap: (point: Point, byTouch: boolean) => void): void {
   const picture = element("picture");
   let byTouch = false;
   const fingers: (number | undefined)[] = [undefined, undefined];
-  const placeOf = ({ clientX, clientY }: MouseEvent): Place => {
+  const pointOf = ({ clientX, clientY }: MouseEvent): Point => {
     const box = picture.getBoundingClientRect();
     const clamp = (fraction: number): number => Math.min(1, Math.max(0, fraction));
     return { x: clamp((clientX - box.x) / box.width), y: clamp((clientY - box.y) / box.height) };
@@ -25,7 +25,7 @@ export function followPointer(send: Send, onTap: (place: Place, byTouch: boolean
     const finger = fingers.indexOf(phase === "start" ? undefined : event.pointerId);
     if (event.pointerType !== "touch" || finger < 0) return;
     fingers[finger] = phase === "end" ? undefined : event.pointerId;
-    send({ type: "touch", finger, phase, ...placeOf(event) });
+    send({ type: "touch", finger, phase, ...pointOf(event) });
   };
   picture.addEventListener("pointerdown", touch("start"));
   picture.addEventListener("pointermove", touch("move"));
@@ -37,16 +37,16 @@ export function followPointer(send: Send, onTap: (place: Place, byTouch: boolean
     event.preventDefault();
     if (byTouch || event.button !== 0) return;
     const clicks = phase === "move" ? event.buttons & 1 : Math.min(3, event.detail || 1);
-    send({ type: "mouse", phase, clicks, ...placeOf(event) });
+    send({ type: "mouse", phase, clicks, ...pointOf(event) });
   };
   picture.addEventListener("mousedown", mouse("start"));
   picture.addEventListener("mousemove", mouse("move"));
   picture.addEventListener("mouseup", mouse("end"));
-  picture.addEventListener("click", (event) => onTap(placeOf(event), byTouch));
+  picture.addEventListener("click", (event) => onTap(pointOf(event), byTouch));
   picture.addEventListener("contextmenu", (event) => event.preventDefault());
   picture.addEventListener("wheel", (event) => {
     event.preventDefault();
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_A_LINE;
-    send({ type: "wheel", dx: event.deltaX * unit, dy: event.deltaY * unit, ...placeOf(event) });
+    send({ type: "wheel", dx: event.deltaX * unit, dy: event.deltaY * unit, ...pointOf(event) });
   });
 }

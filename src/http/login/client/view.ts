@@ -2,7 +2,7 @@ import type { Field, FromViewer, ToViewer } from "../../../browser/live/index.ts
 import { ChoiceList } from "./choices.ts";
 import { Keyboard } from "./keyboard.ts";
 import { element, showCard, showNotice } from "./page.ts";
-import { followPointer, type Place } from "./pointer.ts";
+import { followPointer, type Point } from "./pointer.ts";
 import { words } from "./words.ts";
 
 const RECONNECT_MS = 1000;
@@ -21,7 +21,7 @@ export class View {
     element("view").hidden = false;
     followPointer(
       (message) => this.#send(message),
-      (place, byTouch) => this.#onTap(place, byTouch),
+      (point, byTouch) => this.#onTap(point, byTouch),
     );
     for (const type of ["back", "reload", "done"] as const)
       element(type).addEventListener("click", () => this.#send({ type }));
@@ -70,7 +70,7 @@ export class View {
     this.#send({ type: "size", width, height, touch: matchMedia("(pointer: coarse)").matches });
   }
 
-  #onTap({ x, y }: Place, byTouch: boolean): void {
+  #onTap({ x, y }: Point, byTouch: boolean): void {
     const field = this.#fields.find(
       (box) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height,
     );

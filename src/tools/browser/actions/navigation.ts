@@ -16,7 +16,7 @@ export const navigate = defineAction({
   reach: ({ url }) => ({ opens: url }),
   async run({ url }, { tabs, signal }) {
     const address = addressOf(url);
-    return (await tabs.any()).navigate(address, signal);
+    return (await tabs.currentOrNew()).navigate(address, signal);
   },
 });
 

@@ -37,7 +37,7 @@ export const listTabs = defineAction({
   }),
   cli: { command: "tabs" },
   async run({ ensure }, { tabs }) {
-    if (ensure && (await tabs.list()).length === 0) await tabs.any();
+    if (ensure && (await tabs.list()).length === 0) await tabs.currentOrNew();
     return listing(tabs);
   },
 });

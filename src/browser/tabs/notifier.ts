@@ -1,12 +1,13 @@
 import type { Clock } from "../../clock.ts";
 
 /** Lets code wait for a condition that events bring about. */
-export class Pulse {
+export class Notifier {
   readonly #waiters = new Set<() => void>();
 
   constructor(private readonly clock: Clock) {}
 
-  beat(): void {
+  /** Has every waiter check its condition again. */
+  notify(): void {
     for (const check of this.#waiters) check();
   }
 

@@ -1,6 +1,7 @@
+// These functions run in the page, from their source text: each can use nothing outside itself.
 import type { Field } from "./protocol.ts";
 
-/** Runs in the page. A phone shows its keyboard only during a tap, so it has to know the fields beforehand. */
+/** Lists the text fields in sight. A phone shows its keyboard only during a tap, so it must know them beforehand. */
 export function findFields(): Field[] {
   const view = window.visualViewport;
   if (!view) return [];
@@ -28,12 +29,12 @@ export function findFields(): Field[] {
     .filter(({ y, width, height }) => width > 0 && y < 1 && y + height > 0);
 }
 
-/** Runs in the page, after the phone's keyboard has taken half of the screen. */
+/** Scrolls the focused field into sight, after the phone's keyboard has taken half of the screen. */
 export function revealFocus(): void {
   document.activeElement?.closest("input, textarea")?.scrollIntoView({ block: "center" });
 }
 
-/** Runs in the page. Google's sign-in turns an automated browser away in these words, and others in ones like them. */
+/** Whether the page turns an automated browser away, in Google's words or ones like them. */
 export function refusesAutomation(): boolean {
   const refusal =
     /browser or app may not be secure|浏览器或应用可能不安全|disallowed_useragent|automated browsers? (is|are) not (allowed|supported)/i;

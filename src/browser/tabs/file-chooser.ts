@@ -3,7 +3,7 @@ import { type Clock, SECOND } from "../../clock.ts";
 import { InputError } from "../../errors.ts";
 import type { PageElement } from "../page/index.ts";
 import type { SessionEvents } from "./listeners.ts";
-import type { Pulse } from "./pulse.ts";
+import type { Notifier } from "./notifier.ts";
 
 const LINGER = SECOND;
 
@@ -14,18 +14,21 @@ interface FileField {
 }
 
 /** Stands in for the system's file chooser, which no one may be there to answer. */
-export class Chooser {
+export class FileChooser {
   #open?: FileField;
   #told = false;
   readonly #intercepted = new Set<CDPSession>();
   #lingering?: AbortController;
 
   constructor(
-    private readonly pulse: Pulse,
+    private readonly notifier: Notifier,
     private readonly clock: Clock,
   ) {}
 
-  /** For an action and a moment after it, as a page may open its chooser late. Then a person has the real one again. */
+  /**
+   * Intercepts choosers during an action and a moment after it, as a page may open one late. Afterwards a person at the
+   * browser gets the real one again.
+   */
   intercept(clients: CDPSession[]): Disposable {
     const set = (client: CDPSession, enabled: boolean): void =>
       void client.send("Page.setInterceptFileChooserDialog", { enabled }).catch(() => undefined);
@@ -50,7 +53,7 @@ export class Chooser {
     events.on("Page.fileChooserOpened", ({ backendNodeId, mode }) => {
       this.#open = backendNodeId ? { client, backendNodeId, multiple: mode === "selectMultiple" } : undefined;
       this.#told = false;
-      this.pulse.beat();
+      this.notifier.notify();
     });
   }
 
@@ -79,7 +82,7 @@ export class Chooser {
       return;
     }
     await element.click();
-    if (await this.pulse.until(() => this.isOpen, ms, signal)) return;
+    if (await this.notifier.until(() => this.isOpen, ms, signal)) return;
     throw new InputError(`${element.facts.label} was clicked, and opened no file chooser.`);
   }
 
