@@ -98,3 +98,18 @@ test("one field is undone from the history, and the job is found by a search", a
   expect(await user.texts("#history li")).toEqual(Array(2).fill(expect.stringContaining("approved by")));
   expect(user.faults).toEqual([]);
 });
+
+test("a list's filter reads $today in the person's own time zone", async () => {
+  const session = await httpSession(await link());
+  // These zones are 25 hours apart, so they never share a date.
+  for (const timeZone of ["Pacific/Kiritimati", "Pacific/Pago_Pago"]) {
+    await user.open("chat");
+    await user.say(`/timezone ${timeZone}`);
+    await user.sees(`now ${timeZone}`);
+    const today = () => new Date().toLocaleDateString("sv", { timeZone });
+    const before = today();
+    shop.requests.length = 0;
+    await session.get(`/console/resources/products?filter.search=${encodeURIComponent("{% $today %}")}`);
+    expect(JSON.stringify(shop.requests)).toMatch(new RegExp(`${before}|${today()}`));
+  }
+});

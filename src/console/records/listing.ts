@@ -28,7 +28,7 @@ export interface Listing {
   whole: boolean;
 }
 
-type ListingParts = Pick<ConsoleParts, "library" | "tabs" | "chat" | "jobs" | "clock" | "timezone">;
+type ListingParts = Pick<ConsoleParts, "library" | "tabs" | "chat" | "jobs" | "clock" | "timezone" | "locales">;
 
 /** Keeps the latest list, so that searching and paging do not read the whole site again. */
 export class Listings {
@@ -37,17 +37,18 @@ export class Listings {
   async read(parts: ListingParts, ref: string, view: RecordsView, signal: AbortSignal): Promise<Listing> {
     const caller = callerOf(parts);
     const { profile } = caller;
+    const { timezone } = parts.locales.of(caller.person);
     const bundle = bundleFor(parts, caller, parseRecipe({ id: "records", resource: ref, filter: view.filter }, ref));
     if (guardedReads(bundle).length > 0) throw new PincerError(message("records.guarded"));
     const { done, unknown } = parts.jobs.totals().rows;
-    const name = JSON.stringify([profile, bundle.resource, operationOf(bundle).source, done, unknown]);
+    const name = JSON.stringify([profile, timezone, bundle.resource, operationOf(bundle).source, done, unknown]);
     const kept = this.#latest?.name === name ? this.#latest.listing : undefined;
     const used = view.field ? [view.field] : [];
     const hasField = used.every((field) => kept?.records.some(({ row }) => field in row));
     if (kept && hasField && parts.clock.now() - kept.at < FRESH_FOR) return kept;
 
     const at = parts.clock.now();
-    const { resource, selected, whole } = await readResource(parts, bundle, { used, profile, signal });
+    const { resource, selected, whole } = await readResource(parts, bundle, { used, profile, timezone, signal });
     const fields = fieldsOf(resource);
     const unique = fields.find(({ definition }) => definition.unique)?.name;
     const money = fields.find(({ definition }) => definition.type === "money");
