@@ -56,6 +56,15 @@ test("an alert names what it finds, with no model call, and is silent when it fi
   expect([others, model.requests]).toEqual([[], []]);
 });
 
+test("an alert with no name is not called a change", async () => {
+  const owner = newChat();
+  const recipe = await saved({ id: "change", where: "{% stock < 1000 %}" });
+  const hook = await pincer.json("hooks", "add", recipe, "--chat", `telegram:${owner.address}`);
+  await fetch(hook.url, { method: "POST", headers: { authorization: `Bearer ${hook.secret}` }, body: "{}" });
+  expect((await owner.sees("35 products found")).text).toMatch(/Search on \S+: 35 products found/);
+  expect((await pincer.run("hooks", "list")).out).toContain(`${hook.id} · Search · `);
+});
+
 test("a question gets a table and a chart of the shop's own numbers", async () => {
   const owner = newChat();
   const tents = shop.products({ tag: "tent" });

@@ -3,6 +3,7 @@ import type { Catalogue } from "../language.ts";
 export const answers = {
   "alert.found": { en: "{records} found", zh: "找到 {records}" },
   "alert.none": { en: "nothing found", zh: "没有符合条件的记录" },
+  "alert.unnamed": { en: "Search", zh: "查找" },
   "alert.terms": {
     en: "only reads, and reports only when it finds something",
     zh: "只读取数据，有符合条件的记录时才通知",

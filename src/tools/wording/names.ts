@@ -1,13 +1,19 @@
-import type { Job, Row } from "../../jobs/index.ts";
+import { isAlert, type Job, type Row } from "../../jobs/index.ts";
 import type { Language } from "../../messages/index.ts";
 import { hostOf, oneLine, sayIn } from "./values.ts";
+
+type Titled = Pick<Job, "title" | "parent"> & Partial<Pick<Job, "origin" | "bundle">>;
 
 const FOLLOW_UP = /^(Undo|Retry) of (.*)$/s;
 
 /** A job's title in a language. That of an undo or retry is stored in English, as `--json` prints it. */
-export function jobTitle({ title, parent }: Pick<Job, "title" | "parent">, language: Language = "en"): string {
+export function jobTitle(job: Titled, language: Language = "en"): string {
+  const { title, parent } = job;
   // The title of a recipe that has neither an id nor a description.
-  if (title === "Change") return sayIn(language)("job.unnamed");
+  if (title === "Change") {
+    const onlyReads = job.origin === "recipe" && job.bundle && isAlert(job.bundle);
+    return sayIn(language)(onlyReads ? "alert.unnamed" : "job.unnamed");
+  }
   const [, kind, of] = (parent && FOLLOW_UP.exec(title)) || [];
   if (!kind || !of) return oneLine(title, 100);
   return sayIn(language)("job.followUp", { kind, title: jobTitle({ title: of, parent }, language) });

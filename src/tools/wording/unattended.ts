@@ -35,7 +35,7 @@ export function unattendedLine(
   const lastRun = last && say("listed.last", { time, job: last.job ?? "", state: last.state ?? "none" });
   return present([
     id,
-    oneLine(title, 80),
+    item.alert && title === "change" ? say("alert.unnamed") : oneLine(title, 80),
     workLine(item, language),
     ...("path" in item ? [`POST ${item.path}`] : whenOf(item, language)),
     state !== "active" && say("listed.state", { state }),
