@@ -17,7 +17,8 @@ export async function runApproved(context: ApprovedParts, id: string): Promise<v
   approvals.recordResult(id, result);
   const { secret } = result;
   const approver = { ...caller, person: approval.answeredBy ?? person, role: "operator" } as const;
-  if (secret) await sendPrivately({ ...context, caller: approver }, async () => secret);
+  const { language } = context.locales.of(approver.person);
+  if (secret) await sendPrivately({ ...context, caller: approver }, async () => worded(secret, language));
 
   const failed = result.status === "error";
   const outcome = message("notice.approved", { failed, title: approval.risk.question.title });

@@ -77,6 +77,8 @@ export interface Inbox {
   receive(channel: string, event: Incoming): Receipt;
   /** Whether this user may speak, so that a channel can tell before it opens a thread for them. */
   admits(channel: string, user: string): boolean;
+  /** The language for a notice that a channel gives this user by itself. */
+  languageOf(channel: string, user: string): Language;
   /** Gives the name and language of a user whose event held only their id. */
   introduce(channel: string, user: User): void;
   /** The platform has given a chat a new address. */

@@ -33,6 +33,10 @@ export class Door implements Inbox {
     return this.parts.people.roleOf(`${channel}:${user}`) !== undefined;
   }
 
+  languageOf(channel: string, user: string): Language {
+    return this.parts.locales.of(`${channel}:${user}`).language;
+  }
+
   introduce(channel: string, { id, name, language }: Incoming["user"]): void {
     if (language && this.admits(channel, id)) this.parts.locales.noteApp(`${channel}:${id}`, language);
     if (name !== id) this.parts.people.rename(`${channel}:${id}`, name);

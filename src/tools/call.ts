@@ -48,7 +48,7 @@ export interface ToolResult {
   /** For the person: an answer's rows. */
   table?: Table;
   /** For the approver alone, never for the model. */
-  secret?: string;
+  secret?: Text;
   /** The job that the call ran to its end. */
   job?: string;
   /** What is wrong with the plan that the call waits for, where another recipe might mend it. */

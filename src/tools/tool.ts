@@ -29,7 +29,7 @@ export type Output =
       extent?: Extent;
       /** The result as a value, which only programs get. */
       data?: unknown;
-      secret?: string;
+      secret?: Text;
       image?: Attachment;
       files?: Attachment[];
       table?: Table;

@@ -83,7 +83,10 @@ test("products are repriced against a competitor at today's rate, by a recipe th
     reason: expect.stringContaining("Not sold here"),
   });
 
-  await say("Save that as a recipe");
+  const card = await say("Save that as a recipe");
+  expect(card).toContain("Recipe: reprice");
+  expect(card).toContain("Input margin: given at each run");
+  expect(card).not.toContain('{"');
   await say("approve");
   const planned = async (...args: string[]) =>
     (await pincer.json("run", "reprice", "--dry-run", ...args)).counts.pending;

@@ -167,6 +167,20 @@ test("a hook that holds a prompt runs it in its chat, under the usual approvals"
   expect(shop.writes).toHaveLength(writes);
 });
 
+test("a hook's secret comes in its approver's language", async () => {
+  const operator = telegram.person("7002");
+  await operator.say("hello");
+  await pincer.json("pair", /pincer pair (\w+)/.exec((await operator.sees("pairing code")).text)![1]);
+  await operator.say("/language zh");
+  await operator.sees("中文");
+  model.script(callTool("automate", { action: "hook", recipe: "restock", maxRows: 10 })).always("Done.");
+  await operator.say("make a webhook for restock");
+  await operator.tap("批准");
+  const [, url, secret] = /POST (\S+)\s+密钥：(\S+)/.exec((await operator.sees("密钥：")).text)!;
+  await reaches(await deliver({ url, secret }, { tag: "lamp" }), "done");
+  await operator.sees("Done.");
+});
+
 test("a hook asks again once the operator who approved it has lost access, and shows them no more rows", async () => {
   const operator = telegram.person("7001");
   await operator.say("hello");

@@ -14,6 +14,7 @@ class RecordingInbox implements Inbox {
     { name: "run", description: "Run a recipe", opensThread: true },
   ];
   readonly names = new Map<string, string>();
+  readonly languages = new Map<string, "en" | "zh">();
   receipt: Receipt = {};
   /** How many events fail to be stored before one is. */
   failures = 0;
@@ -31,6 +32,10 @@ class RecordingInbox implements Inbox {
 
   introduce(_channel: string, { id, name }: Incoming["user"]) {
     this.names.set(id, name);
+  }
+
+  languageOf(_channel: string, user: string) {
+    return this.languages.get(user) ?? "en";
   }
 
   move() {}

@@ -2,6 +2,7 @@ import { DeliveryError, type Inbox, type Incoming } from "../../chat/channel.ts"
 import { type Clock, SECOND } from "../../clock.ts";
 import type { Log } from "../../config/log.ts";
 import { messageOf } from "../../errors.ts";
+import { message, type Text, worded } from "../../messages/index.ts";
 import { shortened } from "../split.ts";
 import { addressOf, isDirect, placeOf } from "./address.ts";
 import { Refusal, type SlackClient } from "./client.ts";
@@ -17,7 +18,7 @@ export type Answer = { text: string } | undefined;
 // Slack waits 3 s for an acknowledgement.
 const PATIENCE = SECOND;
 const MOST_REMEMBERED = 1000;
-const INVITE = "I cannot write here. Add me with /invite, or send me a direct message.";
+const INVITE = message("notice.invite");
 
 /**
  * Hands Slack's payloads to the inbox. It stands in for Bolt's `App`, which acknowledges an event before any listener
@@ -66,9 +67,15 @@ export class Listener {
     if (form && trigger) {
       this.client
         .call((web) => web.views.open({ trigger_id: trigger, view: modalOf(form, event.address) }))
-        .catch((error) => this.#tell(event, `The form did not open. ${messageOf(error)}`));
+        .catch((error) => {
+          this.#tell(event, this.#worded(event.user.id, message("notice.formNotOpened", { why: messageOf(error) })));
+        });
     }
     if (notice) this.#tell(event, notice);
+  }
+
+  #worded(user: string, text: Text): string {
+    return worded(text, this.inbox.languageOf("slack", user));
   }
 
   #tell({ kind, address, user }: Incoming, notice: string): void {
@@ -88,24 +95,27 @@ export class Listener {
   async #command(slash: Slash): Promise<Answer> {
     const { event, startsWork } = slashEvent(slash, this.inbox.commands);
     const channel = slash.channel_id;
+    const answer = (text: Text): Answer => ({ text: escaped(this.#worded(event.user.id, text)) });
     const admitted = this.inbox.admits("slack", event.user.id);
     if (admitted && startsWork && !isDirect(channel)) {
       try {
         event.address = await remembered(this.#threads, event.id, () => this.#openThread(slash, event.user.name));
       } catch (error) {
-        return { text: isShutOut(error) ? INVITE : escaped(`Nothing was started. ${messageOf(error)}`) };
+        return answer(isShutOut(error) ? INVITE : message("notice.notStarted", { why: messageOf(error) }));
       }
     } else if (admitted && startsWork) {
-      if (await unlessSlow(this.#isShutOutOf(channel))) return { text: INVITE };
-    } else void this.#warnIfShutOut(slash);
+      if (await unlessSlow(this.#isShutOutOf(channel))) return answer(INVITE);
+    } else void this.#warnIfShutOut(slash, event.user.id);
     const { notice } = this.inbox.receive("slack", event);
     if (admitted) void this.#lookUp(event.user.id);
     return notice ? { text: escaped(notice) } : undefined;
   }
 
-  async #warnIfShutOut({ channel_id: channel, response_url: url }: Slash): Promise<void> {
+  async #warnIfShutOut({ channel_id: channel, response_url: url }: Slash, user: string): Promise<void> {
     if (!url || !(await this.#isShutOutOf(channel))) return;
-    await this.client.respond(url, INVITE).catch(() => this.log.warn("A notice did not reach Slack."));
+    await this.client
+      .respond(url, this.#worded(user, INVITE))
+      .catch(() => this.log.warn("A notice did not reach Slack."));
   }
 
   /** Opens a thread for a command. If Slack still throttles after one wait, gives the channel itself instead. */

@@ -29,6 +29,12 @@ export const notices = {
   "ended.editLost": { en: "The plan it edits was answered first", zh: "它所修改的计划已先被处理" },
   "notice.fileNotSent": { en: "{file} could not be sent: {why}", zh: "{file} 发送失败：{why}" },
   "notice.operatorsLink": { en: "Only an operator can be sent such a link.", zh: "这类链接只能发给操作员。" },
+  "notice.invite": {
+    en: "I cannot write here. Add me with /invite, or send me a direct message.",
+    zh: "我无法在这里发消息。请用 /invite 邀请我，或者私信我。",
+  },
+  "notice.notStarted": { en: "Nothing was started. {why}", zh: "没有开始任何操作。{why}" },
+  "notice.formNotOpened": { en: "The form did not open. {why}", zh: "表单没有打开。{why}" },
   "notice.linkIsDirect": { en: "The link is in a direct message.", zh: "链接已私信给你。" },
   "notice.linkInConsole": { en: "The link is in the console's chat.", zh: "链接在控制台的聊天里。" },
   "notice.signIn": {

@@ -44,5 +44,6 @@ export const questions = {
   "recipe.adds": { en: "changes by {value}", zh: "增减 {value}" },
   "recipe.deletes": { en: "is deleted", zh: "将被删除" },
   "recipe.input": { en: "Input {name}", zh: "输入 {name}" },
+  "recipe.fromRun": { en: "given at each run", zh: "每次运行时提供" },
   "recipe.fromSender": { en: "given by the sender", zh: "由发送方提供" },
 } satisfies Catalogue;

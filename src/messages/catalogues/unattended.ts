@@ -131,6 +131,11 @@ export const unattended = {
   "automate.nextRuns": { en: "Next runs: {times}", zh: "接下来的运行：{times}" },
   "automate.dryRun": { en: "Dry run, as of now. {title}", zh: "按当前数据试运行：{title}" },
   "automate.theDryRun": { en: "the dry run", zh: "试运行" },
+  "automate.secret": {
+    en: "Hook {id}: POST {url}\nSecret: {secret}",
+    zh: "Webhook {id}：POST {url}\n密钥：{secret}",
+  },
+  "automate.secretSent": { en: "{hook}. Its secret was sent to the approver.", zh: "{hook}。密钥已发给批准人。" },
   "automate.removed": { en: "Removed {id}.", zh: "已删除 {id}。" },
   "automate.prompt": { en: "Prompt", zh: "指令" },
 } satisfies Catalogue;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import { hasTexts, isAlert, type Limits } from "../../jobs/index.ts";
 import { timingIn, type Unattended } from "../../jobs/schedules/index.ts";
-import { message } from "../../messages/index.ts";
+import { message, worded } from "../../messages/index.ts";
 import { riskOf as riskOfSkill } from "../../skills/index.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question, Risk } from "../policy.ts";
@@ -109,7 +109,7 @@ async function describeAddition(
   const fields =
     "prompt" in work
       ? [{ name: say("automate.prompt"), value: work.prompt }]
-      : recipeFields(work.bundle, work.inputs, language, { fromSender: call.action === "hook" });
+      : recipeFields(work.bundle, work.inputs, language, call.action === "hook" ? "sender" : undefined);
   const alerts = "bundle" in work && isAlert(work.bundle);
   const writesTexts = "bundle" in work && hasTexts(work.bundle.recipe);
   const limits = alerts ? say("alert.terms") : limitsLine(call.limits, language);
@@ -171,8 +171,11 @@ function run(
       return told(schedules.add({ ...approvedBy(approver, call), cron: call.cron, timezone: call.timezone }));
     case "hook": {
       const hook = hooks.add(approvedBy(approver, call));
-      const secret = `Hook ${hook.id}: POST ${publicUrl()}${hook.path}\nSecret: ${hook.secret}`;
-      return { text: `${line(hook)}. Its secret was sent to the approver.`, secret };
+      return {
+        text: worded(message("automate.secretSent", { hook: line(hook) })),
+        said: message("automate.secretSent", { hook: unattendedLine(hook, timezone, false, language) }),
+        secret: message("automate.secret", { id: hook.id, url: publicUrl() + hook.path, secret: hook.secret }),
+      };
     }
     case "pause":
     case "resume":

@@ -16,7 +16,7 @@ import type { Shelf } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question } from "../policy.ts";
 import { defineTool, type Tool } from "../tool.ts";
-import { exactly, sayIn } from "../wording/index.ts";
+import { exactly, recipeFields, sayIn } from "../wording/index.ts";
 import { recipeOf } from "./plan-batch.ts";
 
 const MOST_NAMED = 40;
@@ -138,10 +138,14 @@ function describeShelf({ library }: Pick<ToolParts, "library">, shelf: Shelf, la
         name: resource.id + replacing(library.resources.replacedBy(resource, toolkit?.id)),
         value: source === "model" ? exactly(resource) : Object.keys(resource.fields).join(", "),
       })),
-      ...recipes.map((recipe) => ({
-        name: recipe.id + replacing(library.recipes.find(recipe.id)),
-        value: exactly(recipe),
-      })),
+      ...recipes.flatMap((recipe) => {
+        const resource = recipe.resource === undefined ? undefined : library.resourceOf(recipe.resource, recipe, shelf);
+        const mark = replacing(library.recipes.find(recipe.id));
+        // The first field names the recipe.
+        return recipeFields({ recipe, resource, skills: [] }, {}, language, "run").map((field, at) =>
+          at === 0 ? { ...field, name: field.name + mark } : field,
+        );
+      }),
     ],
     footer: [...warnings, ...skipped.map(({ name, reason }) => say("editor.leftOut", { name, reason }))],
   };

@@ -8,24 +8,29 @@ import { present } from "./values.ts";
 
 type Values = Record<string, unknown>;
 type Field = { name: string; value: string };
+/** Who gives the inputs that are not fixed now: a hook's sender, or whoever starts a run of a saved recipe. */
+type InputsFrom = "sender" | "run";
+
+const INPUTS_FROM = { sender: "recipe.fromSender", run: "recipe.fromRun" } as const;
 
 /**
  * A whole recipe as the fields of a card, for an approval that has no plan to show. Text is in quotes and a formula is
- * not, so that neither can pass for the other. With `fromSender`, the inputs that are not `given` come with each run.
+ * not, so that neither can pass for the other. With `inputsFrom`, the inputs that are not `given` come with each run.
  */
-export function recipeFields(bundle: Bundle, given: Values, language: Language, { fromSender = false } = {}): Field[] {
+export function recipeFields(bundle: Bundle, given: Values, language: Language, inputsFrom?: InputsFrom): Field[] {
   const { $schema, id, description, inputs, resource, source, filter, where, limit, ...changes } = mask(bundle.recipe);
   const { set = {}, add = {}, create, verbatim, delete: deletes, ...others } = changes;
   const { skill, args, rows, verbatim: rowsAreData, limit: sourceLimit, ...ofSource } = source ?? {};
-  const words = new RecipeWords(bundle, fixedInputs(inputs, mask(given), fromSender), language);
+  const words = new RecipeWords(bundle, fixedInputs(inputs, mask(given), inputsFrom), language);
   const { say } = words;
+  const isSaved = inputsFrom === "run";
   const part = (name: string, value: string | false | undefined): Field[] =>
     value ? [{ name: say("recipe.part", { name }), value }] : [];
   const spelledParts = (parts: Values): Field[] =>
     Object.entries(parts).flatMap(([name, value]) => part(name, value !== undefined && spelled(value)));
 
   return [
-    ...part("recipe", present([id !== "change" && id, description]).join(" · ")),
+    ...part("recipe", present([(isSaved || id !== "change") && id, description]).join(" · ")),
     ...part("resource", resource),
     ...part("source", skill ?? (rows !== undefined && spelled(rows, { isData: rowsAreData }))),
     ...part("where", words.conditions({ ...args, ...filter }, where)),
@@ -34,17 +39,17 @@ export function recipeFields(bundle: Bundle, given: Values, language: Language, 
     ...Object.entries(add).map(([name, value]) => words.addition(name, value)),
     ...part("create", create !== undefined && spelled(create, { isData: verbatim })),
     ...part("delete", deletes && say("recipe.deletes")),
-    ...words.inputs(inputs, fromSender),
+    ...words.inputs(inputs, inputsFrom),
     // Whatever is left, so that a key that recipes gain later is never approved unseen.
     ...spelledParts(others),
   ];
 }
 
-/** The inputs that are the same at every run: those given, and the plain defaults that no sender can replace. */
-function fixedInputs(declared: Recipe["inputs"], given: Values, fromSender: boolean): Values {
+/** The inputs that are the same at every run: those given, and the plain defaults that nobody can replace later. */
+function fixedInputs(declared: Recipe["inputs"], given: Values, inputsFrom?: InputsFrom): Values {
   const fixed = { ...given };
   for (const { name, default: fallback } of declared) {
-    if (fromSender && !Object.hasOwn(given, name)) continue;
+    if (inputsFrom && !Object.hasOwn(given, name)) continue;
     fixed[name] ??= isExpression(fallback) ? undefined : fallback;
   }
   return fixed;
@@ -104,17 +109,19 @@ class RecipeWords {
   }
 
   /** Each input's value. Its terms, such as a range or a table's columns, matter only where they still act on it. */
-  inputs(declared: Recipe["inputs"], fromSender: boolean): Field[] {
+  inputs(declared: Recipe["inputs"], from?: InputsFrom): Field[] {
     const names = new Set([...declared.map(({ name }) => name), ...Object.keys(this.fixed)]);
     return [...names].map((name) => {
       const { name: _, description, example, ...terms } = declared.find((input) => input.name === name) ?? {};
       const value = this.fixed[name];
       const isOpen = value === undefined;
       const hasTerms = isOpen || ("type" in terms && terms.type === "table");
-      const shown = isOpen ? fromSender && this.say("recipe.fromSender") : spelled(value, { isData: true });
+      const shown = isOpen ? from && this.say(INPUTS_FROM[from]) : spelled(value, { isData: true });
+      // A saved input's description and example are shown to people and to the model later.
+      const notes = from === "run" && spelled({ description, example }, { isData: true });
       return {
         name: this.say("recipe.input", { name }),
-        value: present([shown, hasTerms && spelled(terms)]).join(" · "),
+        value: present([shown, hasTerms && spelled(terms), notes]).join(" · "),
       };
     });
   }

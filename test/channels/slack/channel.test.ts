@@ -114,6 +114,21 @@ describe.each(["socket", "http"] as const)("by %s", (mode) => {
     expect(t.inbox.events).toEqual([]);
   });
 
+  test("the channel's own notices are in the person's language", async () => {
+    await using t = open({ mode });
+    const owner = t.platform.person();
+    t.inbox.languages.set(owner.id, "zh");
+    t.platform.closed.add("CSECRET");
+    await t.platform.at("CSECRET").slash("run restock");
+    t.platform.fail("chat.postMessage", "down");
+    await t.platform.at("CSHOP").slash("run restock");
+    await t.platform.at("CSECRET").slash("help");
+    await until(() => owner.notices().length === 3);
+    expect(owner.notices()).toEqual(
+      ["请用 /invite", "没有开始任何操作", "请用 /invite"].map((words) => expect.stringContaining(words)),
+    );
+  });
+
   test("no acknowledgement waits for a name or for membership, which are told afterwards", async () => {
     await using t = open({ mode });
     const slow = Promise.withResolvers<void>();

@@ -10,10 +10,10 @@ const resource: any = {
   },
 };
 
-function linesOf(written: object, { given = {}, fromSender = false, language = "en" as any } = {}) {
+function linesOf(written: object, { given = {}, inputsFrom = undefined as any, language = "en" as any } = {}) {
   const recipe = parseRecipe({ id: "change", ...written }, "recipe");
   const bundle = { recipe, resource: recipe.resource && resource, skills: [] };
-  return recipeFields(bundle, given, language, { fromSender }).map(({ name, value }) => `${name}: ${value}`);
+  return recipeFields(bundle, given, language, inputsFrom).map(({ name, value }) => `${name}: ${value}`);
 }
 
 const TOP_UP = {
@@ -39,11 +39,21 @@ test("a recipe on a resource is worded with the shop's titles and money", () => 
 });
 
 test("a hook's card does not show a default as the value, since its sender can give another", () => {
-  expect(linesOf(TOP_UP, { fromSender: true }).slice(-2)).toEqual([
+  expect(linesOf(TOP_UP, { inputsFrom: "sender" }).slice(-2)).toEqual([
     "Stock: changes by $amount",
     'Input amount: given by the sender · default = 10, validation (max = 50), type = "number"',
   ]);
-  expect(linesOf(TOP_UP, { fromSender: true, given: { amount: 3 } })).toContain("Stock: changes by +3");
+  expect(linesOf(TOP_UP, { inputsFrom: "sender", given: { amount: 3 } })).toContain("Stock: changes by +3");
+});
+
+test("a recipe that is to be saved shows its id, and all that it says of an input", () => {
+  const inputs = [{ name: "amount", default: 10, description: "How many", example: 3 }];
+  const lines = linesOf({ ...TOP_UP, inputs }, { inputsFrom: "run" });
+  expect([lines[0], ...lines.slice(-2)]).toEqual([
+    "Recipe: change · Top up tents",
+    "Stock: changes by $amount",
+    'Input amount: given at each run · default = 10, type = "number" · description = "How many", example = 3',
+  ]);
 });
 
 test("a condition that is more than comparisons is shown whole", () => {
@@ -96,8 +106,10 @@ test("every value of a recipe is on its card", () => {
     Object.keys(recipeSchema.shape).sort(),
   );
   for (const recipe of [onSkills, deleting, creating]) {
-    const card = linesOf(recipe).join("\n");
     const values = JSON.stringify(recipe).match(/v\d\d|\d{2,}/g)!;
-    expect(values.filter((value) => !card.includes(value))).toEqual([]);
+    for (const inputsFrom of [undefined, "sender", "run"]) {
+      const card = linesOf(recipe, { inputsFrom }).join("\n");
+      expect(values.filter((value) => !card.includes(value))).toEqual([]);
+    }
   }
 });
