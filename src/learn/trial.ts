@@ -24,8 +24,8 @@ export async function tryRead(skill: Skill, { slots, sample }: Endpoint, read: R
   const problemWith = async (given: Slot[], extra: Fields = {}): Promise<string | undefined> => {
     const args = Object.assign({}, ...given.map((slot) => argumentsIn(slot, sample)), extra);
     try {
-      const rows = await readPages(skill, args, read, { limit: 1 }).next();
-      const lostRows = rows.done && sample.records?.rows.length;
+      const { value: rows = [] } = await readPages(skill, args, read, { limit: 1 }).next();
+      const lostRows = rows.length === 0 && sample.records?.rows.length;
       return lostRows ? `the reply has no rows at ${skill.response.records}` : undefined;
     } catch (error) {
       return redacted(args, messageOf(error));
