@@ -10,14 +10,14 @@ import { type Db, openDatabase } from "../db/index.ts";
 import { messageOf, PincerError } from "../errors.ts";
 import { settingDigests, writeAddress } from "./address.ts";
 import { adoptRestoredBackup, removeForeignLog } from "./backup.ts";
-import { resumeOnBrowserReturn } from "./browser-return.ts";
 import { leaveWhenIdle, sweepRegularly } from "./housekeeping.ts";
 import { Lifetime } from "./lifetime.ts";
 import { Listener } from "./listener.ts";
 import { takeLock } from "./lock.ts";
-import { resumeAfterLogin } from "./login-return.ts";
-import { resumeAfterOutage } from "./outage-return.ts";
 import { buildParts, type Parts } from "./parts.ts";
+import { resumeOnBrowserReturn } from "./resume/after-browser.ts";
+import { resumeAfterLogin } from "./resume/after-login.ts";
+import { resumeAfterOutage } from "./resume/after-outage.ts";
 import { createRoutes } from "./routes.ts";
 import { Token } from "./token.ts";
 

@@ -25,6 +25,7 @@ import {
   CellQuestions,
   ConversationFiles,
   Dispatcher,
+  FirstEdits,
   Library,
   Locales,
   SiteMarks,
@@ -50,6 +51,7 @@ interface Basics {
 /** Every part of a gateway. Code that uses them names the few that it needs, with `Pick`. */
 export interface Parts extends Basics, ToolParts {
   siteTabs: SiteTabs;
+  sites: SkillCaller;
   events: Events;
   logins: Logins;
   dispatcher: Dispatcher;
@@ -103,7 +105,6 @@ export function buildParts(basics: Basics): Parts {
     locales,
     browsers,
     guard,
-    sites,
     library,
     jobs,
     tabs: new Tabs({ ...basics, browsers, guard }),
@@ -116,6 +117,7 @@ export function buildParts(basics: Basics): Parts {
     questions: new CellQuestions(db, clock),
     marks: new SiteMarks(db),
     files: new ConversationFiles(db, clock),
+    firstEdits: new FirstEdits({ db, clock, jobs }),
     publicUrl: () => server.publicUrl ?? listener.servingUrl,
     nameOf: (person) => people.nameOf(person),
     browse: (...task) => agent.browse(...task),
@@ -141,5 +143,5 @@ export function buildParts(basics: Basics): Parts {
     planLinks: new PlanLinks({ ...basics, jobs, publicUrl: server.publicUrl }),
     channels: new Map<string, Channel>(all.map((channel) => [channel.name, channel])),
   };
-  return { ...inputs, siteTabs, chat: new Chat({ ...inputs, turnsPerMinute: settings.chat.turnsPerMinute }) };
+  return { ...inputs, siteTabs, sites, chat: new Chat({ ...inputs, turnsPerMinute: settings.chat.turnsPerMinute }) };
 }

@@ -1,84 +1,75 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { and, eq, gt, lte } from "drizzle-orm";
 import { type Clock, DAY } from "../clock.ts";
-import type { Home } from "../config/home.ts";
+import { type Db, durably } from "../db/index.ts";
+import { firstEdits } from "../db/schema/first-edits.ts";
 import { sourceOf } from "../expressions/index.ts";
 import type { Bundle, Jobs, Recipe } from "../jobs/index.ts";
-import type { Finding } from "../learn/lesson.ts";
 
 const KEPT_FOR = DAY;
 
-interface FirstEdit {
-  conversation: string;
-  at: number;
-  /** The list skill of the resource, which no other site's resource shares. */
-  list: string;
-  rows: Finding["shown"];
-  /** The plans that have left these rows out. */
-  plans: string[];
-}
+type FirstEdit = typeof firstEdits.$inferSelect;
 
 interface Parts {
   jobs: Pick<Jobs, "list">;
   clock: Pick<Clock, "now">;
-  home: Pick<Home, "root">;
+  db: Db;
 }
 
 /**
  * The edits that the agent made through a page in order to learn it. They were part of what the person asked for, so the
- * plan for the rest must not make them again, whatever the model writes. They are kept on disk, to outlast a restart.
+ * plan for the rest must not make them again, whatever the model writes.
  */
 export class FirstEdits {
-  readonly #file: string;
+  constructor(private readonly parts: Parts) {}
 
-  constructor(private readonly parts: Parts) {
-    this.#file = join(parts.home.root, "first-edits.json");
-  }
-
-  note(conversation: string, list: string, rows: Finding["shown"]): void {
-    this.#save([...this.#load(), { conversation, at: this.parts.clock.now(), list, rows, plans: [] }]);
+  note(conversation: string, list: string, rows: FirstEdit["rows"]): void {
+    const { db, clock } = this.parts;
+    const at = clock.now();
+    durably(db, () => {
+      db.delete(firstEdits)
+        .where(lte(firstEdits.at, at - KEPT_FOR))
+        .run();
+      db.insert(firstEdits).values({ conversation, list, rows, plans: [], at }).run();
+    });
   }
 
   /** The bundle, with its recipe narrowed to leave out what was changed through the page. */
   without(conversation: string, bundle: Bundle): Bundle {
-    const rows = this.#pending(this.#load(), conversation, bundle).flatMap((edit) => edit.rows);
+    const rows = this.#pending(conversation, bundle).flatMap((edit) => edit.rows);
     return { ...bundle, recipe: rows.reduce(withoutRow, bundle.recipe) };
   }
 
   /** Records a plan that left those edits out. Once it has written a row, a later plan may change any row. */
   planned(conversation: string, bundle: Bundle, job: string): void {
     const names = Object.keys({ ...bundle.recipe.set, ...bundle.recipe.add });
-    const edits = this.#load();
-    const spared = this.#pending(edits, conversation, bundle).filter(({ rows }) =>
-      rows.some(({ fields }) => fields.some((name) => names.includes(name))),
-    );
-    for (const { plans } of spared) plans.push(job);
-    if (spared.length > 0) this.#save(edits);
+    for (const { id, rows, plans } of this.#pending(conversation, bundle)) {
+      if (!rows.some(({ fields }) => fields.some((name) => names.includes(name)))) continue;
+      this.parts.db
+        .update(firstEdits)
+        .set({ plans: [...plans, job] })
+        .where(eq(firstEdits.id, id))
+        .run();
+    }
   }
 
   /** A conversation's edits of a plan's resource, where no job has yet written the other rows. */
-  #pending(edits: FirstEdit[], conversation: string, { resource }: Bundle): FirstEdit[] {
+  #pending(conversation: string, { resource }: Bundle): FirstEdit[] {
+    if (!resource) return [];
+    const { db, clock, jobs } = this.parts;
     const isMet = ({ plans }: FirstEdit): boolean =>
-      this.parts.jobs.list({ conversation }).some(({ id, counts }) => plans.includes(id) && counts.done > 0);
-    return edits.filter(
-      (edit) => edit.conversation === conversation && edit.list === resource?.list.skill && !isMet(edit),
-    );
-  }
-
-  #load(): FirstEdit[] {
-    const edits: FirstEdit[] = existsSync(this.#file) ? JSON.parse(readFileSync(this.#file, "utf8")) : [];
-    return edits.filter(({ at }) => this.parts.clock.now() < at + KEPT_FOR);
-  }
-
-  #save(edits: FirstEdit[]): void {
-    const draft = `${this.#file}.new`;
-    writeFileSync(draft, JSON.stringify(edits), { mode: 0o600, flush: true });
-    renameSync(draft, this.#file);
+      jobs.list({ conversation }).some(({ id, counts }) => plans.includes(id) && counts.done > 0);
+    const own = and(eq(firstEdits.conversation, conversation), eq(firstEdits.list, resource.list.skill));
+    const recent = db
+      .select()
+      .from(firstEdits)
+      .where(and(own, gt(firstEdits.at, clock.now() - KEPT_FOR)))
+      .all();
+    return recent.filter((edit) => !isMet(edit));
   }
 }
 
 /** The recipe, made to leave one row's edited fields as they are. */
-function withoutRow(recipe: Recipe, { key, fields }: Finding["shown"][number]): Recipe {
+function withoutRow(recipe: Recipe, { key, fields }: FirstEdit["rows"][number]): Recipe {
   const { where, set, add } = recipe;
   const names = Object.keys({ ...set, ...add });
   if (!names.some((name) => fields.includes(name))) return recipe;

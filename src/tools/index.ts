@@ -2,6 +2,7 @@ export { type Approval, Approvals, isApprovalId } from "./approvals.ts";
 export { CellQuestions, type StoredQuestion } from "./cell-questions.ts";
 export { ConversationFiles } from "./conversation-files.ts";
 export { Dispatcher } from "./dispatcher.ts";
+export { FirstEdits } from "./first-edit.ts";
 export { jobResult } from "./job-result.ts";
 export { Library } from "./library.ts";
 export { type Locale, Locales, languageOfTag } from "./locales.ts";

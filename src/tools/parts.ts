@@ -11,11 +11,11 @@ import type { Jobs } from "../jobs/index.ts";
 import type { Schedules } from "../jobs/schedules/index.ts";
 import type { Exports } from "../jobs/sheets/index.ts";
 import type { Learner } from "../learn/learner.ts";
-import type { Sites } from "../skills/index.ts";
 import type { Approvals } from "./approvals.ts";
 import type { Browse, Caller } from "./call.ts";
 import type { CellQuestions } from "./cell-questions.ts";
 import type { ConversationFiles } from "./conversation-files.ts";
+import type { FirstEdits } from "./first-edit.ts";
 import type { Library } from "./library.ts";
 import type { Locales } from "./locales.ts";
 import type { SiteMarks } from "./site-marks.ts";
@@ -30,7 +30,6 @@ export interface ToolParts {
   browsers: Browsers;
   guard: AddressGuard;
   tabs: Tabs;
-  sites: Sites;
   datastore: DataStore;
   library: Library;
   jobs: Jobs;
@@ -46,6 +45,7 @@ export interface ToolParts {
   questions: CellQuestions;
   marks: SiteMarks;
   files: ConversationFiles;
+  firstEdits: FirstEdits;
   browse: Browse;
   learner: Learner;
   /** One question to the model, outside any history. It answers nothing where there is no model. */

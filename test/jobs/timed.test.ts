@@ -1,7 +1,7 @@
 // Slow: it runs days of timed changes on virtual time.
 import { describe, expect, test } from "bun:test";
 import { DAY, HOUR, MINUTE } from "../../src/clock.ts";
-import { resumeAfterOutage } from "../../src/gateway/outage-return.ts";
+import { resumeAfterOutage } from "../../src/gateway/resume/after-outage.ts";
 import { quietLog } from "../support/basics.ts";
 import { BY, failureOf, put, statesOf } from "./desk.ts";
 import { PRODUCTS, productDesk } from "./products.ts";

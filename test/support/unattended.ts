@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { openDatabase } from "../../src/db/index.ts";
-import { resumeAfterOutage } from "../../src/gateway/outage-return.ts";
+import { resumeAfterOutage } from "../../src/gateway/resume/after-outage.ts";
 import { Hooks } from "../../src/jobs/hooks/index.ts";
 import { bundleOf, Events, Jobs, type PincerEvent, parseRecipe } from "../../src/jobs/index.ts";
 import { Schedules } from "../../src/jobs/schedules/index.ts";

@@ -1,18 +1,14 @@
-import { afterAll, expect, test } from "bun:test";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { expect, test } from "bun:test";
 import { DAY } from "../../src/clock.ts";
+import { openDatabase } from "../../src/db/index.ts";
 import type { Bundle } from "../../src/jobs/index.ts";
 import { FirstEdits } from "../../src/tools/first-edit.ts";
 
-const root = mkdtempSync(join(tmpdir(), "pincer-first-edit-"));
-afterAll(() => rmSync(root, { recursive: true }));
-
 test("the agent's first edit is left out of plans across restarts, until a job has done the rest or a day has passed", () => {
+  const db = openDatabase(":memory:");
   let now = 0;
   const jobs: any[] = [];
-  const restarted = () => new FirstEdits({ home: { root }, clock: { now: () => now }, jobs: { list: () => jobs } });
+  const restarted = () => new FirstEdits({ db, clock: { now: () => now }, jobs: { list: () => jobs } });
   const bundle = { recipe: { add: { stock: 1 } }, resource: { list: { skill: "items" } } } as unknown as Bundle;
   const where = (conversation: string) => restarted().without(conversation, bundle).recipe.where;
 

@@ -1,7 +1,7 @@
 import type { Catalogue } from "../language.ts";
 
 /** The console's pages for the browser, the schedules and the library. */
-export const consoleSections = {
+export const consolePages = {
   "browserPage.mode": {
     en: "{mode, select, lazy_local {Pincer’s own Chrome, started at first use} direct_cdp {A running Chrome} other {Your Chrome, through the extension}}",
     zh: "{mode, select, lazy_local {Pincer 自己的 Chrome，首次使用时启动} direct_cdp {一个正在运行的 Chrome} other {你的 Chrome（通过扩展）}}",

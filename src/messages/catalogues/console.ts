@@ -1,6 +1,6 @@
 import type { Catalogue } from "../language.ts";
 
-export const consolePages = {
+export const consoleWords = {
   "form.type": {
     en: "{type}",
     zh: "{type, select, string {文本} text {文本} number {数字} integer {整数} money {金额} boolean {是或否} array {列表} set {集合} object {对象} table {表格} date {日期} datetime {日期和时间} enum {选项} other {{type}}}",

@@ -3,8 +3,8 @@ import { browser } from "./browser.ts";
 import { cards } from "./cards.ts";
 import { chat } from "./chat.ts";
 import { commands } from "./commands.ts";
-import { consolePages } from "./console.ts";
-import { consoleSections } from "./console-pages.ts";
+import { consoleWords } from "./console.ts";
+import { consolePages } from "./console-pages.ts";
 import { files } from "./files.ts";
 import { history } from "./history.ts";
 import { jobCards } from "./job-cards.ts";
@@ -32,8 +32,8 @@ export const CATALOGUE = {
   ...cards,
   ...chat,
   ...commands,
+  ...consoleWords,
   ...consolePages,
-  ...consoleSections,
   ...files,
   ...history,
   ...jobCards,

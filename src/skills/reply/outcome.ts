@@ -5,7 +5,8 @@ import type { Skill } from "../format/skill.ts";
 import { readJson } from "../json.ts";
 import { isWrite } from "../risk.ts";
 import type { Failure, Outcome } from "../sites.ts";
-import { isLoginAddress, isLoginPage, matchesOf, wordsOf } from "./words.ts";
+import { isLoginAddress, isLoginPage } from "./login-page.ts";
+import { matchesOf, wordsOf } from "./words.ts";
 
 export interface Exchange {
   skill: Skill;

@@ -1,4 +1,3 @@
-import { FirstEdits } from "../first-edit.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Tool } from "../tool.ts";
 import { automate } from "./automate.ts";
@@ -14,9 +13,8 @@ import { recordHistory } from "./record-history.ts";
 import { saveToLibrary } from "./save-to-library.ts";
 
 export function builtInTools(parts: ToolParts): Tool[] {
-  const firstEdits = new FirstEdits(parts);
   return [
-    planBatch(parts, firstEdits),
+    planBatch(parts, parts.firstEdits),
     queryResource(parts),
     queryStoredData(parts),
     exportOrImport(parts),
@@ -26,6 +24,6 @@ export function builtInTools(parts: ToolParts): Tool[] {
     automate(parts),
     saveToLibrary(parts),
     readFormat(parts),
-    learnSite(parts, firstEdits),
+    learnSite(parts, parts.firstEdits),
   ];
 }

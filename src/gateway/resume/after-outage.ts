@@ -1,7 +1,7 @@
-import { MINUTE, SECOND } from "../clock.ts";
-import { messageOf } from "../errors.ts";
-import { hasEnded, type Job, type PincerEvent, waitsOutOutage } from "../jobs/index.ts";
-import type { Parts } from "./parts.ts";
+import { MINUTE, SECOND } from "../../clock.ts";
+import { messageOf } from "../../errors.ts";
+import { hasEnded, type Job, type PincerEvent, waitsOutOutage } from "../../jobs/index.ts";
+import type { Parts } from "../parts.ts";
 
 type Needed = Pick<Parts, "jobs" | "events" | "clock" | "log"> & { logins: Pick<Parts["logins"], "inUse"> };
 

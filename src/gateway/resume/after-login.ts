@@ -1,4 +1,4 @@
-import type { Parts } from "./parts.ts";
+import type { Parts } from "../parts.ts";
 
 /** Resumes the jobs that paused for a logout, oldest first, once a person has signed in to their site. */
 export function resumeAfterLogin({ jobs, logins }: Pick<Parts, "jobs" | "logins">): void {

@@ -1,5 +1,5 @@
-import { MINUTE, SECOND } from "../clock.ts";
-import type { Parts } from "./parts.ts";
+import { MINUTE, SECOND } from "../../clock.ts";
+import type { Parts } from "../parts.ts";
 
 const FIRST_WAIT = SECOND / 4;
 const LONGEST_WAIT = 30 * SECOND;
