@@ -13,9 +13,14 @@ export function markedEncoding(bytes: Uint8Array): string | undefined {
   return BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1];
 }
 
+/** The label after `charset=` in a content type, whether or not it names an encoding. */
+export function charsetLabel(contentType = ""): string | undefined {
+  return /charset="?([\w-]+)/i.exec(contentType)?.[1];
+}
+
 /** The encoding that a reply's headers state, if there is such an encoding. */
 export function charsetOf(headers: Record<string, string>): string | undefined {
-  const label = /charset="?([\w-]+)/i.exec(headers["content-type"] ?? "")?.[1];
+  const label = charsetLabel(headers["content-type"]);
   return label && isEncoding(label) ? label : undefined;
 }
 

@@ -1,4 +1,5 @@
 import type { Page } from "puppeteer-core";
+import { bypassServiceWorker } from "../browser/fetch/index.ts";
 import { SECOND } from "../clock.ts";
 
 const TIME_TO_SETTLE = 10 * SECOND;
@@ -18,8 +19,7 @@ export async function readLiveForms(tab: Page, address: string): Promise<LiveFor
   });
   tab.on("dialog", (dialog) => dialog.dismiss().catch(() => {}));
   await session.send("Fetch.enable");
-  await session.send("Network.enable");
-  await session.send("Network.setBypassServiceWorker", { bypass: true });
+  await bypassServiceWorker(session);
   await tab.evaluateOnNewDocument(forbidKeepalive);
   try {
     // A page that polls is never idle, and is read as it stands.

@@ -1,3 +1,4 @@
+export { bypassServiceWorker } from "./courier.ts";
 export {
   MAX_REPLY_BYTES,
   type PageRequest,

@@ -1,6 +1,6 @@
 import { isRecord } from "../../expressions/index.ts";
 import { message, type Text } from "../../messages/index.ts";
-import { writtenBy } from "../../resources/index.ts";
+import { writableInNew } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { Answer, PlannedRow } from "../journal/rows.ts";
 import { lifeOf, type ReadOptions, type Sighting } from "../read/sighting.ts";
@@ -277,10 +277,7 @@ export class Checker {
     if (row.op === "create" && !row.created && holds === "other" && answerOf(row).kind !== "ok") return row;
     const basis = { ...row.basis, record: Object.assign({}, row.basis.record, sighting.record) };
     if (row.op !== "create" || !resource) return Object.keys(row.after).length === 0 ? row : { ...row, basis };
-    const stored = change.valuesOf(sighting.record, [
-      ...writtenBy(resource, "create"),
-      ...writtenBy(resource, "update"),
-    ]);
+    const stored = change.valuesOf(sighting.record, writableInNew(resource));
     const reply = row.reply ?? sighting.record;
     return { ...row, basis, stored, reply, key: sighting.key ?? row.key, created: true, twins: undefined };
   }

@@ -2,7 +2,7 @@ import { InputError } from "../../errors.ts";
 import { dependenciesIn, isRecord, usesVariable } from "../../expressions/index.ts";
 import type { Place } from "../../expressions/places.ts";
 import { message } from "../../messages/index.ts";
-import { writtenBy } from "../../resources/index.ts";
+import { writableInNew, writtenBy } from "../../resources/index.ts";
 import type { Values } from "../job.ts";
 import type { PlannedRow } from "../journal/rows.ts";
 import { meansGiven } from "../plan/given.ts";
@@ -83,7 +83,7 @@ function freshValues(
   if (row.op === "create") return { before: { ...row.before, ...change.valuesOf(record, fields) }, after: row.after };
   // Before the first call every field is looked at, so that a row is not begun which cannot be finished.
   const names = row.step ? fields : Object.keys(row.after);
-  const writable = resource ? [...writtenBy(resource, "create"), ...writtenBy(resource, "update")] : [];
+  const writable = resource ? writableInNew(resource) : [];
   const takesCreateBack = effect === "delete" && change.origin === "journal";
   const guarded = takesCreateBack ? writable.filter((name) => change.hasFields(record, [name])) : names;
   for (const name of guarded) {

@@ -1,3 +1,4 @@
+import { charsetLabel } from "../../encoding.ts";
 import { InputError } from "../../errors.ts";
 import { message } from "../../messages/index.ts";
 import { boundUrl } from "../binding.ts";
@@ -159,7 +160,7 @@ export class FormPost {
   /** Throws where a text would be garbled: requests go in UTF-8, and the site may expect an older encoding. */
   #checkEncoding(entries: Entry[]): void {
     const { form, parsed, page } = this.open;
-    const stated = /charset="?([\w-]+)/i.exec(page.contentType)?.[1] ?? parsed.charset;
+    const stated = charsetLabel(page.contentType) ?? parsed.charset;
     const charset = form.charset || stated || "utf-8";
     const unsafe = /utf-?8/i.test(charset) && /utf-?8|^$/i.test(stated) ? /\ufffd/ : /[^\0-\x7f]/;
     const [field] = entries.find(([, value]) => unsafe.test(value)) ?? [];

@@ -14,7 +14,7 @@ import { saveToLibrary } from "./save-to-library.ts";
 
 export function builtInTools(parts: ToolParts): Tool[] {
   return [
-    planBatch(parts, parts.firstEdits),
+    planBatch(parts),
     queryResource(parts),
     queryStoredData(parts),
     exportOrImport(parts),
@@ -24,6 +24,6 @@ export function builtInTools(parts: ToolParts): Tool[] {
     automate(parts),
     saveToLibrary(parts),
     readFormat(parts),
-    learnSite(parts, parts.firstEdits),
+    learnSite(parts),
   ];
 }

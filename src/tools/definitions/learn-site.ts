@@ -4,7 +4,6 @@ import { parseRecipe, type Recipe } from "../../jobs/index.ts";
 import type { Finding } from "../../learn/lesson.ts";
 import { message, worded } from "../../messages/index.ts";
 import { parseResource } from "../../resources/index.ts";
-import type { FirstEdits } from "../first-edit.ts";
 import { type Library, type Shelf, TOOL_NAMES } from "../library.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Question } from "../policy.ts";
@@ -32,10 +31,9 @@ type Call =
     };
 
 export function learnSite(
-  parts: Pick<ToolParts, "learner" | "library" | "tabs" | "consult" | "locales">,
-  firstEdits: FirstEdits,
+  parts: Pick<ToolParts, "learner" | "library" | "tabs" | "consult" | "locales" | "firstEdits">,
 ): Tool {
-  const { learner, library, tabs } = parts;
+  const { learner, library, tabs, firstEdits } = parts;
   return defineTool({
     name: "learn_site",
     description:

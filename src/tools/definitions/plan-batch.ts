@@ -5,7 +5,6 @@ import { type Bundle, parseRecipe, type Recipe } from "../../jobs/index.ts";
 import type { Language } from "../../messages/index.ts";
 import { isWrite, needsApproval, type Skill } from "../../skills/index.ts";
 import type { Caller } from "../call.ts";
-import type { FirstEdits } from "../first-edit.ts";
 import type { ToolParts } from "../parts.ts";
 import type { Risk } from "../policy.ts";
 import { defineTool, type Tool } from "../tool.ts";
@@ -89,9 +88,9 @@ function parseJson(text: string): Record<string, unknown> {
 }
 
 export function planBatch(
-  parts: Pick<ToolParts, "datastore" | "locales" | "library" | "tabs" | "jobs">,
-  firstEdits: FirstEdits,
+  parts: Pick<ToolParts, "datastore" | "locales" | "library" | "tabs" | "jobs" | "firstEdits">,
 ): Tool {
+  const { firstEdits } = parts;
   return defineTool({
     name: "plan_batch",
     description:
